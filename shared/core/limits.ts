@@ -1,0 +1,22 @@
+/** Raised when a bundle that a phone has cached could misread the server. */
+export const PROTOCOL_VERSION = 1;
+
+export const DEFAULT_PORT = 7420;
+
+/** Far above any answer or form. A route that takes files states its own. Past it: 413. */
+export const MAX_BODY_BYTES = 256 * 1024;
+
+/** Past it, that one WebSocket is closed with 1009. */
+export const MAX_FRAME_BYTES = 256 * 1024;
+
+/** Tabs and terminals of one device together. Past it, the upgrade gets 429. */
+export const MAX_SOCKETS_PER_DEVICE = 128;
+
+/** Cloudflare closes idle WebSockets; a socket that misses two pings is dropped. */
+export const SOCKET_PING_MS = 20_000;
+
+/** A link this far behind is dropped, and starts again from a snapshot. */
+export const MAX_LINK_BACKLOG_BYTES = 32 * 1024 * 1024;
+
+/** Input this recent, in tmux or in a desktop page, means that someone is at the desk. */
+export const AT_DESK_MS = 30_000;

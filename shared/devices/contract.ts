@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { Done, Instant } from "../core/contract.ts";
+import type { RouteTable } from "../core/definitions.ts";
+import { ROLES } from "../roles.ts";
+import { MAX_DEVICE_NAME_CHARACTERS } from "./limits.ts";
+
+export const Device = z.object({
+  id: z.string(),
+  name: z.string(),
+  role: z.enum(ROLES),
+  createdAt: Instant,
+  lastSeenAt: Instant,
+});
+export type Device = z.infer<typeof Device>;
+
+export const Invitation = z.object({
+  code: z.string(),
+  /** `<address>/pair#<code>`: a fragment reaches no server, proxy or link preview. */
+  url: z.string(),
+  expiresAt: Instant,
+});
+export type Invitation = z.infer<typeof Invitation>;
+
+const Name = z.string().trim().normalize().min(1).max(MAX_DEVICE_NAME_CHARACTERS);
+const OneDevice = z.object({ device: Device });
+
+const invite = { body: z.object({ role: z.enum(ROLES).default("full") }), reply: Invitation };
+const list = { reply: z.object({ devices: z.array(Device) }) };
+const rename = { body: z.object({ name: Name }), reply: OneDevice };
+
+export const DEVICE_ROUTES = {
+  "POST /api/pair": {
+    access: "open",
+    body: z.object({ code: z.string().max(100), name: Name.default("Unnamed device") }),
+    reply: OneDevice,
+  },
+  "GET /api/me": { access: "view", reply: OneDevice },
+  "DELETE /api/me": { access: "view", reply: Done },
+  "POST /api/invitations": { access: "full", ...invite },
+  "GET /api/devices": { access: "full", ...list },
+  "PATCH /api/devices/:id": { access: "full", ...rename },
+  "DELETE /api/devices/:id": { access: "full", reply: Done },
+  "POST /local/invitations": { access: "local", ...invite },
+  "GET /local/devices": { access: "local", ...list },
+  "PATCH /local/devices/:id": { access: "local", ...rename },
+  "DELETE /local/devices/:id": { access: "local", reply: Done },
+} as const satisfies RouteTable;

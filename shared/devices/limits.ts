@@ -1,0 +1,18 @@
+/** Crockford's base 32: no I, L, O or U, so a misread letter still means one thing. */
+export const CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+export const CODE_LENGTH = 8;
+export const CODE_LIFETIME_MS = 10 * 60_000;
+
+/** Past it, the oldest unused code stops working. */
+export const MAX_OPEN_CODES = 32;
+
+/** Wrong codes in a minute. Past either, pairing gets 429; paired devices never pass this way. */
+export const MAX_WRONG_CODES_PER_ADDRESS = 10;
+export const MAX_WRONG_CODES = 30;
+export const WRONG_CODE_WINDOW_MS = 60_000;
+
+/** A device that stays away this long pairs again. */
+export const TOKEN_LIFETIME_S = 90 * 86_400;
+export const TOKEN_RENEW_AFTER_S = 86_400;
+
+export const MAX_DEVICE_NAME_CHARACTERS = 80;

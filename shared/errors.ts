@@ -1,0 +1,41 @@
+import type { ErrorEntry } from "./core/definitions.ts";
+import { CORE_ERRORS } from "./core/errors.ts";
+import { DEVICE_ERRORS } from "./devices/errors.ts";
+import { HOOK_ERRORS } from "./hooks/errors.ts";
+import { INBOX_ERRORS } from "./inbox/errors.ts";
+import { PUSH_ERRORS } from "./push/errors.ts";
+import { SESSION_ERRORS } from "./sessions/errors.ts";
+
+export const ERRORS = {
+  ...CORE_ERRORS,
+  ...DEVICE_ERRORS,
+  ...HOOK_ERRORS,
+  ...INBOX_ERRORS,
+  ...PUSH_ERRORS,
+  ...SESSION_ERRORS,
+};
+
+export type ErrorCode = keyof typeof ERRORS;
+
+export interface ErrorBody {
+  error: { code: ErrorCode; message: string };
+}
+
+/** A failure that is meant for a person. Anything else thrown is a bug. */
+export class AppError extends Error {
+  readonly code: ErrorCode;
+  readonly status: ErrorEntry["status"];
+  /** Sent beside `error` in the reply. */
+  readonly extra: object;
+
+  constructor(code: ErrorCode, message?: string, extra: object = {}) {
+    super(message ?? ERRORS[code].message);
+    this.code = code;
+    this.status = ERRORS[code].status;
+    this.extra = extra;
+  }
+
+  toBody(): ErrorBody {
+    return { ...this.extra, error: { code: this.code, message: this.message } };
+  }
+}

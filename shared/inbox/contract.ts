@@ -1,0 +1,128 @@
+import { z } from "zod";
+import { Instant } from "../core/contract.ts";
+import type { RouteTable } from "../core/definitions.ts";
+import { MAX_MESSAGE_CHARACTERS } from "./limits.ts";
+
+export const Hunk = z.object({
+  oldStart: z.number().int(),
+  newStart: z.number().int(),
+  /** Each starts with "+", "-", " ", or "\" for a note on the last newline. */
+  lines: z.array(z.string()),
+});
+export type Hunk = z.infer<typeof Hunk>;
+
+/** The heart of a tool call. The rest of its input is in `fields`. */
+export const Action = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("command"), command: z.string() }),
+  z.object({
+    type: z.literal("diff"),
+    path: z.string(),
+    change: z.enum(["create", "edit", "overwrite"]),
+    hunks: z.array(Hunk),
+  }),
+  z.object({ type: z.literal("url"), url: z.string() }),
+  /** All of the input is in `fields`, as for an MCP tool. */
+  z.object({ type: z.literal("fields") }),
+  /** No hook saw this prompt: the text is the terminal's own dialog. */
+  z.object({ type: z.literal("screen"), text: z.string() }),
+]);
+export type Action = z.infer<typeof Action>;
+
+export const PermissionDetail = z.object({
+  tool: z.string(),
+  /** The agent's own words for the call. Not to be trusted over `action`. */
+  description: z.string().nullable(),
+  /** The kind of subagent that asks, if one does. */
+  agent: z.string().nullable(),
+  action: Action,
+  fields: z.array(z.object({ name: z.string(), value: z.string() })),
+  /** What "always" saves and where it holds. Null when it is not on offer. */
+  always: z.object({ rules: z.array(z.string()), scope: z.string() }).nullable(),
+});
+export type PermissionDetail = z.infer<typeof PermissionDetail>;
+
+export const Question = z.object({
+  question: z.string(),
+  header: z.string(),
+  multiple: z.boolean(),
+  options: z.array(z.object({ label: z.string(), description: z.string() })),
+});
+export type Question = z.infer<typeof Question>;
+
+export const DialogOption = z.object({
+  label: z.string(),
+  /** `grant` lasts, as trusting a folder does. `other` is an option whose effect is not known. */
+  meaning: z.enum(["allow", "always", "grant", "deny", "pick", "other"]),
+});
+export type DialogOption = z.infer<typeof DialogOption>;
+
+const Message = z.string().trim().max(MAX_MESSAGE_CHARACTERS);
+
+/**
+ * A permission takes `allow`, `always` or `deny`. A plan takes `allow` or `deny`. A question takes
+ * `answers`, or `deny`. A dialog takes the label of an `option`. `message` goes with `deny`.
+ */
+export const Answer = z.object({
+  decision: z.enum(["allow", "always", "deny"]).optional(),
+  message: Message.optional(),
+  /** One for each question, in order: the labels picked, and any text typed. */
+  answers: z
+    .array(z.object({ picked: z.array(z.string()).default([]), text: Message.optional() }))
+    .optional(),
+  option: z.string().optional(),
+});
+export type Answer = z.infer<typeof Answer>;
+
+export const ItemStatus = z.enum(["pending", "answered", "answered-elsewhere", "gone"]);
+export type ItemStatus = z.infer<typeof ItemStatus>;
+
+export const Outcome = z.object({
+  answer: Answer,
+  deviceId: z.string(),
+  deviceName: z.string(),
+  /** `unconfirmed`: it was sent, and no sign came that it was taken. */
+  delivery: z.enum(["sending", "taken", "unconfirmed"]),
+});
+export type Outcome = z.infer<typeof Outcome>;
+
+/** How an answer gets there. `screen` carries no text; `none` means "open the terminal". */
+export const AnswerPath = z.enum(["direct", "screen", "none"]);
+export type AnswerPath = z.infer<typeof AnswerPath>;
+
+const Base = z.object({
+  id: z.string(),
+  sessionId: z.string().nullable(),
+  /** One line that is safe to show anywhere, such as "Bash: npm test". */
+  title: z.string(),
+  status: ItemStatus,
+  path: AnswerPath,
+  createdAt: Instant,
+  endedAt: Instant.nullable(),
+  /** Set while `status` is `answered`. */
+  outcome: Outcome.nullable(),
+});
+
+export const Item = z.discriminatedUnion("kind", [
+  Base.extend({ kind: z.literal("permission"), detail: PermissionDetail }),
+  Base.extend({ kind: z.literal("question"), detail: z.object({ questions: z.array(Question) }) }),
+  Base.extend({ kind: z.literal("plan"), detail: z.object({ markdown: z.string() }) }),
+  Base.extend({
+    kind: z.literal("dialog"),
+    detail: z.object({ text: z.string(), options: z.array(DialogOption) }),
+  }),
+]);
+export type Item = z.infer<typeof Item>;
+export type ItemOf<Kind extends Item["kind"]> = Extract<Item, { kind: Kind }>;
+
+/** What a card shows, apart from its life in the inbox. */
+export type Card = { [Kind in Item["kind"]]: Pick<ItemOf<Kind>, "kind" | "title" | "detail"> }[Item["kind"]];
+
+const OneItem = z.object({ item: Item });
+
+export const INBOX_ROUTES = {
+  "GET /api/inbox": { access: "view", reply: z.object({ items: z.array(Item) }) },
+  /** Also for an item that has ended. */
+  "GET /api/inbox/:id": { access: "view", reply: OneItem },
+  /** Safe to repeat. Some answers need `full`. A 409 has `item` beside `error`. */
+  "POST /api/inbox/:id/answer": { access: "approve", body: Answer, reply: OneItem },
+} as const satisfies RouteTable;

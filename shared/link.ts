@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { Instant } from "./core/contract.ts";
+import { Item } from "./inbox/contract.ts";
+import { Session } from "./sessions/contract.ts";
+
+/** The live state. Every role may see all of it, and every member has an `id`. */
+export const LinkState = z.object({
+  sessions: z.array(Session),
+  /** Pending items only. An item's last change carries its outcome, and then it is removed. */
+  inbox: z.array(Item),
+});
+export type LinkState = z.infer<typeof LinkState>;
+export type Collection = keyof LinkState;
+export type Member<C extends Collection> = LinkState[C][number];
+
+const Change = z.object({ seq: z.number().int(), collection: LinkState.keyof() });
+
+export const ServerMessage = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("snapshot"),
+    protocol: z.number().int(),
+    /** Names the app that the server now hands out. */
+    build: z.string(),
+    seq: z.number().int(),
+    now: Instant,
+    state: LinkState,
+  }),
+  Change.extend({ type: z.literal("put"), value: z.looseObject({ id: z.string() }) }),
+  Change.extend({ type: z.literal("remove"), id: z.string() }),
+  z.object({ type: z.literal("pong"), seq: z.number().int(), now: Instant }),
+]);
+export type ServerMessage = z.infer<typeof ServerMessage>;
+
+export const ClientMessage = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("ping") }),
+  /** From desktop pages only: true on real input, false when the page is hidden. */
+  z.object({ type: z.literal("presence"), atDesk: z.boolean() }),
+]);
+export type ClientMessage = z.infer<typeof ClientMessage>;

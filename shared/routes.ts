@@ -1,0 +1,53 @@
+import type { z } from "zod";
+import { CORE_ROUTES } from "./core/contract.ts";
+import { DEVICE_ROUTES } from "./devices/contract.ts";
+import { HOOK_ROUTES } from "./hooks/contract.ts";
+import { INBOX_ROUTES } from "./inbox/contract.ts";
+import { PUSH_ROUTES } from "./push/contract.ts";
+import { SESSION_ROUTES } from "./sessions/contract.ts";
+import { TUNNEL_ROUTES } from "./tunnel/contract.ts";
+
+/** Every route, with who may call it. The server can mount nothing that is not here. */
+export const ROUTES = {
+  ...CORE_ROUTES,
+  ...DEVICE_ROUTES,
+  ...HOOK_ROUTES,
+  ...INBOX_ROUTES,
+  ...PUSH_ROUTES,
+  ...SESSION_ROUTES,
+  ...TUNNEL_ROUTES,
+};
+
+type Routes = typeof ROUTES;
+export type RouteKey = keyof Routes;
+export type AccessOf<K extends RouteKey> = Routes[K]["access"];
+export type LocalRouteKey = { [K in RouteKey]: AccessOf<K> extends "local" ? K : never }[RouteKey];
+export type ApiRouteKey = Exclude<RouteKey, LocalRouteKey>;
+
+type Part = "body" | "query" | "reply";
+type SchemaOf<K extends RouteKey, P extends Part> = Routes[K] extends Record<P, infer S> ? S : never;
+
+/** One part of a route, after parsing. */
+export type Parsed<K extends RouteKey, P extends Part> = [SchemaOf<K, P>] extends [never]
+  ? undefined
+  : z.output<SchemaOf<K, P>>;
+
+export type ReplyOf<K extends RouteKey> = Parsed<K, "reply">;
+
+type ParamNames<Path> = Path extends `${string}:${infer Rest}`
+  ? Rest extends `${infer Name}/${infer Tail}`
+    ? Name | ParamNames<Tail>
+    : Rest
+  : never;
+
+export type ParamsOf<K extends RouteKey> = Record<ParamNames<K>, string>;
+
+type Field<Name extends string, Present, Value> = [Present] extends [never] ? unknown : Record<Name, Value>;
+
+/** What a client passes to call a route. */
+export type CallOf<K extends RouteKey> = Field<"params", ParamNames<K>, ParamsOf<K>> &
+  Field<"query", SchemaOf<K, "query">, z.input<SchemaOf<K, "query">>> &
+  Field<"body", SchemaOf<K, "body">, z.input<SchemaOf<K, "body">>>;
+
+/** The arguments after the route's key: none where the route takes nothing. */
+export type CallArgs<K extends RouteKey> = unknown extends CallOf<K> ? [] : [CallOf<K>];

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { Done, Instant } from "../core/contract.ts";
+import type { RouteTable } from "../core/definitions.ts";
+import { MAX_PATH_CHARACTERS } from "./limits.ts";
+
+export const SessionState = z.enum(["working", "waiting", "idle", "error", "ended"]);
+export type SessionState = z.infer<typeof SessionState>;
+
+export const Session = z.object({
+  id: z.string(),
+  title: z.string(),
+  state: SessionState,
+  /** One short line, such as "Bash: npm test" or "Rate limit reached". */
+  reason: z.string(),
+  since: Instant,
+  cwd: z.string(),
+  /** tmux's id, such as `%3`. Null outside tmux, and once the pane is gone. */
+  pane: z.string().nullable(),
+  createdAt: Instant,
+});
+export type Session = z.infer<typeof Session>;
+
+const Argument = z.string().refine((text) => !text.includes("\0"), "must not hold a NUL character");
+
+export const NewSession = z.object({
+  cwd: Argument.trim().min(1).max(MAX_PATH_CHARACTERS),
+  command: z.array(Argument).min(1).optional(),
+});
+export type NewSession = z.infer<typeof NewSession>;
+
+export const Screen = z.object({
+  /** One line for each row, with SGR colour sequences. */
+  text: z.string(),
+  columns: z.number().int(),
+  rows: z.number().int(),
+});
+export type Screen = z.infer<typeof Screen>;
+
+const list = { reply: z.object({ sessions: z.array(Session) }) };
+const start = { body: NewSession, reply: z.object({ session: Session }) };
+
+export const SESSION_ROUTES = {
+  "GET /api/sessions": { access: "view", ...list },
+  "POST /api/sessions": { access: "full", ...start },
+  /** Ends a live session, or takes an ended one off the list. */
+  "DELETE /api/sessions/:id": { access: "full", reply: Done },
+  "GET /api/sessions/:id/screen": { access: "view", reply: Screen },
+  "GET /api/folders": { access: "full", reply: z.object({ folders: z.array(z.string()), home: z.string() }) },
+  "GET /local/sessions": { access: "local", ...list },
+  "POST /local/sessions": { access: "local", ...start },
+  "GET /local/sessions/:id/pane": {
+    access: "local",
+    reply: z.object({ socket: z.string(), pane: z.string() }),
+  },
+} as const satisfies RouteTable;
