@@ -1,0 +1,24 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { AppError } from "../../shared/errors.ts";
+import { VERSION } from "../core/package.ts";
+import { addDeviceCommands } from "./devices.ts";
+import { addSessionCommands } from "./sessions.ts";
+import { addUpCommand } from "./up.ts";
+
+// Every command pays for what these modules import: anything heavy is imported inside its action.
+const program = new Command("pocketdeck")
+  .description("See every Claude Code session, and answer the one that waits, from your phone.")
+  .version(VERSION)
+  .enablePositionalOptions();
+
+addUpCommand(program);
+addDeviceCommands(program);
+addSessionCommands(program);
+
+program.parseAsync().catch((cause: Error) => {
+  const error = cause instanceof AppError ? cause : new AppError("internal", cause.message);
+  if (process.argv.includes("--json")) console.log(JSON.stringify(error.toBody()));
+  console.error(`pocketdeck: ${error.message}`);
+  process.exit(1);
+});

@@ -1,0 +1,82 @@
+import type { Command } from "commander";
+import { formatDuration } from "../../shared/duration.ts";
+import { AppError } from "../../shared/errors.ts";
+import type { Session } from "../../shared/sessions/contract.ts";
+import { visibleText } from "../../shared/visible-text.ts";
+import { resolveTypedPath } from "../core/home.ts";
+import { callServer } from "./client.ts";
+import { type JsonFlag, jsonOption, report, table } from "./output.ts";
+
+function describe(sessions: Session[]): string {
+  if (!sessions.length) return "No sessions. Start one with `pocketdeck new`.";
+  const rows = sessions.map(({ id, state, since, pane, cwd, title, reason }) => [
+    id,
+    state,
+    formatDuration(Date.now() - since),
+    pane ?? "-",
+    visibleText(cwd),
+    `${title} · ${reason}`,
+  ]);
+  return table([["ID", "STATE", "FOR", "PANE", "FOLDER", "TITLE"], ...rows]);
+}
+
+/** With nothing typed: the session that has waited longest, or else the only one. */
+function pickSession(sessions: Session[], typed: string | undefined): Session {
+  const wanted = typed?.trim().toLowerCase();
+  const live = sessions.filter(({ state }) => state !== "ended");
+  const waiting = live
+    .filter(({ state, pane }) => state === "waiting" && pane)
+    .sort((a, b) => a.since - b.since);
+  if (!wanted && waiting[0]) return waiting[0];
+  const [first, second] = wanted
+    ? sessions.filter(({ id, pane }) => id.startsWith(wanted) || pane === wanted)
+    : live;
+  if (!first) throw new AppError("unknown_session");
+  if (second)
+    throw new AppError("ambiguous_session", "Several sessions fit. Name one by its id from `pocketdeck ls`.");
+  return first;
+}
+
+async function attach(session: Session): Promise<void> {
+  const { socket, pane } = await callServer("GET /local/sessions/:id/pane", { params: { id: session.id } });
+  const { attachHere } = await import("../tmux/attach.ts");
+  process.exitCode = attachHere(socket, pane);
+}
+
+export function addSessionCommands(program: Command): void {
+  program
+    .command("ls")
+    .description("list sessions and their states")
+    .addOption(jsonOption())
+    .action(async (options: JsonFlag) => {
+      const reply = await callServer("GET /local/sessions");
+      report(options, reply, describe(reply.sessions));
+    });
+
+  program
+    .command("new")
+    .description("start a session in tmux")
+    .usage("[options] [folder] [-- command...]")
+    .argument("[folder]", "where to start (default: here)")
+    .argument("[command...]", "what to run (default: Claude Code)")
+    .option("-a, --attach", "attach to it")
+    .addOption(jsonOption())
+    .action(async (_folder, _command, options: JsonFlag & { attach?: boolean }, { args }: Command) => {
+      // Commander drops the "--", which is all that tells `new -- vim` from `new vim`.
+      const dashes = process.argv.indexOf("--");
+      const folderGiven = dashes < 0 || args.length > process.argv.length - dashes - 1;
+      const [folder = ".", ...command] = folderGiven ? args : [".", ...args];
+      const body = { cwd: resolveTypedPath(folder), command: command.length ? command : undefined };
+      const reply = await callServer("POST /local/sessions", { body });
+      if (options.attach) return attach(reply.session);
+      report(options, reply, `Started. Open it with \`pocketdeck attach ${reply.session.id}\`.`);
+    });
+
+  program
+    .command("attach")
+    .description("open a session in this terminal")
+    .argument("[session]", "its id, the start of it, or its pane (default: the one that waits)")
+    .action(async (typed: string | undefined) => {
+      await attach(pickSession((await callServer("GET /local/sessions")).sessions, typed));
+    });
+}

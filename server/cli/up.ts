@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { DEFAULT_PORT } from "../../shared/core/limits.ts";
+
+export interface UpFlags {
+  port?: string;
+  tunnel?: string;
+  publicUrl?: string;
+}
+
+export function addUpCommand(program: Command): void {
+  program
+    .command("up")
+    .description("serve in the foreground")
+    .option("--port <port>", `port on 127.0.0.1 (default: ${DEFAULT_PORT})`)
+    .option("--tunnel <kind>", "none or quick (default: none)")
+    .option("--public-url <url>", "the address of a proxy of your own")
+    .action(async (flags: UpFlags) => (await import("./serve.ts")).serve(flags));
+}

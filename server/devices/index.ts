@@ -1,0 +1,63 @@
+import type { Context } from "hono";
+import type { Invitation } from "../../shared/devices/contract.ts";
+import { AppError } from "../../shared/errors.ts";
+import type { Role } from "../../shared/roles.ts";
+import type { Core } from "../core/core.ts";
+import { PairingCodes } from "./codes.ts";
+import { Devices } from "./devices.ts";
+import { Tokens } from "./tokens.ts";
+
+export interface Pairing {
+  devices: Devices;
+  invite(role: Role): Invitation;
+}
+
+/** It can be forged, which is why wrong codes are also counted all together. */
+function claimedAddress({ req }: Context): string {
+  return req.header("cf-connecting-ip") ?? req.header("x-forwarded-for")?.split(",").at(-1)?.trim() ?? "";
+}
+
+export function startDevices(core: Core): Pairing {
+  const { api, addresses } = core;
+  const devices = new Devices(core.db);
+  const tokens = new Tokens(core);
+  const codes = new PairingCodes();
+
+  const invite = (role: Role): Invitation => {
+    const { code, expiresAt } = codes.issue(role, Date.now());
+    return { code, url: `${addresses.bestUrl}/pair#${code}`, expiresAt };
+  };
+
+  api.authenticate = async (context) => {
+    const token = await tokens.read(context);
+    const device = token && devices.find(token.deviceId);
+    if (!device) throw new AppError("unpaired");
+    if (token.renewalDue) await tokens.grant(context, device.id);
+    devices.markSeen(device);
+    return device;
+  };
+  devices.on("revoked", ({ id }) => api.sockets.revoke(id));
+
+  api.handle("POST /api/pair", async ({ body, context }) => {
+    const device = devices.add(body.name, codes.redeem(body.code, claimedAddress(context), Date.now()));
+    await tokens.grant(context, device.id);
+    return { device };
+  });
+  api.handle("GET /api/me", ({ device }) => ({ device }));
+  api.handle("DELETE /api/me", ({ device, context }) => {
+    devices.revoke(device.id);
+    tokens.forget(context);
+    return { ok: true };
+  });
+  api.handle(["POST /api/invitations", "POST /local/invitations"], ({ body }) => invite(body.role));
+  api.handle(["GET /api/devices", "GET /local/devices"], () => ({ devices: devices.list() }));
+  api.handle(["PATCH /api/devices/:id", "PATCH /local/devices/:id"], ({ params, body }) => ({
+    device: devices.rename(params.id, body.name),
+  }));
+  api.handle(["DELETE /api/devices/:id", "DELETE /local/devices/:id"], ({ params }) => {
+    devices.revoke(params.id);
+    return { ok: true };
+  });
+
+  return { devices, invite };
+}

@@ -1,0 +1,48 @@
+import { once } from "node:events";
+import { chmodSync, rmSync } from "node:fs";
+import type { Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { createAdaptorServer } from "@hono/node-server";
+import { WebSocketServer } from "ws";
+import { MAX_FRAME_BYTES } from "../../shared/core/limits.ts";
+import { AppError } from "../../shared/errors.ts";
+import type { Core } from "../core/core.ts";
+import { errorCode } from "../core/files.ts";
+import { SOCKET_NAME } from "../core/home.ts";
+
+// Longer than cloudflared's 90 s, so that it never reuses a connection just as it is closed.
+const KEEP_ALIVE_MS = 120_000;
+
+function closeOnStop(core: Core, server: Server): void {
+  core.onStop(() => {
+    server.close();
+    server.closeAllConnections();
+  });
+}
+
+export async function openTcpDoor(core: Core): Promise<void> {
+  const { port } = core.config;
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES });
+  const server = createAdaptorServer({
+    fetch: core.api.remote.fetch,
+    websocket: { server: sockets },
+  }) as Server;
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
+  await once(server.listen(port, "127.0.0.1"), "listening").catch((error: unknown) => {
+    const problem = errorCode(error) === "EADDRINUSE" ? "is already in use" : "cannot be opened";
+    throw new AppError("port_taken", `Port ${port} ${problem}. Choose another with --port.`);
+  });
+  core.addresses.port = (server.address() as AddressInfo).port;
+  closeOnStop(core, server);
+  core.onStop(() => core.api.sockets.dispose());
+}
+
+/** Call only while holding the data folder's lock: it replaces the socket that it finds. */
+export async function openLocalDoor(core: Core): Promise<void> {
+  process.chdir(core.home);
+  rmSync(SOCKET_NAME, { force: true });
+  const server = createAdaptorServer({ fetch: core.api.local.fetch }) as Server;
+  await once(server.listen(SOCKET_NAME), "listening");
+  chmodSync(SOCKET_NAME, 0o600);
+  closeOnStop(core, server);
+}

@@ -1,0 +1,74 @@
+import type { WebSocket } from "ws";
+import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
+import { AT_DESK_MS, MAX_LINK_BACKLOG_BYTES, PROTOCOL_VERSION } from "../../shared/core/limits.ts";
+import {
+  ClientMessage,
+  type Collection,
+  type LinkState,
+  type Member,
+  type ServerMessage,
+} from "../../shared/link.ts";
+import { parseJson } from "../core/json.ts";
+
+interface Page {
+  lastInputAt: number;
+}
+
+/** Sends the live state to every page: a snapshot, then numbered changes. */
+export class Link {
+  readonly #build: string;
+  readonly #pages = new Map<WebSocket, Page>();
+  readonly #sources = new Map<Collection, () => unknown[]>();
+  #seq = 0;
+
+  constructor(build: string) {
+    this.#build = build;
+  }
+
+  /** Says where a collection's snapshot comes from. */
+  provide<C extends Collection>(collection: C, list: () => Member<C>[]): void {
+    this.#sources.set(collection, list);
+  }
+
+  put<C extends Collection>(collection: C, value: Member<C>): void {
+    this.#send(this.#pages.keys(), { type: "put", seq: ++this.#seq, collection, value });
+  }
+
+  remove(collection: Collection, id: string): void {
+    this.#send(this.#pages.keys(), { type: "remove", seq: ++this.#seq, collection, id });
+  }
+
+  /** A page that is merely open does not count: it takes recent input. */
+  someoneAtPage(): boolean {
+    return [...this.#pages.values()].some((page) => Date.now() - page.lastInputAt < AT_DESK_MS);
+  }
+
+  accept(socket: WebSocket): void {
+    const page: Page = { lastInputAt: 0 };
+    this.#pages.set(socket, page);
+    socket.on("close", () => this.#pages.delete(socket));
+    socket.on("message", (data) => {
+      const message = parseJson(String(data), ClientMessage);
+      if (!message) socket.close(CLOSE_CODES.malformed, "That is not a link message.");
+      else if (message.type === "presence") page.lastInputAt = message.atDesk ? Date.now() : 0;
+      else this.#send([socket], { type: "pong", seq: this.#seq, now: Date.now() });
+    });
+    const state = Object.fromEntries([...this.#sources].map(([name, list]) => [name, list()])) as LinkState;
+    this.#send([socket], {
+      type: "snapshot",
+      protocol: PROTOCOL_VERSION,
+      build: this.#build,
+      seq: this.#seq,
+      now: Date.now(),
+      state,
+    });
+  }
+
+  #send(sockets: Iterable<WebSocket>, message: ServerMessage): void {
+    const text = JSON.stringify(message);
+    for (const socket of sockets) {
+      if (socket.bufferedAmount > MAX_LINK_BACKLOG_BYTES) socket.terminate();
+      else socket.send(text);
+    }
+  }
+}

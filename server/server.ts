@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import { AppError } from "../shared/errors.ts";
+import { Addresses } from "./core/addresses.ts";
+import type { Config } from "./core/config.ts";
+import type { Core } from "./core/core.ts";
+import { openDatabase } from "./core/database.ts";
+import { tryLock } from "./core/lock.ts";
+import { openLog } from "./core/log.ts";
+import { VERSION } from "./core/package.ts";
+import { type Pairing, startDevices } from "./devices/index.ts";
+import { Api } from "./http/api.ts";
+import { APP_BUILD, serveApp } from "./http/app-files.ts";
+import { openLocalDoor, openTcpDoor } from "./http/doors.ts";
+import { Link } from "./link/link.ts";
+
+export interface RunningServer {
+  core: Core;
+  pairing: Pairing;
+  stop(): Promise<void>;
+}
+
+/** Wires the features together, and opens the two doors. */
+export async function startServer(home: string, config: Config): Promise<RunningServer> {
+  const unlock = tryLock(join(home, "server.lock"));
+  if (!unlock) {
+    const fix = "Stop that one, or set POCKETDECK_HOME to another folder.";
+    throw new AppError("already_running", `pocketdeck is already running on ${home}. ${fix}`);
+  }
+  const db = openDatabase(home);
+  const cleanUps: (() => unknown)[] = [unlock, () => db.$client.close()];
+  const log = openLog(home);
+  const addresses = new Addresses(config.publicUrl ?? null);
+  const api = new Api(addresses, log);
+  const link = new Link(APP_BUILD);
+  const core: Core = {
+    home,
+    config,
+    db,
+    log,
+    api,
+    link,
+    addresses,
+    onStop: (cleanUp) => cleanUps.push(cleanUp),
+  };
+  process.on("unhandledRejection", (err) => log.error({ err }, "unhandled rejection"));
+
+  api.handle("GET /api/health", () => ({ ok: true, version: VERSION }));
+  api.socket("GET /api/link", () => (socket) => link.accept(socket));
+  const pairing = startDevices(core);
+  serveApp(api.remote);
+
+  await openTcpDoor(core);
+  await openLocalDoor(core);
+  log.info({ version: VERSION, port: addresses.port }, "serving");
+
+  const stop = async (): Promise<void> => {
+    for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+  };
+  return { core, pairing, stop };
+}
