@@ -1,0 +1,50 @@
+import type { Sandbox } from "./sandbox.ts";
+import { until } from "./wait.ts";
+
+export const MANUAL = ["--permission-mode", "manual"];
+
+/** A pane of the sandbox's tmux, as the person at the desk uses it. */
+export function paneAt(sandbox: Sandbox, id: string) {
+  const screen = () => sandbox.tmux("capture-pane", "-p", "-t", id);
+  const press = (...keys: string[]) => sandbox.tmux("send-keys", "-t", id, ...keys);
+  const sees = (text: string) =>
+    until(async () => {
+      const shown = await screen();
+      if (!shown.includes(text)) throw new Error(`No "${text}" in:\n${shown}`);
+      return shown;
+    });
+  return {
+    id,
+    screen,
+    press,
+    sees,
+    pid: async () => Number(await sandbox.tmux("display", "-p", "-t", id, "#{pane_pid}")),
+    /** Types a line at Claude Code's prompt and sends it. */
+    async prompt(text: string) {
+      await press("-l", "--", text);
+      await until(async () =>
+        (await screen())
+          .split("❯")
+          .some((line, at, all) => at >= all.length - 2 && line.includes(text.slice(0, 30))),
+      );
+      await press("Enter");
+    },
+  };
+}
+
+export type Pane = ReturnType<typeof paneAt>;
+
+export async function startPane(sandbox: Sandbox, command: string[], cwd = sandbox.project): Promise<Pane> {
+  const session = ["new-session", "-d", "-P", "-F", "#{pane_id}", "-x", "100", "-y", "40", "-c", cwd];
+  return paneAt(sandbox, await sandbox.tmux(...session, "--", "env", ...command));
+}
+
+/** Starts the real Claude Code in tmux, outside pocketdeck, and waits for its prompt. */
+export async function startClaude(
+  sandbox: Sandbox,
+  { cwd = sandbox.project, args = MANUAL, env = [] as string[] } = {},
+): Promise<Pane> {
+  const pane = await startPane(sandbox, [...env, "claude", ...args], cwd);
+  await pane.sees(" mode on");
+  return pane;
+}

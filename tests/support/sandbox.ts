@@ -1,0 +1,137 @@
+import { execFile } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import which from "which";
+import { startModel } from "./model.ts";
+
+export const ROOT = join(import.meta.dirname, "..", "..");
+export const CLI = join(ROOT, "dist", "cli.js");
+const CLAUDE = join(ROOT, "node_modules", ".bin", "claude");
+const DUMMY_KEY = "sk-ant-dummy-key-for-the-scripted-model";
+
+export interface RunResult {
+  code: number;
+  stdout: string;
+  stderr: string;
+}
+
+export interface SandboxOptions {
+  /** The scratch home's own name, for trying awkward ones. */
+  homeName?: string;
+  env?: Record<string, string>;
+}
+
+/**
+ * A scratch machine: its own home, Claude settings, tmux server and scripted model. Nothing of
+ * the real environment gets in, and `dispose` ends only what was started here.
+ */
+export async function createSandbox({ homeName = "home", env: extraEnv = {} }: SandboxOptions = {}) {
+  // Not the system's temporary folder: on macOS that is too long for a socket's path.
+  const root = realpathSync(mkdtempSync("/tmp/pocketdeck-"));
+  const home = join(root, homeName);
+  const bin = join(root, "bin");
+  const claudeDir = join(home, ".claude");
+  const tmuxSocket = join(root, "tmux.sock");
+  for (const folder of [bin, claudeDir, join(root, "tmp")]) mkdirSync(folder, { recursive: true });
+  symlinkSync(realpathSync(CLAUDE), join(bin, "claude"));
+  symlinkSync(process.execPath, join(bin, "node"));
+  symlinkSync(which.sync("tmux"), join(bin, "tmux"));
+  symlinkSync(CLI, join(bin, "pocketdeck"));
+
+  const model = await startModel();
+  const cleanUps: (() => unknown)[] = [];
+  const trusted: Record<string, object> = {};
+  const env: Record<string, string> = {
+    HOME: home,
+    CLAUDE_CONFIG_DIR: claudeDir,
+    POCKETDECK_HOME: join(home, ".pocketdeck"),
+    POCKETDECK_TMUX_SOCKET: tmuxSocket,
+    TMUX_TMPDIR: join(root, "tmp"),
+    TMPDIR: join(root, "tmp"),
+    ANTHROPIC_API_KEY: DUMMY_KEY,
+    ANTHROPIC_BASE_URL: model.url,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_AUTOUPDATER: "1",
+    LANG: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8",
+    TERM: "xterm-256color",
+    SHELL: "/bin/sh",
+    PATH: `${bin}:/usr/bin:/bin`,
+    ...extraEnv,
+  };
+
+  function run(file: string, args: string[], options: { cwd?: string; env?: object; input?: string } = {}) {
+    return new Promise<RunResult>((resolve) => {
+      const settings = { cwd: options.cwd ?? home, env: { ...env, ...options.env }, maxBuffer: 2 ** 28 };
+      const child = execFile(file, args, settings, (error, stdout, stderr) =>
+        resolve({ code: error ? Number(error.code) || 1 : 0, stdout, stderr }),
+      );
+      child.stdin?.on("error", () => {}).end(options.input);
+    });
+  }
+
+  async function tmux(...args: string[]): Promise<string> {
+    const { code, stdout, stderr } = await run(join(bin, "tmux"), ["-u", "-S", tmuxSocket, ...args]);
+    if (code) throw new Error(`tmux ${args.join(" ")}: ${stderr}`);
+    return stdout.replace(/\n$/, "");
+  }
+
+  function write(path: string, content: string | Uint8Array, mode?: number): string {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content, { mode });
+    return path;
+  }
+
+  /** Makes a folder in the home. Unless told otherwise, Claude Code already trusts it. */
+  function folder(name: string, { trust = true } = {}): string {
+    const path = join(home, name);
+    mkdirSync(path, { recursive: true });
+    if (trust) trusted[path] = { hasTrustDialogAccepted: true };
+    const approved = [DUMMY_KEY.slice(-20)];
+    const state = {
+      hasCompletedOnboarding: true,
+      theme: "dark",
+      customApiKeyResponses: { approved },
+      projects: trusted,
+    };
+    write(join(claudeDir, ".claude.json"), JSON.stringify(state));
+    return path;
+  }
+
+  return {
+    root,
+    home,
+    /** First on the PATH: stand-ins for programs go here. */
+    bin,
+    claudeDir,
+    dataDir: env.POCKETDECK_HOME as string,
+    tmuxSocket,
+    env,
+    model,
+    /** A trusted folder to work in. */
+    project: folder("app"),
+    folder,
+    write,
+    run,
+    tmux,
+    pocketdeck: (...args: string[]) => run(process.execPath, [CLI, ...args]),
+    onDispose: (cleanUp: () => unknown) => void cleanUps.push(cleanUp),
+    async dispose() {
+      for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+      const panes = await tmux("list-panes", "-a", "-F", "#{pane_pid}").catch(() => "");
+      for (const pid of panes.split("\n").filter(Boolean)) killGroup(Number(pid));
+      await tmux("kill-server").catch(() => {});
+      model.stop();
+      rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+    },
+  };
+}
+
+export function killGroup(leader: number): void {
+  try {
+    process.kill(-leader, "SIGKILL");
+  } catch {
+    // It has already ended.
+  }
+}
+
+export type Sandbox = Awaited<ReturnType<typeof createSandbox>>;

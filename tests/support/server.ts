@@ -1,0 +1,109 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { WebSocket } from "ws";
+import type { Item } from "../../shared/inbox/contract.ts";
+import type { Role } from "../../shared/roles.ts";
+import type { Session } from "../../shared/sessions/contract.ts";
+import { CLI, killGroup, type Sandbox } from "./sandbox.ts";
+import { until } from "./wait.ts";
+
+/** An HTTP client with one device's cookie, or with none. */
+export function clientFor(url: string, cookie = "") {
+  async function request(method: string, path: string, body?: unknown, headers = {}) {
+    const response = await fetch(url + path, {
+      method,
+      headers: { cookie, "content-type": "application/json", ...headers },
+      body: typeof body === "string" ? body : JSON.stringify(body),
+    });
+    const isJson = response.headers.get("content-type")?.startsWith("application/json");
+    // biome-ignore lint/suspicious/noExplicitAny: tests assert on the shape
+    const reply: any = await (isJson ? response.json() : response.text());
+    return { status: response.status, headers: response.headers, body: reply };
+  }
+  const get = (path: string) => request("GET", path);
+  const post = (path: string, body?: unknown) => request("POST", path, body);
+  const sessions = async (): Promise<Session[]> => (await get("/api/sessions")).body.sessions;
+  const inbox = async (): Promise<Item[]> => (await get("/api/inbox")).body.items;
+  return {
+    cookie,
+    request,
+    get,
+    post,
+    sessions,
+    inbox,
+    answer: (item: { id: string }, answer: object) => post(`/api/inbox/${item.id}/answer`, answer),
+    /** Waits for a pending item whose title holds `text`. */
+    item: (text = "") => until(async () => (await inbox()).find(({ title }) => title.includes(text))),
+    /** Waits for a session with these fields. */
+    session: (fields: Partial<Session>) =>
+      until(async () => {
+        const all = await sessions();
+        const match = all.find((one) => Object.entries(fields).every(([key, value]) => one[key] === value));
+        if (!match) throw new Error(`No ${JSON.stringify(fields)} in ${JSON.stringify(all)}`);
+        return match;
+      }),
+    socket: (path: string, headers = {}) =>
+      new WebSocket(url.replace("http", "ws") + path, { headers: { cookie, ...headers } }),
+  };
+}
+
+export type Client = ReturnType<typeof clientFor>;
+
+/** Runs the built `pocketdeck up` in the sandbox, on a free port that it keeps across restarts. */
+export async function startServer(sandbox: Sandbox, args: string[] = []) {
+  let output = "";
+
+  async function launch(port: string) {
+    output = "";
+    const child = spawn(process.execPath, [CLI, "up", "--port", port, ...args], {
+      env: sandbox.env,
+      cwd: sandbox.home,
+      detached: true,
+      stdio: ["ignore", "pipe", "pipe"],
+    });
+    const exited = once(child, "exit");
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on("data", (data) => {
+        output += data;
+      });
+    }
+    const stop = async (signal: NodeJS.Signals = "SIGTERM") => {
+      child.kill(signal);
+      await exited;
+    };
+    sandbox.onDispose(async () => {
+      await stop();
+      killGroup(child.pid as number);
+    });
+    const address = () => /http:\/\/127\.0\.0\.1:\d+/.exec(output)?.[0];
+    await until(() => address() || child.exitCode !== null, { everyMs: 10 });
+    if (child.exitCode !== null) throw new Error(`pocketdeck did not start:\n${output}`);
+    return { url: address() as string, pid: child.pid as number, stop };
+  }
+
+  let running = await launch("0");
+  const { url } = running;
+  const invite = async (role: Role = "full") =>
+    JSON.parse((await sandbox.pocketdeck("pair", "--role", role, "--json")).stdout);
+  return {
+    url,
+    port: Number(new URL(url).port),
+    pid: () => running.pid,
+    output: () => output,
+    stop: (signal?: NodeJS.Signals) => running.stop(signal),
+    /** Starts it again after `stop`. */
+    async start() {
+      running = await launch(new URL(url).port);
+    },
+    invite,
+    async pair(role: Role = "full", name = `${role} device`) {
+      const { headers, body } = await clientFor(url).post("/api/pair", {
+        code: (await invite(role)).code,
+        name,
+      });
+      return { ...clientFor(url, headers.getSetCookie()[0]?.split(";")[0]), id: body.device.id as string };
+    },
+  };
+}
+
+export type Server = Awaited<ReturnType<typeof startServer>>;
