@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { AppError } from "../../shared/errors.ts";
 import { VERSION } from "../core/package.ts";
 import { addDeviceCommands } from "./devices.ts";
+import { addHookCommands } from "./hooks.ts";
 import { addSessionCommands } from "./sessions.ts";
 import { addUpCommand } from "./up.ts";
 
@@ -15,6 +16,7 @@ const program = new Command("pocketdeck")
 addUpCommand(program);
 addDeviceCommands(program);
 addSessionCommands(program);
+addHookCommands(program);
 
 program.parseAsync().catch((cause: Error) => {
   const error = cause instanceof AppError ? cause : new AppError("internal", cause.message);
