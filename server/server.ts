@@ -11,7 +11,11 @@ import { type Pairing, startDevices } from "./devices/index.ts";
 import { Api } from "./http/api.ts";
 import { APP_BUILD, serveApp } from "./http/app-files.ts";
 import { openLocalDoor, openTcpDoor } from "./http/doors.ts";
+import { startInbox } from "./inbox/index.ts";
 import { Link } from "./link/link.ts";
+import { startPrompts } from "./prompts/index.ts";
+import { startPush } from "./push/index.ts";
+import { startSessions } from "./sessions/index.ts";
 
 export interface RunningServer {
   core: Core;
@@ -47,8 +51,15 @@ export async function startServer(home: string, config: Config): Promise<Running
   api.handle("GET /api/health", () => ({ ok: true, version: VERSION }));
   api.socket("GET /api/link", () => (socket) => link.accept(socket));
   const pairing = startDevices(core);
+  const tracking = startSessions(core);
+  const inbox = startInbox(core);
+  startPrompts(core, tracking, inbox);
+  startPush(core, { inbox, tracking, devices: pairing.devices });
   serveApp(api.remote);
 
+  // Nobody is shown the stored states before they have been checked.
+  await tracking.reconciler.start();
+  core.onStop(() => tracking.reconciler.dispose());
   await openTcpDoor(core);
   await openLocalDoor(core);
   log.info({ version: VERSION, port: addresses.port }, "serving");

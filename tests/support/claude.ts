@@ -1,3 +1,4 @@
+import { spawn } from "node-pty";
 import type { Sandbox } from "./sandbox.ts";
 import { until } from "./wait.ts";
 
@@ -47,4 +48,26 @@ export async function startClaude(
   const pane = await startPane(sandbox, [...env, "claude", ...args], cwd);
   await pane.sees(" mode on");
   return pane;
+}
+
+/** Arguments that give Claude Code the tool `mcp__notes__save`. */
+export const WITH_MCP = [
+  ...MANUAL,
+  "--mcp-config",
+  JSON.stringify({
+    mcpServers: { notes: { command: "node", args: [`${import.meta.dirname}/mcp-server.mjs`] } },
+  }),
+];
+
+/** A person at the desk: a real tmux client, attached to `pane`, that has just been typed in. */
+export async function sitAt(sandbox: Sandbox, pane: Pane) {
+  const client = spawn("tmux", ["-u", "-S", sandbox.tmuxSocket, "attach", "-t", pane.id], {
+    env: sandbox.env,
+    cols: 100,
+    rows: 41,
+  });
+  client.onData(() => {});
+  sandbox.onDispose(() => client.kill());
+  await until(() => sandbox.tmux("list-clients"));
+  return client;
 }

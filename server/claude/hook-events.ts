@@ -1,0 +1,145 @@
+import { z } from "zod";
+import { parseJson } from "../core/json.ts";
+import { describeFailure } from "./failures.ts";
+
+export interface ToolCall {
+  tool: string;
+  input: Record<string, unknown>;
+  /** Opaque outside this folder: the grants that Claude Code proposes with a request. */
+  suggestions?: unknown[];
+}
+
+export type Happening =
+  | { type: "started" }
+  | { type: "exited" }
+  | { type: "prompted"; text: string | null }
+  | { type: "tool-started"; callId: string | null; call: ToolCall }
+  | { type: "tool-ran"; callId: string | null; call: ToolCall }
+  /** These calls are over, whether they ran or were refused. */
+  | { type: "batch-ended"; callIds: string[] }
+  | { type: "asked"; call: ToolCall }
+  | { type: "needs-person" }
+  | { type: "stopped"; backgroundTasks: number }
+  | { type: "failed"; reason: string }
+  | { type: "interrupted" }
+  | { type: "compacting" }
+  | { type: "compacted"; turnGoesOn: boolean }
+  | { type: "subagent-stopped" };
+
+export interface AgentEvent {
+  pid: number | null;
+  /** What the process's environment claims. It may have been inherited from another terminal. */
+  tmux: { socket: string; pane: string } | null;
+  /** Run with `-p`: nobody is there to be asked. */
+  headless: boolean;
+  /** Claude Code's own session id, which /clear and --resume change. */
+  conversationId: string;
+  cwd: string | null;
+  transcriptPath: string | null;
+  subagent: { id: string; type: string } | null;
+  happening: Happening;
+  /** Opaque outside this folder. */
+  payload: unknown;
+}
+
+const Text = z.string().nullable().catch(null);
+const List = z.array(z.unknown()).catch([]);
+
+const Payload = z.looseObject({
+  hook_event_name: z.string(),
+  session_id: z.string().regex(/^[\w.-]{1,128}$/),
+  cwd: Text,
+  transcript_path: Text,
+  agent_id: Text,
+  agent_type: Text,
+  prompt: Text,
+  source: Text,
+  reason: Text,
+  trigger: Text,
+  error: Text,
+  notification_type: Text,
+  tool_name: Text,
+  tool_use_id: Text,
+  tool_input: z.record(z.string(), z.unknown()).nullable().catch(null),
+  tool_calls: z.array(z.object({ tool_use_id: z.string() })).catch([]),
+  permission_suggestions: List,
+  background_tasks: List,
+});
+
+/** Claude Code also submits prompts of its own, and wraps those in a tag. */
+export function typedByPerson(prompt: string | null): string | null {
+  return prompt?.trim() && !/^\s*<[a-z]+(-[a-z]+)+>/.test(prompt) ? prompt : null;
+}
+
+export function isHeadless(entrypoint: string | undefined): boolean {
+  return entrypoint === "sdk-cli";
+}
+
+function toHappening(payload: z.infer<typeof Payload>): Happening | undefined {
+  const { tool_name: tool, tool_input: input, tool_use_id: callId } = payload;
+  const call = tool && input ? { tool, input } : undefined;
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+      return payload.source === "compact" ? undefined : { type: "started" };
+    case "SessionEnd":
+      return payload.reason === "clear" || payload.reason === "resume" ? undefined : { type: "exited" };
+    case "UserPromptSubmit":
+      return { type: "prompted", text: typedByPerson(payload.prompt) };
+    case "PreToolUse":
+      return call && { type: "tool-started", callId, call };
+    case "PostToolUse":
+    case "PostToolUseFailure":
+      return call && { type: "tool-ran", callId, call };
+    case "PostToolBatch":
+      return { type: "batch-ended", callIds: payload.tool_calls.map((ended) => ended.tool_use_id) };
+    case "PermissionRequest":
+      return call && { type: "asked", call: { ...call, suggestions: payload.permission_suggestions } };
+    case "Notification":
+      return /^(agent_needs_input|elicitation_dialog)$/.test(payload.notification_type ?? "")
+        ? { type: "needs-person" }
+        : undefined;
+    case "Stop":
+      return { type: "stopped", backgroundTasks: payload.background_tasks.length };
+    case "StopFailure":
+      return { type: "failed", reason: describeFailure(payload.error) };
+    case "Interrupt":
+      return { type: "interrupted" };
+    case "PreCompact":
+      return { type: "compacting" };
+    case "PostCompact":
+      return { type: "compacted", turnGoesOn: payload.trigger === "auto" };
+    case "SubagentStop":
+      return { type: "subagent-stopped" };
+    default:
+      return undefined;
+  }
+}
+
+export const HookForm = z.object({
+  payload: z.string(),
+  pid: z.string().default(""),
+  tmux: z.string().default(""),
+  pane: z.string().default(""),
+  entrypoint: z.string().optional(),
+  /** Names one permission request, also when the script asks again. */
+  ask: z.string().max(64).optional(),
+});
+
+/** Undefined for an event that is unknown, of no interest or not understood. */
+export function parseHookEvent(form: z.infer<typeof HookForm>): AgentEvent | undefined {
+  const payload = parseJson(form.payload, Payload);
+  const happening = payload && toHappening(payload);
+  if (!happening) return undefined;
+  const socket = /^(.+),\d+,-?\d+$/.exec(form.tmux)?.[1];
+  return {
+    pid: /^[1-9]\d{0,8}$/.test(form.pid) ? Number(form.pid) : null,
+    tmux: socket ? { socket, pane: form.pane } : null,
+    headless: isHeadless(form.entrypoint),
+    conversationId: payload.session_id,
+    cwd: payload.cwd,
+    transcriptPath: payload.transcript_path,
+    subagent: payload.agent_id ? { id: payload.agent_id, type: payload.agent_type || "subagent" } : null,
+    happening,
+    payload,
+  };
+}

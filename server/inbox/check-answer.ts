@@ -1,0 +1,37 @@
+import type { Answer, Item, Question } from "../../shared/inbox/contract.ts";
+import { chosenOption } from "../../shared/inbox/role-needed.ts";
+
+function questionsProblem(questions: Question[], answers: Answer["answers"]): string | undefined {
+  if (answers?.length !== questions.length)
+    return `Send "answers", one for each of the ${questions.length} questions.`;
+  for (const [at, { options, multiple }] of questions.entries()) {
+    const { picked = [], text } = answers[at] ?? {};
+    const count = picked.length + (text ? 1 : 0);
+    const known = new Set(picked.filter((label) => options.some((option) => option.label === label)));
+    if (known.size < picked.length) return `Question ${at + 1}: pick only among its options, each once.`;
+    if (count === 0) return `Question ${at + 1} has no answer.`;
+    if (count > 1 && !multiple) return `Question ${at + 1} takes one answer.`;
+  }
+  return undefined;
+}
+
+/** Why an answer does not fit an item, if it does not. */
+export function answerProblem(item: Item, answer: Answer): string | undefined {
+  const { decision, message } = answer;
+  if (message && item.path === "screen") return "A note cannot reach this prompt. Answer without one.";
+  if (message && decision !== "deny") return 'A message goes only with the decision "deny".';
+  switch (item.kind) {
+    case "permission":
+      if (decision === "always" && !item.detail.always)
+        return "There is no rule to save for this. Allow it once.";
+      return decision ? undefined : 'Send a "decision": allow, always or deny.';
+    case "plan":
+      return decision === "allow" || decision === "deny" ? undefined : 'Send a "decision": allow or deny.';
+    case "question":
+      return decision === "deny" ? undefined : questionsProblem(item.detail.questions, answer.answers);
+    case "dialog":
+      return chosenOption(item.detail.options, answer)
+        ? undefined
+        : 'Send the label of an "option" of this dialog.';
+  }
+}

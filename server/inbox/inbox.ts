@@ -1,0 +1,144 @@
+import { EventEmitter } from "node:events";
+import { and, eq, type SQL } from "drizzle-orm";
+import { AppError } from "../../shared/errors.ts";
+import type { Answer, AnswerPath, Card, Item, Outcome } from "../../shared/inbox/contract.ts";
+import type { Core } from "../core/core.ts";
+import { newId } from "../core/ids.ts";
+import { inboxItems } from "./tables.ts";
+
+type Row = typeof inboxItems.$inferSelect;
+
+/** `overtaken`: it was sent, and turned out to have been answered elsewhere first. */
+export type Delivery = "taken" | "unconfirmed" | "overtaken";
+
+/** A feature that puts items in the inbox, and carries their answers back. */
+export interface Source {
+  /**
+   * Checks that the item still waits, and closes it if not. The function returned is called at
+   * once if this answer is the first, and never otherwise.
+   */
+  prepare(item: Item, answer: Answer): Promise<(() => Promise<Delivery>) | undefined>;
+}
+
+export interface NewItem {
+  source: string;
+  key: string;
+  sessionId: string | null;
+  card: Card;
+  path: AnswerPath;
+  memo?: unknown;
+}
+
+function toItem({ source: _source, key: _key, memo: _memo, ...item }: Row): Item {
+  return item as Item;
+}
+
+/** The durable list of all that waits for a person. Each change is stored before anyone is told. */
+export class Inbox extends EventEmitter<{ opened: [Item]; ended: [Item] }> {
+  readonly #core: Core;
+  readonly #pending = new Map<string, Item>();
+  readonly #sources = new Map<string, Source>();
+
+  constructor(core: Core) {
+    super();
+    this.#core = core;
+    for (const row of this.#rows(eq(inboxItems.status, "pending"))) this.#pending.set(row.id, toItem(row));
+    core.link.provide("inbox", () => this.pending());
+  }
+
+  /** Returns the source's items that were pending when the server last stopped. */
+  addSource(name: string, source: Source): { item: Item; key: string; memo: unknown }[] {
+    this.#sources.set(name, source);
+    const rows = this.#rows(and(eq(inboxItems.status, "pending"), eq(inboxItems.source, name)));
+    return rows.map((row) => ({ item: toItem(row), key: row.key, memo: row.memo }));
+  }
+
+  sourceOf({ id }: Item): Source | undefined {
+    return this.#sources.get(this.#rows(eq(inboxItems.id, id))[0]?.source ?? "");
+  }
+
+  /** Oldest first. */
+  pending(): Item[] {
+    return [...this.#pending.values()];
+  }
+
+  isPending(id: string): boolean {
+    return this.#pending.has(id);
+  }
+
+  get(id: string): Item {
+    const item = this.#pending.get(id) ?? this.#rows(eq(inboxItems.id, id)).map(toItem)[0];
+    if (!item) throw new AppError("unknown_item");
+    return item;
+  }
+
+  findByKey(key: string): Item | undefined {
+    return this.#rows(eq(inboxItems.key, key)).map(toItem)[0];
+  }
+
+  open({ card, memo = null, ...rest }: NewItem): Item {
+    const life = { status: "pending", createdAt: Date.now(), endedAt: null, outcome: null } as const;
+    const row: Row = { id: newId(), ...rest, ...card, ...life, memo };
+    this.#core.db.insert(inboxItems).values(row).run();
+    const item = toItem(row);
+    this.#pending.set(item.id, item);
+    this.#core.link.put("inbox", item);
+    this.emit("opened", item);
+    return item;
+  }
+
+  /** Changes a pending item. */
+  revise(id: string, changes: Partial<Pick<Row, "path" | "detail" | "memo">>): void {
+    const item = this.#change(id, "pending", changes);
+    if (!item) return;
+    this.#pending.set(id, item);
+    if (changes.path || changes.detail) this.#core.link.put("inbox", item);
+  }
+
+  /** Ends a pending item that was not answered here. */
+  close(id: string, status: "answered-elsewhere" | "gone"): void {
+    this.#end(this.#change(id, "pending", { status, endedAt: Date.now(), memo: null }));
+  }
+
+  /** True for the first answer only. */
+  claim(id: string, outcome: Outcome): boolean {
+    return this.#end(
+      this.#change(id, "pending", { status: "answered", endedAt: Date.now(), outcome, memo: null }),
+    );
+  }
+
+  /** Records what became of a claimed answer. Later evidence may call it again. */
+  settle(id: string, delivery: Delivery): void {
+    const { outcome } = this.get(id);
+    if (!outcome || outcome.delivery === delivery) return;
+    const changes: Partial<Row> =
+      delivery === "overtaken"
+        ? { status: "answered-elsewhere", outcome: null }
+        : { outcome: { ...outcome, delivery } };
+    const item = this.#change(id, "answered", changes);
+    if (item) this.#announceEnd(item);
+  }
+
+  #rows(condition: SQL | undefined): Row[] {
+    return this.#core.db.select().from(inboxItems).where(condition).orderBy(inboxItems.createdAt).all();
+  }
+
+  /** One statement checks the status and writes, so of two racing changes only one happens. */
+  #change(id: string, from: Item["status"], changes: Partial<Row>): Item | undefined {
+    const condition = and(eq(inboxItems.id, id), eq(inboxItems.status, from));
+    return this.#core.db.update(inboxItems).set(changes).where(condition).returning().all().map(toItem)[0];
+  }
+
+  #end(item: Item | undefined): boolean {
+    if (!item) return false;
+    this.#pending.delete(item.id);
+    this.#announceEnd(item);
+    this.emit("ended", item);
+    return true;
+  }
+
+  #announceEnd(item: Item): void {
+    this.#core.link.put("inbox", item);
+    this.#core.link.remove("inbox", item.id);
+  }
+}

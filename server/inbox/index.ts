@@ -1,0 +1,66 @@
+import type { Device } from "../../shared/devices/contract.ts";
+import { AppError } from "../../shared/errors.ts";
+import type { Answer, Item } from "../../shared/inbox/contract.ts";
+import { roleNeeded } from "../../shared/inbox/role-needed.ts";
+import { roleAllows } from "../../shared/roles.ts";
+import type { Core } from "../core/core.ts";
+import { answerProblem } from "./check-answer.ts";
+import { Inbox } from "./inbox.ts";
+
+const REFUSALS = {
+  pending: "needs_terminal",
+  answered: "already_answered",
+  "answered-elsewhere": "answered_elsewhere",
+  gone: "item_gone",
+} as const;
+
+export function startInbox(core: Core): Inbox {
+  const { api, log } = core;
+  const inbox = new Inbox(core);
+  const deliveries = new Map<string, Promise<void>>();
+
+  /** An answer that is "sending" with no delivery under way was cut off by a crash. */
+  function current(id: string): Item {
+    if (inbox.get(id).outcome?.delivery === "sending" && !deliveries.has(id)) inbox.settle(id, "unconfirmed");
+    return inbox.get(id);
+  }
+
+  async function send(item: Item, answer: Answer, device: Device): Promise<void> {
+    const { id } = item;
+    const problem = item.path !== "none" && answerProblem(item, answer);
+    if (problem) throw new AppError("bad_answer", problem);
+    const deliver = await inbox.sourceOf(item)?.prepare(item, answer);
+    if (
+      !deliver ||
+      !inbox.claim(id, { answer, deviceId: device.id, deviceName: device.name, delivery: "sending" })
+    )
+      return;
+    const delivery = deliver().catch((err: unknown) => {
+      log.error({ err, item: id }, "an answer could not be delivered");
+      return "unconfirmed" as const;
+    });
+    deliveries.set(
+      id,
+      delivery.then((result) => inbox.settle(id, result)).finally(() => deliveries.delete(id)),
+    );
+  }
+
+  api.handle("GET /api/inbox", () => ({ items: inbox.pending() }));
+  api.handle("GET /api/inbox/:id", ({ params }) => ({ item: current(params.id) }));
+  api.handle("POST /api/inbox/:id/answer", async ({ params: { id }, body: answer, device }) => {
+    const asked = inbox.get(id);
+    if (!roleAllows(device.role, roleNeeded(asked, answer))) {
+      throw new AppError("role_too_low", "Text and lasting permissions need a device with the full role.");
+    }
+    if (asked.status === "pending") await send(asked, answer, device);
+    await deliveries.get(id);
+    const item = current(id);
+    // The same answer again, from a device that lost the first reply, gets the same outcome.
+    const mine =
+      item.outcome?.deviceId === device.id && JSON.stringify(item.outcome.answer) === JSON.stringify(answer);
+    if (!mine) throw new AppError(REFUSALS[item.status], undefined, { item });
+    return { item };
+  });
+
+  return inbox;
+}

@@ -1,0 +1,183 @@
+import { MAX_DETAIL_BYTES, MAX_PENDING_PER_SESSION } from "../../shared/inbox/limits.ts";
+import { cardForCall } from "../claude/cards.ts";
+import type { AgentEvent, ToolCall } from "../claude/hook-events.ts";
+import { readScreen } from "../claude/screen.ts";
+import type { Log } from "../core/log.ts";
+import type { Inbox } from "../inbox/inbox.ts";
+import type { Tracking } from "../sessions/index.ts";
+import type { Tracked } from "../sessions/sessions.ts";
+import { READY, THINKING } from "../sessions/state.ts";
+import { capturePane } from "../tmux/panes.ts";
+import { judge, LAG_MS, movedOn, type Request, type Sight } from "./judge.ts";
+import { Prompt, REASK_MS } from "./prompt.ts";
+import { ScreenItem } from "./screen-item.ts";
+import { StartedCalls } from "./started-calls.ts";
+
+export const HOOK_SOURCE = "hook";
+
+/** When to look again after something happened, ahead of the reconciler's next turn. */
+const FOLLOW_UPS_MS = [150, LAG_MS + 50];
+
+export interface DeskParts {
+  inbox: Inbox;
+  tracking: Tracking;
+  log: Log;
+}
+
+/** Everything that one session is asking of a person, kept in step with its file and its screen. */
+export class Desk {
+  readonly session: Tracked;
+  readonly screenItem: ScreenItem;
+  readonly #parts: DeskParts;
+  readonly #started = new StartedCalls();
+  #prompts: Prompt[] = [];
+  #looking: Promise<unknown> = Promise.resolve();
+  #lookQueued = false;
+  #timers: NodeJS.Timeout[] = [];
+
+  constructor(session: Tracked, parts: DeskParts) {
+    this.session = session;
+    this.#parts = parts;
+    this.screenItem = new ScreenItem(parts.inbox);
+  }
+
+  find(matches: (prompt: Prompt) => boolean): Prompt | undefined {
+    return this.#prompts.find(matches);
+  }
+
+  restore(prompt: Prompt): void {
+    // What happened while the server was down went unseen: a dialog that looks the same may be another.
+    const { request } = prompt;
+    if (request.waitingSince !== null && movedOn(request, { status: this.session.status, now: Date.now() })) {
+      prompt.end("answered-elsewhere");
+    } else this.#prompts.push(prompt);
+  }
+
+  /** Undefined for a request that no card can show whole. It is left to the terminal. */
+  open(key: string, call: ToolCall, { subagent }: AgentEvent): Prompt | undefined {
+    const { inbox } = this.#parts;
+    const subagentId = subagent?.id ?? null;
+    const started = this.#started.take(call, subagentId);
+    const crowded = this.#prompts.filter(({ pending }) => pending).length >= MAX_PENDING_PER_SESSION;
+    if (crowded || Buffer.byteLength(JSON.stringify(call)) > MAX_DETAIL_BYTES) return undefined;
+    const request: Request = {
+      call,
+      subagentId,
+      callId: started?.callId ?? null,
+      askedAt: started?.at ?? Date.now(),
+      seen: false,
+      hidden: subagent !== null,
+      waitingSince: null,
+    };
+    const card = cardForCall(call, subagent?.type ?? null);
+    const item = inbox.open({
+      source: HOOK_SOURCE,
+      key,
+      sessionId: this.session.id,
+      card,
+      path: "direct",
+      memo: request,
+    });
+    const prompt = new Prompt(inbox, item.id, key, request);
+    this.#prompts.push(prompt);
+    if (!request.hidden) this.screenItem.explained(this.session);
+    return prompt;
+  }
+
+  hear(event: AgentEvent): void {
+    this.#started.note(event);
+    for (const prompt of this.#prompts) prompt.hear(event);
+    this.#prompts = this.#prompts.filter(({ finished }) => !finished);
+  }
+
+  close(): void {
+    for (const prompt of this.#prompts.splice(0)) prompt.end("gone");
+    this.screenItem.end("gone");
+    this.dispose();
+  }
+
+  dispose(): void {
+    for (const timer of this.#timers) clearTimeout(timer);
+  }
+
+  followUp(): void {
+    this.dispose();
+    this.#timers = FOLLOW_UPS_MS.map((delay) => setTimeout(() => this.glance(), delay));
+  }
+
+  /** Looks if there is cause to. A session with nothing in doubt costs no process. */
+  glance(): void {
+    if (this.#lookQueued) return;
+    this.#lookQueued = true;
+    this.#inTurn(() => {
+      this.#lookQueued = false;
+      return this.#look(this.#needsScreen());
+    }).catch((err: unknown) => this.#parts.log.error({ err }, "a session's prompts could not be checked"));
+  }
+
+  /** Reads the file and the screen afresh, as before sending an answer. */
+  look(): Promise<Sight> {
+    return this.#inTurn(() => {
+      this.#parts.tracking.reconciler.readFiles();
+      return this.#look(true);
+    });
+  }
+
+  #inTurn(work: () => Promise<Sight>): Promise<Sight> {
+    const sight = this.#looking.then(work);
+    this.#looking = sight.catch(() => {});
+    return sight;
+  }
+
+  #needsScreen(): boolean {
+    const { status, process } = this.session;
+    const open = this.#prompts.filter((prompt) => prompt.open);
+    const now = Date.now();
+    if (!status) return process !== null || open.length > 0;
+    if (!open.length) return status.kind === "waiting";
+    return open.some(({ hookOpen, request }) => {
+      if (!hookOpen || (!request.seen && now - request.askedAt < REASK_MS)) return true;
+      return request.hidden
+        ? status.kind === "waiting"
+        : open.length > 1 || movedOn(request, { status, now });
+    });
+  }
+
+  async #look(atScreen: boolean): Promise<Sight> {
+    const { session } = this;
+    const { sessions, reconciler } = this.#parts.tracking;
+    const { pane, status } = session;
+    const captured = atScreen && pane ? await capturePane(pane).catch(() => null) : undefined;
+    const screen = captured ? readScreen(captured.text) : undefined;
+    const sight: Sight = { now: Date.now(), status: session.status, screen };
+    // A failed capture, or one from before the file changed, shows nothing. Another look follows.
+    if (session.ending || captured === null || status !== session.status)
+      return { ...sight, screen: undefined };
+
+    const open = this.#prompts.filter((prompt) => prompt.open);
+    for (const [at, verdict] of judge(
+      open.map(({ request }) => request),
+      sight,
+    ).entries())
+      open[at]?.apply(verdict, sight);
+    this.#prompts = this.#prompts.filter(({ finished }) => !finished);
+
+    for (const prompt of open) {
+      const held = prompt.pending && prompt.request.hidden && sight.now - prompt.request.askedAt > LAG_MS;
+      if (!held || !reconciler.someoneAtTerminal(session)) continue;
+      prompt.release();
+      this.followUp();
+    }
+
+    if (open.some(({ request }) => !request.hidden)) this.screenItem.explained(sight);
+    else if (atScreen || status?.kind !== "waiting") {
+      const patience = this.#started.any ? 2 * LAG_MS : LAG_MS;
+      this.screenItem.review(session, sight, sight.now - (status?.since ?? 0) > patience);
+    }
+    // With neither file nor hooks, the screen is all there is to go by.
+    if (!status && !session.heard && screen?.showing === "prompt") {
+      sessions.update(session, { activity: screen.busy ? THINKING : READY });
+    }
+    return sight;
+  }
+}

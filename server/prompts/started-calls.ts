@@ -1,0 +1,48 @@
+import { MAX_PENDING_PER_SESSION } from "../../shared/inbox/limits.ts";
+import type { AgentEvent, ToolCall } from "../claude/hook-events.ts";
+import { callSignature } from "../claude/tools.ts";
+
+interface Started {
+  callId: string | null;
+  call: ToolCall;
+  subagentId: string | null;
+  at: number;
+}
+
+/** A session's calls that have begun and not been asked about. Only their start carries their id. */
+export class StartedCalls {
+  #calls: Started[] = [];
+
+  get any(): boolean {
+    return this.#calls.length > 0;
+  }
+
+  note({ happening, subagent }: AgentEvent): void {
+    const subagentId = subagent?.id ?? null;
+    switch (happening.type) {
+      case "tool-started":
+        this.#calls.push({ callId: happening.callId, call: happening.call, subagentId, at: Date.now() });
+        this.#calls = this.#calls.slice(-MAX_PENDING_PER_SESSION);
+        break;
+      case "tool-ran":
+        this.#calls = this.#calls.filter(({ callId }) => callId !== happening.callId);
+        break;
+      case "batch-ended":
+      case "stopped":
+      case "failed":
+      case "interrupted":
+      case "subagent-stopped":
+        this.#calls = this.#calls.filter((started) => started.subagentId !== subagentId);
+        break;
+    }
+  }
+
+  take(call: ToolCall, subagentId: string | null): Started | undefined {
+    const signature = callSignature(call);
+    const match = this.#calls.find(
+      (one) => one.subagentId === subagentId && callSignature(one.call) === signature,
+    );
+    this.#calls = this.#calls.filter((one) => one !== match);
+    return match;
+  }
+}

@@ -1,0 +1,53 @@
+import type { PushPayload, PushPreferences } from "../../shared/push/contract.ts";
+import { MAX_PAYLOAD_BYTES } from "../../shared/push/limits.ts";
+
+/** Something to tell the paired devices. */
+export interface Notice {
+  /** The preference that turns it on. `always` is for what a person must not miss. */
+  topic: Exclude<keyof PushPreferences, "hideDetails"> | "always";
+  title: string;
+  body: string;
+  /** All that a device that hides details is told. */
+  discreet: string;
+  /** What a tap opens, such as `/inbox/<id>`. */
+  path: string;
+  itemId?: string;
+  /** Asked before each retry. */
+  stillTrue?: () => boolean;
+}
+
+interface Audience {
+  origin: string;
+  hideDetails: boolean;
+  badge: number;
+}
+
+const GRAPHEMES = new Intl.Segmenter();
+
+/** Cuts between characters so that the text takes at most `bytes` inside a JSON string. */
+function fit(text: string, bytes: number): string {
+  const size = (part: string): number => Buffer.byteLength(JSON.stringify(part)) - 2;
+  if (size(text) <= bytes) return text;
+  let kept = "";
+  let room = bytes - size("…");
+  for (const { segment } of GRAPHEMES.segment(text.slice(0, bytes))) {
+    room -= size(segment);
+    if (room < 0) break;
+    kept += segment;
+  }
+  return `${kept}…`;
+}
+
+export function buildPayload(notice: Notice, { origin, hideDetails, badge }: Audience): string {
+  const title = hideDetails ? "pocketdeck" : fit(notice.title, MAX_PAYLOAD_BYTES / 4);
+  const withBody = (body: string): string =>
+    JSON.stringify({
+      web_push: 8030,
+      // Safari has read the badge in each of these two places.
+      notification: { title, body, navigate: origin + notice.path, tag: notice.path, app_badge: badge },
+      app_badge: badge,
+    } satisfies PushPayload);
+  return withBody(
+    fit(hideDetails ? notice.discreet : notice.body, MAX_PAYLOAD_BYTES - Buffer.byteLength(withBody(""))),
+  );
+}

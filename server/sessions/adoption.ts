@@ -1,0 +1,37 @@
+import type { Process } from "../core/processes.ts";
+import { type PaneRef, paneKey } from "../tmux/panes.ts";
+import type { Facts, Sessions, Tracked } from "./sessions.ts";
+import { READY } from "./state.ts";
+
+export function sessionInPane(sessions: Sessions, pane: PaneRef): Tracked | undefined {
+  const key = paneKey(pane);
+  return sessions.all().find((session) => session.pane && paneKey(session.pane) === key);
+}
+
+interface Arrival extends Partial<Omit<Facts, "process">> {
+  cwd: string;
+  pane: PaneRef | null;
+  process: Process | null;
+}
+
+/** Gives a newly found Claude Code its session: that of its pane, or a new one. */
+export function adopt(sessions: Sessions, { process, ...arrival }: Arrival, since?: number): Tracked {
+  const facts = {
+    ...arrival,
+    process: process && { pid: process.pid, startedAt: process.startedAt, tty: process.tty },
+  };
+  const holder = arrival.pane && sessionInPane(sessions, arrival.pane);
+  if (holder && (holder.ending || !holder.process)) {
+    sessions.update(holder, { ending: null, heard: false, status: null, activity: READY, ...facts }, since);
+    return holder;
+  }
+  // The pane's earlier Claude Code lives on, suspended, but what is typed there no longer reaches it.
+  if (holder) sessions.update(holder, { pane: null });
+  return sessions.add(facts, since);
+}
+
+/** The facts that change when a session turns to another conversation, as at /clear. */
+export function conversationFacts(session: Tracked, conversationId: string): Partial<Facts> {
+  if (session.conversationId === conversationId) return {};
+  return { conversationId, transcriptPath: null, summary: null, firstPrompt: null };
+}

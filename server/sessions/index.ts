@@ -1,0 +1,58 @@
+import { homedir } from "node:os";
+import { MAX_RECENT_FOLDERS } from "../../shared/sessions/limits.ts";
+import type { Core } from "../core/core.ts";
+import { capturePane, killPane } from "../tmux/panes.ts";
+import { HookIntake } from "./hook-intake.ts";
+import { createLauncher, isFolder, type Launch } from "./launch.ts";
+import { Reconciler } from "./reconciler.ts";
+import { Sessions, type Tracked } from "./sessions.ts";
+
+export interface Tracking {
+  sessions: Sessions;
+  reconciler: Reconciler;
+  hooks: HookIntake;
+  launch: Launch;
+}
+
+async function terminate({ sessions, reconciler }: Tracking, session: Tracked): Promise<void> {
+  reconciler.discovery.seeOut(session);
+  if (session.pane) await killPane(session.pane);
+  else if (session.process) process.kill(session.process.pid, "SIGTERM");
+  sessions.update(session, { pane: null, status: null, ending: "Ended from pocketdeck" });
+}
+
+/** The reconciler is left for the caller to start, once every feature listens to it. */
+export function startSessions(core: Core): Tracking {
+  const { api } = core;
+  const sessions = new Sessions(core);
+  const reconciler = new Reconciler(sessions, core.log);
+  const launch = createLauncher(core, sessions, reconciler);
+  const tracking = { sessions, reconciler, launch, hooks: new HookIntake(sessions, reconciler) };
+
+  api.handle(["GET /api/sessions", "GET /local/sessions"], () => ({ sessions: sessions.list() }));
+  api.handle(["POST /api/sessions", "POST /local/sessions"], async ({ body }) => ({
+    session: (await launch(body)).view,
+  }));
+  api.handle("DELETE /api/sessions/:id", async ({ params }) => {
+    const wasEnded = sessions.get(params.id).ending;
+    // What is about to be killed must still be the pane or process that was tracked.
+    await reconciler.survey();
+    const session = sessions.get(params.id);
+    if (wasEnded) sessions.unlist(session);
+    else if (!session.ending) await terminate(tracking, session);
+    return { ok: true };
+  });
+  api.handle("GET /api/sessions/:id/screen", ({ params }) =>
+    capturePane(sessions.paneOf(params.id), { colour: true }),
+  );
+  api.handle("GET /local/sessions/:id/pane", ({ params }) => {
+    const { socket, id } = sessions.paneOf(params.id);
+    return { socket, pane: id };
+  });
+  api.handle("GET /api/folders", () => ({
+    folders: sessions.recentFolders().filter(isFolder).slice(0, MAX_RECENT_FOLDERS),
+    home: homedir(),
+  }));
+
+  return tracking;
+}

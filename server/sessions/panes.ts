@@ -1,0 +1,63 @@
+import { pathSetting } from "../core/home.ts";
+import type { Log } from "../core/log.ts";
+import { lineage, type ProcessTable } from "../core/processes.ts";
+import { type Pane, type PaneRef, paneKey, surveyTmux, type TmuxServer } from "../tmux/panes.ts";
+
+/** Where new sessions start. Undefined is tmux's own default. */
+export const HOME_SOCKET = pathSetting("POCKETDECK_TMUX_SOCKET");
+
+/** The latest view of every tmux server that a session is known to use. */
+export class Panes {
+  readonly #log: Log;
+  #servers = new Map<string | undefined, TmuxServer>();
+  #byKey = new Map<string, Pane>();
+  #unanswered = new Set<string | undefined>();
+
+  constructor(log: Log) {
+    this.#log = log;
+  }
+
+  async refresh(socketsInUse: string[]): Promise<void> {
+    const servers = new Map<string | undefined, TmuxServer>();
+    const unanswered = new Set<string | undefined>();
+    const ask = async (socket: string | undefined): Promise<void> => {
+      const server = await surveyTmux(socket).catch((err: unknown) => {
+        if (!this.#unanswered.has(socket)) this.#log.warn({ err, socket }, "tmux did not answer");
+        unanswered.add(socket);
+        return this.#servers.get(socket);
+      });
+      if (server) servers.set(socket, server);
+    };
+    await ask(HOME_SOCKET);
+    const homePath = servers.get(HOME_SOCKET)?.panes[0]?.ref.socket ?? HOME_SOCKET;
+    await Promise.all([...new Set(socketsInUse)].filter((socket) => socket !== homePath).map(ask));
+    this.#servers = servers;
+    this.#unanswered = unanswered;
+    const panes = [...servers.values()].flatMap((server) => server.panes);
+    this.#byKey = new Map(panes.map((pane) => [paneKey(pane.ref), pane]));
+  }
+
+  all(): Pane[] {
+    return [...this.#byKey.values()];
+  }
+
+  find(ref: PaneRef): Pane | undefined {
+    return this.#byKey.get(paneKey(ref));
+  }
+
+  /** A tmux that is merely slow has not lost its panes. */
+  isGone(ref: PaneRef): boolean {
+    return !this.find(ref) && !this.#unanswered.has(ref.socket);
+  }
+
+  /** By descent, since a process's environment may name a pane that it is not in. */
+  holding(pid: number, processes: ProcessTable): Pane | undefined {
+    const ancestors = new Set(lineage(processes, pid).map((process) => process.pid));
+    return this.all().find((pane) => ancestors.has(pane.pid));
+  }
+
+  /** When a person last typed in any tmux client. */
+  get inputAt(): number {
+    return Math.max(0, ...[...this.#servers.values()].map(({ inputAt }) => inputAt));
+  }
+}

@@ -1,0 +1,170 @@
+import { EventEmitter } from "node:events";
+import { statSync } from "node:fs";
+import { AT_DESK_MS } from "../../shared/core/limits.ts";
+import { ENDED_LISTED_MS } from "../../shared/sessions/limits.ts";
+import { type AgentReport, SessionFiles } from "../claude/session-files.ts";
+import { findTranscript, summariseTranscript } from "../claude/transcript-summary.ts";
+import type { Log } from "../core/log.ts";
+import { isAlive } from "../core/processes.ts";
+import { conversationFacts } from "./adoption.ts";
+import { Discovery, type Sighting } from "./discovery.ts";
+import { Panes } from "./panes.ts";
+import type { Facts, Sessions, Tracked } from "./sessions.ts";
+import { THINKING } from "./state.ts";
+
+/** One tmux process for each turn, however many sessions there are. */
+const TICK_MS = 1000;
+
+/** A transcript is written a moment after the change that it tells of. */
+const TRANSCRIPT_LAG_MS = 2500;
+
+/**
+ * Pulls the truth from Claude Code's session files, the process table and tmux, so that a lost
+ * event, a kill or a late start heals itself. `looked` follows each reading.
+ */
+export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
+  readonly panes: Panes;
+  readonly discovery: Discovery;
+  readonly #sessions: Sessions;
+  readonly #log: Log;
+  readonly #files = new SessionFiles(() => this.#onFileChange());
+  readonly #transcriptDue = new WeakMap<Tracked, number>();
+  reports = new Map<number, AgentReport>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #timer: NodeJS.Timeout | undefined;
+  #surveyWanted = false;
+  #stopped = false;
+
+  constructor(sessions: Sessions, log: Log) {
+    super();
+    this.#sessions = sessions;
+    this.#log = log;
+    this.panes = new Panes(log);
+    this.discovery = new Discovery(sessions, this.panes);
+  }
+
+  async start(): Promise<void> {
+    await this.survey().catch((err: unknown) => this.#log.error({ err }, "survey failed"));
+    if (!this.#stopped) this.#timer = setTimeout(() => this.start(), TICK_MS);
+  }
+
+  async dispose(): Promise<void> {
+    this.#stopped = true;
+    clearTimeout(this.#timer);
+    await this.#queue;
+    this.#files.dispose();
+  }
+
+  /** Runs `work` between surveys, which must not see a pane before it has its session. */
+  exclusively<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  survey({ socket, sighting }: { socket?: string; sighting?: Sighting } = {}): Promise<void> {
+    return this.exclusively(async () => {
+      if (this.#stopped) return;
+      this.#surveyWanted = false;
+      const sockets = this.#sessions.all().flatMap(({ pane }) => pane?.socket ?? []);
+      await this.panes.refresh(socket ? [...sockets, socket] : sockets);
+      for (const session of this.#sessions.all()) this.#checkLife(session);
+      await this.discovery.run(this.#files.read(), sighting);
+      this.readFiles();
+      for (const session of this.#sessions.live()) {
+        this.#readTranscript(session);
+        this.emit("looked", session);
+      }
+    });
+  }
+
+  /** Brings every status up to date, at once and without starting a process. */
+  readFiles(): void {
+    const before = this.reports;
+    this.reports = this.#files.read();
+    for (const session of this.#sessions.live()) {
+      const report = this.reports.get(session.process?.pid ?? 0);
+      const unchanged =
+        report === before.get(session.process?.pid ?? 0) && session.status === (report?.status ?? null);
+      if (unchanged && (!report || session.conversationId)) continue;
+      this.#sessions.update(
+        session,
+        report ? this.#factsFrom(session, report) : { status: null },
+        report?.status?.since,
+      );
+      this.#transcriptDue.set(session, Date.now() + TRANSCRIPT_LAG_MS);
+      this.emit("looked", session);
+    }
+  }
+
+  expectTranscript(session: Tracked): void {
+    this.#transcriptDue.set(session, Date.now() + TRANSCRIPT_LAG_MS);
+    this.#readTranscript(session);
+  }
+
+  someoneAtTerminal({ pane, process }: Tracked): boolean {
+    // Outside tmux, a terminal's access time is when it was last typed in.
+    const typedAt = pane
+      ? this.panes.find(pane)?.inputAt
+      : process?.tty && statSync(process.tty, { throwIfNoEntry: false })?.atimeMs;
+    return Date.now() - (typedAt || 0) < AT_DESK_MS;
+  }
+
+  #onFileChange(): void {
+    if (this.#stopped) return;
+    try {
+      this.readFiles();
+    } catch (err) {
+      this.#log.error({ err }, "session files could not be applied");
+    }
+    if (this.#surveyWanted || !this.discovery.newcomers(this.reports).length) return;
+    this.#surveyWanted = true;
+    void this.survey();
+  }
+
+  #checkLife(session: Tracked): void {
+    if (session.pane && this.panes.isGone(session.pane)) {
+      if (!session.ending) this.discovery.seeOut(session);
+      this.#sessions.update(session, {
+        pane: null,
+        status: null,
+        ending: session.ending ?? "Its pane was closed",
+      });
+    } else if (session.process && !isAlive(session.process.pid)) {
+      this.#sessions.end(session, "Claude Code is no longer running");
+    }
+    if (session.ending && Date.now() - session.view.since > ENDED_LISTED_MS) this.#sessions.unlist(session);
+  }
+
+  #factsFrom(session: Tracked, { status, cwd, title, conversationId }: AgentReport): Partial<Facts> {
+    const facts = {
+      ...conversationFacts(session, conversationId),
+      status,
+      cwd,
+      ...(title && { summary: title }),
+    };
+    // Without hooks, nothing else would end the last turn's reason or failure.
+    return !session.heard && status?.kind === "busy" ? { ...facts, activity: THINKING } : facts;
+  }
+
+  #readTranscript(session: Tracked): void {
+    if (!session.conversationId || Date.now() > (this.#transcriptDue.get(session) ?? 0)) return;
+    const transcriptPath = session.transcriptPath ?? findTranscript(session.conversationId);
+    const transcript = transcriptPath && summariseTranscript(transcriptPath);
+    if (!transcript) return;
+    const { title, firstPrompt, failure } = transcript;
+    const named = this.reports.get(session.process?.pid ?? 0)?.title;
+    const facts: Partial<Facts> = {
+      transcriptPath,
+      summary: named ?? title ?? session.summary,
+      firstPrompt: firstPrompt ?? session.firstPrompt,
+    };
+    // A hook tells of a failure sooner. The transcript is for one that no hook was heard for.
+    if (!session.heard && session.status?.kind === "idle") {
+      const failed = failure && failure.at > (session.process?.startedAt ?? 0);
+      if (failed) facts.activity = { state: "error", reason: failure.reason };
+      else if (session.activity.state === "error") facts.activity = THINKING;
+    }
+    this.#sessions.update(session, facts, session.status?.since);
+  }
+}

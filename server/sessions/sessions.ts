@@ -1,0 +1,178 @@
+import { EventEmitter } from "node:events";
+import { basename } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { desc, eq } from "drizzle-orm";
+import { AppError } from "../../shared/errors.ts";
+import type { Session } from "../../shared/sessions/contract.ts";
+import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
+import { oneLine } from "../../shared/visible-text.ts";
+import type { Core } from "../core/core.ts";
+import { newId } from "../core/ids.ts";
+import type { PaneRef } from "../tmux/panes.ts";
+import { type Evidence, READY, standingOf } from "./state.ts";
+import { type SessionRow, sessions } from "./tables.ts";
+
+/** All that is known of a session. Its title and state follow from this. */
+export interface Facts
+  extends Evidence,
+    Pick<SessionRow, "cwd" | "pane" | "process" | "conversationId" | "transcriptPath"> {
+  /** Claude's own summary. */
+  summary: string | null;
+  firstPrompt: string | null;
+  /** Whether a hook has been heard from this process since the server started. */
+  heard: boolean;
+}
+
+export interface Tracked extends Readonly<Facts> {
+  readonly id: string;
+  /** What people see. */
+  readonly view: Session;
+}
+
+type Entry = Facts & { id: string; view: Session; saved?: SessionRow };
+
+const UNKNOWN = {
+  pane: null,
+  process: null,
+  conversationId: null,
+  transcriptPath: null,
+  summary: null,
+  firstPrompt: null,
+  heard: false,
+  ending: null,
+  waitingOn: null,
+  status: null,
+  activity: READY,
+};
+
+function restore(saved: SessionRow): Entry {
+  const { id, title, state, reason, since, createdAt, cwd, pane, process, conversationId, transcriptPath } =
+    saved;
+  return {
+    ...UNKNOWN,
+    ...{ id, cwd, pane, process, conversationId, transcriptPath, saved },
+    firstPrompt: title === basename(cwd) ? null : title,
+    ending: state === "ended" ? reason : null,
+    activity: { state: state === "waiting" ? "working" : state, reason },
+    view: { id, title, state, reason, since, cwd, createdAt, pane: pane?.id ?? null },
+  };
+}
+
+/** The listed sessions: stored, and published whenever what people see of one changes. */
+export class Sessions extends EventEmitter<{
+  changed: [session: Tracked, before: Session | null];
+  unlisted: [Tracked];
+}> {
+  readonly #core: Core;
+  readonly #entries = new Map<string, Entry>();
+
+  constructor(core: Core) {
+    super();
+    this.#core = core;
+    const rows = core.db
+      .select()
+      .from(sessions)
+      .where(eq(sessions.listed, true))
+      .orderBy(sessions.createdAt)
+      .all();
+    for (const row of rows) this.#entries.set(row.id, restore(row));
+    core.link.provide("sessions", () => this.list());
+  }
+
+  all(): Tracked[] {
+    return [...this.#entries.values()];
+  }
+
+  live(): Tracked[] {
+    return this.all().filter(({ ending }) => !ending);
+  }
+
+  list(): Session[] {
+    return this.all().map(({ view }) => view);
+  }
+
+  find(id: string | null): Tracked | undefined {
+    return this.#entries.get(id ?? "");
+  }
+
+  get(id: string): Tracked {
+    const session = this.find(id);
+    if (!session) throw new AppError("unknown_session");
+    return session;
+  }
+
+  paneOf(id: string): PaneRef {
+    const { pane } = this.get(id);
+    if (!pane) throw new AppError("no_terminal");
+    return pane;
+  }
+
+  add(facts: Partial<Facts> & Pick<Facts, "cwd">, since = Date.now()): Tracked {
+    const id = newId();
+    const view: Session = {
+      ...READY,
+      id,
+      title: "",
+      since,
+      cwd: facts.cwd,
+      pane: null,
+      createdAt: Date.now(),
+    };
+    const entry: Entry = { ...UNKNOWN, id, view, cwd: facts.cwd };
+    this.#entries.set(id, entry);
+    this.update(entry, facts, since);
+    return entry;
+  }
+
+  /** `at` is when the change happened, and becomes `since` if the state changes with it. */
+  update({ id }: Tracked, facts: Partial<Facts>, at = Date.now()): void {
+    const entry = this.#entries.get(id);
+    if (!entry) return;
+    const before = entry.saved ? entry.view : null;
+    Object.assign(entry, facts);
+    const { cwd, pane, process, conversationId, transcriptPath } = entry;
+    const standing = standingOf(entry);
+    const view: Session = {
+      ...entry.view,
+      ...standing,
+      cwd,
+      pane: pane?.id ?? null,
+      title: oneLine(entry.summary || entry.firstPrompt || basename(cwd) || cwd, MAX_TITLE_CHARACTERS),
+      since: standing.state === entry.view.state ? entry.view.since : at,
+    };
+    const row: SessionRow = { ...view, pane, process, conversationId, transcriptPath, listed: true };
+    if (isDeepStrictEqual(row, entry.saved)) return;
+    this.#core.db.insert(sessions).values(row).onConflictDoUpdate({ target: sessions.id, set: row }).run();
+    entry.saved = row;
+    entry.view = view;
+    if (!isDeepStrictEqual(view, before)) this.#core.link.put("sessions", view);
+    this.emit("changed", entry, before);
+  }
+
+  end(session: Tracked, why: string): void {
+    if (!session.ending) this.update(session, { ending: why, status: null });
+  }
+
+  unlist(session: Tracked): void {
+    this.#core.db.update(sessions).set({ listed: false }).where(eq(sessions.id, session.id)).run();
+    this.#entries.delete(session.id);
+    this.#core.link.remove("sessions", session.id);
+    this.emit("unlisted", session);
+  }
+
+  /** The folders of the latest sessions, newest first. */
+  recentFolders(): string[] {
+    const latest = this.#core.db
+      .select({ cwd: sessions.cwd })
+      .from(sessions)
+      .orderBy(desc(sessions.createdAt));
+    return [
+      ...new Set(
+        latest
+          .limit(500)
+          .all()
+          .map(({ cwd }) => cwd),
+      ),
+    ];
+  }
+}

@@ -1,0 +1,76 @@
+import type { SessionState } from "../../shared/sessions/contract.ts";
+import type { AgentEvent } from "../claude/hook-events.ts";
+import type { AgentStatus } from "../claude/session-files.ts";
+import { describeCall } from "../claude/tools.ts";
+
+export interface Standing {
+  state: SessionState;
+  reason: string;
+}
+
+export const READY: Standing = { state: "idle", reason: "Ready for a prompt" };
+export const THINKING: Standing = { state: "working", reason: "Thinking" };
+export const FINISHED: Standing = { state: "idle", reason: "Finished" };
+const IN_BACKGROUND: Standing = { state: "working", reason: "A background task is running" };
+const IN_TERMINAL: Standing = { state: "waiting", reason: "Waiting in the terminal" };
+
+/** What the hooks alone say that a session is doing. */
+export function afterEvent(
+  before: Standing,
+  { happening, subagent }: Pick<AgentEvent, "happening" | "subagent">,
+): Standing {
+  // A subagent may outlive its parent's turn, and says nothing of the parent.
+  if (subagent) return before;
+  switch (happening.type) {
+    case "started":
+      return READY;
+    case "prompted":
+    case "tool-ran":
+    case "batch-ended":
+      return THINKING;
+    case "tool-started":
+    case "asked":
+      return { state: "working", reason: describeCall(happening.call) };
+    case "needs-person":
+      return IN_TERMINAL;
+    case "stopped":
+      return happening.backgroundTasks ? IN_BACKGROUND : FINISHED;
+    case "failed":
+      return { state: "error", reason: happening.reason };
+    case "interrupted":
+      return { state: "idle", reason: "Interrupted" };
+    case "compacting":
+      return { state: "working", reason: "Compacting the conversation" };
+    case "compacted":
+      return happening.turnGoesOn ? THINKING : READY;
+    default:
+      return before;
+  }
+}
+
+export interface Evidence {
+  /** Why the session ended, if it has. */
+  ending: string | null;
+  /** The title of its oldest pending item. */
+  waitingOn: string | null;
+  /** Claude Code's own word. It decides the state; the hooks then only give the reason. */
+  status: AgentStatus | null;
+  activity: Standing;
+}
+
+export function standingOf({ ending, waitingOn, status, activity }: Evidence): Standing {
+  if (ending) return { state: "ended", reason: ending };
+  if (waitingOn) return { state: "waiting", reason: waitingOn };
+  switch (status?.kind) {
+    case "waiting":
+      return IN_TERMINAL;
+    case "busy":
+      return activity.state === "working" ? activity : THINKING;
+    case "background":
+      return activity.state === "error" ? activity : IN_BACKGROUND;
+    case "idle":
+      return activity.state === "idle" || activity.state === "error" ? activity : READY;
+    default:
+      return activity;
+  }
+}

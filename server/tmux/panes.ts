@@ -1,0 +1,130 @@
+import { randomUUID } from "node:crypto";
+import type { Screen } from "../../shared/sessions/contract.ts";
+import { IDENTITY_VARIABLES } from "../core/programs.ts";
+import { literal, TmuxError, tmux } from "./tmux.ts";
+
+/** Names one pane for good: after a restart of tmux, the same socket and id are another pane. */
+export interface PaneRef {
+  socket: string;
+  /** The server's pid and start time. */
+  server: string;
+  id: string;
+}
+
+export interface Pane {
+  ref: PaneRef;
+  pid: number;
+  cwd: string;
+  /** Changes when another program takes the pane over. */
+  signature: string;
+  /** When a person last typed in a client that shows this pane's window; 0 if none does. */
+  inputAt: number;
+}
+
+export interface TmuxServer {
+  panes: Pane[];
+  /** When a person last typed in any client. */
+  inputAt: number;
+}
+
+export function paneKey({ server, id }: PaneRef): string {
+  return `${server}${id}`;
+}
+
+// Printable, as tmux rewrites control characters, and not something that a path would hold.
+const GAP = "|~|";
+const REF_FORMAT = ["#{socket_path}", "#{pid}.#{start_time}", "#{pane_id}"].join(GAP);
+const SIGNATURE = "#{pane_pid} #{pane_current_command} #{alternate_on} #{cursor_flag}";
+const PANE_FORMAT = [
+  "#{?pane_dead,dead,pane}",
+  "#{window_id}",
+  "#{pane_pid}",
+  SIGNATURE,
+  "#{pane_current_path}",
+  REF_FORMAT,
+];
+// A client that ignores size only watches, and what it sends is not a person at the desk.
+const CLIENT_FORMAT = [
+  "#{?#{m:*ignore-size*,#{client_flags}},viewer,client}",
+  "#{window_id}",
+  "#{client_activity}",
+];
+
+function toRef([socket = "", server = "", id = ""]: string[]): PaneRef {
+  return { socket, server, id };
+}
+
+/** Reads a whole tmux server with one process. A server that is not running has no panes. */
+export async function surveyTmux(socket: string | undefined): Promise<TmuxServer> {
+  const output = await tmux(socket, [
+    ["list-panes", "-a", "-F", PANE_FORMAT.join(GAP)],
+    ["list-clients", "-F", CLIENT_FORMAT.join(GAP)],
+  ]).catch((error: unknown) => (error instanceof TmuxError && error.noServer ? "" : Promise.reject(error)));
+  const rows = output.split("\n").map((line) => line.split(GAP));
+  const clients = rows.filter(([kind]) => kind === "client");
+  const latest = (some: string[][]): number =>
+    Math.max(0, ...some.map(([, , seconds]) => Number(seconds) * 1000));
+  const panes = rows
+    .filter(([kind]) => kind === "pane")
+    .map(([, window, pid, signature = "", cwd = "", ...ref]) => ({
+      ref: toRef(ref),
+      pid: Number(pid),
+      cwd,
+      signature,
+      inputAt: latest(clients.filter((client) => client[1] === window)),
+    }));
+  return { panes, inputAt: latest(clients) };
+}
+
+// tmux hands a lone argument to a shell, and a running server may hold another agent's identity.
+const LAUNCHER = ["/bin/sh", "-c", `unset ${IDENTITY_VARIABLES.join(" ")}; exec "$@"`, "pocketdeck"];
+
+export interface NewPane {
+  name: string;
+  cwd: string;
+  command: string[];
+  env: Record<string, string>;
+}
+
+export async function createPane(
+  socket: string | undefined,
+  { name, cwd, command, env }: NewPane,
+): Promise<PaneRef> {
+  const variables = Object.entries(env).flatMap(([key, value]) => ["-e", `${key}=${value}`]);
+  const place = ["-s", literal(name), "-c", literal(cwd), "-x", "120", "-y", "40"];
+  const output = await tmux(socket, [
+    ["new-session", "-d", "-P", "-F", REF_FORMAT, ...place, ...variables, "--", ...LAUNCHER, ...command],
+    // For this session only: the user's own setting would end it at once.
+    ["set-option", "destroy-unattached", "off"],
+  ]);
+  return toRef(output.trimEnd().split(GAP));
+}
+
+export async function killPane({ socket, id }: PaneRef): Promise<void> {
+  await tmux(socket, [["kill-pane", "-t", id]]);
+}
+
+export async function capturePane({ socket, server, id }: PaneRef, { colour = false } = {}): Promise<Screen> {
+  const output = await tmux(socket, [
+    ["display-message", "-p", "-t", id, "#{pid}.#{start_time} #{pane_width} #{pane_height}"],
+    ["capture-pane", "-p", ...(colour ? ["-e"] : []), "-t", id],
+  ]);
+  const headEnd = output.indexOf("\n");
+  const [found, columns, rows] = output.slice(0, headEnd).split(" ");
+  if (found !== server) throw new TmuxError("server exited, and another took its place");
+  return { text: output.slice(headEnd + 1, -1), columns: Number(columns), rows: Number(rows) };
+}
+
+/**
+ * Writes bytes to the pane's program. Unlike `send-keys`, a buffer is not swallowed by copy mode,
+ * and `synchronize-panes` does not repeat it in other panes.
+ */
+export async function typeInPane(
+  { socket, id }: PaneRef,
+  text: string,
+  { bracketed = false } = {},
+): Promise<void> {
+  const buffer = ["-b", `pocketdeck-${randomUUID()}`];
+  const paste = ["paste-buffer", "-d", bracketed ? "-p" : "-r", ...buffer, "-t", id];
+  await tmux(socket, [["load-buffer", ...buffer, "-"], paste], text);
+}
