@@ -1,0 +1,113 @@
+import axe from "axe-core";
+import { type BrowserContextOptions, chromium, devices, type Page } from "playwright-core";
+import { expect, onTestFinished } from "vitest";
+import which from "which";
+import type { Role } from "../../shared/roles.ts";
+import type { Server } from "./server.ts";
+import { until } from "./wait.ts";
+
+const CHROMIUM = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+];
+
+export const SIZES = {
+  phone: { ...devices["iPhone 15"], viewport: { width: 393, height: 852 }, deviceScaleFactor: 2 },
+  tablet: { ...devices["iPad Pro 11"], deviceScaleFactor: 1 },
+  desktop: { viewport: { width: 1280, height: 800 } },
+} satisfies Record<string, BrowserContextOptions>;
+
+// Chromium logs each refused or failed request, which the app is there to handle.
+const NETWORK_NOISE = /^Failed to load resource|^WebSocket connection to/;
+
+/** Chromium, reaching loopback only. It accepts the TLS proxy's certificate, for workers too. */
+export function launchChromium() {
+  const executablePath = CHROMIUM.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+  if (!executablePath) throw new Error("Chromium was not found. Install it, or put it on the PATH.");
+  const loopbackOnly = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
+  return chromium.launch({ executablePath, args: ["--ignore-certificate-errors", loopbackOnly] });
+}
+
+/** A browser for one test, which fails on any console error, uncaught error or CSP violation. */
+export async function startBrowser() {
+  const browser = await launchChromium();
+  const problems: string[] = [];
+  onTestFinished(async () => {
+    await browser.close();
+    expect(problems).toEqual([]);
+  });
+
+  /** A device of its own, with no cookie yet. `installed` is as if opened from the Home Screen. */
+  async function open(size: keyof typeof SIZES = "phone", { installed = false } = {}): Promise<Page> {
+    const context = await browser.newContext(SIZES[size]);
+    context.setDefaultTimeout(30_000);
+    context.on("weberror", (error) => problems.push(String(error.error().stack)));
+    context.on("console", (message) => {
+      if (message.type() === "error" && !NETWORK_NOISE.test(message.text())) problems.push(message.text());
+    });
+    if (installed) await context.addInitScript("navigator.standalone = true");
+    return context.newPage();
+  }
+
+  async function paired(server: Server, role: Role = "full", size: keyof typeof SIZES = "phone") {
+    const page = await open(size);
+    await pairByLink(page, (await server.invite(role)).url, `${role} ${size}`);
+    return page;
+  }
+
+  return { open, paired, problems };
+}
+
+export const button = (scope: Pick<Page, "getByRole">, name: string) =>
+  scope.getByRole("button", { name, exact: true });
+
+export const sees = (scope: Pick<Page, "getByText">, text: string | RegExp) =>
+  scope.getByText(text).first().waitFor();
+
+/** Opens one of the main tabs. */
+export const openTab = (page: Page, name: string) =>
+  page.getByRole("navigation").getByRole("link", { name }).click();
+
+export async function pairByLink(page: Page, url: string, name: string) {
+  await page.goto(url);
+  await page.getByLabel("Name of this device").fill(name);
+  await button(page, "Pair this device").click();
+  await page.waitForURL(/\/(inbox|sessions)$/);
+}
+
+export const workerReady = (page: Page) =>
+  until(() => page.evaluate(() => navigator.serviceWorker.controller?.state === "activated"));
+
+/** Hides or shows the page, as switching apps does. Headless Chromium never does so by itself. */
+export function setHidden(page: Page, hidden: boolean) {
+  return page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, hidden);
+}
+
+/** axe's findings in both themes, and whether anything sticks out of the page sideways. */
+export async function accessibilityProblems(page: Page): Promise<string[]> {
+  const found: string[] = [];
+  await page.evaluate(axe.source);
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    // A terminal's colours are its program's own.
+    const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ exclude: ['.screen pre'] })");
+    found.push(...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)));
+  }
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  return width > (page.viewportSize()?.width ?? 0) ? [...found, `the page is ${width} px wide`] : found;
+}
+
+/** Checks a screen's accessibility. With SCREENSHOTS set to a folder, also saves it there in both themes. */
+export async function checkScreen(page: Page, name: string) {
+  expect(await accessibilityProblems(page), name).toEqual([]);
+  if (!process.env.SCREENSHOTS) return;
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}-${colorScheme}.png` });
+  }
+}

@@ -1,0 +1,34 @@
+import type { ErrorBody, ErrorCode } from "../../shared/errors.ts";
+import { toWireRequest } from "../../shared/request.ts";
+import type { ApiRouteKey, CallArgs, ReplyOf } from "../../shared/routes.ts";
+import { setDevice } from "./device.ts";
+
+/** Longer than any route takes. A resumed phone can otherwise wait on a dead connection for minutes. */
+const REQUEST_TIMEOUT_MS = 15_000;
+
+export class ApiError extends Error {
+  /** `unreachable`: no reply of pocketdeck's came, so the request may or may not have arrived. */
+  readonly code: ErrorCode | "unreachable";
+  /** The whole reply, for routes that send something beside `error`. */
+  readonly body: object;
+
+  constructor(body?: ErrorBody) {
+    super(body?.error.message ?? "Cannot reach your Mac. Check the connection and try again.");
+    this.code = body?.error.code ?? "unreachable";
+    this.body = body ?? {};
+  }
+}
+
+/** Calls a route of the contract, once: nothing is retried or queued. Throws only `ApiError`. */
+export async function api<K extends ApiRouteKey>(key: K, ...[call]: CallArgs<K>): Promise<ReplyOf<K>> {
+  const { method, path, body } = toWireRequest(key, call);
+  const headers = body ? { "content-type": "application/json" } : undefined;
+  const signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
+  const response = await fetch(path, { method, body, headers, signal }).catch(() => undefined);
+  // A tunnel's own error page, whatever its status, says nothing about this device.
+  const reply = await response?.json().catch(() => undefined);
+  if (response?.ok && reply) return reply;
+  const error = new ApiError(reply?.error?.code ? reply : undefined);
+  if (error.code === "unpaired") setDevice(null);
+  throw error;
+}

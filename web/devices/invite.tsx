@@ -1,0 +1,69 @@
+import "./devices.css";
+import { createSignal, type JSX, Show } from "solid-js";
+import { renderSVG } from "uqr";
+import type { Invitation } from "../../shared/devices/contract.ts";
+import { formatDuration } from "../../shared/duration.ts";
+import { ROLES, type Role } from "../../shared/roles.ts";
+import { api } from "../api/client.ts";
+import { createAction } from "../api/requests.ts";
+import { serverNow } from "../link/clock.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { Choice } from "../ui/fields.tsx";
+import { ErrorNotice } from "../ui/notice.tsx";
+import { ROLE_WORDS } from "./describe.ts";
+
+function Code(props: { invitation: Invitation }): JSX.Element {
+  const qr = (): string =>
+    `data:image/svg+xml,${encodeURIComponent(renderSVG(props.invitation.url, { border: 3 }))}`;
+  const address = (): URL => new URL(props.invitation.url);
+  return (
+    <div class="invitation stack">
+      <img src={qr()} alt="QR code of the pairing link" width="220" height="220" />
+      <p class="pairing-code">{props.invitation.code}</p>
+      <small>
+        Scan it, or open {address().origin} and type the code. It works once, for another{" "}
+        {formatDuration(props.invitation.expiresAt - serverNow())}.
+      </small>
+      <Show when={address().hostname === "127.0.0.1"}>
+        <small>That address works only on your Mac. A phone needs a tunnel.</small>
+      </Show>
+    </div>
+  );
+}
+
+export function InviteDialog(props: { onClose(): void }): JSX.Element {
+  const [role, setRole] = createSignal<Role>("full");
+  const [invitation, setInvitation] = createSignal<Invitation>();
+  const invite = createAction(() =>
+    api("POST /api/invitations", { body: { role: role() } }).then(setInvitation),
+  );
+  return (
+    <Dialog title="Pair another device" onClose={props.onClose}>
+      <Show
+        when={(invitation()?.expiresAt ?? 0) > serverNow() && invitation()}
+        fallback={
+          <div class="stack">
+            <fieldset class="panel" aria-label="Role">
+              {ROLES.toReversed().map((one) => (
+                <Choice
+                  type="radio"
+                  name="role"
+                  {...ROLE_WORDS[one]}
+                  checked={role() === one}
+                  onChecked={() => setRole(one)}
+                />
+              ))}
+            </fieldset>
+            <ErrorNotice message={invite.error()} />
+            <Button variant="primary" held={invite.busy()} onClick={() => invite.run()}>
+              Show the code
+            </Button>
+          </div>
+        }
+      >
+        {(current) => <Code invitation={current()} />}
+      </Show>
+    </Dialog>
+  );
+}

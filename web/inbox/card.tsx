@@ -1,0 +1,87 @@
+import "./card.css";
+import Check from "lucide-solid/icons/check";
+import Info from "lucide-solid/icons/info";
+import { createEffect, createMemo, createSignal, type JSX, onCleanup, Show } from "solid-js";
+import type { Answer, Item } from "../../shared/inbox/contract.ts";
+import { device } from "../api/device.ts";
+import { createAction } from "../api/requests.ts";
+import { member } from "../link/store.ts";
+import { folderName } from "../sessions/describe.ts";
+import { Button } from "../ui/button.tsx";
+import { Elapsed } from "../ui/elapsed.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Visible } from "../ui/visible.tsx";
+import { AnsweringContext } from "./controls.tsx";
+import { isSettled } from "./follow-item.ts";
+import { KINDS, type Kind } from "./kinds.tsx";
+import { describeEnding } from "./outcome.ts";
+
+/** Long enough to read what became of an item before it leaves a list. */
+const LINGER_MS = 5000;
+
+interface CardProps {
+  /** The same item for the card's whole life. */
+  item: Item;
+  answer(answer: Answer): Promise<void>;
+  /** Called when the card has nothing more to say. */
+  onDone?(): void;
+}
+
+export function Card(props: CardProps): JSX.Element {
+  const { heading, Body } = KINDS[props.item.kind] as Kind<Item>;
+  const [tried, setTried] = createSignal(false);
+  const send = createAction((answer: Answer) => {
+    setTried(true);
+    return props.answer(answer);
+  });
+  const ending = createMemo(() => describeEnding(props.item, device()?.id, tried()));
+  // An answer that went astray stays on screen until the person has seen that.
+  const needsReading = (): boolean => ending()?.tone === "waiting";
+
+  createEffect(() => {
+    if (!isSettled(props.item) || needsReading()) return;
+    const timer = setTimeout(() => props.onDone?.(), LINGER_MS);
+    onCleanup(() => clearTimeout(timer));
+  });
+
+  return (
+    <article class="card stack" classList={{ ended: Boolean(ending()) }} aria-label={props.item.title}>
+      <header>
+        <div class="card-origin">
+          <Show when={member("sessions", props.item.sessionId)} fallback={<span>Claude Code</span>}>
+            {(session) => (
+              <a class="truncate" href={`/sessions/${session().id}`}>
+                <strong>{folderName(session().cwd)}</strong> · {session().title}
+              </a>
+            )}
+          </Show>
+          <Elapsed since={props.item.createdAt} />
+        </div>
+        <div class="card-title">
+          <h2>{heading(props.item)}</h2>
+          {props.item.kind === "permission" && (
+            <code>
+              <Visible text={props.item.detail.tool} />
+            </code>
+          )}
+        </div>
+      </header>
+      <AnsweringContext.Provider value={{ item: () => props.item, send }}>
+        <Body item={props.item} />
+      </AnsweringContext.Provider>
+      <div class="card-outcome" role="status">
+        <Show when={ending()}>
+          {(end) => (
+            <Notice tone={end().tone} icon={end().tone === "good" ? <Check /> : <Info />}>
+              <strong>{end().title}</strong>
+              <p>{end().detail}</p>
+            </Notice>
+          )}
+        </Show>
+      </div>
+      <Show when={needsReading() && props.onDone}>
+        <Button onClick={props.onDone}>Dismiss</Button>
+      </Show>
+    </article>
+  );
+}

@@ -1,0 +1,94 @@
+import { For, type JSX, Show } from "solid-js";
+import type { Action, ItemOf, PermissionDetail } from "../../shared/inbox/contract.ts";
+import { may } from "../api/device.ts";
+import { Diff } from "../ui/diff.tsx";
+import { Code, Visible } from "../ui/visible.tsx";
+import { AnswerButton, Controls } from "./controls.tsx";
+import { Verdict } from "./verdict.tsx";
+
+const CHANGES = { create: "Create a file", edit: "Edit a file", overwrite: "Overwrite a file" };
+
+export function permissionHeading({ action }: PermissionDetail): string {
+  if (action.type === "diff") return CHANGES[action.change];
+  return { command: "Run a command", url: "Fetch a URL", fields: "Use a tool", screen: "Permission" }[
+    action.type
+  ];
+}
+
+function showAction(action: Action): JSX.Element {
+  switch (action.type) {
+    case "command":
+      return <Code text={action.command} />;
+    case "diff":
+      return <Diff path={action.path} hunks={action.hunks} />;
+    case "url":
+      return <Code text={action.url} />;
+    case "screen":
+      return <Code text={action.text} />;
+    case "fields":
+      return null;
+  }
+}
+
+export function Permission(props: { item: ItemOf<"permission"> }): JSX.Element {
+  const detail = (): PermissionDetail => props.item.detail;
+  return (
+    <>
+      {showAction(detail().action)}
+      <For each={detail().fields}>
+        {(field) => (
+          <dl class="card-field">
+            <dt>
+              <Visible text={field.name} />
+            </dt>
+            <dd>
+              <Code text={field.value} />
+            </dd>
+          </dl>
+        )}
+      </For>
+      <Show when={detail().description}>
+        {(description) => (
+          <small>
+            Claude says: “<Visible text={description()} />”
+          </small>
+        )}
+      </Show>
+      <Show when={detail().agent}>
+        {(agent) => (
+          <small>
+            Asked by a subagent: <Visible text={agent()} />
+          </small>
+        )}
+      </Show>
+      <Controls>
+        <Verdict
+          item={props.item}
+          allow="Allow"
+          deny="Deny"
+          addMessage="Deny with a reason…"
+          message="Reason, sent to Claude with Deny"
+        />
+        <Show when={may("full") && detail().always}>
+          {(always) => (
+            <div class="card-always">
+              <div>
+                <For each={always().rules}>
+                  {(rule) => (
+                    <p class="literal">
+                      <Visible text={rule} />
+                    </p>
+                  )}
+                </For>
+                <small>
+                  Saves this rule <Visible text={always().scope} />
+                </small>
+              </div>
+              <AnswerButton answer={{ decision: "always" }}>Always allow</AnswerButton>
+            </div>
+          )}
+        </Show>
+      </Controls>
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { batch, onCleanup } from "solid-js";
+import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
+import { PROTOCOL_VERSION } from "../../shared/core/limits.ts";
+import type { ClientMessage, ServerMessage } from "../../shared/link.ts";
+import { api } from "../api/client.ts";
+import { setDevice } from "../api/device.ts";
+import { onEvent, onResume } from "../ui/events.ts";
+import { setServerTime } from "./clock.ts";
+import { type LinkEvent, starting, step, type Transition, timeoutMs } from "./machine.ts";
+import { reportPresence } from "./presence.ts";
+import { linkStatus, putMember, removeMember, replaceState, setLinkStatus } from "./store.ts";
+import { followBuild } from "./upgrade.ts";
+
+/** Keeps the store current for as long as its owner lives. */
+export function keepLink(): void {
+  let socket: WebSocket | undefined;
+  let timer: number | undefined;
+  let seq = 0;
+
+  const dispatch = (event: LinkEvent): void => enter(step(linkStatus(), event, Date.now()));
+
+  function enter({ status, effect }: Transition): void {
+    clearTimeout(timer);
+    timer = setTimeout(() => dispatch("timeout"), timeoutMs(status));
+    if (effect === "ping") send({ type: "ping" });
+    else if (effect === "close") close();
+    else if (effect === "connect") connect();
+    setLinkStatus(status);
+  }
+
+  function send(message: ClientMessage): void {
+    if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  }
+
+  function close(): void {
+    if (!socket) return;
+    socket.onmessage = socket.onclose = null;
+    socket.close();
+  }
+
+  function connect(): void {
+    close();
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/link`);
+    socket.onmessage = ({ data }) => batch(() => receive(JSON.parse(data)));
+    socket.onclose = ({ code }) => (code === CLOSE_CODES.revoked ? setDevice(null) : dispatch("closed"));
+    // A browser does not say why an upgrade was refused. This does, and it renews the cookie.
+    api("GET /api/me").then(
+      ({ device }) => setDevice(device),
+      () => {},
+    );
+  }
+
+  function receive(message: ServerMessage): void {
+    if (message.type === "snapshot") {
+      const compatible = message.protocol === PROTOCOL_VERSION;
+      followBuild(message.build, compatible);
+      if (compatible) {
+        seq = message.seq;
+        setServerTime(message.now);
+        replaceState(message.state);
+      }
+      dispatch(compatible ? "snapshot" : "closed");
+    } else if (message.type === "pong") {
+      setServerTime(message.now);
+      dispatch(message.seq === seq ? "pong" : "gap");
+    } else if (message.seq !== ++seq) dispatch("gap");
+    else if (message.type === "put") putMember(message.collection, message.value);
+    else removeMember(message.collection, message.id);
+  }
+
+  enter(starting(Date.now()));
+  onResume(() => dispatch("wake"));
+  onEvent(window, "online", () => dispatch("wake"));
+  onEvent(window, "offline", () => dispatch("wake"));
+  reportPresence((atDesk) => send({ type: "presence", atDesk }));
+  onCleanup(() => {
+    clearTimeout(timer);
+    close();
+    replaceState();
+  });
+}

@@ -1,0 +1,43 @@
+import CloudOff from "lucide-solid/icons/cloud-off";
+import { type JSX, Match, Show, Switch } from "solid-js";
+import { formatDuration } from "../../shared/duration.ts";
+import { Button } from "../ui/button.tsx";
+import { localNow } from "./clock.ts";
+import { linkStatus, loaded } from "./store.ts";
+import { outdated, reloadApp } from "./upgrade.ts";
+
+/** A routine reconnect is over before this, and is not worth a banner. */
+const GRACE_MS = 1500;
+
+/** Says which link is down, and for how long. */
+export function LinkBanner(): JSX.Element {
+  const downFor = (): number => {
+    const { staleSince } = linkStatus();
+    return staleSince === null ? 0 : localNow() - staleSince;
+  };
+  const cause = (): string => {
+    localNow();
+    return navigator.onLine ? "Cannot reach your Mac" : "This device is offline";
+  };
+  return (
+    <div class="link-banner" role="status">
+      <Switch>
+        <Match when={outdated()}>
+          <p>pocketdeck was updated on your Mac.</p>
+          <Button onClick={reloadApp}>Reload</Button>
+        </Match>
+        <Match when={linkStatus().failures > 1 || downFor() > GRACE_MS}>
+          <CloudOff />
+          <p>
+            <strong>{cause()}</strong>
+            {/* Hidden from screen readers, which would announce every second. */}
+            <span aria-hidden="true"> · {formatDuration(downFor())}</span>
+            <small>
+              Retrying. <Show when={loaded()}>What you see may be out of date.</Show>
+            </small>
+          </p>
+        </Match>
+      </Switch>
+    </div>
+  );
+}

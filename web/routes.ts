@@ -1,0 +1,35 @@
+import type { RouteDefinition } from "@solidjs/router";
+import Inbox from "lucide-solid/icons/inbox";
+import Settings from "lucide-solid/icons/settings";
+import SquareTerminal from "lucide-solid/icons/square-terminal";
+import { type Component, lazy } from "solid-js";
+import { InboxPage } from "./inbox/inbox-page.tsx";
+import { ItemPage } from "./inbox/item-page.tsx";
+import { pendingItems } from "./inbox/pending.ts";
+import { Home, NotFound } from "./shell/home.tsx";
+
+/** Only what shows a card is in the first bundle. Every other page is `lazy`. */
+export const ROUTES: RouteDefinition[] = [
+  { path: "/", component: Home },
+  { path: "/inbox", component: InboxPage },
+  { path: "/inbox/:id", component: ItemPage },
+  { path: "/sessions", component: lazy(() => import("./sessions/sessions-page.tsx")) },
+  { path: "/sessions/:id", component: lazy(() => import("./sessions/session-page.tsx")) },
+  { path: "/settings", component: lazy(() => import("./settings/settings-page.tsx")) },
+  { path: "*", component: NotFound },
+];
+
+export interface Tab {
+  href: string;
+  label: string;
+  icon: Component;
+  /** How many things there wait for a person. */
+  count?: () => number;
+}
+
+/** Along the bottom of a phone, and down the side of a desktop. */
+export const TABS: Tab[] = [
+  { href: "/inbox", label: "Inbox", icon: Inbox, count: () => pendingItems().length },
+  { href: "/sessions", label: "Sessions", icon: SquareTerminal },
+  { href: "/settings", label: "Settings", icon: Settings },
+];

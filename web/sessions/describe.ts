@@ -1,0 +1,25 @@
+import type { Session, SessionState } from "../../shared/sessions/contract.ts";
+import { visibleText } from "../../shared/visible-text.ts";
+import type { Tone } from "../ui/notice.tsx";
+
+/** In the order of their claim on a person. */
+export const STATES: Record<SessionState, { label: string; tone: Tone }> = {
+  waiting: { label: "Waiting", tone: "waiting" },
+  error: { label: "Error", tone: "bad" },
+  working: { label: "Working", tone: "good" },
+  idle: { label: "Idle", tone: "neutral" },
+  ended: { label: "Ended", tone: "neutral" },
+};
+
+export function folderName(path: string): string {
+  return visibleText(path.split("/").findLast(Boolean) ?? path);
+}
+
+/** "2 working · 1 idle" */
+export function summarise(sessions: Session[]): string {
+  const counts = Object.keys(STATES).flatMap((state) => {
+    const count = sessions.filter((session) => session.state === state).length;
+    return count && state !== "ended" ? `${count} ${state === "error" ? "failed" : state}` : [];
+  });
+  return counts.join(" · ") || "No sessions are running.";
+}

@@ -1,0 +1,19 @@
+import { type JSX, Show } from "solid-js";
+import { device, may } from "../api/device.ts";
+import { Devices, ThisDevice } from "../devices/device-settings.tsx";
+import { PushSettings } from "../push/push-settings.tsx";
+import { Page } from "../ui/page.tsx";
+import { TunnelSettings } from "./tunnel-status.tsx";
+
+export default function SettingsPage(): JSX.Element {
+  return (
+    <Page title="Settings">
+      <Show when={device()}>{(paired) => <ThisDevice device={paired()} />}</Show>
+      <PushSettings />
+      <Show when={may("full")}>
+        <Devices />
+      </Show>
+      <TunnelSettings />
+    </Page>
+  );
+}

@@ -1,0 +1,50 @@
+import "./shell.css";
+import { useLocation, useNavigate } from "@solidjs/router";
+import { createEffect, ErrorBoundary, type JSX, lazy, type ParentProps, Show, Suspense } from "solid-js";
+import { device } from "../api/device.ts";
+import { keepLink } from "../link/connection.ts";
+import { LinkBanner } from "../link/link-banner.tsx";
+import { fresh } from "../link/store.ts";
+import { sweepDrafts } from "../ui/draft.ts";
+import { onEvent, onResume } from "../ui/events.ts";
+import { showInboxOnResume, showPendingCount } from "./attention.ts";
+import { Crashed } from "./home.tsx";
+import { Tabs } from "./tabs.tsx";
+
+const PairPage = lazy(() => import("../devices/pair-page.tsx"));
+
+/** An unpaired device gets the pairing page at any address, and is still at that address afterwards. */
+export function App(props: ParentProps): JSX.Element {
+  const location = useLocation();
+  const navigate = useNavigate();
+  if (navigator.serviceWorker) {
+    onEvent<MessageEvent>(navigator.serviceWorker, "message", ({ data }) => navigate(data.navigate));
+  }
+  createEffect(() => device() === null && sweepDrafts(0));
+  showPendingCount();
+  return (
+    <ErrorBoundary fallback={(error) => <Crashed error={error} />}>
+      <Show when={device() !== null && !/^\/pair\/?$/.test(location.pathname)} fallback={<PairPage />}>
+        <Shell>{props.children}</Shell>
+      </Show>
+    </ErrorBoundary>
+  );
+}
+
+function Shell(props: ParentProps): JSX.Element {
+  const checkPush = (): void =>
+    void import("../push/subscription.ts").then((push) => push.checkSubscription()).catch(() => {});
+  keepLink();
+  showInboxOnResume();
+  checkPush();
+  onResume(checkPush);
+  return (
+    <div class="shell" classList={{ stale: !fresh() }}>
+      <Tabs />
+      <main>
+        <LinkBanner />
+        <Suspense>{props.children}</Suspense>
+      </main>
+    </div>
+  );
+}

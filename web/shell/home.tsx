@@ -1,0 +1,39 @@
+import { Navigate } from "@solidjs/router";
+import CircleExclamationPoint from "lucide-solid/icons/circle-exclamation-point";
+import { type JSX, Show } from "solid-js";
+import { pendingItems } from "../inbox/pending.ts";
+import { linkStatus, loaded } from "../link/store.ts";
+import { reloadApp } from "../link/upgrade.ts";
+import { Button } from "../ui/button.tsx";
+import { Empty, Loading, Page } from "../ui/page.tsx";
+
+/** A launch opens the inbox, unless it is known to be empty. */
+export function Home(): JSX.Element {
+  return (
+    <Show when={loaded() || linkStatus().failures > 1} fallback={<Loading />}>
+      <Navigate href={loaded() && pendingItems().length === 0 ? "/sessions" : "/inbox"} />
+    </Show>
+  );
+}
+
+export function NotFound(): JSX.Element {
+  return (
+    <Page title="Not found" back={{ href: "/inbox", label: "the inbox" }}>
+      <Empty icon={<CircleExclamationPoint />} title="There is no such page" />
+    </Page>
+  );
+}
+
+export function Crashed(props: { error: unknown }): JSX.Element {
+  console.error(props.error);
+  return (
+    <main>
+      <Page title="pocketdeck">
+        <Empty icon={<CircleExclamationPoint />} title="This page did not load">
+          <p>Your sessions and drafts are safe.</p>
+          <Button onClick={reloadApp}>Reload</Button>
+        </Empty>
+      </Page>
+    </main>
+  );
+}

@@ -1,0 +1,33 @@
+import { createHandlerBoundToURL, precacheAndRoute } from "workbox-precaching";
+import { NavigationRoute, registerRoute } from "workbox-routing";
+import { readPush } from "./read-push.ts";
+
+declare const self: ServiceWorkerGlobalScope;
+
+// Only the app's own files are kept. Nothing under /api is ever cached.
+precacheAndRoute(self.__WB_MANIFEST);
+registerRoute(new NavigationRoute(createHandlerBoundToURL("/index.html"), { denylist: [/^\/api\//] }));
+
+self.addEventListener("install", () => self.skipWaiting());
+self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
+
+self.addEventListener("push", (event) => {
+  const { title, body, tag, path, badge } = readPush(event.data?.text());
+  event.waitUntil(
+    self.registration.showNotification(title, { body, tag, icon: "/icon-192.png", data: path }),
+  );
+  if (badge !== undefined) event.waitUntil(self.navigator.setAppBadge?.(badge).catch(() => {}));
+});
+
+self.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(open(event.notification.data ?? "/inbox"));
+});
+
+async function open(path: string): Promise<unknown> {
+  const [page] = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
+  if (!page) return self.clients.openWindow(path);
+  // The page's own router goes there, which is quicker than loading it again.
+  page.postMessage({ navigate: path });
+  return page.focus();
+}

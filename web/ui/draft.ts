@@ -1,0 +1,16 @@
+import { createStored, readStored, type Stored } from "./stored.ts";
+
+const PREFIX = "draft:";
+const DRAFT_LIFETIME_MS = 7 * 86_400_000;
+
+/** What a person has typed or picked and not yet sent. It outlives a reload and an upgrade. */
+export function createDraft<T>(key: string, initial: T): Stored<T> {
+  return createStored(PREFIX + key, initial);
+}
+
+export function sweepDrafts(olderThanMs = DRAFT_LIFETIME_MS): void {
+  for (const key of Object.keys(localStorage)) {
+    const age = Date.now() - (readStored(key)?.savedAt ?? 0);
+    if (key.startsWith(PREFIX) && age >= olderThanMs) localStorage.removeItem(key);
+  }
+}

@@ -1,0 +1,82 @@
+import "./markdown.css";
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import type { JSX } from "solid-js";
+import { Dynamic } from "solid-js/web";
+import { Code, Visible } from "./visible.tsx";
+
+const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
+
+const renderAll = (tokens: Token[]): JSX.Element => (tokens as MarkedToken[]).map(render);
+
+function renderRow(tag: "th" | "td", cells: Tokens.TableCell[]): JSX.Element {
+  return (
+    <tr>
+      {cells.map(({ tokens }) => (
+        <Dynamic component={tag}>{renderAll(tokens)}</Dynamic>
+      ))}
+    </tr>
+  );
+}
+
+function render(token: MarkedToken): JSX.Element {
+  switch (token.type) {
+    case "space":
+      return null;
+    case "heading":
+      // The page and the card have the first two levels.
+      return <Dynamic component={token.depth <= 2 ? "h3" : "h4"}>{renderAll(token.tokens)}</Dynamic>;
+    case "paragraph":
+      return <p>{renderAll(token.tokens)}</p>;
+    case "blockquote":
+    case "strong":
+    case "em":
+    case "del":
+      return <Dynamic component={token.type}>{renderAll(token.tokens)}</Dynamic>;
+    case "br":
+    case "hr":
+      return <Dynamic component={token.type} />;
+    case "list":
+      return token.ordered ? (
+        <ol start={token.start}>{renderAll(token.items)}</ol>
+      ) : (
+        <ul>{renderAll(token.items)}</ul>
+      );
+    case "list_item":
+      return <li>{renderAll(token.tokens)}</li>;
+    case "checkbox":
+      return token.checked ? "☑ " : "☐ ";
+    case "table":
+      return (
+        <table>
+          <thead>{renderRow("th", token.header)}</thead>
+          <tbody>{token.rows.map((row) => renderRow("td", row))}</tbody>
+        </table>
+      );
+    case "code":
+      return <Code text={token.text} />;
+    case "codespan":
+      return (
+        <code>
+          <Visible text={token.text} />
+        </code>
+      );
+    case "link":
+      if (!SAFE_LINK.test(token.href)) return <Visible text={token.raw} />;
+      return (
+        <a href={token.href} title={token.href} target="_blank" rel="noopener noreferrer">
+          {renderAll(token.tokens)}
+        </a>
+      );
+    case "text":
+      return token.tokens ? renderAll(token.tokens) : <Visible text={token.text} />;
+    case "escape":
+      return token.text;
+    default:
+      // HTML, images and link definitions show as their source: nothing runs, loads or hides.
+      return <Visible text={token.raw} />;
+  }
+}
+
+export default function MarkdownTokens(props: { text: string }): JSX.Element {
+  return <div class="markdown">{renderAll(Lexer.lex(props.text))}</div>;
+}

@@ -1,0 +1,13 @@
+export function isDesktop(): boolean {
+  return !isIos() && matchMedia("(pointer: fine)").matches;
+}
+
+/** An iPad calls itself a Mac, and is told from one by its touch screen. */
+export function isIos(): boolean {
+  return /iPhone|iPad|Macintosh/.test(navigator.userAgent) && navigator.maxTouchPoints > 0;
+}
+
+export function isInstalled(): boolean {
+  const { standalone } = navigator as { standalone?: boolean };
+  return standalone ?? matchMedia("(display-mode: standalone)").matches;
+}

@@ -1,0 +1,31 @@
+import { type Accessor, createSignal } from "solid-js";
+
+export type Stored<T> = [Accessor<T>, (value: T) => void];
+
+interface Entry<T> {
+  value: T;
+  savedAt: number;
+}
+
+export function readStored<T>(key: string): Entry<T> | undefined {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? "") ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A signal that survives a reload. Setting it to null or to `initial` frees its storage. */
+export function createStored<T>(key: string, initial: T): Stored<T> {
+  const [value, setValue] = createSignal<T>(readStored<T>(key)?.value ?? initial);
+  function save(next: T): void {
+    setValue(() => next);
+    try {
+      if (next === initial || next === null) localStorage.removeItem(key);
+      else localStorage.setItem(key, JSON.stringify({ value: next, savedAt: Date.now() }));
+    } catch {
+      // Storage is full or forbidden. The value still holds until the page closes.
+    }
+  }
+  return [value, save];
+}
