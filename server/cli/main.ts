@@ -7,10 +7,25 @@ import { addHookCommands } from "./hooks.ts";
 import { addSessionCommands } from "./sessions.ts";
 import { addUpCommand } from "./up.ts";
 
+function fail(error: AppError): never {
+  if (process.argv.includes("--json")) console.log(JSON.stringify(error.toBody()));
+  console.error(`pocketdeck: ${error.message}`);
+  process.exit(1);
+}
+
+function failOnUsage(text: string): never {
+  const [problem = "", ...hints] = text
+    .replace(/^error: /, "")
+    .trim()
+    .split("\n");
+  fail(new AppError("bad_request", [problem.replace(/\.?$/, "."), ...hints, "See --help."].join(" ")));
+}
+
 // Every command pays for what these modules import: anything heavy is imported inside its action.
 const program = new Command("pocketdeck")
   .description("See every Claude Code session, and answer the one that waits, from your phone.")
   .version(VERSION)
+  .configureOutput({ outputError: failOnUsage })
   .enablePositionalOptions();
 
 addUpCommand(program);
@@ -18,9 +33,6 @@ addDeviceCommands(program);
 addSessionCommands(program);
 addHookCommands(program);
 
-program.parseAsync().catch((cause: Error) => {
-  const error = cause instanceof AppError ? cause : new AppError("internal", cause.message);
-  if (process.argv.includes("--json")) console.log(JSON.stringify(error.toBody()));
-  console.error(`pocketdeck: ${error.message}`);
-  process.exit(1);
-});
+program
+  .parseAsync()
+  .catch((cause: Error) => fail(cause instanceof AppError ? cause : new AppError("internal", cause.message)));

@@ -14,5 +14,9 @@ export function addUpCommand(program: Command): void {
     .option("--port <port>", `port on 127.0.0.1 (default: ${DEFAULT_PORT})`)
     .option("--tunnel <kind>", "none or quick (default: none)")
     .option("--public-url <url>", "the address of a proxy of your own")
-    .action(async (flags: UpFlags) => (await import("./serve.ts")).serve(flags));
+    .action(async (flags: UpFlags) => {
+      // First: importing the server would trip over a broken native module, and name no fix.
+      (await import("./requirements.ts")).checkRequirements();
+      await (await import("./serve.ts")).serve(flags);
+    });
 }

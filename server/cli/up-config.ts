@@ -1,0 +1,29 @@
+import { AppError } from "../../shared/errors.ts";
+import { Config } from "../core/config.ts";
+import { checkTunnelKind } from "../tunnel/tunnel.ts";
+import type { UpFlags } from "./up.ts";
+
+const EXPECTED: Record<keyof UpFlags, string> = {
+  port: "--port takes a number from 0 to 65535",
+  tunnel: "--tunnel takes none or quick",
+  publicUrl: "--public-url takes an address with no path, such as https://deck.example.com",
+};
+
+/** The settings, with the flags over them. A flag that names a way in replaces the saved one. */
+export function withFlags(saved: Config, flags: UpFlags): Config {
+  const port = flags.port === undefined ? saved.port : Number(flags.port.trim() || Number.NaN);
+  const result = Config.safeParse({ ...saved, ...flags, port });
+  if (!result.success) {
+    const flag = result.error.issues[0]?.path[0] as keyof UpFlags;
+    throw new AppError("bad_request", `${EXPECTED[flag]}, not ${JSON.stringify(flags[flag])}.`);
+  }
+  const config = result.data;
+  if (flags.publicUrl && !flags.tunnel) config.tunnel = "none";
+  if (flags.tunnel && !flags.publicUrl && config.tunnel === "quick") config.publicUrl = undefined;
+  checkTunnelKind(config.tunnel);
+  if (config.tunnel === "quick" && config.publicUrl) {
+    const fix = "Give either the tunnel or the public URL, by flag or in config.json.";
+    throw new AppError("bad_request", `A quick tunnel has an address of its own. ${fix}`);
+  }
+  return config;
+}

@@ -1,0 +1,23 @@
+export const TUNNEL_TIMING = {
+  /** How often a tunnel that is coming up is asked how far it is. */
+  startingPollMs: 250,
+  /** Once it is up, only to notice a lost connection. */
+  runningPollMs: 2000,
+  /** A connection takes a few seconds. Past this, the program is started again. */
+  connectWithinMs: 60_000,
+  /** Long, because cloudflared reconnects by itself and a restart costs a quick tunnel its address. */
+  reconnectWithinMs: 10 * 60_000,
+  /** A new name takes about 15 s to resolve. Past this, the address is announced with a warning. */
+  answerWithinMs: 60_000,
+  /** Where the name's own servers cannot be asked, it counts as published after this long. */
+  assumePublishedMs: 20_000,
+  /** The wait before a restart doubles from here. */
+  firstRetryMs: 1000,
+  /** Up to here. A run that lasts this long starts the doubling afresh. */
+  longestRetryMs: 60_000,
+};
+
+export type TunnelTiming = typeof TUNNEL_TIMING;
+
+/** For one request or DNS query. Past it, that try has failed. */
+export const PROBE_TIMEOUT_MS = 4000;
