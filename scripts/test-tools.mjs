@@ -1,0 +1,28 @@
+import which from "which";
+
+/** The programs that the tests run: the names that each goes by, and its package. macOS has those with no `brew`. */
+export const TOOLS = {
+  tmux: { names: ["tmux"], apt: "tmux", brew: "tmux" },
+  curl: { names: ["curl"], apt: "curl", brew: "curl" },
+  git: { names: ["git"], apt: "git", brew: "git" },
+  openssl: { names: ["openssl"], apt: "openssl", brew: "openssl" },
+  ps: { names: ["ps"], apt: "procps" },
+  vim: { names: ["vim"], apt: "vim", brew: "vim" },
+  radicale: { names: ["radicale"], apt: "radicale", brew: "radicale" },
+  chromium: {
+    names: [
+      "chromium",
+      "chromium-browser",
+      "google-chrome",
+      "/Applications/Chromium.app/Contents/MacOS/Chromium",
+      "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    ],
+    apt: "chromium",
+    brew: "google-chrome",
+  },
+};
+
+/** The path of one of `TOOLS`, or undefined. */
+export function findTool(tool) {
+  return TOOLS[tool].names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+}
