@@ -15,7 +15,7 @@ const EVENTS = {
   PermissionRequest: OLDEST_VERSION,
   PostToolUse: OLDEST_VERSION,
   PostToolUseFailure: "2.0.56",
-  PostToolBatch: "2.1.358",
+  PostToolBatch: "2.1.118",
   Notification: OLDEST_VERSION,
   Stop: OLDEST_VERSION,
   StopFailure: "2.1.78",
