@@ -19,7 +19,7 @@ const EVENTS = {
   Notification: OLDEST_VERSION,
   Stop: OLDEST_VERSION,
   StopFailure: "2.1.78",
-  Interrupt: "2.1.358",
+  Interrupt: "2.1.345",
   SubagentStop: OLDEST_VERSION,
   PreCompact: OLDEST_VERSION,
   PostCompact: "2.1.76",
