@@ -16,10 +16,12 @@ import { Link } from "./link/link.ts";
 import { startPrompts } from "./prompts/index.ts";
 import { startPush } from "./push/index.ts";
 import { startSessions } from "./sessions/index.ts";
+import { Tunnel } from "./tunnel/tunnel.ts";
 
 export interface RunningServer {
   core: Core;
   pairing: Pairing;
+  tunnel: Tunnel;
   stop(): Promise<void>;
 }
 
@@ -55,6 +57,7 @@ export async function startServer(home: string, config: Config): Promise<Running
   const inbox = startInbox(core);
   startPrompts(core, tracking, inbox);
   startPush(core, { inbox, tracking, devices: pairing.devices });
+  const tunnel = new Tunnel(core);
   serveApp(api.remote);
 
   // Nobody is shown the stored states before they have been checked.
@@ -67,5 +70,5 @@ export async function startServer(home: string, config: Config): Promise<Running
   const stop = async (): Promise<void> => {
     for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
   };
-  return { core, pairing, stop };
+  return { core, pairing, tunnel, stop };
 }

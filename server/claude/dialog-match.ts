@@ -21,7 +21,7 @@ function marksOf({ tool, input }: ToolCall): string[] {
   return [...name, ...values.map((value) => value.split("\n")[0]?.slice(0, 40) ?? "")];
 }
 
-function fit(dialog: Dialog, call: ToolCall): number {
+function score(dialog: Dialog, call: ToolCall): number {
   const text = squash(dialog.text);
   const questions = questionsOf(call);
   if (questions) {
@@ -40,7 +40,7 @@ function fit(dialog: Dialog, call: ToolCall): number {
 
 /** Which of `candidates` the dialog is about. More than one means that it cannot be told. */
 export function matchDialog<T extends { call: ToolCall }>(dialog: Dialog, candidates: T[]): T[] {
-  const fits = candidates.map(({ call }) => fit(dialog, call));
+  const fits = candidates.map(({ call }) => score(dialog, call));
   const best = Math.max(...fits);
   return candidates.filter((_, at) => best > NO_MATCH && fits[at] === best);
 }

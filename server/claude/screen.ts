@@ -25,6 +25,9 @@ export interface Dialog {
 export type ScreenReading =
   { showing: "dialog"; dialog: Dialog } | { showing: "prompt"; busy: boolean } | { showing: "unknown" };
 
+/** A dialog drops the keys that it gets just after it comes up. By this time it takes them. */
+export const DEAF_MS = 700;
+
 // Claude Code indents all that an agent writes, so only its own rules begin in the first column.
 const EDGE = /^[─▔]{8,}/;
 const CURSOR = /^\s*❯ /;

@@ -19,8 +19,8 @@ export interface AgentReport {
   cwd: string;
   startedAt: number;
   headless: boolean;
-  /** Claude's own summary, or the name that the user gave. */
-  title: string | null;
+  /** From /rename. The file's automatic names are not used: they outlive /clear. */
+  givenName: string | null;
   status: AgentStatus | null;
 }
 
@@ -47,7 +47,7 @@ function read(path: string, modifiedAt: number): AgentReport | undefined {
       cwd: file.cwd,
       startedAt: file.startedAt,
       headless: isHeadless(file.entrypoint),
-      title: file.nameSource === "derived" ? null : file.name,
+      givenName: file.nameSource === "user" ? file.name : null,
       status: file.status && {
         kind: KINDS[file.status],
         since: file.statusUpdatedAt ?? Math.floor(modifiedAt),

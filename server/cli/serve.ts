@@ -2,7 +2,6 @@ import { hooksStatus, refreshHookScript } from "../claude/install.ts";
 import { loadConfig } from "../core/config.ts";
 import { createDataFolder } from "../core/home.ts";
 import { startServer } from "../server.ts";
-import { Tunnel } from "../tunnel/tunnel.ts";
 import { Announcer } from "./announce.ts";
 import { askOnFirstRun } from "./first-run.ts";
 import { hooksProblem } from "./hook-actions.ts";
@@ -23,7 +22,6 @@ export async function serve(flags: UpFlags): Promise<void> {
   const home = createDataFolder();
   const config = withFlags(loadConfig(home), flags);
   const server = await startServer(home, config);
-  const tunnel = new Tunnel(server.core);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.once(signal, () => server.stop().finally(() => process.exit()));
   }
@@ -40,5 +38,5 @@ export async function serve(flags: UpFlags): Promise<void> {
   const askedForQuick = flags.tunnel !== undefined && config.tunnel === "quick";
   const announcer = new Announcer(server, inTerminal || askedForQuick);
   if (config.tunnel === "none") announcer.fixedAddress();
-  else tunnel.on("change", (status) => announcer.tunnel(status)).open(config.tunnel);
+  else server.tunnel.on("change", (status) => announcer.tunnel(status)).open(config.tunnel);
 }

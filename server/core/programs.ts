@@ -36,7 +36,10 @@ export async function findUserProgram(name: string): Promise<string | undefined>
   const found = findProgram(name);
   if (found) return found;
   const shell = process.env.SHELL || "/bin/sh";
-  const output = await run(shell, ["-lic", "/usr/bin/env"], { env: childEnvironment() }).catch(() => "");
+  // Without the `exit`, bash becomes `env` and never hands the terminal back, which suspends us.
+  const output = await run(shell, ["-lic", "/usr/bin/env; exit"], { env: childEnvironment() }).catch(
+    () => "",
+  );
   const path = /^PATH=(.+)$/m.exec(output)?.[1];
   return (path && which.sync(name, { path, nothrow: true })) || undefined;
 }

@@ -8,7 +8,7 @@ import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
 import { READY, THINKING } from "../sessions/state.ts";
 import { capturePane } from "../tmux/panes.ts";
-import { judge, LAG_MS, movedOn, type Request, type Sight } from "./judge.ts";
+import { dialogIn, judge, LAG_MS, movedOn, type Request, type Sight } from "./judge.ts";
 import { Prompt, REASK_MS } from "./prompt.ts";
 import { ScreenItem } from "./screen-item.ts";
 import { StartedCalls } from "./started-calls.ts";
@@ -33,6 +33,9 @@ export class Desk {
   #prompts: Prompt[] = [];
   #looking: Promise<unknown> = Promise.resolve();
   #lookQueued = false;
+  /** The dialog last on the screen, and when it was first seen. */
+  shown = { identity: "", since: 0 };
+
   #timers: NodeJS.Timeout[] = [];
 
   constructor(session: Tracked, parts: DeskParts) {
@@ -153,6 +156,9 @@ export class Desk {
     // A failed capture, or one from before the file changed, shows nothing. Another look follows.
     if (session.ending || captured === null || status !== session.status)
       return { ...sight, screen: undefined };
+
+    const identity = `${status?.since} ${dialogIn(sight)?.fingerprint}`;
+    if (screen && identity !== this.shown.identity) this.shown = { identity, since: sight.now };
 
     const open = this.#prompts.filter((prompt) => prompt.open);
     for (const [at, verdict] of judge(

@@ -19,6 +19,8 @@ export interface Request {
   hidden: boolean;
   /** Which spell of `waiting` in the session file is this request's. */
   waitingSince: number | null;
+  /** An answer has gone out through its hook. */
+  replied?: boolean;
 }
 
 export interface Sight {
@@ -60,7 +62,8 @@ export function judge(requests: Request[], sight: Sight): Verdict[] {
 
   function isOver(request: Request): boolean {
     // With another request's dialog up the file still says "waiting", and the dialog's count tells.
-    if (dialog && shown.length) return inQueue > dialog.queued && (request.seen || movedOn(request, sight));
+    if (dialog && shown.length)
+      return inQueue > dialog.queued && (request.seen || request.replied || movedOn(request, sight));
     return status ? movedOn(request, sight) : request.seen && screen?.showing === "prompt";
   }
 

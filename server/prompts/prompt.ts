@@ -92,6 +92,7 @@ export class Prompt {
         if (this.#sent) this.#sent.at = 0;
       };
       this.#sent = { denied: answer.decision === "deny", at: Date.now(), confirm };
+      this.request.replied = true;
       // Nothing else can answer a request that has no dialog.
       const certain = this.request.hidden;
       this.#reply(hookReply(this.request.call, answer));

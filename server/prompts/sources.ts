@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Answer, Item } from "../../shared/inbox/contract.ts";
 import { chosenOption } from "../../shared/inbox/role-needed.ts";
-import type { Dialog, ScreenOption } from "../claude/screen.ts";
+import { DEAF_MS, type Dialog, type ScreenOption } from "../claude/screen.ts";
 import type { Delivery, Source } from "../inbox/inbox.ts";
 import type { Desk } from "./desk.ts";
 import { dialogIn, LAG_MS } from "./judge.ts";
@@ -17,14 +17,16 @@ function byScreen(desk: Desk, dialog: Dialog | undefined, answer: Answer): Deliv
   const { pane, status } = desk.session;
   const option = dialog && (chosenOption(dialog.options, answer) as ScreenOption | undefined);
   if (!pane || !dialog || !option || answer.message) return undefined;
-  return () =>
-    pressOption(pane, option, async () => {
+  return async () => {
+    await sleep(Math.max(0, desk.shown.since + DEAF_MS - Date.now()));
+    return pressOption(pane, option, async () => {
       const sight = await desk.look();
       const now = dialogIn(sight);
       return now?.fingerprint === dialog.fingerprint && sight.status?.since === status?.since
         ? now
         : undefined;
     }).finally(() => desk.followUp());
+  };
 }
 
 /** Answers a permission request through its open hook, or else through its dialog. */

@@ -25,7 +25,7 @@ interface Audience {
 const GRAPHEMES = new Intl.Segmenter();
 
 /** Cuts between characters so that the text takes at most `bytes` inside a JSON string. */
-function fit(text: string, bytes: number): string {
+function shorten(text: string, bytes: number): string {
   const size = (part: string): number => Buffer.byteLength(JSON.stringify(part)) - 2;
   if (size(text) <= bytes) return text;
   let kept = "";
@@ -39,7 +39,7 @@ function fit(text: string, bytes: number): string {
 }
 
 export function buildPayload(notice: Notice, { origin, hideDetails, badge }: Audience): string {
-  const title = hideDetails ? "pocketdeck" : fit(notice.title, MAX_PAYLOAD_BYTES / 4);
+  const title = hideDetails ? "pocketdeck" : shorten(notice.title, MAX_PAYLOAD_BYTES / 4);
   const withBody = (body: string): string =>
     JSON.stringify({
       web_push: 8030,
@@ -48,6 +48,6 @@ export function buildPayload(notice: Notice, { origin, hideDetails, badge }: Aud
       app_badge: badge,
     } satisfies PushPayload);
   return withBody(
-    fit(hideDetails ? notice.discreet : notice.body, MAX_PAYLOAD_BYTES - Buffer.byteLength(withBody(""))),
+    shorten(hideDetails ? notice.discreet : notice.body, MAX_PAYLOAD_BYTES - Buffer.byteLength(withBody(""))),
   );
 }

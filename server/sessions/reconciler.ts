@@ -136,12 +136,12 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     if (session.ending && Date.now() - session.view.since > ENDED_LISTED_MS) this.#sessions.unlist(session);
   }
 
-  #factsFrom(session: Tracked, { status, cwd, title, conversationId }: AgentReport): Partial<Facts> {
+  #factsFrom(session: Tracked, { status, cwd, givenName, conversationId }: AgentReport): Partial<Facts> {
     const facts = {
       ...conversationFacts(session, conversationId),
       status,
       cwd,
-      ...(title && { summary: title }),
+      ...(givenName && { summary: givenName }),
     };
     // Without hooks, nothing else would end the last turn's reason or failure.
     return !session.heard && status?.kind === "busy" ? { ...facts, activity: THINKING } : facts;
@@ -153,7 +153,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     const transcript = transcriptPath && summariseTranscript(transcriptPath);
     if (!transcript) return;
     const { title, firstPrompt, failure } = transcript;
-    const named = this.reports.get(session.process?.pid ?? 0)?.title;
+    const named = this.reports.get(session.process?.pid ?? 0)?.givenName;
     const facts: Partial<Facts> = {
       transcriptPath,
       summary: named ?? title ?? session.summary,

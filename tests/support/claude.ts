@@ -1,6 +1,7 @@
 import { spawn } from "node-pty";
+import { DEAF_MS } from "../../server/claude/screen.ts";
 import type { Sandbox } from "./sandbox.ts";
-import { until } from "./wait.ts";
+import { sleep, until } from "./wait.ts";
 
 export const MANUAL = ["--permission-mode", "manual"];
 
@@ -20,6 +21,12 @@ export function paneAt(sandbox: Sandbox, id: string) {
     press,
     sees,
     pid: async () => Number(await sandbox.tmux("display", "-p", "-t", id, "#{pane_pid}")),
+    /** Presses a key in the dialog, once that has come up and takes keys. */
+    async choose(key: string) {
+      await sees("esc to cancel");
+      await sleep(DEAF_MS);
+      await press(key);
+    },
     /** Types a line at Claude Code's prompt and sends it. */
     async prompt(text: string) {
       await press("-l", "--", text);

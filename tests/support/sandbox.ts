@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import which from "which";
+import { lineage, listProcesses } from "../../server/core/processes.ts";
 import { startModel } from "./model.ts";
 
 export const ROOT = join(import.meta.dirname, "..", "..");
@@ -117,8 +118,11 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {} }: S
     onDispose: (cleanUp: () => unknown) => void cleanUps.push(cleanUp),
     async dispose() {
       for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
-      const panes = await tmux("list-panes", "-a", "-F", "#{pane_pid}").catch(() => "");
-      for (const pid of panes.split("\n").filter(Boolean)) killGroup(Number(pid));
+      const server = Number(await tmux("display", "-p", "#{pid}").catch(() => ""));
+      const processes = await listProcesses();
+      for (const { pid, parent } of processes.values()) {
+        if (server && lineage(processes, parent).some((above) => above.pid === server)) killGroup(pid);
+      }
       await tmux("kill-server").catch(() => {});
       model.stop();
       rmSync(root, { recursive: true, force: true, maxRetries: 10 });
