@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { AppError } from "../shared/errors.ts";
+import { startConversations } from "./conversation/index.ts";
 import { Addresses } from "./core/addresses.ts";
 import type { Config } from "./core/config.ts";
 import type { Core } from "./core/core.ts";
@@ -8,14 +9,20 @@ import { tryLock } from "./core/lock.ts";
 import { openLog } from "./core/log.ts";
 import { VERSION } from "./core/package.ts";
 import { type Pairing, startDevices } from "./devices/index.ts";
+import { startHistory } from "./history/index.ts";
 import { Api } from "./http/api.ts";
 import { APP_BUILD, serveApp } from "./http/app-files.ts";
 import { openLocalDoor, openTcpDoor } from "./http/doors.ts";
 import { startInbox } from "./inbox/index.ts";
 import { Link } from "./link/link.ts";
+import { startLoops } from "./loop/index.ts";
 import { startPrompts } from "./prompts/index.ts";
 import { startPush } from "./push/index.ts";
+import { startRepos } from "./repo/index.ts";
+import { startRules } from "./rules/index.ts";
 import { startSessions } from "./sessions/index.ts";
+import { startTerminal } from "./terminal/index.ts";
+import { startTodos } from "./todos/index.ts";
 import { Tunnel } from "./tunnel/tunnel.ts";
 
 export interface RunningServer {
@@ -55,8 +62,14 @@ export async function startServer(home: string, config: Config): Promise<Running
   const pairing = startDevices(core);
   const tracking = startSessions(core);
   const inbox = startInbox(core);
-  startPrompts(core, tracking, inbox);
-  startPush(core, { inbox, tracking, devices: pairing.devices });
+  startPrompts(core, tracking, inbox, startRules(core));
+  const notifier = startPush(core, { inbox, tracking, devices: pairing.devices });
+  startTerminal(core, tracking, inbox);
+  startLoops(core, inbox, notifier);
+  startTodos(core, tracking);
+  startConversations(core, tracking);
+  startHistory(core, tracking);
+  startRepos(core, tracking);
   const tunnel = new Tunnel(core);
   serveApp(api.remote);
 

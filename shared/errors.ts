@@ -1,10 +1,17 @@
+import { CONVERSATION_ERRORS } from "./conversation/errors.ts";
 import type { ErrorEntry } from "./core/definitions.ts";
 import { CORE_ERRORS } from "./core/errors.ts";
 import { DEVICE_ERRORS } from "./devices/errors.ts";
+import { HISTORY_ERRORS } from "./history/errors.ts";
 import { HOOK_ERRORS } from "./hooks/errors.ts";
 import { INBOX_ERRORS } from "./inbox/errors.ts";
+import { LOOP_ERRORS } from "./loop/errors.ts";
 import { PUSH_ERRORS } from "./push/errors.ts";
+import { REPO_ERRORS } from "./repo/errors.ts";
+import { RULE_ERRORS } from "./rules/errors.ts";
 import { SESSION_ERRORS } from "./sessions/errors.ts";
+import { TERMINAL_ERRORS } from "./terminal/errors.ts";
+import { TODO_ERRORS } from "./todos/errors.ts";
 
 export const ERRORS = {
   ...CORE_ERRORS,
@@ -13,6 +20,13 @@ export const ERRORS = {
   ...INBOX_ERRORS,
   ...PUSH_ERRORS,
   ...SESSION_ERRORS,
+  ...TERMINAL_ERRORS,
+  ...LOOP_ERRORS,
+  ...TODO_ERRORS,
+  ...CONVERSATION_ERRORS,
+  ...RULE_ERRORS,
+  ...HISTORY_ERRORS,
+  ...REPO_ERRORS,
 };
 
 export type ErrorCode = keyof typeof ERRORS;

@@ -1,13 +1,21 @@
 import { z } from "zod";
+import { CONVERSATION_STATE } from "./conversation/contract.ts";
 import { Instant } from "./core/contract.ts";
 import { Item } from "./inbox/contract.ts";
+import { LOOP_STATE } from "./loop/contract.ts";
+import { REPO_STATE } from "./repo/contract.ts";
 import { Session } from "./sessions/contract.ts";
+import { TODO_STATE } from "./todos/contract.ts";
 
 /** The live state. Every role may see all of it, and every member has an `id`. */
 export const LinkState = z.object({
   sessions: z.array(Session),
   /** Pending items only. An item's last change carries its outcome, and then it is removed. */
   inbox: z.array(Item),
+  ...LOOP_STATE,
+  ...TODO_STATE,
+  ...CONVERSATION_STATE,
+  ...REPO_STATE,
 });
 export type LinkState = z.infer<typeof LinkState>;
 export type Collection = keyof LinkState;

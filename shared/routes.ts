@@ -1,10 +1,17 @@
 import type { z } from "zod";
+import { CONVERSATION_ROUTES } from "./conversation/contract.ts";
 import { CORE_ROUTES } from "./core/contract.ts";
 import { DEVICE_ROUTES } from "./devices/contract.ts";
+import { HISTORY_ROUTES } from "./history/contract.ts";
 import { HOOK_ROUTES } from "./hooks/contract.ts";
 import { INBOX_ROUTES } from "./inbox/contract.ts";
+import { LOOP_ROUTES } from "./loop/contract.ts";
 import { PUSH_ROUTES } from "./push/contract.ts";
+import { REPO_ROUTES } from "./repo/contract.ts";
+import { RULE_ROUTES } from "./rules/contract.ts";
 import { SESSION_ROUTES } from "./sessions/contract.ts";
+import { TERMINAL_ROUTES } from "./terminal/contract.ts";
+import { TODO_ROUTES } from "./todos/contract.ts";
 import { TUNNEL_ROUTES } from "./tunnel/contract.ts";
 
 /** Every route, with who may call it. The server can mount nothing that is not here. */
@@ -16,6 +23,13 @@ export const ROUTES = {
   ...PUSH_ROUTES,
   ...SESSION_ROUTES,
   ...TUNNEL_ROUTES,
+  ...TERMINAL_ROUTES,
+  ...LOOP_ROUTES,
+  ...TODO_ROUTES,
+  ...CONVERSATION_ROUTES,
+  ...RULE_ROUTES,
+  ...HISTORY_ROUTES,
+  ...REPO_ROUTES,
 };
 
 type Routes = typeof ROUTES;

@@ -4,7 +4,9 @@ import { AppError } from "../../shared/errors.ts";
 import { VERSION } from "../core/package.ts";
 import { addDeviceCommands } from "./devices.ts";
 import { addHookCommands } from "./hooks.ts";
+import { addLoopCommands } from "./loop.ts";
 import { addSessionCommands } from "./sessions.ts";
+import { addTodoCommands } from "./todo.ts";
 import { addUpCommand } from "./up.ts";
 
 function fail(error: AppError): never {
@@ -32,6 +34,10 @@ addUpCommand(program);
 addDeviceCommands(program);
 addSessionCommands(program);
 addHookCommands(program);
+
+addLoopCommands(program);
+
+addTodoCommands(program);
 
 program
   .parseAsync()

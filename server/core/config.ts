@@ -4,6 +4,8 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { DEFAULT_PORT } from "../../shared/core/limits.ts";
 import { TunnelKind } from "../../shared/tunnel/contract.ts";
+import { HISTORY_SETTINGS } from "../history/settings.ts";
+import { TODO_SETTINGS } from "../todos/settings.ts";
 import { readTextIfExists } from "./files.ts";
 import { parseJsonc } from "./jsonc.ts";
 
@@ -20,6 +22,8 @@ export const Config = z.strictObject({
   publicUrl: z.string().trim().pipe(Origin).optional(),
   /** What starts Claude Code, as an argument array. */
   claudeCommand: z.array(z.string().min(1)).min(1).default(["claude"]),
+  ...TODO_SETTINGS,
+  ...HISTORY_SETTINGS,
 });
 export type Config = z.infer<typeof Config>;
 

@@ -4,6 +4,7 @@ import { hookReply, NO_DECISION } from "../claude/hook-reply.ts";
 import type { Core } from "../core/core.ts";
 import { parseInput } from "../http/input.ts";
 import type { Inbox } from "../inbox/inbox.ts";
+import type { Rules } from "../rules/index.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
 import { Desk, HOOK_SOURCE } from "./desk.ts";
@@ -13,7 +14,7 @@ import { type Blockage, SCREEN_SOURCE } from "./screen-item.ts";
 import { hookSource, screenSource } from "./sources.ts";
 
 /** Turns what Claude Code asks into inbox items, and carries their answers back. */
-export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox): void {
+export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, _rules: Rules): void {
   const { sessions, reconciler, hooks } = tracking;
   const desks = new Map<Tracked, Desk>();
 

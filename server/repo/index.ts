@@ -1,0 +1,4 @@
+import type { Core } from "../core/core.ts";
+import type { Tracking } from "../sessions/index.ts";
+
+export function startRepos(_core: Core, _tracking: Tracking): void {}

@@ -1,0 +1,2 @@
+/** Keys of config.json. */
+export const TODO_SETTINGS = {};

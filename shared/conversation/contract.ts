@@ -1,0 +1,5 @@
+import type { RouteTable } from "../core/definitions.ts";
+
+export const CONVERSATION_STATE = {};
+
+export const CONVERSATION_ROUTES = {} as const satisfies RouteTable;
