@@ -1,3 +1,14 @@
 import type { ErrorTable } from "../core/definitions.ts";
 
-export const TERMINAL_ERRORS = {} as const satisfies ErrorTable;
+export const TERMINAL_ERRORS = {
+  dialog_up: { status: 409, message: "A dialog is up, so nothing was sent. Answer it, then send again." },
+  not_at_prompt: {
+    status: 409,
+    message: "Claude Code is not at its prompt, so nothing was sent. Look at the terminal.",
+  },
+  agent_gone: { status: 409, message: "Claude Code has ended in this pane, so nothing was sent." },
+  prompt_held: {
+    status: 409,
+    message: "A dialog came up, so the text waits in the prompt. Answer the dialog, then send again.",
+  },
+} as const satisfies ErrorTable;

@@ -1,0 +1,41 @@
+import { randomUUID } from "node:crypto";
+import type { PaneRef } from "./panes.ts";
+import { TmuxError, tmux } from "./tmux.ts";
+
+/** A pane's screen, with a mark that changes when its cursor moves to another row or hides. */
+export interface Sight {
+  text: string;
+  mark: string;
+}
+
+const MARK = "#{pid}.#{start_time} #{cursor_flag} #{cursor_y}";
+
+export async function lookAtPane({ socket, server, id }: PaneRef): Promise<Sight> {
+  const output = await tmux(socket, [
+    ["display-message", "-p", "-t", id, MARK],
+    ["capture-pane", "-p", "-t", id],
+  ]);
+  if (!output.startsWith(`${server} `)) throw new TmuxError("server exited, and another took its place");
+  const headEnd = output.indexOf("\n");
+  return { mark: output.slice(0, headEnd), text: output.slice(headEnd + 1) };
+}
+
+/**
+ * Pastes only if the pane still has `mark`, and says whether it did. tmux checks and writes in
+ * one step, so no delay on the way there can put the bytes on another screen.
+ */
+export async function pasteIfUnchanged(
+  { socket, id }: PaneRef,
+  mark: string,
+  text: string,
+  { bracketed = false } = {},
+): Promise<boolean> {
+  const buffer = `pocketdeck-${randomUUID()}`;
+  const paste = `paste-buffer -d ${bracketed ? "-p" : "-r"} -b ${buffer} -t ${id}`;
+  const giveUp = `delete-buffer -b ${buffer} ; display-message -p changed`;
+  const commands = [
+    ["load-buffer", "-b", buffer, "-"],
+    ["if-shell", "-F", "-t", id, `#{==:${MARK},${mark}}`, paste, giveUp],
+  ];
+  return (await tmux(socket, commands, text)) === "";
+}

@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { startWithClaude } from "../support/asking.ts";
+import { bash, textOf } from "../support/model.ts";
+import { until } from "../support/wait.ts";
+
+test("a prompt reaches Claude Code as typed, once, and never a dialog", async () => {
+  const { phone, pane, model, state, server, made } = await startWithClaude();
+  const { id } = await state("idle");
+  const send = (text: string, key = text.slice(0, 50)) =>
+    phone.post(`/api/sessions/${id}/prompt`, { text, id: key });
+  const heard = (text: string) =>
+    (model.requests.findLast(({ tools }) => tools?.length)?.messages ?? []).filter(
+      (message) => message.role === "user" && textOf(message).includes(text),
+    ).length;
+
+  const long = Array.from({ length: 4000 }, (_, line) => `line ${line} of a 한글 paste;`).join("\n");
+  for (const text of ["-rf ends in;", "Enter", "한글 🙂\nsecond line", long]) {
+    const replies = await Promise.all([send(text), send(text)]);
+    expect(replies.map(({ status }) => status)).toEqual([200, 200]);
+    await until(() => heard(text));
+    await state("idle");
+  }
+
+  await server.stop();
+  await server.start();
+  expect((await send("-rf ends in;")).status).toBe(200);
+  model.script("Make it", bash("touch made"));
+  await send("Make it");
+  const item = await phone.item();
+  await pane.sees("Do you want to proceed?");
+  expect(heard("-rf ends in;")).toBe(1);
+
+  expect((await send("1")).body.error.code).toBe("dialog_up");
+  expect((await send("a\x1b[201~\r")).status).toBe(400);
+  const approver = await server.pair("approve");
+  expect((await approver.post(`/api/sessions/${id}/prompt`, { text: "x", id: "x" })).status).toBe(403);
+  expect(await phone.inbox()).toEqual([item]);
+  expect(made("made")).toBe(false);
+});
