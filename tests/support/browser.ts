@@ -41,7 +41,7 @@ export async function startBrowser() {
 
   /** A device of its own, with no cookie yet. `installed` is as if opened from the Home Screen. */
   async function open(size: keyof typeof SIZES = "phone", { installed = false } = {}): Promise<Page> {
-    const context = await browser.newContext(SIZES[size]);
+    const context = await browser.newContext({ ...SIZES[size], reducedMotion: "reduce" });
     context.setDefaultTimeout(30_000);
     context.on("weberror", (error) => problems.push(String(error.error().stack)));
     context.on("console", (message) => {

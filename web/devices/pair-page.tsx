@@ -39,7 +39,7 @@ export default function PairPage(): JSX.Element {
           <>
             <Notice tone="good" icon={<Check />}>
               <strong>Already paired as {paired().name}</strong>
-              <p>{ROLE_WORDS[paired().role].label}. Pair again only to change the role.</p>
+              <p>{ROLE_WORDS[paired().role].label}. Pair again to change that.</p>
             </Notice>
             <a class="button" data-variant="primary" href="/">
               Open pocketdeck

@@ -1,4 +1,4 @@
-import { createComputed, createSignal, For, type JSX, Show } from "solid-js";
+import { createComputed, createEffect, createSignal, For, type JSX, Show } from "solid-js";
 import type { Item } from "../../shared/inbox/contract.ts";
 import { Card } from "./card.tsx";
 import { followItem } from "./follow-item.ts";
@@ -12,10 +12,9 @@ export function CardList(props: { items: Item[]; fallback?: JSX.Element }): JSX.
       {(id) => {
         const { item, missing, answer } = followItem(id);
         const remove = (): void => void setIds((shown) => shown.filter((one) => one !== id));
+        createEffect(() => missing() && remove());
         return (
-          <Show when={!missing() && item()}>
-            {(known) => <Card item={known()} answer={answer} onDone={remove} />}
-          </Show>
+          <Show when={item()}>{(known) => <Card item={known()} answer={answer} onDone={remove} />}</Show>
         );
       }}
     </For>

@@ -29,9 +29,9 @@ interface CardProps {
 
 export function Card(props: CardProps): JSX.Element {
   const { heading, Body } = KINDS[props.item.kind] as Kind<Item>;
-  const [tried, setTried] = createSignal(false);
+  const [tried, setTried] = createSignal<Answer>();
   const send = createAction((answer: Answer) => {
-    setTried(true);
+    setTried(answer);
     return props.answer(answer);
   });
   const ending = createMemo(() => describeEnding(props.item, device()?.id, tried()));
@@ -51,7 +51,8 @@ export function Card(props: CardProps): JSX.Element {
           <Show when={member("sessions", props.item.sessionId)} fallback={<span>Claude Code</span>}>
             {(session) => (
               <a class="truncate" href={`/sessions/${session().id}`}>
-                <strong>{folderName(session().cwd)}</strong> · {session().title}
+                <strong>{folderName(session().cwd)}</strong>
+                {session().title !== folderName(session().cwd) && ` · ${session().title}`}
               </a>
             )}
           </Show>

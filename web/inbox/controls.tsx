@@ -2,6 +2,7 @@ import SquareTerminal from "lucide-solid/icons/square-terminal";
 import {
   createContext,
   createEffect,
+  createMemo,
   type JSX,
   Match,
   on,
@@ -40,7 +41,9 @@ export function Controls(props: ParentProps): JSX.Element {
   const { item, send } = useContext(AnsweringContext) as Answering;
   let element!: HTMLDivElement;
   const arming = createArming(() => element);
-  createEffect(on([() => canAnswer(item()), () => item().path], arming.disarm));
+  // Each way of answering has buttons of its own.
+  const way = createMemo(() => canAnswer(item()) && item().path);
+  createEffect(on(way, arming.disarm));
   return (
     <div ref={element} class="card-controls stack">
       <Switch>

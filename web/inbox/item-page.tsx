@@ -25,15 +25,22 @@ export function ItemPage(): JSX.Element {
   const params = useParams<{ id: string }>();
   const others = (): number => pendingItems().filter(({ id }) => id !== params.id).length;
   return (
-    <Page title="Inbox" back={{ href: "/inbox", label: "the inbox" }}>
-      <Show when={params.id} keyed>
-        {(id) => <OneItem id={id} />}
-      </Show>
-      <Show when={others()}>
-        <a class="button" href="/inbox">
-          {others()} more waiting
-        </a>
-      </Show>
+    <Page
+      title="Inbox"
+      back={{ href: "/inbox", label: "the inbox" }}
+      actions={
+        <Show when={others()}>
+          <a class="button" href="/inbox">
+            {others()} more waiting
+          </a>
+        </Show>
+      }
+    >
+      <div class="lone-card">
+        <Show when={params.id} keyed>
+          {(id) => <OneItem id={id} />}
+        </Show>
+      </div>
     </Page>
   );
 }

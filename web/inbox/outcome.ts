@@ -16,8 +16,8 @@ function verb(kind: Item["kind"], { decision, option }: Answer): string {
   return { allow: "Allowed", always: "Always allowed", deny: "Denied" }[decision];
 }
 
-/** What became of an item, told to the device `deviceId`, which `tried` to answer it or did not. */
-export function describeEnding(item: Item, deviceId: string | undefined, tried: boolean): Ending | undefined {
+/** What became of an item, told to the device `deviceId`, whose last answer to it, if any, was `tried`. */
+export function describeEnding(item: Item, deviceId: string | undefined, tried?: Answer): Ending | undefined {
   if (item.status === "pending") return undefined;
   const missed = (title: string, detail: string): Ending =>
     tried
@@ -35,6 +35,13 @@ export function describeEnding(item: Item, deviceId: string | undefined, tried: 
     return { tone: "waiting", title: `${title}, not confirmed`, detail };
   }
   if (!isOwn) return missed(title, "Another device answered.");
+  if (tried && verb(item.kind, tried) !== title) {
+    return {
+      tone: "waiting",
+      title,
+      detail: "Your first answer had already arrived. The later one was not used.",
+    };
+  }
   if (delivery === "sending")
     return { tone: "neutral", title: "Sending…", detail: "Waiting for Claude Code." };
   return { tone: "good", title, detail: "Claude Code took your answer." };

@@ -72,18 +72,17 @@ export function Permission(props: { item: ItemOf<"permission"> }): JSX.Element {
         <Show when={may("full") && detail().always}>
           {(always) => (
             <div class="card-always">
-              <div>
-                <For each={always().rules}>
-                  {(rule) => (
-                    <p class="literal">
-                      <Visible text={rule} />
-                    </p>
-                  )}
-                </For>
-                <small>
-                  Saves this rule <Visible text={always().scope} />
-                </small>
-              </div>
+              <For each={always().rules}>
+                {(rule) => (
+                  <p class="literal">
+                    <Visible text={rule} />
+                  </p>
+                )}
+              </For>
+              <small>
+                Saves {always().rules.length > 1 ? "these rules" : "this rule"}{" "}
+                <Visible text={always().scope} />
+              </small>
               <AnswerButton answer={{ decision: "always" }}>Always allow</AnswerButton>
             </div>
           )}

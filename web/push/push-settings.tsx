@@ -17,7 +17,7 @@ const PREFERENCES: { name: keyof PushPreferences; label: string; hint?: string }
   { name: "waiting", label: "When a session needs me" },
   { name: "finished", label: "When a session finishes" },
   { name: "error", label: "When a session fails" },
-  { name: "hideDetails", label: "Hide details", hint: "Keeps commands and titles off the lock screen." },
+  { name: "hideDetails", label: "Hide details", hint: "Keeps commands off the lock screen." },
 ];
 
 const OUTCOMES: Record<PushAttempt["outcome"], { label: string; tone: Tone }> = {

@@ -16,7 +16,7 @@ export function PushSetup(): JSX.Element {
       <Match when={pushState() === "install"}>
         <p>
           <strong>Add pocketdeck to your Home Screen</strong>
-          <small>iOS sends notifications only to an app that is there.</small>
+          <small>On iOS, notifications need it there.</small>
         </p>
         <ol class="steps">
           <li>

@@ -15,11 +15,11 @@ export function folderName(path: string): string {
   return visibleText(path.split("/").findLast(Boolean) ?? path);
 }
 
-/** "2 working · 1 idle" */
+/** "Sessions: 2 working, 1 idle" */
 export function summarise(sessions: Session[]): string {
   const counts = Object.keys(STATES).flatMap((state) => {
     const count = sessions.filter((session) => session.state === state).length;
     return count && state !== "ended" ? `${count} ${state === "error" ? "failed" : state}` : [];
   });
-  return counts.join(" · ") || "No sessions are running.";
+  return counts.length ? `Sessions: ${counts.join(", ")}` : "No sessions are running.";
 }
