@@ -1,8 +1,7 @@
 // Draws the PNG icons from web/public/icon.svg: `node --import tsx scripts/make-icons.ts`.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { chromium } from "playwright-core";
-import which from "which";
+import { launchChromium } from "../tests/support/browser.ts";
 
 const FOLDER = join(import.meta.dirname, "..", "web", "public");
 // The system rounds these itself, and may crop a maskable one to a circle of 80%.
@@ -15,7 +14,7 @@ const ICONS = [
 ];
 
 const svg = readFileSync(join(FOLDER, "icon.svg"), "utf8");
-const browser = await chromium.launch({ executablePath: which.sync("chromium") });
+const browser = await launchChromium();
 for (const { name, size, css } of ICONS) {
   const page = await browser.newPage({ viewport: { width: size, height: size } });
   await page.setContent(`<style>body { margin: 0 } svg { display: block } ${css}</style>${svg}`);

@@ -71,8 +71,10 @@ function render(token: MarkedToken): JSX.Element {
       return token.tokens ? renderAll(token.tokens) : <Visible text={token.text} />;
     case "escape":
       return token.text;
+    // HTML, images and link definitions show as their source: nothing runs, loads or hides.
+    case "html":
+      return token.block ? <Code text={token.raw.trimEnd()} /> : <Visible text={token.raw} />;
     default:
-      // HTML, images and link definitions show as their source: nothing runs, loads or hides.
       return <Visible text={token.raw} />;
   }
 }
