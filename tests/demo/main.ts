@@ -1,0 +1,30 @@
+// `npm run demo`: the real product and the real Claude Code, with a scripted model in a scratch home.
+import { describeInvitation } from "../../server/cli/invitation.ts";
+import { createSandbox } from "../support/sandbox.ts";
+import { startServer } from "../support/server.ts";
+import { setScene } from "./scene.ts";
+
+const sandbox = await createSandbox();
+// cloudflared, for `npm run demo -- --tunnel quick`, is on the user's own PATH.
+if (process.argv.includes("--tunnel")) sandbox.env.PATH += `:${process.env.PATH}`;
+let stopping: Promise<void> | undefined;
+const stop = (code: number) => {
+  stopping ??= sandbox.dispose().finally(() => process.exit(code));
+};
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop(0));
+
+try {
+  console.log(
+    "Starting a few Claude Code sessions. No account is used, and your own settings are not touched.",
+  );
+  await sandbox.pocketdeck("hooks", "install");
+  const server = await startServer(sandbox, process.argv.slice(2));
+  await setScene(sandbox);
+  console.log(describeInvitation(await server.invite()));
+  console.log(
+    `\nThe sessions' own terminals: tmux -S ${sandbox.tmuxSocket} attach\nCtrl-C ends the demo and removes all of it.`,
+  );
+} catch (error) {
+  if (!stopping) console.error(error);
+  stop(1);
+}
