@@ -5,11 +5,12 @@
 folder=${0%/*}
 
 # -q skips ~/.curlrc and must come first. The socket is named relative to the folder because its
-# path may hold only 103 bytes.
+# path may hold only 103 bytes. The body is the encoded fields, "&payload&", then the input as it is.
 send() {
-  curl -q --silent --fail --noproxy '*' --unix-socket pocketdeck.sock \
-    --form-string "pid=$CLAUDE_PID" --form-string "tmux=$TMUX" --form-string "pane=$TMUX_PANE" \
-    --form-string "entrypoint=$CLAUDE_CODE_ENTRYPOINT" --form 'payload=<-' "$@" http://localhost/local/hook
+  curl -q --silent --fail --noproxy '*' --unix-socket pocketdeck.sock "$@" \
+    --data-urlencode "pid=$CLAUDE_PID" --data-urlencode "entrypoint=$CLAUDE_CODE_ENTRYPOINT" \
+    --data-urlencode "tmux=$TMUX" --data-urlencode "pane=$TMUX_PANE" \
+    --data payload --data-binary @- http://localhost/local/hook
 }
 
 if [ -n "$POCKETDECK_IGNORE" ] || ! cd "$folder" || [ ! -S pocketdeck.sock ]; then
@@ -34,7 +35,7 @@ esac
 
 tries_left=0
 while :; do
-  reply=$(printf %s "$payload" | send --form-string "ask=$id")
+  reply=$(printf %s "$payload" | send --data "ask=$id")
   case $? in
     0) printf %s "$reply"; exit 0 ;;
     7) tries_left=$((tries_left - 1)) ;;          # nobody is listening

@@ -8,6 +8,10 @@ import { ItemPage } from "./inbox/item-page.tsx";
 import { pendingItems } from "./inbox/pending.ts";
 import { Home, NotFound } from "./shell/home.tsx";
 
+const FEATURES = Object.values(
+  import.meta.glob<{ PAGES?: RouteDefinition[]; TABS?: Tab[] }>("./*/routes.ts", { eager: true }),
+);
+
 /** Only what shows a card is in the first bundle. Every other page is `lazy`. */
 export const ROUTES: RouteDefinition[] = [
   { path: "/", component: Home },
@@ -16,6 +20,7 @@ export const ROUTES: RouteDefinition[] = [
   { path: "/sessions", component: lazy(() => import("./sessions/sessions-page.tsx")) },
   { path: "/sessions/:id", component: lazy(() => import("./sessions/session-page.tsx")) },
   { path: "/settings", component: lazy(() => import("./settings/settings-page.tsx")) },
+  ...FEATURES.flatMap(({ PAGES = [] }) => PAGES),
   { path: "*", component: NotFound },
 ];
 
@@ -31,5 +36,6 @@ export interface Tab {
 export const TABS: Tab[] = [
   { href: "/inbox", label: "Inbox", icon: Inbox, count: () => pendingItems().length },
   { href: "/sessions", label: "Sessions", icon: SquareTerminal },
+  ...FEATURES.flatMap((feature) => feature.TABS ?? []),
   { href: "/settings", label: "Settings", icon: Settings },
 ];

@@ -52,7 +52,7 @@ export function alwaysOnScreen(dialog: Dialog): PermissionDetail["always"] {
 
 /** For a dialog that no hook told of. One that is partly out of sight is not offered for answering. */
 export function cardForDialog(dialog: Dialog): Card {
-  const text = dialog.text.replace(/([─╌])\1{8,}/g, (rule) => rule.slice(0, 24));
+  const text = dialog.text.replace(/^ /gm, "").replace(/([─╌])\1{8,}/g, (rule) => rule.slice(0, 24));
   if (dialog.kind === "tool" && dialog.whole) {
     const subject = dialog.text
       .split(/^╌{8,}$/m)

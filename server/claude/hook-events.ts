@@ -30,6 +30,8 @@ export interface AgentEvent {
   pid: number | null;
   /** What the process's environment claims. It may have been inherited from another terminal. */
   tmux: { socket: string; pane: string } | null;
+  /** Set while the hook waits for a reply. It stays the same when the script asks again. */
+  askId: string | null;
   /** Run with `-p`: nobody is there to be asked. */
   headless: boolean;
   /** Claude Code's own session id, which /clear and --resume change. */
@@ -115,25 +117,20 @@ function toHappening(payload: z.infer<typeof Payload>): Happening | undefined {
   }
 }
 
-export const HookForm = z.object({
-  payload: z.string(),
-  pid: z.string().default(""),
-  tmux: z.string().default(""),
-  pane: z.string().default(""),
-  entrypoint: z.string().optional(),
-  /** Names one permission request, also when the script asks again. */
-  ask: z.string().max(64).optional(),
-});
+const PAYLOAD_MARK = "&payload&";
 
-/** Undefined for an event that is unknown, of no interest or not understood. */
-export function parseHookEvent(form: z.infer<typeof HookForm>): AgentEvent | undefined {
-  const payload = parseJson(form.payload, Payload);
+/** Reads what the hook script sends. Undefined for an event that is unknown, of no interest or not understood. */
+export function parseHookEvent(body: string): AgentEvent | undefined {
+  const mark = body.indexOf(PAYLOAD_MARK);
+  const form = Object.fromEntries(new URLSearchParams(body.slice(0, Math.max(0, mark))));
+  const payload = parseJson(body.slice(mark + PAYLOAD_MARK.length), Payload);
   const happening = payload && toHappening(payload);
   if (!happening) return undefined;
-  const socket = /^(.+),\d+,-?\d+$/.exec(form.tmux)?.[1];
+  const socket = /^(.+),\d+,-?\d+$/.exec(form.tmux ?? "")?.[1];
   return {
-    pid: /^[1-9]\d{0,8}$/.test(form.pid) ? Number(form.pid) : null,
-    tmux: socket ? { socket, pane: form.pane } : null,
+    pid: /^[1-9]\d{0,8}$/.test(form.pid ?? "") ? Number(form.pid) : null,
+    tmux: socket ? { socket, pane: form.pane ?? "" } : null,
+    askId: form.ask ?? null,
     headless: isHeadless(form.entrypoint),
     conversationId: payload.session_id,
     cwd: payload.cwd,

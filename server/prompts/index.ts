@@ -1,8 +1,8 @@
 import type { Item } from "../../shared/inbox/contract.ts";
-import { type AgentEvent, HookForm, parseHookEvent } from "../claude/hook-events.ts";
+import { type AgentEvent, parseHookEvent } from "../claude/hook-events.ts";
 import { hookReply, NO_DECISION } from "../claude/hook-reply.ts";
 import type { Core } from "../core/core.ts";
-import { parseInput } from "../http/input.ts";
+
 import type { Inbox } from "../inbox/inbox.ts";
 import type { Rules } from "../rules/index.ts";
 import type { Tracking } from "../sessions/index.ts";
@@ -75,11 +75,10 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, _rule
   });
 
   core.api.handle("POST /local/hook", async ({ context }) => {
-    const form = parseInput(HookForm, await context.req.parseBody());
-    const event = parseHookEvent(form);
+    const event = parseHookEvent(await context.req.text());
     const desk = event && deskOf(await hooks.receive(event));
     // A headless run would stand still for as long as its hook was held.
-    if (!desk || !form.ask || event.headless) return context.text(NO_DECISION);
-    return context.text(await ask(desk, form.ask, event, context.req.raw.signal));
+    if (!desk || !event.askId || event.headless) return context.text(NO_DECISION);
+    return context.text(await ask(desk, event.askId, event, context.req.raw.signal));
   });
 }

@@ -2,6 +2,6 @@ import type { RouteTable } from "../core/definitions.ts";
 import { MAX_HOOK_BYTES } from "./limits.ts";
 
 export const HOOK_ROUTES = {
-  /** A form from the hook script. A permission request is held open until it is answered. */
+  /** From the hook script. A permission request is held open until it is answered. */
   "POST /local/hook": { access: "local", maxBodyBytes: MAX_HOOK_BYTES },
 } as const satisfies RouteTable;

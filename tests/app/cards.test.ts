@@ -6,7 +6,7 @@ import type { Role } from "../../shared/roles.ts";
 import { button, checkScreen, openTab, type SIZES, sees, startBrowser } from "../support/browser.ts";
 import { startClaude } from "../support/claude.ts";
 import { startDeck } from "../support/deck.ts";
-import { bash, tool } from "../support/model.ts";
+import { bash, tool, writePlan } from "../support/model.ts";
 
 const TAKEN = "Claude Code took your answer.";
 const cardWith = (page: Page, text: string) => page.getByRole("article").filter({ hasText: text });
@@ -107,11 +107,6 @@ test("questions and a plan are answered in place, and a fetch shows its URL", as
     "<script>alert(1)</script>",
     "[run](javascript:alert(1)) ![pixel](https://localhost/pixel.png)",
   ].join("\n\n");
-  const writePlan = (content: string) => (request) =>
-    tool("Write", {
-      file_path: /\/[^\s"\\]*\/plans\/[\w-]+\.md/.exec(JSON.stringify(request))?.[0],
-      content,
-    });
   model.script(
     "Plan a cache",
     tool("AskUserQuestion", {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startWithClaude } from "../support/asking.ts";
 import { WITH_MCP } from "../support/claude.ts";
-import { bash, tool } from "../support/model.ts";
+import { bash, tool, writePlan } from "../support/model.ts";
 import { until } from "../support/wait.ts";
 
 const taken = { status: 200, body: { item: { status: "answered", outcome: { delivery: "taken" } } } };
@@ -133,11 +133,7 @@ test("questions are answered in place: single, multiple, several at once and fre
 
 test("a plan is sent back with a note, then approved with edits still asked", async () => {
   const { model, phone, pane, play, state } = await startWithClaude({ args: ["--permission-mode", "plan"] });
-  const writePlan = (request) => {
-    const [file_path] = /\/[^\s"\\]*\/plans\/[\w-]+\.md/.exec(JSON.stringify(request)) ?? [];
-    return tool("Write", { file_path, content: "# Greet\n\n1. Add hello.js\n" });
-  };
-  await play(writePlan, tool("ExitPlanMode", {}), tool("ExitPlanMode", {}));
+  await play(writePlan("# Greet\n\n1. Add hello.js\n"), tool("ExitPlanMode", {}), tool("ExitPlanMode", {}));
   const first = await phone.item("Plan: Greet");
   expect(first).toMatchObject({ kind: "plan", detail: { markdown: "# Greet\n\n1. Add hello.js\n" } });
   expect(await phone.answer(first, { decision: "deny", message: "Add a rollback step." })).toMatchObject(

@@ -21,6 +21,10 @@ export type Step = Reply | ((request: ModelRequest) => Reply | Promise<Reply>);
 export const tool = (name: string, input: object): Reply => ({ tools: [{ name, input }] });
 export const bash = (command: string, more = {}): Reply => tool("Bash", { command, ...more });
 
+/** Claude Code takes a plan from a file, which it names in the request. */
+export const writePlan = (content: string) => (request: ModelRequest) =>
+  tool("Write", { file_path: /\/[^\s"\\]*\/plans\/[\w-]+\.md/.exec(JSON.stringify(request))?.[0], content });
+
 const blocksOf = ({ content }) => (typeof content === "string" ? [{ type: "text", text: content }] : content);
 export const textOf = (message): string =>
   blocksOf(message)

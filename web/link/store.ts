@@ -3,15 +3,12 @@ import { createStore, reconcile, type SetStoreFunction } from "solid-js/store";
 import type { Collection, LinkState, Member } from "../../shared/link.ts";
 import { starting } from "./machine.ts";
 
-/** A new collection in the contract needs a line here, and nothing else. */
-const empty = (): LinkState => ({ sessions: [], inbox: [] });
-
-const [state, setState] = createStore(empty());
+const [state, setState] = createStore<Partial<LinkState>>({});
 const setMembers = setState as unknown as SetStoreFunction<Record<Collection, { id: string }[]>>;
 const [hasSnapshot, setHasSnapshot] = createSignal(false);
 
 /** The server's live state. A member keeps its identity as it changes, so its row is never rebuilt. */
-export const live: LinkState = state;
+export const live = new Proxy({} as LinkState, { get: (_, name: Collection) => state[name] ?? [] });
 
 /** False until the first snapshot: an empty list then means "not known", not "none". */
 export const loaded = hasSnapshot;
@@ -27,7 +24,7 @@ export function member<C extends Collection>(collection: C, id: string | null): 
 
 /** With no snapshot, forgets everything. */
 export function replaceState(snapshot?: LinkState): void {
-  setState(reconcile({ ...empty(), ...snapshot }));
+  setState(reconcile(snapshot ?? {}));
   setHasSnapshot(Boolean(snapshot));
 }
 
