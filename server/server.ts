@@ -23,7 +23,9 @@ import { startRules } from "./rules/index.ts";
 import { startSessions } from "./sessions/index.ts";
 import { startTerminal } from "./terminal/index.ts";
 import { startTodos } from "./todos/index.ts";
+import { startTrust } from "./trust/index.ts";
 import { Tunnel } from "./tunnel/tunnel.ts";
+import { startUpkeep } from "./upkeep/index.ts";
 
 export interface RunningServer {
   core: Core;
@@ -70,7 +72,9 @@ export async function startServer(home: string, config: Config): Promise<Running
   startConversations(core, tracking);
   startHistory(core, tracking);
   startRepos(core, tracking);
+  startTrust(core, pairing, inbox);
   const tunnel = new Tunnel(core);
+  startUpkeep(core, { tracking, notifier, tunnel });
   serveApp(api.remote);
 
   // Nobody is shown the stored states before they have been checked.

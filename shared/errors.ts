@@ -12,6 +12,8 @@ import { RULE_ERRORS } from "./rules/errors.ts";
 import { SESSION_ERRORS } from "./sessions/errors.ts";
 import { TERMINAL_ERRORS } from "./terminal/errors.ts";
 import { TODO_ERRORS } from "./todos/errors.ts";
+import { TRUST_ERRORS } from "./trust/errors.ts";
+import { UPKEEP_ERRORS } from "./upkeep/errors.ts";
 
 export const ERRORS = {
   ...CORE_ERRORS,
@@ -27,6 +29,8 @@ export const ERRORS = {
   ...RULE_ERRORS,
   ...HISTORY_ERRORS,
   ...REPO_ERRORS,
+  ...TRUST_ERRORS,
+  ...UPKEEP_ERRORS,
 };
 
 export type ErrorCode = keyof typeof ERRORS;

@@ -12,7 +12,9 @@ import { RULE_ROUTES } from "./rules/contract.ts";
 import { SESSION_ROUTES } from "./sessions/contract.ts";
 import { TERMINAL_ROUTES } from "./terminal/contract.ts";
 import { TODO_ROUTES } from "./todos/contract.ts";
+import { TRUST_ROUTES } from "./trust/contract.ts";
 import { TUNNEL_ROUTES } from "./tunnel/contract.ts";
+import { UPKEEP_ROUTES } from "./upkeep/contract.ts";
 
 /** Every route, with who may call it. The server can mount nothing that is not here. */
 export const ROUTES = {
@@ -30,6 +32,8 @@ export const ROUTES = {
   ...RULE_ROUTES,
   ...HISTORY_ROUTES,
   ...REPO_ROUTES,
+  ...TRUST_ROUTES,
+  ...UPKEEP_ROUTES,
 };
 
 type Routes = typeof ROUTES;

@@ -7,7 +7,9 @@ import { addHookCommands } from "./hooks.ts";
 import { addLoopCommands } from "./loop.ts";
 import { addSessionCommands } from "./sessions.ts";
 import { addTodoCommands } from "./todo.ts";
+import { addTrustCommands } from "./trust.ts";
 import { addUpCommand } from "./up.ts";
+import { addUpkeepCommands } from "./upkeep.ts";
 
 function fail(error: AppError): never {
   if (process.argv.includes("--json")) console.log(JSON.stringify(error.toBody()));
@@ -38,6 +40,10 @@ addHookCommands(program);
 addLoopCommands(program);
 
 addTodoCommands(program);
+
+addTrustCommands(program);
+
+addUpkeepCommands(program);
 
 program
   .parseAsync()

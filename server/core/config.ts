@@ -6,6 +6,8 @@ import { DEFAULT_PORT } from "../../shared/core/limits.ts";
 import { TunnelKind } from "../../shared/tunnel/contract.ts";
 import { HISTORY_SETTINGS } from "../history/settings.ts";
 import { TODO_SETTINGS } from "../todos/settings.ts";
+import { TRUST_SETTINGS } from "../trust/settings.ts";
+import { UPKEEP_SETTINGS } from "../upkeep/settings.ts";
 import { readTextIfExists } from "./files.ts";
 import { parseJsonc } from "./jsonc.ts";
 
@@ -24,6 +26,8 @@ export const Config = z.strictObject({
   claudeCommand: z.array(z.string().min(1)).min(1).default(["claude"]),
   ...TODO_SETTINGS,
   ...HISTORY_SETTINGS,
+  ...TRUST_SETTINGS,
+  ...UPKEEP_SETTINGS,
 });
 export type Config = z.infer<typeof Config>;
 

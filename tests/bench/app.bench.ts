@@ -20,7 +20,7 @@ export default async function* (): AsyncIterable<Figure> {
     const scripts: Promise<Buffer>[] = [];
     page.on("response", (response) => response.url().endsWith(".js") && scripts.push(response.body()));
     await page.goto(`${server.url}/inbox/${item.id}`);
-    await button(page, "Allow once").click({ trial: true });
+    await button(page, "Allow").click({ trial: true });
     const bytes = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
     yield {
       measure: "JavaScript loaded to show a card, gzipped",

@@ -1,0 +1,2 @@
+/** Keys of config.json. */
+export const TRUST_SETTINGS = {};

@@ -1,0 +1,3 @@
+import type { RouteTable } from "../core/definitions.ts";
+
+export const TRUST_ROUTES = {} as const satisfies RouteTable;
