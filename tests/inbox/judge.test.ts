@@ -1,0 +1,71 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { judge, LAG_MS } from "../../server/prompts/judge.ts";
+
+const RULE = "╌".repeat(20);
+const ASKED_AT = 10_000;
+
+const request = (command, more = {}) => ({
+  call: { tool: "Bash", input: { command } },
+  callId: null,
+  subagentId: null,
+  askedAt: ASKED_AT,
+  seen: true,
+  hidden: false,
+  waitingSince: ASKED_AT + 10,
+  ...more,
+});
+
+const dialogFor = (command, queued = 1, description = "Run it") => ({
+  showing: "dialog",
+  dialog: {
+    kind: "tool",
+    heading: "Bash command",
+    text: ["Bash command", description, RULE, command, RULE, "Do you want to proceed?"].join("\n"),
+    whole: true,
+    options: [],
+    numbered: true,
+    cursor: 0,
+    queued,
+    fingerprint: command,
+  },
+});
+
+const waiting = { kind: "waiting", since: ASKED_AT + 10 };
+const later = ASKED_AT + 10 * LAG_MS;
+const over = (requests, sight) => judge(requests, { now: later, ...sight }).map((verdict) => verdict.over);
+
+test("a Yes in the terminal to the first of two ends that one alone", () => {
+  const requests = [request("touch a"), request("touch b", { seen: false })];
+  expect(over(requests, { status: waiting, screen: dialogFor("touch a", 2) })).toEqual([false, false]);
+  expect(over(requests, { status: waiting, screen: dialogFor("touch b", 1) })).toEqual([true, false]);
+});
+
+test("a session file from before the request says nothing of it", () => {
+  const fresh = request("ls", { seen: false, waitingSince: null });
+  expect(over([fresh], { status: { kind: "busy", since: ASKED_AT - 1 } })).toEqual([false]);
+  expect(over([fresh], { status: { kind: "busy", since: ASKED_AT + 1 } })).toEqual([true]);
+});
+
+test("a dialog is never given to another command, whatever its description says", () => {
+  const commands = fc.uniqueArray(fc.stringMatching(/^[a-z;|&-]{1,6}$/), { minLength: 2, maxLength: 5 });
+  const property = fc.property(commands, ([shown, ...others]) => {
+    const screen = dialogFor(shown, others.length + 1, [RULE, others[0], RULE].join("\n"));
+    const requests = [...others, shown].map((command) => request(command));
+    const verdicts = judge(requests, { now: later, status: waiting, screen });
+    expect(verdicts.map(({ dialog }) => dialog)).toEqual([...others.map(() => undefined), screen.dialog]);
+  });
+  fc.assert(property, { seed: 7 });
+});
+
+test("two requests for one command are both kept, and neither is given the dialog", () => {
+  const verdicts = judge([request("ls"), request("ls")], {
+    now: later,
+    status: waiting,
+    screen: dialogFor("ls", 2),
+  });
+  expect(verdicts).toMatchObject([
+    { over: false, dialog: undefined },
+    { over: false, dialog: undefined },
+  ]);
+});
