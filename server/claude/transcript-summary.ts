@@ -4,11 +4,14 @@ import { z } from "zod";
 import { parseJson } from "../core/json.ts";
 import { claudeConfigDir } from "./config-dir.ts";
 import { describeFailure } from "./failures.ts";
-import { typedByPerson } from "./hook-events.ts";
+import { isHeadless, typedByPerson } from "./hook-events.ts";
 
 export interface TranscriptSummary {
   title: string | null;
   firstPrompt: string | null;
+  /** Where it began, which is where Claude Code looks for it to resume it. */
+  cwd: string | null;
+  headless: boolean;
   /** Set when the last message is a failed request. */
   failure: { reason: string; at: number } | null;
 }
@@ -22,6 +25,8 @@ const Entry = z.object({
   customTitle: z.string().optional(),
   aiTitle: z.string().optional(),
   summary: z.string().optional(),
+  cwd: z.string().optional(),
+  entrypoint: z.string().optional(),
   isMeta: z.boolean().optional(),
   isSidechain: z.boolean().optional(),
   isApiErrorMessage: z.boolean().optional(),
@@ -81,6 +86,8 @@ export function summariseTranscript(path: string): TranscriptSummary | undefined
   return {
     title: latest("customTitle") ?? latest("aiTitle") ?? latest("summary") ?? null,
     firstPrompt: messages.map(promptOf).find(Boolean) ?? null,
+    cwd: messages.find(({ cwd }) => cwd)?.cwd ?? null,
+    headless: isHeadless(last?.entrypoint),
     failure: last?.isApiErrorMessage
       ? { reason: describeFailure(last.error), at: Date.parse(last.timestamp ?? "") }
       : null,

@@ -1,4 +1,57 @@
+import { basename } from "node:path";
+import type { RunningTool } from "../../shared/conversation/contract.ts";
+import { findSubagentTranscript } from "../claude/transcript-files.ts";
 import type { Core } from "../core/core.ts";
 import type { Tracking } from "../sessions/index.ts";
+import type { Tracked } from "../sessions/sessions.ts";
+import { Following } from "./following.ts";
+import { checkMcpServers } from "./mcp.ts";
+import { onceAtATime } from "./once-at-a-time.ts";
+import { servePastConversations } from "./past.ts";
+import { NOTHING_TOLD, readLatest, readStretch } from "./read.ts";
+import { runningAfter } from "./running-tools.ts";
 
-export function startConversations(_core: Core, _tracking: Tracking): void {}
+/** Serves what a session has said and what it is doing. */
+export function startConversations(core: Core, tracking: Tracking): void {
+  const { api } = core;
+  const { sessions, hooks } = tracking;
+  const running = new WeakMap<Tracked, RunningTool[]>();
+  const following = new Following(core.link);
+  core.onStop(() => following.dispose());
+
+  hooks.on("event", (event, session) => {
+    if (!session) return;
+    running.set(session, runningAfter(running.get(session) ?? [], event, Date.now()));
+    following.changed(session.id);
+  });
+  sessions.on("changed", (session, before) => {
+    const { state } = session.view;
+    // This also heals an end of a call that no hook told of.
+    if (state !== before?.state && (state === "idle" || state === "ended")) running.delete(session);
+    following.changed(session.id);
+  });
+
+  api.handle("GET /api/sessions/:id/conversation", async ({ params, query: { subagent, ...cursor } }) => {
+    const { id, transcriptPath: own } = sessions.get(params.id);
+    const path = own && subagent ? await findSubagentTranscript(own, subagent) : own;
+    following.follow(id, path);
+    if (!path) return { transcript: null, entries: [], start: 0, end: 0, more: false };
+    const stretch = await readStretch({ path, ofSubagent: Boolean(subagent) }, cursor);
+    return { transcript: basename(path), ...stretch };
+  });
+
+  api.handle("GET /api/sessions/:id/activity", async ({ params }) => {
+    const session = sessions.get(params.id);
+    const path = session.transcriptPath;
+    following.follow(session.id, path);
+    const latest = path ? await readLatest(path) : NOTHING_TOLD;
+    return { ...latest, tools: running.get(session) ?? [] };
+  });
+
+  const checkMcp = onceAtATime((cwd) => checkMcpServers(core, cwd));
+  api.handle("POST /api/sessions/:id/mcp-check", async ({ params }) => ({
+    servers: await checkMcp(sessions.get(params.id).cwd),
+  }));
+
+  servePastConversations(core, tracking);
+}

@@ -1,0 +1,56 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { PastConversation } from "../../shared/conversation/contract.ts";
+import { PAST_CONVERSATIONS_PER_PAGE } from "../../shared/conversation/limits.ts";
+import { AppError } from "../../shared/errors.ts";
+import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
+import { oneLine } from "../../shared/visible-text.ts";
+import { isConversationId, listTranscripts, resumeArguments } from "../claude/transcript-files.ts";
+import { findTranscript, summariseTranscript } from "../claude/transcript-summary.ts";
+import type { Core } from "../core/core.ts";
+import type { Tracking } from "../sessions/index.ts";
+import type { Tracked } from "../sessions/sessions.ts";
+import { onceAtATime } from "./once-at-a-time.ts";
+
+/** Of which some are left out, as empty or headless. It bounds the work of one request. */
+const FILES_PER_PAGE = 10 * PAST_CONVERSATIONS_PER_PAGE;
+
+/** Lists the conversations that Claude Code has kept, and starts a session from one. */
+export function servePastConversations({ api, config }: Core, { sessions, launch }: Tracking): void {
+  const holderOf = (id: string): Tracked | undefined =>
+    sessions.live().find(({ conversationId }) => conversationId === id);
+
+  api.handle("GET /api/conversations", async ({ query: { before = Number.POSITIVE_INFINITY } }) => {
+    const files = (await listTranscripts()).filter(({ updatedAt }) => updatedAt < before);
+    const conversations: PastConversation[] = [];
+    for (const [at, { conversationId: id, path, updatedAt }] of files.entries()) {
+      const previous = files[at - 1]?.updatedAt;
+      const full = conversations.length >= PAST_CONVERSATIONS_PER_PAGE || at >= FILES_PER_PAGE;
+      // A page never ends between two files of one instant, which the next page would skip.
+      if (full && previous && previous !== updatedAt) return { conversations, next: previous };
+      const summary = summariseTranscript(path);
+      const title = summary?.title ?? summary?.firstPrompt;
+      if (title && summary?.cwd && !summary.headless) {
+        const sessionId = holderOf(id)?.id ?? null;
+        const { cwd } = summary;
+        conversations.push({ id, title: oneLine(title, MAX_TITLE_CHARACTERS), cwd, updatedAt, sessionId });
+      }
+      await nextTurn();
+    }
+    return { conversations, next: null };
+  });
+
+  const resume = onceAtATime(async (conversationId): Promise<Tracked> => {
+    const transcriptPath = isConversationId(conversationId) ? findTranscript(conversationId) : null;
+    const summary = transcriptPath ? summariseTranscript(transcriptPath) : undefined;
+    if (!summary?.cwd) throw new AppError("unknown_conversation");
+    const command = [...config.claudeCommand, ...resumeArguments(conversationId)];
+    const session = await launch({ cwd: summary.cwd, command });
+    const { title, firstPrompt } = summary;
+    sessions.update(session, { conversationId, transcriptPath, summary: title, firstPrompt });
+    return session;
+  });
+
+  api.handle("POST /api/conversations/:id/resume", async ({ params: { id } }) => ({
+    session: (holderOf(id) ?? (await resume(id))).view,
+  }));
+}

@@ -1,0 +1,64 @@
+import { createMemo, createSignal } from "solid-js";
+import type { Entry, EntryOf, Stretch } from "../../shared/conversation/contract.ts";
+import { MAX_SHOWN_ENTRIES } from "../../shared/conversation/limits.ts";
+import { api } from "../api/client.ts";
+import { follow } from "./follow.ts";
+
+export interface Source {
+  sessionId: string;
+  /** The call that started a subagent, to read that one's conversation. */
+  subagent?: string;
+}
+
+export interface Reading {
+  /** Oldest first, without the results. Undefined until the first page has come. */
+  entries(): Entry[] | undefined;
+  resultOf(callId: string): EntryOf<"result"> | undefined;
+  hasEarlier(): boolean;
+  loadEarlier(): Promise<void>;
+  error(): string | undefined;
+}
+
+function withoutOldest(stretch: Stretch): Stretch {
+  const start = stretch.entries.at(-MAX_SHOWN_ENTRIES)?.offset;
+  if (!start) return stretch;
+  return { ...stretch, start, entries: stretch.entries.filter(({ offset }) => offset >= start) };
+}
+
+/** The part of a conversation that has been loaded. It grows live at its end, and on request at its start. */
+export function createReading({ sessionId, subagent }: Source, atEnd: () => boolean): Reading {
+  const [held, setHeld] = createSignal<Stretch>();
+  const ask = (cursor?: { before: number } | { after: number }): Promise<Stretch> =>
+    api("GET /api/sessions/:id/conversation", { params: { id: sessionId }, query: { subagent, ...cursor } });
+
+  const error = follow(sessionId, async () => {
+    const after = held()?.end;
+    const news = after ? await ask({ after }) : undefined;
+    const now = held();
+    // Far behind, or in another conversation, the newest page is what a person wants.
+    if (!now || !news || news.more || news.transcript !== now.transcript) return setHeld(await ask());
+    if (news.end === now.end) return;
+    const grown = { ...now, end: news.end, entries: [...now.entries, ...news.entries] };
+    return setHeld(atEnd() ? withoutOldest(grown) : grown);
+  });
+
+  async function loadEarlier(): Promise<void> {
+    const before = held()?.start;
+    if (!before) return;
+    const earlier = await ask({ before });
+    const now = held();
+    if (now?.start !== before || now.transcript !== earlier.transcript) return;
+    setHeld({ ...now, start: earlier.start, entries: [...earlier.entries, ...now.entries] });
+  }
+
+  const results = createMemo(
+    () => new Map(held()?.entries.flatMap((entry) => (entry.kind === "result" ? [[entry.callId, entry]] : []))),
+  );
+  return {
+    entries: createMemo(() => held()?.entries.filter(({ kind }) => kind !== "result")),
+    resultOf: (callId) => results().get(callId),
+    hasEarlier: () => Boolean(held()?.start),
+    loadEarlier,
+    error,
+  };
+}
