@@ -78,7 +78,9 @@ export async function* readLines(path: string, { before, after }: Cursor = {}): 
   if (!file) return;
   try {
     const { size } = await file.stat();
-    yield* after === undefined ? backwards(file, Math.min(before ?? size, size)) : forwards(file, after, size);
+    yield* after === undefined
+      ? backwards(file, Math.min(before ?? size, size))
+      : forwards(file, after, size);
   } finally {
     await file.close();
   }

@@ -41,7 +41,9 @@ export async function readStretch(
     entries.push(...found);
     characters += JSON.stringify(found).length;
     more =
-      entries.length >= PAGE_ENTRIES || characters >= PAGE_CHARACTERS || span.end - span.start >= PAGE_SCAN_BYTES;
+      entries.length >= PAGE_ENTRIES ||
+      characters >= PAGE_CHARACTERS ||
+      span.end - span.start >= PAGE_SCAN_BYTES;
     if (more) break;
   }
   return { ...nothing, ...span, entries: entries.sort((a, b) => a.offset - b.offset), more };

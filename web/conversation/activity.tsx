@@ -23,7 +23,10 @@ function Running(props: { sessionId: string; tools: RunningTool[] }): JSX.Elemen
   return (
     <Section title="Now">
       <ul class="panel">
-        <For each={props.tools} fallback={<li class="row muted">{member("sessions", props.sessionId)?.reason}</li>}>
+        <For
+          each={props.tools}
+          fallback={<li class="row muted">{member("sessions", props.sessionId)?.reason}</li>}
+        >
           {(tool) => (
             <li class="row">
               <span>
@@ -99,6 +102,7 @@ function SessionActivity(props: { sessionId: string }): JSX.Element {
 /** What a session is doing. It fills its container, and scrolls inside it. */
 export function Activity(props: { sessionId: string }): JSX.Element {
   return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
     <section class="activity" aria-label="Activity" tabindex={0}>
       <Show keyed when={props.sessionId}>
         {(sessionId) => <SessionActivity sessionId={sessionId} />}

@@ -52,7 +52,8 @@ export function createReading({ sessionId, subagent }: Source, atEnd: () => bool
   }
 
   const results = createMemo(
-    () => new Map(held()?.entries.flatMap((entry) => (entry.kind === "result" ? [[entry.callId, entry]] : []))),
+    () =>
+      new Map(held()?.entries.flatMap((entry) => (entry.kind === "result" ? [[entry.callId, entry]] : []))),
   );
   return {
     entries: createMemo(() => held()?.entries.filter(({ kind }) => kind !== "result")),

@@ -41,9 +41,18 @@ export function ResumeDialog(props: ResumeProps): JSX.Element {
   return (
     <Dialog title="Resume a conversation" onClose={props.onClose}>
       <div class="stack">
-        <TextField label="Filter by title or folder" type="search" autofocus value={filter()} onValue={setFilter} />
+        <TextField
+          label="Filter by title or folder"
+          type="search"
+          autofocus
+          value={filter()}
+          onValue={setFilter}
+        />
         <ul class="panel past-conversations" aria-busy={load.busy() || resume.busy()}>
-          <For each={shown()} fallback={<li class="row muted">{load.busy() ? "Looking…" : "None found."}</li>}>
+          <For
+            each={shown()}
+            fallback={<li class="row muted">{load.busy() ? "Looking…" : "None found."}</li>}
+          >
             {({ id, title, cwd, updatedAt, sessionId }) => (
               <li>
                 <button type="button" class="row" onClick={() => resume.run(id)}>
