@@ -7,6 +7,7 @@ import { device } from "../api/device.ts";
 import { createAction } from "../api/requests.ts";
 import { member } from "../link/store.ts";
 import { folderName } from "../sessions/describe.ts";
+import { TodoProgress } from "../todos/progress.tsx";
 import { Button } from "../ui/button.tsx";
 import { Elapsed } from "../ui/elapsed.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -58,6 +59,9 @@ export function Card(props: CardProps): JSX.Element {
           </Show>
           <Elapsed since={props.item.createdAt} />
         </div>
+        <Show when={!ending()}>
+          <TodoProgress sessionId={props.item.sessionId} />
+        </Show>
         <div class="card-title">
           <h2>{heading(props.item)}</h2>
           {props.item.kind === "permission" && (

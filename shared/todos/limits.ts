@@ -1,0 +1,34 @@
+/** A long plan has a few dozen steps. The command refuses more; of a tool's list, the rest is only counted. */
+export const MAX_TODOS = 200;
+
+/** A step is a line or two. The command refuses a longer one; a tool's is cut. */
+export const MAX_TODO_CHARACTERS = 500;
+
+/** Twice the live sessions that there can be. Past it, no new list is begun. */
+export const MAX_TODO_LISTS = 512;
+
+export const MAX_LIST_NAME_CHARACTERS = 100;
+
+export const DEFAULT_PRUNE_HOURS = 12;
+
+/** How long the list of an ended session is kept out of sight, for `claude --resume`. */
+export const RESUMABLE_MS = 7 * 86_400_000;
+
+/** A writer holds the lock for a few milliseconds. One that holds it for this long is suspended. */
+export const TODO_LOCK_WAIT_MS = 10_000;
+
+/** The mirror waits for this much quiet, so that a burst is one write, but no longer than the second. */
+export const MIRROR_QUIET_MS = 1000;
+export const MIRROR_MAX_WAIT_MS = 10_000;
+
+/** The wait after a failure doubles from the first to the second. */
+export const MIRROR_FIRST_RETRY_MS = 2000;
+export const MIRROR_MAX_RETRY_MS = 120_000;
+
+/** Above the two minutes of an Apple event, during which macOS may be asking for the permission. */
+export const OSASCRIPT_TIMEOUT_MS = 130_000;
+
+/** At their longest, these fill a third of the 1 MB that macOS allows a command line. */
+export const MAX_CHANGES_PER_OSASCRIPT = 50;
+
+export const CALDAV_TIMEOUT_MS = 20_000;
