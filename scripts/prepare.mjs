@@ -2,6 +2,9 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
+// npm hands its flags down, and refuses this one outside a global install.
+delete process.env.npm_config_allow_scripts;
+
 // Its stdout is left alone: `npm pack` prints the tarball's name there.
 const npm = (...args) => execFileSync("npm", [...args, "--global=false"], { stdio: ["ignore", 2, 2] });
 

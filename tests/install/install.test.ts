@@ -8,7 +8,7 @@ import { ROOT, type Sandbox } from "../support/sandbox.ts";
 import { clientFor } from "../support/server.ts";
 import { npmIn } from "./npm.ts";
 
-/** Set by `npm run test:install`. Each Node then gets its SQLite binary as a user would, or compiles it. */
+/** Set by `npm run test:install`. SQLite is then compiled for each Node, against its own headers. */
 const MATRIX = process.env.INSTALL_NODES?.split(delimiter);
 const TIMEOUT_MS = (MATRIX ? 60 : 15) * 60_000;
 const SCRIPTS = "--allow-scripts=better-sqlite3,node-pty";

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import which from "which";
 import { ROOT, type Sandbox } from "../support/sandbox.ts";
 
-/** What npm needs of the real environment to reach its registry, and a compiler to run. */
+/** What npm needs of the real environment to reach its registry. */
 const INHERITED = /^(npm_config_registry|NODE_EXTRA_CA_CERTS|(https?|no)_proxy)$/i;
 
 /** npm in the sandbox, with a cache and a global folder of its own. `node` becomes the sandbox's Node. */
@@ -25,6 +25,7 @@ export function npmIn(sandbox: Sandbox, node: string) {
     npm_config_cache: join(sandbox.root, "npm-cache"),
     npm_config_prefix: prefix,
     npm_config_better_sqlite3_local_prebuilds: prebuilds,
+    npm_config_build_from_source: "better-sqlite3",
     ...(existsSync(join(nodeFolder, "include", "node")) && { npm_config_nodedir: nodeFolder }),
   };
 
@@ -49,13 +50,14 @@ export function npmIn(sandbox: Sandbox, node: string) {
       return copy;
     },
 
-    /** Offers the SQLite binary under `folder` to its install script, in place of a download or a compile. */
+    /** Offers the SQLite binary under `folder` to its install script, which otherwise compiles one. */
     async offerPrebuilt(folder: string): Promise<void> {
       const module = join(folder, "node_modules", "better-sqlite3");
       const { version } = JSON.parse(readFileSync(join(module, "package.json"), "utf8"));
       const abi = await run(node, ["-p", "process.versions.modules"]);
       const name = `better-sqlite3-v${version}-node-v${abi}-${process.platform}-${process.arch}.tar.gz`;
       await run("tar", ["-czf", join(prebuilds, name), "build/Release/better_sqlite3.node"], module);
+      env.npm_config_build_from_source = "";
     },
   };
 }
