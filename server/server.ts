@@ -8,6 +8,7 @@ import { openDatabase } from "./core/database.ts";
 import { tryLock } from "./core/lock.ts";
 import { openLog } from "./core/log.ts";
 import { VERSION } from "./core/package.ts";
+import { startDeck } from "./deck/index.ts";
 import { type Pairing, startDevices } from "./devices/index.ts";
 import { startHistory } from "./history/index.ts";
 import { Api } from "./http/api.ts";
@@ -63,6 +64,7 @@ export async function startServer(home: string, config: Config): Promise<Running
   api.socket("GET /api/link", () => (socket) => link.accept(socket));
   const pairing = startDevices(core);
   const tracking = startSessions(core);
+  startDeck(core, tracking);
   const inbox = startInbox(core);
   startPrompts(core, tracking, inbox, startRules(core));
   const notifier = startPush(core, { inbox, tracking, devices: pairing.devices });

@@ -1,6 +1,7 @@
 import { CONVERSATION_ERRORS } from "./conversation/errors.ts";
 import type { ErrorEntry } from "./core/definitions.ts";
 import { CORE_ERRORS } from "./core/errors.ts";
+import { DECK_ERRORS } from "./deck/errors.ts";
 import { DEVICE_ERRORS } from "./devices/errors.ts";
 import { HISTORY_ERRORS } from "./history/errors.ts";
 import { HOOK_ERRORS } from "./hooks/errors.ts";
@@ -17,6 +18,7 @@ import { UPKEEP_ERRORS } from "./upkeep/errors.ts";
 
 export const ERRORS = {
   ...CORE_ERRORS,
+  ...DECK_ERRORS,
   ...DEVICE_ERRORS,
   ...HOOK_ERRORS,
   ...INBOX_ERRORS,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CONVERSATION_STATE } from "./conversation/contract.ts";
 import { Instant } from "./core/contract.ts";
+import { DECK_STATE } from "./deck/contract.ts";
 import { Item } from "./inbox/contract.ts";
 import { LOOP_STATE } from "./loop/contract.ts";
 import { REPO_STATE } from "./repo/contract.ts";
@@ -12,6 +13,7 @@ export const LinkState = z.object({
   sessions: z.array(Session),
   /** Pending items only. An item's last change carries its outcome, and then it is removed. */
   inbox: z.array(Item),
+  ...DECK_STATE,
   ...LOOP_STATE,
   ...TODO_STATE,
   ...CONVERSATION_STATE,

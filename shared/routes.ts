@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { CONVERSATION_ROUTES } from "./conversation/contract.ts";
 import { CORE_ROUTES } from "./core/contract.ts";
+import { DECK_ROUTES } from "./deck/contract.ts";
 import { DEVICE_ROUTES } from "./devices/contract.ts";
 import { HISTORY_ROUTES } from "./history/contract.ts";
 import { HOOK_ROUTES } from "./hooks/contract.ts";
@@ -19,6 +20,7 @@ import { UPKEEP_ROUTES } from "./upkeep/contract.ts";
 /** Every route, with who may call it. The server can mount nothing that is not here. */
 export const ROUTES = {
   ...CORE_ROUTES,
+  ...DECK_ROUTES,
   ...DEVICE_ROUTES,
   ...HOOK_ROUTES,
   ...INBOX_ROUTES,

@@ -33,6 +33,11 @@ export function startSessions(core: Core): Tracking {
   api.handle(["POST /api/sessions", "POST /local/sessions"], async ({ body }) => ({
     session: (await launch(body)).view,
   }));
+  api.handle("PATCH /api/sessions/:id", ({ params, body }) => {
+    const session = sessions.get(params.id);
+    sessions.update(session, { name: body.title || null });
+    return { session: session.view };
+  });
   api.handle("DELETE /api/sessions/:id", async ({ params }) => {
     const wasEnded = sessions.get(params.id).ending;
     // What is about to be killed must still be the pane or process that was tracked.

@@ -15,7 +15,7 @@ import { type SessionRow, sessions } from "./tables.ts";
 /** All that is known of a session. Its title and state follow from this. */
 export interface Facts
   extends Evidence,
-    Pick<SessionRow, "cwd" | "pane" | "process" | "conversationId" | "transcriptPath"> {
+    Pick<SessionRow, "name" | "cwd" | "pane" | "process" | "conversationId" | "transcriptPath"> {
   /** Claude's own summary. */
   summary: string | null;
   firstPrompt: string | null;
@@ -32,6 +32,7 @@ export interface Tracked extends Readonly<Facts> {
 type Entry = Facts & { id: string; view: Session; saved?: SessionRow };
 
 const UNKNOWN = {
+  name: null,
   pane: null,
   process: null,
   conversationId: null,
@@ -51,7 +52,8 @@ function restore(saved: SessionRow): Entry {
   return {
     ...UNKNOWN,
     ...{ id, cwd, pane, process, conversationId, transcriptPath, saved },
-    firstPrompt: title === basename(cwd) ? null : title,
+    name: saved.name,
+    firstPrompt: saved.name || title === basename(cwd) ? null : title,
     ending: state === "ended" ? reason : null,
     activity: { state: state === "waiting" ? "working" : state, reason },
     view: { id, title, state, reason, since, cwd, createdAt, pane: pane?.id ?? null },
@@ -130,17 +132,20 @@ export class Sessions extends EventEmitter<{
     if (!entry) return;
     const before = entry.saved ? entry.view : null;
     Object.assign(entry, facts);
-    const { cwd, pane, process, conversationId, transcriptPath } = entry;
+    const { name, cwd, pane, process, conversationId, transcriptPath } = entry;
     const standing = standingOf(entry);
     const view: Session = {
       ...entry.view,
       ...standing,
       cwd,
       pane: pane?.id ?? null,
-      title: oneLine(entry.summary || entry.firstPrompt || basename(cwd) || cwd, MAX_TITLE_CHARACTERS),
+      title: oneLine(
+        name || entry.summary || entry.firstPrompt || basename(cwd) || cwd,
+        MAX_TITLE_CHARACTERS,
+      ),
       since: standing.state === entry.view.state ? entry.view.since : at,
     };
-    const row: SessionRow = { ...view, pane, process, conversationId, transcriptPath, listed: true };
+    const row: SessionRow = { ...view, name, pane, process, conversationId, transcriptPath, listed: true };
     if (isDeepStrictEqual(row, entry.saved)) return;
     this.#core.db.insert(sessions).values(row).onConflictDoUpdate({ target: sessions.id, set: row }).run();
     entry.saved = row;

@@ -7,6 +7,8 @@ export const sessions = sqliteTable(
   {
     id: text("id").primaryKey(),
     title: text("title").notNull(),
+    /** The title that a person gave it. */
+    name: text("name"),
     state: text("state").$type<SessionState>().notNull(),
     reason: text("reason").notNull(),
     since: integer("since").notNull(),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Done, Instant } from "../core/contract.ts";
 import type { RouteTable } from "../core/definitions.ts";
-import { MAX_PATH_CHARACTERS } from "./limits.ts";
+import { MAX_PATH_CHARACTERS, MAX_TITLE_CHARACTERS } from "./limits.ts";
 
 export const SessionState = z.enum(["working", "waiting", "idle", "error", "ended"]);
 export type SessionState = z.infer<typeof SessionState>;
@@ -42,6 +42,12 @@ const start = { body: NewSession, reply: z.object({ session: Session }) };
 export const SESSION_ROUTES = {
   "GET /api/sessions": { access: "view", ...list },
   "POST /api/sessions": { access: "full", ...start },
+  /** An empty title goes back to Claude Code's own. */
+  "PATCH /api/sessions/:id": {
+    access: "full",
+    body: z.object({ title: z.string().normalize().trim().max(MAX_TITLE_CHARACTERS) }),
+    reply: start.reply,
+  },
   /** Ends a live session, or takes an ended one off the list. */
   "DELETE /api/sessions/:id": { access: "full", reply: Done },
   "GET /api/sessions/:id/screen": { access: "view", reply: Screen },
