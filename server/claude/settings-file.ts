@@ -37,7 +37,8 @@ function refuse(where: string, problem: string): never {
   throw new AppError("bad_settings", `${where}: ${problem}. Fix it and try again.`);
 }
 
-function readText(path: string): string | null {
+/** One of the user's own files, with its BOM. Null if there is none. */
+export function readUserFile(path: string): string | null {
   const file = statSync(path, { throwIfNoEntry: false });
   if (!file) return null;
   if (!file.isFile()) refuse(path, "not a file");
@@ -68,7 +69,7 @@ function checkSyntax(path: string, text: string): void {
 }
 
 function load(path: string, shape: z.ZodType): { bom: string; text: string | null } {
-  const stored = readText(path);
+  const stored = readUserFile(path);
   const bom = stored?.startsWith(BOM) ? BOM : "";
   const text = stored?.slice(bom.length) ?? null;
   checkSyntax(path, text ?? "");
@@ -82,7 +83,9 @@ function targetOf(path: string): string {
   return isLink ? targetOf(resolve(realpathSync(dirname(path)), readlinkSync(path))) : path;
 }
 
-function store(path: string, content: string | null): void {
+/** Writes through symlinks. Null removes the file. */
+export function writeUserFile(link: string, content: string | null): void {
+  const path = targetOf(link);
   try {
     // Replacing a file needs no permission on it, and would get past a deliberate read-only mode.
     if (existsSync(path)) accessSync(path, constants.W_OK);
@@ -107,13 +110,12 @@ export function editSettings(
 ): boolean {
   const path = settingsPath();
   const { bom, text } = load(path, shape);
-  const target = targetOf(path);
   const blanksPath = join(home, "claude-settings-undo.json");
   const blanks = parseJson(readTextIfExists(blanksPath) ?? "", BlanksByFile) ?? {};
   const settings = new SettingsDocument(text, blanks[path]);
   edit(settings);
   if (settings.text === text) return false;
-  store(target, settings.text === null ? null : bom + settings.text);
+  writeUserFile(path, settings.text === null ? null : bom + settings.text);
   if (existsSync(home))
     writeFileAtomic.sync(blanksPath, JSON.stringify({ ...blanks, [path]: settings.blanks }));
   return true;
