@@ -1,4 +1,30 @@
+import type { MirrorStatus } from "../../shared/todos/contract.ts";
 import type { Core } from "../core/core.ts";
 import type { Tracking } from "../sessions/index.ts";
+import { LiveLists } from "./lists.ts";
+import { startMirroring } from "./mirroring.ts";
+import { TodoStore } from "./store.ts";
 
-export function startTodos(_core: Core, _tracking: Tracking): void {}
+export interface Todos {
+  /** While the state is `failing`, `problem.message` says what is wrong and how to fix it. */
+  mirrorStatus(): MirrorStatus;
+}
+
+export function startTodos(core: Core, tracking: Tracking): Todos {
+  const store = new TodoStore(core.home);
+  const mirror = startMirroring(core, store);
+  const lists = new LiveLists(core, tracking, store, mirror.show);
+
+  core.api.handle("GET /api/todos", async () => {
+    await lists.settled();
+    return { lists: lists.views(), mirror: mirror.status() };
+  });
+  core.api.handle("POST /api/todos/mirror/retry", async () => {
+    await lists.settled();
+    mirror.runNow();
+    return mirror.status();
+  });
+  core.api.handle("GET /local/todos/mirror", mirror.status);
+
+  return { mirrorStatus: mirror.status };
+}

@@ -30,7 +30,8 @@ export const MirrorStatus = z.object({
   id: z.literal("mirror"),
   kind: MirrorKind,
   listName: z.string(),
-  state: z.enum(["off", "dry-run", "current", "behind", "failing"]),
+  /** `unused`: nothing has needed mirroring yet, so the back end has not been tried. */
+  state: z.enum(["off", "unused", "dry-run", "current", "behind", "failing"]),
   /** While failing: what is wrong, and how to fix it. */
   problem: z.object({ code: z.string(), message: z.string() }).nullable(),
   retryAt: Instant.nullable(),
@@ -45,7 +46,7 @@ export const TODO_STATE = {
 
 export const TODO_ROUTES = {
   "GET /api/todos": { access: "view", reply: z.object({ lists: z.array(TodoList), mirror: MirrorStatus }) },
-  /** Cuts the wait after a failure short. The outcome follows on the link. */
+  /** Syncs now, even with no change or after a failure. The outcome follows on the link. */
   "POST /api/todos/mirror/retry": { access: "full", reply: MirrorStatus },
   "GET /local/todos/mirror": { access: "local", reply: MirrorStatus },
 } as const satisfies RouteTable;

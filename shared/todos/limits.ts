@@ -7,8 +7,10 @@ export const MAX_TODO_CHARACTERS = 500;
 /** Twice the live sessions that there can be. Past it, no new list is begun. */
 export const MAX_TODO_LISTS = 512;
 
+/** A name is a few words, on one line of a sidebar. */
 export const MAX_LIST_NAME_CHARACTERS = 100;
 
+/** A night away from the desk. */
 export const DEFAULT_PRUNE_HOURS = 12;
 
 /** How long the list of an ended session is kept out of sight, for `claude --resume`. */
@@ -28,7 +30,11 @@ export const MIRROR_MAX_RETRY_MS = 120_000;
 /** Above the two minutes of an Apple event, during which macOS may be asking for the permission. */
 export const OSASCRIPT_TIMEOUT_MS = 130_000;
 
-/** At their longest, these fill a third of the 1 MB that macOS allows a command line. */
+/** At their longest, these fill two thirds of the 1 MB that macOS allows a command line. */
 export const MAX_CHANGES_PER_OSASCRIPT = 50;
 
+/** For one request. A small server takes a few seconds over a list of thousands. */
 export const CALDAV_TIMEOUT_MS = 20_000;
+
+/** A hook's payload is there before the command has started. Past this silence, there is none. */
+export const HOOK_PAYLOAD_WAIT_MS = 1000;

@@ -1,0 +1,4 @@
+declare module "*.jxa.js?raw" {
+  const text: string;
+  export default text;
+}

@@ -1,0 +1,96 @@
+import type { AgentEvent } from "../claude/hook-events.ts";
+import { recoverTodos } from "../claude/todo-records.ts";
+import { todoEditOf } from "../claude/todo-tools.ts";
+import { findTranscript } from "../claude/transcript-summary.ts";
+import { isAlive } from "../core/processes.ts";
+import type { Tracking } from "../sessions/index.ts";
+import { fitted } from "./edits.ts";
+import { emptyList, type StoredList, type TodoStore } from "./store.ts";
+
+/** Keeps the stored lists in step with Claude Code: its tools' calls, and its sessions' lives. */
+export class Follower {
+  readonly #store: TodoStore;
+  readonly #tracking: Tracking;
+  /** For each live conversation, the moment of its session at which its records were last read. */
+  #caughtUp = new Map<string, number>();
+
+  constructor(store: TodoStore, tracking: Tracking) {
+    this.#store = store;
+    this.#tracking = tracking;
+  }
+
+  /** The change that an event calls for, if any. */
+  changeFor(event: AgentEvent): (() => Promise<void>) | undefined {
+    const { conversationId: id, cwd, pid, happening } = event;
+    const store = this.#store;
+    if (happening.type === "exited") return () => this.#end(id);
+    const edit = todoEditOf(event);
+    if (!edit) return undefined;
+    return () =>
+      store.locked(() => {
+        const list = store.read(id) ?? emptyList(id, cwd ?? "/");
+        store.write({ ...list, ...fitted(edit(list.steps)), pid, updatedAt: Date.now() });
+      });
+  }
+
+  /** Brings back the list of a resumed session, and reads what its tools did unheard. */
+  async catchUp(): Promise<void> {
+    const before = this.#caughtUp;
+    this.#caughtUp = new Map();
+    for (const { conversationId: id, cwd, heard, view } of this.#tracking.sessions.live()) {
+      if (!id) continue;
+      // With no hooks, a change of state is the only sign that there may be something new.
+      const moment = heard ? 0 : view.since;
+      this.#caughtUp.set(id, moment);
+      if (before.get(id) === moment) continue;
+      const record = await recoverTodos(id);
+      const resumed = !before.has(id) && this.#store.hasEnded(id);
+      if (!record && !resumed) continue;
+      await this.#store.locked(() => {
+        if (resumed) this.#store.resume(id);
+        const list = this.#store.read(id) ?? emptyList(id, cwd);
+        if (!record || record.at <= list.updatedAt) return;
+        this.#store.write({ ...list, ...fitted(record.steps), updatedAt: record.at });
+      });
+    }
+  }
+
+  /** Ties each list to its session, and ends those whose session is over. Says whether any changed. */
+  async settle(lists: StoredList[]): Promise<boolean> {
+    const unsettled = lists.filter((list) => this.#fateOf(list));
+    if (!unsettled.length) return false;
+    await this.#store.locked(() => {
+      // Read again: the command may have written since.
+      for (const list of unsettled.flatMap(({ id }) => this.#store.read(id) ?? [])) {
+        const fate = this.#fateOf(list);
+        if (fate === "over") this.#store.end(list.id);
+        else if (fate) this.#store.write(fate);
+      }
+    });
+    return true;
+  }
+
+  async #end(id: string): Promise<void> {
+    if (this.#store.read(id)) await this.#store.locked(() => this.#store.end(id));
+  }
+
+  /** Undefined for a list that is right as it stands. */
+  #fateOf(list: StoredList): StoredList | "over" | undefined {
+    const holders = this.#tracking.sessions
+      .live()
+      .filter(({ id, conversationId }) => conversationId === list.id || id === list.id);
+    if (holders.some(({ id }) => id === list.sessionId)) return undefined;
+    const [session] = holders;
+    if (!session) return list.sessionId || this.#wasLeft(list) ? "over" : undefined;
+    const { project } = emptyList(list.id, session.cwd);
+    return { ...list, project, sessionId: session.id, pid: session.process?.pid ?? null };
+  }
+
+  /** For a list whose session was never seen. With no process either, it stays until it is pruned. */
+  #wasLeft({ id, pid }: StoredList): boolean {
+    if (!pid) return false;
+    const current = this.#tracking.reconciler.reports.get(pid)?.conversationId ?? id;
+    // An id that an agent made up has no transcript, and lasts as long as that agent.
+    return !isAlive(pid) || (current !== id && findTranscript(id) !== null);
+  }
+}

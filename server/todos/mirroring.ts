@@ -1,0 +1,75 @@
+import { isDeepStrictEqual } from "node:util";
+import type { MirrorStatus } from "../../shared/todos/contract.ts";
+import type { Core } from "../core/core.ts";
+import { dryRunFromEnvironment, listNameFromEnvironment } from "./environment.ts";
+import { Mirror, type MirrorHealth } from "./mirror.ts";
+import { type Backend, type Reminder, remindersOf } from "./reminder.ts";
+import type { StoredList, TodoStore } from "./store.ts";
+import { type Goal, Ledger, sync } from "./sync.ts";
+
+export interface Mirroring {
+  show(lists: StoredList[]): void;
+  status(): MirrorStatus;
+  runNow(): void;
+}
+
+async function openBackend({ config: { todos } }: Core, stop: AbortSignal): Promise<Backend> {
+  if (todos.mirror === "caldav" && todos.caldav) {
+    return new (await import("../caldav/caldav.ts")).CalDav(todos.caldav, stop);
+  }
+  const { appleReminders, osascript } = await import("../reminders/reminders.ts");
+  return appleReminders(osascript(stop));
+}
+
+/** Joins the mirror to the settings, the back end and the app. */
+export function startMirroring(core: Core, store: TodoStore): Mirroring {
+  const kind = core.config.todos.mirror;
+  const listName = listNameFromEnvironment() ?? core.config.todos.list;
+  const dryRun = dryRunFromEnvironment();
+  const ledger = new Ledger(core.home);
+  const stop = new AbortController();
+  let backend: Backend | undefined;
+  let publicUrl: string | null = null;
+  let shown: { lists: StoredList[]; appUrl: string } | undefined;
+  const state = kind === "off" ? "off" : "unused";
+  let status: MirrorStatus = { id: "mirror", kind, listName, state, problem: null, retryAt: null };
+
+  function onHealth(health: MirrorHealth): void {
+    const before = status;
+    status = { ...status, ...health, ...(dryRun && !health.problem && { state: "dry-run" }) };
+    if (isDeepStrictEqual(status, before)) return;
+    if (health.problem && health.problem.code !== before.problem?.code)
+      core.log.warn(health.problem, "mirror failed");
+    core.link.put("mirror", status);
+  }
+
+  async function reach(goal: Goal): Promise<void> {
+    backend ??= await openBackend(core, stop.signal);
+    await sync(backend, ledger, goal, dryRun);
+    const { sweep } = goal;
+    if (sweep && !dryRun) await store.locked(() => store.finishSweep(sweep));
+  }
+
+  const mirror = new Mirror({ hasHistory: ledger.lists().length > 0, reach, onHealth });
+  core.link.provide("mirror", () => [status]);
+  core.onStop(() => {
+    mirror.dispose();
+    stop.abort();
+  });
+
+  function show(lists: StoredList[]): void {
+    // The last public address is kept while a tunnel is down, so that a blip rewrites no link.
+    publicUrl = core.addresses.publicUrl ?? publicUrl;
+    const appUrl = publicUrl ?? core.addresses.localUrl;
+    if (kind === "off" || !core.addresses.port || (shown?.lists === lists && shown.appUrl === appUrl)) return;
+    shown = { lists, appUrl };
+    const reminders = new Map<string, Reminder[]>([[listName, []]]);
+    for (const list of lists.filter(({ steps }) => steps.length)) {
+      const name = list.listName ?? listName;
+      reminders.set(name, [...(reminders.get(name) ?? []), ...remindersOf(list, appUrl)]);
+    }
+    mirror.want({ reminders, sweep: store.readSweep() });
+  }
+
+  return { show, status: () => status, runNow: () => void (kind !== "off" && mirror.runNow()) };
+}

@@ -1,0 +1,10 @@
+import type { Step } from "./edits.ts";
+import { describeChange, planChanges } from "./plan.ts";
+import { ownerOf, remindersOf } from "./reminder.ts";
+import type { StoredList } from "./store.ts";
+
+/** What giving a list these steps would do to a mirror that is up to date. Asks no back end. */
+export function previewChanges(list: StoredList, steps: Step[]): string[] {
+  const shown = remindersOf(list, "").map((reminder) => ({ ...reminder, id: "", changedAt: 0 }));
+  return planChanges(shown, remindersOf({ ...list, steps }, ""), [ownerOf(list.id)]).map(describeChange);
+}

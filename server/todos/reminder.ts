@@ -1,0 +1,53 @@
+import { printable } from "./edits.ts";
+import type { StoredList } from "./store.ts";
+
+export const LIST_COLOUR = "#FF9500";
+
+/** One todo as the mirror shows it. */
+export interface Reminder {
+  title: string;
+  note: string;
+  flagged: boolean;
+  completed: boolean;
+}
+
+/** A reminder that is in the list now, whoever put it there. */
+export interface Found extends Reminder {
+  id: string;
+  changedAt: number;
+}
+
+export type Change =
+  { from?: undefined; to: Reminder } | { from: Found; to: Reminder } | { from: Found; to?: undefined };
+
+/** A place that holds lists of reminders. Failures are `AppError`s that say how to fix them. */
+export interface Backend {
+  /** At least the reminders whose note has a `#`. None for a list that does not exist. */
+  read(list: string): Promise<Found[]>;
+  /** Makes the list if it is missing. Fails rather than touch one whose note changed since `read`. */
+  write(list: string, changes: Change[]): Promise<void>;
+}
+
+/** The part of a key that names the session. */
+export const ownerOf = (sessionId: string): string => sessionId.slice(0, 8);
+
+/** Every line of a note that reads as a key. Someone else's "issue#12" does too. */
+export function keysIn(note: string): { key: string; owner: string }[] {
+  const lines = note.matchAll(/^[ \t]*(([\w.-]{1,8})#\d+)[ \t]*$/gm);
+  return Array.from(lines, ([, key = "", owner = ""]) => ({ key, owner }));
+}
+
+/** Whether the title bears out the key, which marks a reminder as pocketdeck's with no record of it. */
+export function isSignedBy({ title }: Reminder, owner: string): boolean {
+  return /^(▶ )?\[/.test(title) && title.includes(`·${owner.slice(0, 4)}] `);
+}
+
+export function remindersOf({ id, project, sessionId, steps }: StoredList, appUrl: string): Reminder[] {
+  const link = sessionId ? `${appUrl}/sessions/${sessionId}` : `${appUrl}/todos`;
+  return steps.map(({ text, status }, index) => ({
+    title: printable(`${status === "in_progress" ? "▶ " : ""}[${project}·${id.slice(0, 4)}] ${text}`),
+    note: `${ownerOf(id)}#${index + 1}\n${link}`,
+    flagged: status === "in_progress",
+    completed: status === "completed",
+  }));
+}
