@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
-import { structuredPatch } from "diff";
 import { z } from "zod";
-import type { Action, Hunk } from "../../shared/inbox/contract.ts";
+import { hunksBetween } from "../../shared/hunks.ts";
+import type { Action } from "../../shared/inbox/contract.ts";
 import { MAX_DETAIL_BYTES } from "../../shared/inbox/limits.ts";
 import type { ToolCall } from "./hook-events.ts";
 
@@ -12,22 +12,6 @@ const Edit = z.object({
   new_string: z.string(),
   replace_all: z.boolean().optional(),
 });
-
-// A minimal diff of two unlike texts takes quadratic time. Past this, all is shown as replaced.
-const DIFF_TIMEOUT_MS = 100;
-
-function hunksBetween(before: string, after: string): Hunk[] {
-  const patch = structuredPatch("", "", before, after, "", "", { context: 3, timeout: DIFF_TIMEOUT_MS });
-  if (patch) return patch.hunks.map(({ oldStart, newStart, lines }) => ({ oldStart, newStart, lines }));
-  const marked = (mark: string, text: string): string[] =>
-    text
-      ? text
-          .replace(/\n$/, "")
-          .split("\n")
-          .map((line) => mark + line)
-      : [];
-  return [{ oldStart: 1, newStart: 1, lines: [...marked("-", before), ...marked("+", after)] }];
-}
 
 /** `text` is null for a file that is there but is too large, unreadable or not a plain file. */
 function current(path: string): { text: string | null } | undefined {
