@@ -61,7 +61,8 @@ export const REPO_ROUTES = {
   "GET /api/sessions/:id/diff": { access: "full", query: DiffQuery },
   "GET /api/sessions/:id/image": {
     access: "full",
-    query: z.object({ path: Path, commit: CommitId.optional() }),
+    // `version` only keeps a browser from showing the image that it had before.
+    query: z.object({ path: Path, commit: CommitId.optional(), version: z.string().optional() }),
   },
   /** A 409 has the current `files` that differ beside `error`; a 422 has git's `output`. */
   "POST /api/sessions/:id/commit": {

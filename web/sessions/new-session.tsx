@@ -1,9 +1,12 @@
 import { useNavigate } from "@solidjs/router";
-import { For, type JSX, Show } from "solid-js";
+import { createSignal, For, type JSX, Show } from "solid-js";
+import { MAX_BRANCH_CHARACTERS } from "../../shared/repo/limits.ts";
 import { MAX_PATH_CHARACTERS } from "../../shared/sessions/limits.ts";
 import { visibleText } from "../../shared/visible-text.ts";
 import { api } from "../api/client.ts";
 import { createQuery } from "../api/requests.ts";
+import { runJob } from "../repo/requests.ts";
+import { explain } from "../repo/task.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { createDraft } from "../ui/draft.ts";
 import { Choice, TextField } from "../ui/fields.tsx";
@@ -12,15 +15,23 @@ import { folderName } from "./describe.ts";
 export function NewSessionDialog(props: { onClose(): void }): JSX.Element {
   const navigate = useNavigate();
   const [cwd, setCwd] = createDraft("new-session", "");
+  const [branch, setBranch] = createDraft("new-session-branch", "");
+  const [inWorktree, setInWorktree] = createSignal(Boolean(branch()));
   const recent = createQuery(() => api("GET /api/folders"));
   const shorten = (path: string): string => {
     const home = `${recent.value()?.home}/`;
     return path.startsWith(home) ? `~/${path.slice(home.length)}` : path;
   };
+  async function launch(): Promise<string> {
+    if (!inWorktree()) return (await api("POST /api/sessions", { body: { cwd: cwd() } })).session.id;
+    const send = (job: string) => api("POST /api/worktrees", { body: { cwd: cwd(), branch: branch(), job } });
+    return (await runJob(send).catch(explain)).sessionId;
+  }
   async function start(): Promise<void> {
-    const { session } = await api("POST /api/sessions", { body: { cwd: cwd() } });
+    const id = await launch();
     setCwd("");
-    navigate(`/sessions/${session.id}`);
+    setBranch("");
+    navigate(`/sessions/${id}`);
   }
   return (
     <FormDialog title="New session" action="Start Claude Code" onSubmit={start} onClose={props.onClose}>
@@ -49,6 +60,26 @@ export function NewSessionDialog(props: { onClose(): void }): JSX.Element {
         value={cwd()}
         onValue={setCwd}
       />
+      <div class="panel">
+        <Choice
+          type="switch"
+          label="In its own worktree"
+          hint="A separate checkout, so that it disturbs no other session"
+          checked={inWorktree()}
+          onChecked={setInWorktree}
+        />
+      </div>
+      <Show when={inWorktree()}>
+        <TextField
+          label="Branch, new or existing"
+          placeholder="fix-upload"
+          autocapitalize="none"
+          required
+          maxLength={MAX_BRANCH_CHARACTERS}
+          value={branch()}
+          onValue={setBranch}
+        />
+      </Show>
     </FormDialog>
   );
 }

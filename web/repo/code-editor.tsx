@@ -1,0 +1,79 @@
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import {
+  bracketMatching,
+  HighlightStyle,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { searchKeymap } from "@codemirror/search";
+import { EditorState, type Extension, StateEffect, type Text } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { type JSX, onCleanup, onMount } from "solid-js";
+import { loadLanguage, SYNTAX } from "../ui/syntax.ts";
+
+const THEME = EditorView.theme({
+  "&": { height: "100%", background: "var(--surface)", fontSize: "var(--editor-size)" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.55" },
+  "& .cm-content": { caretColor: "var(--text)" },
+  "& .cm-gutters, & .cm-panels": {
+    background: "var(--page)",
+    color: "var(--muted)",
+    borderColor: "var(--border)",
+  },
+  "& .cm-textfield, & .cm-button": {
+    background: "var(--surface)",
+    color: "var(--text)",
+    fontSize: "inherit",
+  },
+  "& .cm-specialChar": { color: "var(--bad)" },
+});
+
+const COLOURS = HighlightStyle.define(
+  Object.entries(SYNTAX).map(([name, tag]) => ({ tag, color: `var(--${name})` })),
+);
+
+const BASICS: Extension = [
+  // Otherwise a lone carriage return would be saved as a new line.
+  EditorState.lineSeparator.of("\n"),
+  EditorView.clipboardInputFilter.of((text) => text.replaceAll("\r\n", "\n")),
+  EditorView.lineWrapping,
+  lineNumbers(),
+  highlightSpecialChars({ addSpecialChars: /[\u202a-\u202e\u2066-\u2069]/ }),
+  history(),
+  indentOnInput(),
+  bracketMatching(),
+  syntaxHighlighting(COLOURS),
+  keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+  THEME,
+];
+
+interface CodeEditorProps {
+  path: string;
+  /** Read once. Other text needs a new editor. */
+  text: string;
+  readOnly: boolean;
+  onEdit(text: Text): void;
+}
+
+export function CodeEditor(props: CodeEditorProps): JSX.Element {
+  let host!: HTMLDivElement;
+  onMount(() => {
+    // In a shadow root CodeMirror needs no <style> element, which the page's policy forbids.
+    const root = host.attachShadow({ mode: "open" });
+    const extensions = [
+      BASICS,
+      indentUnit.of(/^(\t| {2}| {4})\S/m.exec(props.text)?.[1] ?? "  "),
+      EditorState.readOnly.of(props.readOnly),
+      EditorView.contentAttributes.of({ "aria-label": `Text of ${props.path}`, tabindex: "0" }),
+      EditorView.updateListener.of(({ docChanged, state }) => docChanged && props.onEdit(state.doc)),
+    ];
+    const view = new EditorView({ root, parent: root, doc: props.text, extensions });
+    onCleanup(() => view.destroy());
+    loadLanguage(props.path).then(
+      (language) => language && view.dispatch({ effects: StateEffect.appendConfig.of(language) }),
+    );
+  });
+  return <div ref={host} class="repo-code" />;
+}

@@ -1,0 +1,24 @@
+import { createContext, useContext } from "solid-js";
+import type { Changes } from "../../shared/repo/model.ts";
+import type { Query } from "../api/requests.ts";
+import type { Stored } from "../ui/stored.ts";
+import type { Comments } from "./comments.ts";
+import type { Guard } from "./guard.ts";
+
+/** What the tabs of one session's panel share. */
+export interface Repo {
+  /** The session's, as the routes take it. */
+  params: { id: string };
+  changes: Query<Changes>;
+  comments: Comments;
+  /** The file in the editor. */
+  openPath: Stored<string | null>;
+  guard: Guard;
+  edit(path: string): void;
+}
+
+export const RepoContext = createContext<Repo>();
+
+export function useRepo(): Repo {
+  return useContext(RepoContext) as Repo;
+}

@@ -1,0 +1,93 @@
+import { useBeforeLeave } from "@solidjs/router";
+import ChevronLeft from "lucide-solid/icons/chevron-left";
+import Lock from "lucide-solid/icons/lock";
+import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, Show } from "solid-js";
+import { imageType } from "../../shared/repo/images.ts";
+import { createAction } from "../api/requests.ts";
+import { Button } from "../ui/button.tsx";
+import { ErrorNotice, Notice } from "../ui/notice.tsx";
+import { createBuffer } from "./buffer.ts";
+import { CodeEditor } from "./code-editor.tsx";
+import { useRepo } from "./context.ts";
+import { ConflictDialog, LeaveDialog } from "./editor-dialogs.tsx";
+import { PathName } from "./parts.tsx";
+import { Picture } from "./picture.tsx";
+
+export function Editor(props: { path: string }): JSX.Element {
+  const { params, changes, openPath, guard } = useRepo();
+  const { path } = props;
+  const buffer = createBuffer(params.id, path);
+  const load = createAction(buffer.load);
+  const save = createAction(() => buffer.save().then(changes.reload));
+  const [leave, setLeave] = createSignal<() => void>();
+
+  // A file with no edits follows the agent's.
+  const stamp = createMemo(
+    () => `${changes.value()?.head} ${changes.value()?.files.find((file) => file.path === path)?.version}`,
+  );
+  createEffect(on(stamp, () => buffer.isDirty() || load.run()));
+
+  guard.set((go) => (buffer.isDirty() ? setLeave(() => go) : go()));
+  useBeforeLeave((event) => {
+    if (!buffer.isDirty() || event.defaultPrevented) return;
+    event.preventDefault();
+    setLeave(() => () => event.retry(true));
+  });
+  const warn = (event: Event): unknown => buffer.isDirty() && event.preventDefault();
+  addEventListener("beforeunload", warn);
+  onCleanup(() => removeEventListener("beforeunload", warn));
+
+  function onKeyDown(event: KeyboardEvent): void {
+    // By its place too: under a Korean layout, the key is not "s".
+    const isS = event.key === "s" || (event.code === "KeyS" && !/^[a-z]$/i.test(event.key));
+    if (!isS || !(event.metaKey || event.ctrlKey)) return;
+    event.preventDefault();
+    if (buffer.isDirty()) save.run();
+  }
+  function reload(): void {
+    buffer.drop();
+    load.run();
+  }
+  return (
+    <section class="repo-editor" aria-label="Editor" onKeyDown={onKeyDown}>
+      <div class="repo-file-head">
+        <Button variant="icon" aria-label="Close file" onClick={() => guard.pass(() => openPath[1](null))}>
+          <ChevronLeft />
+        </Button>
+        <p>
+          <PathName path={path} />
+          <small role="status">{buffer.isDirty() ? "Unsaved edits" : ""}</small>
+        </p>
+        <Show when={buffer.opened() && !buffer.opened()?.readOnly}>
+          <Button variant="primary" held={!buffer.isDirty() || save.busy()} onClick={() => save.run()}>
+            Save
+          </Button>
+        </Show>
+      </div>
+      <ErrorNotice message={load.error() ?? save.error()} />
+      <Show keyed when={buffer.opened()}>
+        {({ text, readOnly }) => (
+          <>
+            <Show when={readOnly}>
+              <Notice tone="neutral" icon={<Lock />}>
+                Read-only. {readOnly}
+              </Notice>
+            </Show>
+            <Show
+              when={!readOnly || !imageType(path)}
+              fallback={<Picture label="Image" path={path} version={stamp()} />}
+            >
+              <CodeEditor path={path} text={text} readOnly={Boolean(readOnly)} onEdit={buffer.edit} />
+            </Show>
+          </>
+        )}
+      </Show>
+      <Show when={buffer.conflict()}>
+        {(conflict) => (
+          <ConflictDialog path={path} buffer={buffer} current={conflict().current} onReload={reload} />
+        )}
+      </Show>
+      <LeaveDialog path={path} buffer={buffer} leave={leave()} onClose={() => setLeave()} />
+    </section>
+  );
+}

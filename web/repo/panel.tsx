@@ -1,0 +1,136 @@
+import "./panel.css";
+import "./lists.css";
+import GitBranch from "lucide-solid/icons/git-branch";
+import Lock from "lucide-solid/icons/lock";
+import { createUniqueId, For, type JSX, lazy, Match, Show, Suspense, Switch } from "solid-js";
+import { CHANGES_POLL_MS } from "../../shared/repo/limits.ts";
+import { api } from "../api/client.ts";
+import { may } from "../api/device.ts";
+import { createQuery } from "../api/requests.ts";
+import { member } from "../link/store.ts";
+import { createDraft } from "../ui/draft.ts";
+import { ErrorNotice } from "../ui/notice.tsx";
+import { Empty, Loading } from "../ui/page.tsx";
+import { ChangesTab } from "./changes-tab.tsx";
+import { CommentBar } from "./comment-bar.tsx";
+import { createComments } from "./comments.ts";
+import { type Repo, RepoContext } from "./context.ts";
+import { createGuard } from "./guard.ts";
+import { PrTab } from "./pr-tab.tsx";
+import { ReviewTab } from "./review-tab.tsx";
+import { WorktreeOffers } from "./worktree-offers.tsx";
+
+const FilesTab = lazy(() => import("./files-tab.tsx"));
+
+const LABELS = { changes: "Changes", review: "Review", pr: "PR", files: "Files" };
+export type RepoTab = keyof typeof LABELS;
+export const REPO_TABS = Object.keys(LABELS) as RepoTab[];
+
+interface RepoPanelProps {
+  sessionId: string;
+  tab: RepoTab;
+  onTab(tab: RepoTab): void;
+}
+
+function createRepo(id: string, showFiles: () => void): Repo {
+  const params = { id };
+  const openPath = createDraft<string | null>(`open-file:${id}`, null);
+  const guard = createGuard();
+  const changes = createQuery(
+    () => api("GET /api/sessions/:id/changes", { params, query: { recent: "true" } }),
+    CHANGES_POLL_MS,
+  );
+  function edit(path: string): void {
+    if (path !== openPath[0]()) guard.pass(() => openPath[1](path));
+    showFiles();
+  }
+  return { params, changes, openPath, guard, edit, comments: createComments(id) };
+}
+
+function Panel(props: RepoPanelProps): JSX.Element {
+  const repo = createRepo(props.sessionId, () => props.tab === "files" || props.onTab("files"));
+  const { changes } = repo;
+  const id = createUniqueId();
+  const choose = (tab: RepoTab): unknown => tab === props.tab || repo.guard.pass(() => props.onTab(tab));
+  function moveBetweenTabs(event: KeyboardEvent): void {
+    const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    const next = step && REPO_TABS.at((REPO_TABS.indexOf(props.tab) + step) % REPO_TABS.length);
+    if (!next) return;
+    document.getElementById(`${id}-${next}`)?.focus();
+    choose(next);
+  }
+  const hasNoRepo = (): boolean => Boolean(changes.error()) && !member("repos", props.sessionId);
+  return (
+    <RepoContext.Provider value={repo}>
+      <div class="repo-tabs" role="tablist" aria-label="Repository" onKeyDown={moveBetweenTabs}>
+        <For each={REPO_TABS}>
+          {(tab) => (
+            <button
+              type="button"
+              role="tab"
+              id={`${id}-${tab}`}
+              aria-selected={tab === props.tab}
+              tabindex={tab === props.tab ? 0 : -1}
+              onClick={() => choose(tab)}
+            >
+              {LABELS[tab]}
+              <Show when={tab === "changes" && changes.value()?.files.length}>
+                {(count) => <span>{count()}</span>}
+              </Show>
+            </button>
+          )}
+        </For>
+      </div>
+      <div class="repo-body" role="tabpanel" aria-labelledby={`${id}-${props.tab}`}>
+        <WorktreeOffers sessionId={props.sessionId} />
+        <Show
+          when={!hasNoRepo()}
+          fallback={
+            <Empty icon={<GitBranch />} title="No repository">
+              {changes.error()}
+            </Empty>
+          }
+        >
+          <ErrorNotice message={changes.error()} />
+          <Show when={changes.value()} fallback={changes.error() ? null : <Loading />}>
+            {(value) => (
+              <Suspense fallback={<Loading />}>
+                <Switch fallback={<ChangesTab changes={value()} />}>
+                  <Match when={props.tab === "review"}>
+                    <ReviewTab />
+                  </Match>
+                  <Match when={props.tab === "pr"}>
+                    <PrTab />
+                  </Match>
+                  <Match when={props.tab === "files"}>
+                    <FilesTab />
+                  </Match>
+                </Switch>
+              </Suspense>
+            )}
+          </Show>
+          <CommentBar />
+        </Show>
+      </div>
+    </RepoContext.Provider>
+  );
+}
+
+/** The repository that a session works in. It fills its parent, which must have a height. */
+export function RepoPanel(props: RepoPanelProps): JSX.Element {
+  return (
+    <div class="repo-panel">
+      <Show
+        keyed
+        when={may("full") && props.sessionId}
+        fallback={
+          <Empty icon={<Lock />} title="This device cannot see files">
+            Pair it with the full role to read and change the repository.
+          </Empty>
+        }
+      >
+        {(id) => <Panel sessionId={id} tab={props.tab} onTab={props.onTab} />}
+      </Show>
+    </div>
+  );
+}

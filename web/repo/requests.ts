@@ -1,0 +1,27 @@
+import { toWireRequest } from "../../shared/request.ts";
+import type { ApiRouteKey, CallOf } from "../../shared/routes.ts";
+import { ApiError } from "../api/client.ts";
+
+export function addressOf<K extends ApiRouteKey>(key: K, call: CallOf<K>): string {
+  return toWireRequest(key, call).path;
+}
+
+/** For routes that pass on git's output as it is. */
+export async function fetchBytes(address: string, signal?: AbortSignal): Promise<ArrayBuffer> {
+  const response = await fetch(address, { signal }).catch(() => undefined);
+  const bytes = response?.ok && (await response.arrayBuffer().catch(() => undefined));
+  if (bytes) return bytes;
+  const reply = await response?.json().catch(() => undefined);
+  throw new ApiError(reply?.error?.code ? reply : undefined);
+}
+
+type Outcome<Result> = { running: true } | { running: false; result: Result };
+
+/** Asks again under the same id until the work, such as a commit with a slow hook, is over. */
+export async function runJob<Result>(send: (job: string) => Promise<Outcome<Result>>): Promise<Result> {
+  const job = crypto.randomUUID();
+  for (;;) {
+    const outcome = await send(job);
+    if (!outcome.running) return outcome.result;
+  }
+}
