@@ -4,10 +4,12 @@ import { startConversations } from "./conversation/index.ts";
 import { Addresses } from "./core/addresses.ts";
 import type { Config } from "./core/config.ts";
 import type { Core } from "./core/core.ts";
+import { daily } from "./core/daily.ts";
 import { openDatabase } from "./core/database.ts";
 import { tryLock } from "./core/lock.ts";
 import { openLog } from "./core/log.ts";
 import { VERSION } from "./core/package.ts";
+import { checkForDamage } from "./core/storage-faults.ts";
 import { startDeck } from "./deck/index.ts";
 import { type Pairing, startDevices } from "./devices/index.ts";
 import { startHistory } from "./history/index.ts";
@@ -42,11 +44,14 @@ export async function startServer(home: string, config: Config): Promise<Running
     const fix = "Stop that one, or set POCKETDECK_HOME to another folder.";
     throw new AppError("already_running", `pocketdeck is already running on ${home}. ${fix}`);
   }
-  const db = openDatabase(home);
-  const cleanUps: (() => unknown)[] = [unlock, () => db.$client.close()];
   const log = openLog(home);
+  const db = openDatabase(home, (warning) => {
+    log.error(warning);
+    console.error(warning);
+  });
+  const cleanUps: (() => unknown)[] = [unlock, () => db.$client.close()];
   const addresses = new Addresses(config.publicUrl ?? null);
-  const api = new Api(addresses, log);
+  const api = new Api(addresses, log, home);
   const link = new Link(APP_BUILD);
   const core: Core = {
     home,
@@ -74,9 +79,10 @@ export async function startServer(home: string, config: Config): Promise<Running
   startConversations(core, tracking);
   startHistory(core, tracking);
   startRepos(core, tracking);
-  startTrust(core, pairing, inbox);
+  startTrust(core, pairing, inbox, tracking);
   const tunnel = new Tunnel(core);
   startUpkeep(core, { tracking, notifier, tunnel });
+  daily(core, () => checkForDamage(db.$client, home));
   serveApp(api.remote);
 
   // Nobody is shown the stored states before they have been checked.

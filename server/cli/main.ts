@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { AppError } from "../../shared/errors.ts";
+import { dataFolder } from "../core/home.ts";
 import { VERSION } from "../core/package.ts";
+import { storageFault } from "../core/storage-faults.ts";
 import { addDeviceCommands } from "./devices.ts";
 import { addHookCommands } from "./hooks.ts";
 import { addLoopCommands } from "./loop.ts";
@@ -47,4 +49,10 @@ addUpkeepCommands(program);
 
 program
   .parseAsync()
-  .catch((cause: Error) => fail(cause instanceof AppError ? cause : new AppError("internal", cause.message)));
+  .catch((cause: Error) =>
+    fail(
+      cause instanceof AppError
+        ? cause
+        : (storageFault(cause, dataFolder()) ?? new AppError("internal", cause.message)),
+    ),
+  );

@@ -1,3 +1,55 @@
 import type { Command } from "commander";
+import { AppError } from "../../shared/errors.ts";
+import type { AuditEntry } from "../../shared/trust/contract.ts";
+import { createDataFolder } from "../core/home.ts";
+import { setLockFile } from "../trust/lock-file.ts";
+import { callServer } from "./client.ts";
+import { type JsonFlag, jsonOption, report, table } from "./output.ts";
 
-export function addTrustCommands(_program: Command): void {}
+/** A server that is down finds the lock when it starts. */
+async function setLock(locked: boolean): Promise<{ locked: boolean }> {
+  try {
+    return await callServer(locked ? "POST /local/lock" : "DELETE /local/lock");
+  } catch (error) {
+    if (!(error instanceof AppError && error.code === "server_down")) throw error;
+    setLockFile(createDataFolder(), locked);
+    return { locked };
+  }
+}
+
+function auditRow({ at, deviceId, deviceName, action, detail, outcome }: AuditEntry): string[] {
+  // Swedish is the locale that writes local time as 2025-01-31 14:05:09.
+  const time = new Date(at).toLocaleString("sv");
+  return [time, deviceId ?? "-", outcome, `${deviceName}: ${action}${detail && ` (${detail})`}`];
+}
+
+export function addTrustCommands(program: Command): void {
+  program
+    .command("lock")
+    .description("shut every device out at once, until `unlock`")
+    .addOption(jsonOption())
+    .action(async (options: JsonFlag) => {
+      const next = "Sessions go on. Revoke what you have lost, then run `pocketdeck unlock`.";
+      report(options, await setLock(true), `Locked: no device gets in, and none is notified. ${next}`);
+    });
+
+  program
+    .command("unlock")
+    .description("let paired devices in again")
+    .addOption(jsonOption())
+    .action(async (options: JsonFlag) => report(options, await setLock(false), "Unlocked."));
+
+  program
+    .command("audit")
+    .description("show what each device did, newest first")
+    .option("--device <id>", "only this device, even if it is revoked", (id) => id.trim().toLowerCase())
+    .option("--limit <count>", "how many entries (default: 50)")
+    .option("--before <entry>", "only entries older than the one with this id")
+    .addOption(jsonOption())
+    .action(async ({ json, ...query }: JsonFlag & { device?: string }) => {
+      const reply = await callServer("GET /local/audit", { query });
+      const rows = table([["TIME", "DEVICE", "OUTCOME", "WHAT"], ...reply.entries.map(auditRow)]);
+      const more = reply.more ? `\nFor older ones, add --before ${reply.entries.at(-1)?.id}.` : "";
+      report({ json }, reply, reply.entries.length ? rows + more : "Nothing is in the audit log.");
+    });
+}

@@ -37,6 +37,10 @@ export class PairingCodes {
     return { code: `${code.slice(0, 4)}-${code.slice(4)}`, expiresAt };
   }
 
+  withdraw(): void {
+    this.#open = [];
+  }
+
   redeem(typed: string, address: string, now: number): Role {
     this.#wrong = this.#wrong.filter(({ at }) => now - at < WRONG_CODE_WINDOW_MS);
     const fromAddress = this.#wrong.filter((guess) => guess.address === address).length;

@@ -6,6 +6,7 @@ import type { Role } from "../../shared/roles.ts";
 import { visibleText } from "../../shared/visible-text.ts";
 import type { Database } from "../core/database.ts";
 import { newId } from "../core/ids.ts";
+import { ifThereIsRoom } from "../core/storage-faults.ts";
 import { devices } from "./tables.ts";
 
 // "Last seen" is shown to the minute, so most requests need no write.
@@ -37,7 +38,9 @@ export class Devices extends EventEmitter<{ paired: [Device]; revoked: [Device] 
 
   markSeen(device: Device): void {
     if (Date.now() - device.lastSeenAt < SEEN_STEP_MS) return;
-    this.#db.update(devices).set({ lastSeenAt: Date.now() }).where(eq(devices.id, device.id)).run();
+    ifThereIsRoom(() =>
+      this.#db.update(devices).set({ lastSeenAt: Date.now() }).where(eq(devices.id, device.id)).run(),
+    );
   }
 
   rename(id: string, name: string): Device {

@@ -10,6 +10,7 @@ import { Tokens } from "./tokens.ts";
 export interface Pairing {
   devices: Devices;
   invite(role: Role): Invitation;
+  withdrawInvitations(): void;
 }
 
 /** It can be forged, which is why wrong codes are also counted all together. */
@@ -28,7 +29,8 @@ export function startDevices(core: Core): Pairing {
     return { code, url: `${addresses.bestUrl}/pair#${code}`, expiresAt };
   };
 
-  api.authenticate = async (context) => {
+  api.admission.isPaired = (id) => devices.find(id) !== undefined;
+  api.admission.authenticate = async (context) => {
     const token = await tokens.read(context);
     const device = token && devices.find(token.deviceId);
     if (!device) throw new AppError("unpaired");
@@ -59,5 +61,5 @@ export function startDevices(core: Core): Pairing {
     return { ok: true };
   });
 
-  return { devices, invite };
+  return { devices, invite, withdrawInvitations: () => codes.withdraw() };
 }

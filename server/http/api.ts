@@ -1,13 +1,12 @@
+import { EventEmitter } from "node:events";
 import { upgradeWebSocket } from "@hono/node-server";
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import type { WebSocket } from "ws";
 import type { Route } from "../../shared/core/definitions.ts";
-import { MAX_BODY_BYTES } from "../../shared/core/limits.ts";
 import type { Device } from "../../shared/devices/contract.ts";
 import { AppError } from "../../shared/errors.ts";
 import { splitRouteKey } from "../../shared/request.ts";
-import { type Role, roleAllows } from "../../shared/roles.ts";
+import type { Role } from "../../shared/roles.ts";
 import {
   type AccessOf,
   type ParamsOf,
@@ -16,10 +15,13 @@ import {
   ROUTES,
   type RouteKey,
 } from "../../shared/routes.ts";
+import { isAudited } from "../../shared/trust/audited.ts";
 import type { Addresses } from "../core/addresses.ts";
 import type { Log } from "../core/log.ts";
+import { storageFault } from "../core/storage-faults.ts";
+import { Admission, type Pass } from "./admission.ts";
 import { guardDoor } from "./guards.ts";
-import { parseInput, readJson } from "./input.ts";
+import { readInput } from "./input.ts";
 import { DeviceSockets } from "./sockets.ts";
 
 export interface ApiRequest<K extends RouteKey> {
@@ -30,50 +32,46 @@ export interface ApiRequest<K extends RouteKey> {
   context: Context;
 }
 
+/** A call of an audited route. `input` is missing if it was refused before that was read. */
+export interface Call {
+  key: RouteKey;
+  device?: Device;
+  params: Record<string, string>;
+  input?: { query: unknown; body: unknown };
+  reply?: unknown;
+  refusal?: AppError;
+}
+
 type Awaitable<T> = T | Promise<T>;
-type Handler<K extends RouteKey> = (request: ApiRequest<K>) => Awaitable<ReplyOf<K> | Response>;
-type Authenticate = (context: Context) => Promise<Device>;
+type Handler<K extends RouteKey> = (request: ApiRequest<K>, pass: Pass) => Awaitable<ReplyOf<K> | Response>;
 
 /** Mounts the routes of `shared/routes.ts`, each on its own door and behind its own role. */
-export class Api {
+export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
   /** The TCP door. It trusts nobody: the tunnel arrives from loopback too. */
   readonly remote = new Hono();
   /** The Unix socket, for hooks and the CLI. */
   readonly local = new Hono();
-  readonly sockets: DeviceSockets;
-  authenticate: Authenticate = () => Promise.reject(new AppError("unpaired"));
+  readonly sockets = new DeviceSockets();
+  readonly admission = new Admission();
+  readonly #log: Log;
+  readonly #home: string;
 
-  constructor(addresses: Addresses, log: Log) {
-    this.sockets = new DeviceSockets();
+  constructor(addresses: Addresses, log: Log, home: string) {
+    super();
+    this.#log = log;
+    this.#home = home;
     guardDoor(this.remote, addresses);
     for (const door of [this.remote, this.local]) {
       door.notFound((context) => replyWithError(context, new AppError("not_found")));
-      door.onError((error, context) => {
-        if (error instanceof AppError) return replyWithError(context, error);
-        log.error({ err: error, path: context.req.path }, "request failed");
-        return replyWithError(context, new AppError("internal"));
-      });
+      door.onError((error, context) => replyWithError(context, this.#explain(error, context)));
     }
   }
 
   /** Several keys share a handler when the CLI and the app ask for the same thing. */
   handle<K extends RouteKey>(keys: K | K[], handler: Handler<K>): void {
     for (const key of [keys].flat() as K[]) {
-      const route: Route = ROUTES[key];
-      const [method, path] = splitRouteKey(key);
-      const door = route.access === "local" ? this.local : this.remote;
-      door.on(method, path, async (context) => {
-        const device = await this.#admit(route, context);
-        await limitBody(route, context);
-        const reply = await handler({
-          context,
-          device,
-          params: context.req.param(),
-          query: route.query && parseInput(route.query, context.req.query()),
-          body: route.body && parseInput(route.body, await readJson(context)),
-        } as ApiRequest<K>);
-        return reply instanceof Response ? reply : context.json(reply as object);
-      });
+      const door = ROUTES[key].access === "local" ? this.local : this.remote;
+      door.on(...splitRouteKey(key), (context) => this.#serve(key, handler, context));
     }
   }
 
@@ -82,7 +80,8 @@ export class Api {
     key: K,
     accept: (request: ApiRequest<K>) => Awaitable<(socket: WebSocket) => void>,
   ): void {
-    this.handle(key, async (request) => {
+    const route: Route = ROUTES[key];
+    this.handle(key, async (request, pass) => {
       if (request.context.req.header("upgrade")?.toLowerCase() !== "websocket") {
         throw new AppError("bad_request", "This route is a WebSocket. Connect with an upgrade.");
       }
@@ -91,26 +90,50 @@ export class Api {
       const open = await accept(request);
       return upgradeWebSocket(request.context, {
         onOpen: (_, { raw }) => {
-          if (this.sockets.add(device.id, raw as WebSocket)) open(raw as WebSocket);
+          const socket = raw as WebSocket;
+          try {
+            this.admission.check(route, pass);
+          } catch {
+            return socket.terminate();
+          }
+          this.sockets.add(device.id, socket, pass.provenUntil);
+          open(socket);
         },
       });
     });
   }
 
-  async #admit({ access }: Route, context: Context): Promise<Device | undefined> {
-    if (access === "open" || access === "local") return undefined;
-    const device = await this.authenticate(context);
-    if (!roleAllows(device.role, access)) throw new AppError("role_too_low");
-    return device;
+  async #serve<K extends RouteKey>(key: K, handler: Handler<K>, context: Context): Promise<Response> {
+    const route: Route = ROUTES[key];
+    const pass = await this.admission.identify(route, context);
+    const { device } = pass;
+    const call: Call = { key, device, params: context.req.param() };
+    const audited = isAudited(key, route);
+    try {
+      this.admission.check(route, pass);
+      call.input = await readInput(route, context);
+      this.admission.check(route, pass);
+      if (audited) this.emit("began", call);
+      call.reply = await handler(
+        { context, device, params: call.params, ...call.input } as ApiRequest<K>,
+        pass,
+      );
+      return call.reply instanceof Response ? call.reply : context.json(call.reply as object);
+    } catch (error) {
+      const refusal = this.#explain(error, context);
+      call.refusal =
+        pass.unproven && refusal.code === "role_too_low" ? new AppError("passkey_needed") : refusal;
+      throw call.refusal;
+    } finally {
+      if (audited) this.emit("ended", call);
+    }
   }
-}
 
-async function limitBody({ maxBodyBytes = MAX_BODY_BYTES }: Route, context: Context): Promise<void> {
-  if (context.req.method === "GET") return;
-  const onError = (): never => {
-    throw new AppError("too_large", `The request is larger than ${maxBodyBytes / 1024} KB. Send less.`);
-  };
-  await bodyLimit({ maxSize: maxBodyBytes, onError })(context, async () => {});
+  #explain(error: unknown, context: Context): AppError {
+    if (error instanceof AppError) return error;
+    this.#log.error({ err: error, path: context.req.path }, "request failed");
+    return storageFault(error, this.#home) ?? new AppError("internal");
+  }
 }
 
 function replyWithError(context: Context, error: AppError): Response {

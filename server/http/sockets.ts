@@ -3,39 +3,53 @@ import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
 import { MAX_SOCKETS_PER_DEVICE, SOCKET_PING_MS } from "../../shared/core/limits.ts";
 import { AppError } from "../../shared/errors.ts";
 
+function cutOff(socket: WebSocket, code: number, reason: string): void {
+  // A peer that ignores the closing handshake could otherwise go on sending.
+  socket.removeAllListeners("message");
+  socket.close(code, reason);
+  setTimeout(() => socket.terminate(), 250).unref();
+}
+
 /** Every open WebSocket by its device, so that each is kept alive, counted and can be cut off. */
 export class DeviceSockets {
   readonly #owners = new Map<WebSocket, string>();
-  readonly #revoked = new Set<string>();
 
   checkRoom(deviceId: string): void {
     if (this.#of(deviceId).length >= MAX_SOCKETS_PER_DEVICE) throw new AppError("too_many_sockets");
   }
 
-  /** False if the device was revoked while its upgrade was under way. */
-  add(deviceId: string, socket: WebSocket): boolean {
+  /** A socket keeps the role that it was opened with, so it ends when the proof behind that does. */
+  add(deviceId: string, socket: WebSocket, provenUntil: number | undefined): void {
     this.#owners.set(socket, deviceId);
     let missed = 0;
-    const timer = setInterval(() => (++missed > 2 ? socket.terminate() : socket.ping()), SOCKET_PING_MS);
+    const pings = setInterval(() => (++missed > 2 ? socket.terminate() : socket.ping()), SOCKET_PING_MS);
+    // By the calendar, since timers stand still while the machine sleeps.
+    const expiry =
+      provenUntil &&
+      setInterval(() => {
+        if (Date.now() >= provenUntil) cutOff(socket, CLOSE_CODES.proveAgain, "Use the passkey again.");
+      }, 500);
     socket.on("pong", () => {
       missed = 0;
     });
     socket.on("close", () => {
-      clearInterval(timer);
+      clearInterval(pings);
+      clearInterval(expiry);
       this.#owners.delete(socket);
     });
-    if (this.#revoked.has(deviceId)) this.revoke(deviceId);
-    return !this.#revoked.has(deviceId);
   }
 
   revoke(deviceId: string): void {
-    this.#revoked.add(deviceId);
-    for (const socket of this.#of(deviceId)) {
-      // A peer that ignores the closing handshake could otherwise go on sending.
-      socket.removeAllListeners("message");
-      socket.close(CLOSE_CODES.revoked, "This device was revoked.");
-      setTimeout(() => socket.terminate(), 250).unref();
-    }
+    for (const socket of this.#of(deviceId)) cutOff(socket, CLOSE_CODES.revoked, "This device was revoked.");
+  }
+
+  /** For when a device's passkey has changed, and its role has to be worked out again. */
+  readmit(deviceId: string): void {
+    for (const socket of this.#of(deviceId)) cutOff(socket, CLOSE_CODES.proveAgain, "Connect again.");
+  }
+
+  lockOut(): void {
+    for (const socket of this.#owners.keys()) cutOff(socket, CLOSE_CODES.locked, "pocketdeck is locked.");
   }
 
   dispose(): void {

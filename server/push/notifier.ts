@@ -53,6 +53,8 @@ export class Notifier {
     const { core, store, transport, badge } = this.#parts;
     const { subscription, origin, preferences } = store.target(deviceId);
     if (!subscription) return;
+    if (core.api.admission.isLocked())
+      return this.#record(deviceId, notice, "skipped", "pocketdeck was locked.");
     if (!isPushService(subscription.endpoint)) {
       return this.#record(
         deviceId,

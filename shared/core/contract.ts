@@ -9,7 +9,8 @@ export const Instant = z.number();
 export const CORE_ROUTES = {
   "GET /api/health": {
     access: "open",
+    whileLocked: true,
     reply: z.object({ ok: z.literal(true), version: z.string() }),
   },
-  "GET /api/link": { access: "view" },
+  "GET /api/link": { access: "view", socket: true, passkey: false, audit: false },
 } as const satisfies RouteTable;

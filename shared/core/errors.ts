@@ -20,6 +20,15 @@ export const CORE_ERRORS = {
   },
   too_many_sockets: { status: 429, message: "This device has too many tabs open. Close some." },
   bad_config: { status: 500, message: "config.json has a mistake. Fix it and start again." },
+  disk_full: {
+    status: 507,
+    message: "The disk is full, so that was not saved. Free some space and try again.",
+  },
+  database_damaged: {
+    status: 500,
+    message: "The database is damaged. Start pocketdeck again, and it will set the file aside.",
+  },
+  database_too_new: { status: 500, message: "The database is from a newer pocketdeck. Upgrade this one." },
   tmux_missing: {
     status: 503,
     message: "tmux was not found. Install it with `brew install tmux` or `apt install tmux`.",

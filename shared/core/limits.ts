@@ -20,3 +20,12 @@ export const MAX_LINK_BACKLOG_BYTES = 32 * 1024 * 1024;
 
 /** Input this recent, in tmux or in a desktop page, means that someone is at the desk. */
 export const AT_DESK_MS = 30_000;
+
+/** A database up to this size is read whole at each start. A larger one is checked daily while serving. */
+export const ALWAYS_CHECKED_BYTES = 8 * 1024 * 1024;
+
+/** After a large write, the database's journal is cut back to this. */
+export const MAX_JOURNAL_BYTES = 8 * 1024 * 1024;
+
+/** Copies of the database, one from before each migration. Past it, the oldest is deleted. */
+export const BACKUPS_KEPT = 3;

@@ -56,6 +56,11 @@ export const PUSH_ROUTES = {
   "GET /api/push": { access: "view", reply: PushStatus },
   "POST /api/push/subscription": { access: "view", body: PushSubscription, reply: Done },
   "DELETE /api/push/subscription": { access: "view", reply: Done },
-  "PATCH /api/push/preferences": { access: "view", body: PushPreferences.partial(), reply: PushStatus },
-  "POST /api/push/test": { access: "view", reply: PushStatus },
+  "PATCH /api/push/preferences": {
+    access: "view",
+    audit: false,
+    body: PushPreferences.partial(),
+    reply: PushStatus,
+  },
+  "POST /api/push/test": { access: "view", audit: false, reply: PushStatus },
 } as const satisfies RouteTable;
