@@ -10,13 +10,6 @@ interface Facts<K extends RouteKey> {
 
 type Wording<K extends RouteKey> = [action: string, details?: (facts: Facts<K>) => unknown[]];
 
-const INVITED: Wording<"POST /api/invitations"> = ["Made a pairing code", ({ body }) => [body.role]];
-const RENAMED: Wording<"PATCH /api/devices/:id"> = ["Renamed a device", ({ body }) => [body.name]];
-const STARTED: Wording<"POST /api/sessions"> = [
-  "Started a session",
-  ({ body }) => [body.cwd, body.command?.[0]],
-];
-
 /**
  * Only words: a route that is not here is logged under its own name. No prompt, note or file's
  * content is named, since any of them may hold a secret.
@@ -24,32 +17,31 @@ const STARTED: Wording<"POST /api/sessions"> = [
 const WORDING: { [K in RouteKey]?: Wording<K> } = {
   "POST /api/pair": ["Paired", ({ reply }) => [reply?.device.role]],
   "DELETE /api/me": ["Unpaired itself"],
-  "POST /api/invitations": INVITED,
-  "POST /local/invitations": INVITED,
-  "PATCH /api/devices/:id": RENAMED,
-  "PATCH /local/devices/:id": RENAMED,
+  "POST /api/invitations": ["Made a pairing code", ({ body }) => [body.role]],
+  "PATCH /api/devices/:id": ["Renamed a device", ({ body }) => [body.name]],
   "DELETE /api/devices/:id": ["Revoked a device"],
-  "DELETE /local/devices/:id": ["Revoked a device"],
   "POST /api/passkey": ["Added a passkey"],
   "POST /api/passkey/proof": ["Used its passkey"],
   "DELETE /api/passkey": ["Removed its passkey"],
   "POST /api/lock": ["Locked pocketdeck"],
-  "POST /local/lock": ["Locked pocketdeck"],
   "DELETE /local/lock": ["Unlocked pocketdeck"],
   "POST /api/inbox/:id/answer": ["Answered", ({ body }) => [body.option ?? body.decision]],
   "POST /api/push/subscription": ["Turned notifications on", ({ body }) => [new URL(body.endpoint).host]],
   "DELETE /api/push/subscription": ["Turned notifications off"],
-  "POST /api/sessions": STARTED,
-  "POST /local/sessions": STARTED,
+  "POST /api/sessions": ["Started a session", ({ body }) => [body.cwd, body.command?.[0]]],
   "DELETE /api/sessions/:id": ["Ended a session"],
   "POST /api/sessions/:id/prompt": ["Sent a prompt"],
 };
 
+function wordingOf(route: string): [string, ((facts: object) => unknown[])?] | undefined {
+  const twin = route.replace("/local/", "/api/");
+  return (WORDING[route as RouteKey] ?? WORDING[twin as RouteKey]) as ReturnType<typeof wordingOf>;
+}
+
 export function actionOf(route: string): string {
-  return WORDING[route as RouteKey]?.[0] ?? route;
+  return wordingOf(route)?.[0] ?? route;
 }
 
 export function detailsOf({ key, input, reply }: Call): unknown[] {
-  const details = WORDING[key]?.[1] as ((facts: object) => unknown[]) | undefined;
-  return (input && details?.({ ...input, reply })) ?? [];
+  return (input && wordingOf(key)?.[1]?.({ ...input, reply })) ?? [];
 }

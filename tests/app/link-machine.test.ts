@@ -18,10 +18,16 @@ test("a resume marks the state old until the socket answers, and replaces a sile
 
 test("a routine ping leaves the state fresh unless it goes unanswered", () => {
   expect(after("snapshot", "timeout")).toMatchObject({ status: { staleSince: null }, effect: "ping" });
-  expect(after("snapshot", "timeout", "timeout")).toMatchObject({
-    status: { staleSince: 3 },
-    effect: "connect",
-  });
+  expect(after("snapshot", "timeout", "timeout").status.staleSince).toBe(3);
+  expect(after("snapshot", "timeout", "timeout", "pong").status.staleSince).toBeNull();
+  expect(after("snapshot", "timeout", "timeout", "timeout").effect).toBe("connect");
+});
+
+test("with a card on the screen, silence marks it as old within 2 s", () => {
+  const waits = [after("snapshot"), after("snapshot", "timeout")].map(({ status }) =>
+    timeoutMs(status, true),
+  );
+  expect(waits[0] + waits[1]).toBeLessThan(2000);
 });
 
 test("a gap asks for a new snapshot at once", () => {
@@ -37,7 +43,7 @@ test("failures back off, and a resume does not wait for the backoff", () => {
 test("after any history, silence alone leads to a new connection and never to fresh state", () => {
   const event = fc.constantFrom<LinkEvent>("snapshot", "pong", "gap", "closed", "timeout", "wake");
   const property = fc.property(fc.array(event), (history) => {
-    const next = [after(...history, "timeout"), after(...history, "timeout", "timeout")];
+    const next = [1, 2, 3].map((count) => after(...history, ...Array(count).fill("timeout")));
     expect(next.map(({ effect }) => effect)).toContain("connect");
     expect(next[1].status.staleSince).not.toBeNull();
   });

@@ -1,14 +1,22 @@
-import { batch, onCleanup } from "solid-js";
+import { batch, createEffect, createMemo, on, onCleanup } from "solid-js";
 import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
 import { PROTOCOL_VERSION } from "../../shared/core/limits.ts";
 import type { ClientMessage, ServerMessage } from "../../shared/link.ts";
-import { api } from "../api/client.ts";
+import { type ApiError, api } from "../api/client.ts";
 import { setDevice } from "../api/device.ts";
 import { onEvent, onResume } from "../ui/events.ts";
 import { setServerTime } from "./clock.ts";
 import { type LinkEvent, starting, step, type Transition, timeoutMs } from "./machine.ts";
 import { reportPresence } from "./presence.ts";
-import { linkStatus, putMember, removeMember, replaceState, setLinkStatus } from "./store.ts";
+import {
+  linkStatus,
+  live,
+  putMember,
+  removeMember,
+  replaceState,
+  setLinkStatus,
+  setLocked,
+} from "./store.ts";
 import { followBuild } from "./upgrade.ts";
 
 /** Keeps the store current for as long as its owner lives. */
@@ -17,11 +25,12 @@ export function keepLink(): void {
   let timer: number | undefined;
   let seq = 0;
 
+  const hasCards = createMemo(() => live.inbox.length > 0);
   const dispatch = (event: LinkEvent): void => enter(step(linkStatus(), event, Date.now()));
 
   function enter({ status, effect }: Transition): void {
     clearTimeout(timer);
-    timer = setTimeout(() => dispatch("timeout"), timeoutMs(status));
+    timer = setTimeout(() => dispatch("timeout"), timeoutMs(status, hasCards() && !document.hidden));
     if (effect === "ping") send({ type: "ping" });
     else if (effect === "close") close();
     else if (effect === "connect") connect();
@@ -46,13 +55,19 @@ export function keepLink(): void {
     // A browser does not say why an upgrade was refused. This does, and it renews the cookie.
     api("GET /api/me").then(
       ({ device }) => setDevice(device),
-      () => {},
+      ({ code }: ApiError) => code === "locked" && shutOut(),
     );
+  }
+
+  function shutOut(): void {
+    setLocked(true);
+    replaceState();
   }
 
   function receive(message: ServerMessage): void {
     if (message.type === "snapshot") {
       const compatible = message.protocol === PROTOCOL_VERSION;
+      setLocked(false);
       followBuild(message.build, compatible);
       if (compatible) {
         seq = message.seq;
@@ -69,6 +84,7 @@ export function keepLink(): void {
   }
 
   enter(starting(Date.now()));
+  createEffect(on(hasCards, () => linkStatus().phase === "live" && enter({ status: linkStatus() })));
   onResume(() => dispatch("wake"));
   onEvent(window, "online", () => dispatch("wake"));
   onEvent(window, "offline", () => dispatch("wake"));

@@ -1,9 +1,10 @@
 import CloudOff from "lucide-solid/icons/cloud-off";
+import Lock from "lucide-solid/icons/lock";
 import { type JSX, Match, Show, Switch } from "solid-js";
 import { formatDuration } from "../../shared/duration.ts";
 import { Button } from "../ui/button.tsx";
 import { localNow } from "./clock.ts";
-import { linkStatus, loaded } from "./store.ts";
+import { linkStatus, loaded, locked } from "./store.ts";
 import { outdated, reloadApp } from "./upgrade.ts";
 
 /** A routine reconnect is over before this, and is not worth a banner. */
@@ -25,6 +26,15 @@ export function LinkBanner(): JSX.Element {
         <Match when={outdated()}>
           <p>pocketdeck was updated on your Mac.</p>
           <Button onClick={reloadApp}>Reload</Button>
+        </Match>
+        <Match when={locked()}>
+          <Lock />
+          <p>
+            <strong>pocketdeck is locked</strong>
+            <small>
+              Your sessions go on. Run <code>pocketdeck unlock</code> at the desk.
+            </small>
+          </p>
         </Match>
         <Match when={linkStatus().failures > 1 || downFor() > GRACE_MS}>
           <CloudOff />

@@ -3,17 +3,21 @@ const PATIENCE_MS = {
   // A large snapshot on a weak link.
   connecting: 15_000,
   live: 10_000,
-  pinged: 5000,
+  pinged: 700,
+  overdue: 4300,
   // Leaves time to replace a dead socket within 2 s of a resume.
   probing: 700,
 };
+
+/** With a card on the screen, a silent link must be noticed within 2 s. */
+const WATCHFUL_MS = 700;
 
 /** Short even at its end: someone is looking at the page, and a failed try costs little. */
 const BACKOFF_MS = [250, 500, 1000, 2000];
 const MAX_BACKOFF_MS = 4000;
 
 export interface LinkStatus {
-  /** `pinged` is a routine check. `probing` follows a resume, when the state may be hours old. */
+  /** `pinged` is a routine check, and `overdue` a slow one. `probing` follows a resume, when the state may be hours old. */
   phase: keyof typeof PATIENCE_MS | "waiting";
   failures: number;
   /** By this device's clock. Null while the state is fresh. */
@@ -32,7 +36,8 @@ export function starting(now: number): Transition {
   return { status: { phase: "connecting", failures: 0, staleSince: now }, effect: "connect" };
 }
 
-export function timeoutMs({ phase, failures }: LinkStatus): number {
+export function timeoutMs({ phase, failures }: LinkStatus, showingCards = false): number {
+  if (phase === "live" && showingCards) return WATCHFUL_MS;
   return phase === "waiting" ? (BACKOFF_MS[failures - 1] ?? MAX_BACKOFF_MS) : PATIENCE_MS[phase];
 }
 
@@ -58,6 +63,7 @@ export function step(status: LinkStatus, event: LinkEvent, now: number): Transit
         : connect;
     case "timeout":
       if (status.phase === "live") return { status: { ...status, phase: "pinged" }, effect: "ping" };
+      if (status.phase === "pinged") return { status: { ...stale, phase: "overdue" } };
       return status.phase === "connecting" ? fail : connect;
   }
 }

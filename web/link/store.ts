@@ -15,6 +15,9 @@ export const loaded = hasSnapshot;
 
 export const [linkStatus, setLinkStatus] = createSignal(starting(Date.now()).status);
 
+/** The server has said that `pocketdeck lock` is on. */
+export const [locked, setLocked] = createSignal(false);
+
 /** Whether `live` is known to be current. */
 export const fresh = createRoot(() => createMemo(() => linkStatus().staleSince === null));
 

@@ -1,0 +1,50 @@
+// npm run soak -- [--seed N] [--prompts N]
+import { loadavg } from "node:os";
+import { parseArgs } from "node:util";
+import { describeFigure, type Figure, isMet } from "../bench/figure.ts";
+import { createSandbox } from "../support/sandbox.ts";
+import { soak } from "./soak.ts";
+
+const { values } = parseArgs({
+  options: { seed: { type: "string", default: "1" }, prompts: { type: "string", default: "1000" } },
+});
+const size = {
+  seed: Number(values.seed),
+  prompts: Number(values.prompts),
+  sessions: 20,
+  devices: 5,
+  restMs: 10_000,
+};
+console.log(`seed ${size.seed}: ${size.prompts} prompts, ${size.sessions} sessions, ${size.devices} devices`);
+
+const sandbox = await createSandbox();
+for (const signal of ["SIGINT", "SIGTERM"])
+  process.once(signal, () => sandbox.dispose().then(() => process.exit(1)));
+const progress = (count: number) =>
+  count % 100 || console.log(`  ${count} after ${Math.round(process.uptime())} s, load ${loadavg()[0]}`);
+const { faults, stalest, warm, end, ...counts } = await soak(sandbox, size, progress).finally(
+  sandbox.dispose,
+);
+
+const figures: Figure[] = [
+  ...Object.entries(faults).map(([measure, { length }]) => ({
+    measure,
+    value: length,
+    unit: "",
+    target: { atMost: 0 },
+  })),
+  { measure: "longest that a card was stale", value: stalest.ms, unit: "ms", target: { atMost: 2000 } },
+  ...Object.entries(end).map(([measure, value]) => ({
+    measure,
+    value,
+    unit: "",
+    against: { name: "the level after warm-up", value: warm[measure] },
+    target: { times: 1.1 },
+  })),
+];
+for (const [kind, stories] of Object.entries(faults))
+  for (const story of stories) console.log(`${kind}: ${story}`);
+if (stalest.ms > 2000) console.log(`stalest: ${stalest.prompt}`);
+console.log(counts);
+for (const figure of figures) console.log(describeFigure(figure));
+process.exit(figures.every(isMet) ? 0 : 1);
