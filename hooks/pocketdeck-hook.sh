@@ -34,8 +34,9 @@ case $payload in
 esac
 
 tries_left=0
+again=
 while :; do
-  reply=$(printf %s "$payload" | send --data "ask=$id")
+  reply=$(printf %s "$payload" | send --data "ask=$id&again=$again")
   case $? in
     0) printf %s "$reply"; exit 0 ;;
     7) tries_left=$((tries_left - 1)) ;;          # nobody is listening
@@ -43,5 +44,6 @@ while :; do
     *) exit 0 ;;
   esac
   [ "$tries_left" -gt 0 ] && [ -f "$0" ] && kill -0 "${CLAUDE_PID:-$PPID}" || exit 0
+  again=1
   sleep 0.5
 done 2>/dev/null

@@ -32,6 +32,8 @@ export interface AgentEvent {
   tmux: { socket: string; pane: string } | null;
   /** Set while the hook waits for a reply. It stays the same when the script asks again. */
   askId: string | null;
+  /** The script has asked before, and lost its connection. */
+  askedBefore: boolean;
   /** Run with `-p`: nobody is there to be asked. */
   headless: boolean;
   /** Claude Code's own session id, which /clear and --resume change. */
@@ -131,6 +133,7 @@ export function parseHookEvent(body: string): AgentEvent | undefined {
     pid: /^[1-9]\d{0,8}$/.test(form.pid ?? "") ? Number(form.pid) : null,
     tmux: socket ? { socket, pane: form.pane ?? "" } : null,
     askId: form.ask ?? null,
+    askedBefore: form.again === "1",
     headless: isHeadless(form.entrypoint),
     conversationId: payload.session_id,
     cwd: payload.cwd,

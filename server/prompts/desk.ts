@@ -57,7 +57,10 @@ export class Desk {
   }
 
   /** Undefined for a request that no card can show whole. It is left to the terminal. */
-  open(key: string, call: ToolCall, { subagent }: AgentEvent): Prompt | undefined {
+  open(key: string, call: ToolCall, { subagent, askedBefore }: AgentEvent): Prompt | undefined {
+    // The server died before storing it. A hook outlives a Yes in the terminal, so only the screen
+    // can tell whether this still waits, and the screen gets an item of its own.
+    if (askedBefore) return undefined;
     const { inbox } = this.#parts;
     const subagentId = subagent?.id ?? null;
     const started = this.#started.take(call, subagentId);

@@ -125,7 +125,8 @@ export class Prompt {
         }
         break;
       case "batch-ended":
-        if (callId && happening.callIds.includes(callId)) conclude(false);
+        // One whose start went unheard is over too, and must not claim a later call that looks the same.
+        if (!callId || happening.callIds.includes(callId)) conclude(false);
         break;
       case "interrupted":
         if (this.open) this.#sent?.confirm("overtaken");

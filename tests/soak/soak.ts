@@ -22,8 +22,11 @@ export interface SoakSize {
 }
 
 /** A restart would hide a leak, so the kills come first, and one process serves the rest. */
-const KILLED_UNTIL = 0.5;
-const WARM_AT = 0.65;
+const KILLED_UNTIL = 0.4;
+const WARM_AT = 0.7;
+
+/** More than are sent during one outage. */
+const OUTAGE_PUSHES = 1000;
 
 export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: number) => {}) {
   const { seed } = size;
@@ -73,9 +76,11 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
     }
   }
   async function failPushes(dice: Dice) {
-    const status = dice.pick([429, 500, 503]);
-    for (const { push } of devices) push.failures.push(status, status);
-    trouble.pushFailures += 2 * devices.length;
+    const failing = devices.filter(() => dice.chance(0.6));
+    for (const { push } of failing)
+      push.failures.push(...Array(OUTAGE_PUSHES).fill(dice.pick([429, 500, 503])));
+    await sleep(dice.between(500, 2500));
+    for (const { push } of failing) trouble.pushFailures += OUTAGE_PUSHES - push.failures.splice(0).length;
   }
 
   let begun = 0;
