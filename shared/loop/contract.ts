@@ -1,5 +1,156 @@
+import { z } from "zod";
+import { Instant } from "../core/contract.ts";
 import type { RouteTable } from "../core/definitions.ts";
+import { MAX_MESSAGE_CHARACTERS } from "../inbox/limits.ts";
+import { MAX_PATH_CHARACTERS } from "../sessions/limits.ts";
+import { Baton, Stage } from "./baton.ts";
+import {
+  MAX_ATTACHMENT_BYTES,
+  MAX_DOCUMENT_CHARACTERS,
+  MAX_LIST_LENGTH,
+  MAX_TICKET_BYTES,
+} from "./limits.ts";
 
-export const LOOP_STATE = {};
+export const Activity = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("running"), since: Instant, runId: z.string() }),
+  z.object({ kind: z.literal("waiting"), since: Instant, reason: z.string() }),
+  z.object({ kind: z.literal("resting"), until: Instant, reason: z.string() }),
+]);
+export type Activity = z.infer<typeof Activity>;
 
-export const LOOP_ROUTES = {} as const satisfies RouteTable;
+export const Loop = z.object({
+  id: z.string(),
+  repo: z.string(),
+  /** The last valid one. */
+  baton: Baton,
+  /** What halts the loop, such as a mistake in the baton. */
+  problem: z.string().nullable(),
+  activity: Activity.nullable(),
+  /** The inbox item of its gate. */
+  itemId: z.string().nullable(),
+});
+export type Loop = z.infer<typeof Loop>;
+
+/** One row of the ledger. */
+export const Run = z.object({
+  id: z.string(),
+  ticket: z.string(),
+  round: z.number().int(),
+  role: z.enum(["design", "impl"]),
+  stage: Stage,
+  model: z.string(),
+  startedAt: Instant,
+  endedAt: Instant.nullable(),
+  /** With those read from and written to the cache. */
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  /** At list prices, also on a subscription. */
+  costUsd: z.number(),
+  outcome: z
+    .enum(["ok", "bad_output", "failed", "broke_rule", "rate_limited", "stopped", "interrupted"])
+    .nullable(),
+  problem: z.string().nullable(),
+  /** Tool calls that were refused. */
+  refusals: z.array(z.string()),
+  /** When the rate limit that it hit ends, if Claude Code said. */
+  resetsAt: Instant.nullable(),
+});
+export type Run = z.infer<typeof Run>;
+
+export const Usage = z.object({
+  /** Over all loops, which share one account. Oldest first. */
+  windows: z.array(
+    z.object({ startsAt: Instant, endsAt: Instant, costUsd: z.number(), limited: z.boolean() }),
+  ),
+  limitUsd: z.number().nullable(),
+  restAtUsd: z.number().nullable(),
+  restUntil: Instant.nullable(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+/** A round's `round.json`. */
+export const RoundRecord = z.object({
+  /** The commit on which the implementer began. */
+  base: z.string().nullish(),
+  commits: z.array(z.object({ hash: z.string(), subject: z.string() })).default([]),
+  /** Paths in `_bus`. */
+  data: z.array(z.string()).default([]),
+  claimed: z.enum(["met", "not_met"]).optional(),
+  recounted: z.enum(["met", "not_met", "cannot_tell"]).optional(),
+  verdict: z.enum(["accept", "revise"]).optional(),
+  overturned: z.boolean().default(false),
+});
+export type RoundRecord = z.infer<typeof RoundRecord>;
+
+export const Round = RoundRecord.extend({ round: z.number().int(), documents: z.array(z.string()) });
+export type Round = z.infer<typeof Round>;
+
+export const OutputEntry = z.object({ kind: z.enum(["text", "tool", "error", "refused"]), text: z.string() });
+export type OutputEntry = z.infer<typeof OutputEntry>;
+
+const Path = z.string().trim().min(1).max(MAX_PATH_CHARACTERS);
+const Ticket = z.string().trim().min(1, "the ticket is empty").max(MAX_DOCUMENT_CHARACTERS);
+
+export const Order = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("start"), ticket: Ticket }),
+  z.object({ type: z.enum(["pause", "resume", "stop"]) }),
+]);
+export type Order = z.infer<typeof Order>;
+
+export const Release = z.object({
+  option: z.string(),
+  message: z.string().trim().max(MAX_MESSAGE_CHARACTERS).optional(),
+  files: z.array(Path).max(MAX_LIST_LENGTH).optional(),
+});
+export type Release = z.infer<typeof Release>;
+
+const OneLoop = z.object({ loop: Loop });
+const Loops = z.object({ loops: z.array(Loop) });
+/** The CLI names its own process, so that the server can tell a person from a role. */
+const Caller = z.object({ repo: Path, pid: z.number().int() });
+
+const HISTORY = { reply: z.object({ runs: z.array(Run), rounds: z.array(Round), usage: Usage }) };
+const OUTPUT = {
+  query: z.object({ from: z.coerce.number().int().min(0).default(0) }),
+  /** `next` is the `from` of the next call. `ended`: nothing more will come. */
+  reply: z.object({ entries: z.array(OutputEntry), next: z.number(), ended: z.boolean() }),
+};
+
+export const LOOP_STATE = { loops: z.array(Loop) };
+
+export const LOOP_ROUTES = {
+  "GET /api/loops": { access: "view", reply: Loops },
+  "POST /api/loops": { access: "full", body: z.object({ repo: Path }), reply: OneLoop },
+  "POST /api/loops/:id/orders": {
+    access: "full",
+    body: Order,
+    reply: OneLoop,
+    maxBodyBytes: MAX_TICKET_BYTES,
+  },
+  "GET /api/loops/:id/history": { access: "view", ...HISTORY },
+  "GET /api/loops/:id/document": {
+    access: "view",
+    query: z.object({ path: Path }),
+    reply: z.object({ markdown: z.string() }),
+  },
+  "GET /api/loop-runs/:id/output": { access: "view", ...OUTPUT },
+  /** The body is the file itself. The reply's `file` goes into the `files` of the gate's answer. */
+  "POST /api/loops/:id/attachments": {
+    access: "full",
+    query: z.object({ name: Path }),
+    reply: z.object({ file: z.string() }),
+    maxBodyBytes: MAX_ATTACHMENT_BYTES,
+  },
+
+  "GET /local/loops": { access: "local", reply: Loops },
+  "POST /local/loops": { access: "local", body: Caller, reply: OneLoop },
+  "POST /local/loops/orders": {
+    access: "local",
+    body: Caller.extend({ order: Order }),
+    reply: OneLoop,
+    maxBodyBytes: MAX_TICKET_BYTES,
+  },
+  "POST /local/loops/release": { access: "local", body: Caller.extend(Release.shape), reply: OneLoop },
+  "GET /local/loops/:id/history": { access: "local", ...HISTORY },
+  "GET /local/loop-runs/:id/output": { access: "local", ...OUTPUT },
+} as const satisfies RouteTable;

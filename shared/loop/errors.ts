@@ -1,3 +1,13 @@
 import type { ErrorTable } from "../core/definitions.ts";
 
-export const LOOP_ERRORS = {} as const satisfies ErrorTable;
+export const LOOP_ERRORS = {
+  unknown_loop: { status: 404, message: "There is no loop here. Set one up with `pocketdeck loop init`." },
+  unknown_run: { status: 404, message: "There is no such run. `pocketdeck loop log` lists them." },
+  unknown_document: { status: 404, message: "There is no such document in this loop." },
+  loop_needs_git: { status: 400, message: "A loop needs a git repository. Run `git init` there first." },
+  bad_baton: { status: 422, message: "_bus/state.json has a mistake. Fix it and the loop carries on." },
+  bad_loop_file: { status: 422, message: "A file in _bus has a mistake. Fix it and try again." },
+  wrong_moment: { status: 409, message: "The loop cannot do that now. See `pocketdeck loop status`." },
+  not_a_person: { status: 403, message: "Only a person may do this, and the call came from a role's turn." },
+  too_many_loops: { status: 409, message: "There are too many loops. Delete the _bus folder of an old one." },
+} as const satisfies ErrorTable;

@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { MAX_LIST_LENGTH } from "./limits.ts";
+import { ROLE_AT } from "./stages.ts";
+
+/** Raised only with a reader for every earlier version: `_bus/` is the user's data. */
+export const BATON_VERSION = 1;
+
+/** One of some words, as a person types it. */
+function word<const Words extends [string, ...string[]]>(...words: Words) {
+  return z.string().trim().toLowerCase().pipe(z.enum(words));
+}
+
+const Text = z.string().trim().min(1);
+const Count = z.number().int().min(0).max(1_000_000);
+
+export const GateOption = z.strictObject({
+  label: Text,
+  cost: z.string().default(""),
+  /** `keep` and `undo` settle an edit that was made while a role was running. */
+  effect: word("continue", "pass", "fail", "extend", "stop", "keep", "undo").default("continue"),
+});
+export type GateOption = z.infer<typeof GateOption>;
+
+export const DeviceCheck = z.strictObject({ input: Text, screen: Text, log: Text, saveTo: Text });
+export type DeviceCheck = z.infer<typeof DeviceCheck>;
+
+export const Gate = z.strictObject({
+  kind: word("decision", "device", "round_limit", "blocked"),
+  /** For `blocked`, the cause. */
+  question: Text,
+  options: z.array(GateOption).min(1).max(MAX_LIST_LENGTH),
+  recommendation: z.string().optional(),
+  check: DeviceCheck.optional(),
+  /** Shown as it is, such as a diff. */
+  evidence: z.string().optional(),
+  /** A person releases the gate by hand by adding these: an option's label, and what they found. */
+  answer: Text.optional(),
+  note: z.string().trim().optional(),
+});
+export type Gate = z.infer<typeof Gate>;
+
+export const Stage = word("design_requested", "impl_requested", "recount_requested", "review_requested");
+export type Stage = z.infer<typeof Stage>;
+
+const NEWER = `expected ${BATON_VERSION}. A higher version needs a newer pocketdeck`;
+const TICKET_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,79}$/u;
+
+const Fields = z.strictObject({
+  version: z.literal(BATON_VERSION, NEWER),
+  /** The name of its folder in `_bus/tickets`. */
+  ticket: z.string().trim().regex(TICKET_NAME, "expected the name of a folder in _bus/tickets").nullable(),
+  owner: word("design", "impl", "human"),
+  /** Under a gate, where the work stands. */
+  state: word("design_requested", "impl_requested", "recount_requested", "review_requested", "done"),
+  gate: Gate.nullable(),
+  round: Count,
+  /** Rounds that a person has granted beyond the config's limit. */
+  extraRounds: Count.default(0),
+  paused: z.boolean().default(false),
+  branch: Text.nullable().default(null),
+  reviews: Count.default(0),
+  overturns: Count.default(0),
+  /** What the person found or decided. Each is an acceptance criterion from then on. */
+  findings: z.array(Text).default([]),
+  /** What was wrong with the last try at this turn. While it is set, the turn is on its one retry. */
+  complaint: Text.nullable().default(null),
+});
+export type Baton = z.infer<typeof Fields>;
+
+export function findOption({ options }: Gate, typed: string): GateOption | undefined {
+  const plain = (label: string): string => label.trim().normalize().toLowerCase();
+  return options.find(({ label }) => plain(label) === plain(typed));
+}
+
+function contradiction({ ticket, owner, state, gate, round }: Baton): [string[], string] | undefined {
+  if (gate?.answer && !findOption(gate, gate.answer))
+    return [["gate", "answer"], `expected one of ${gate.options.map(({ label }) => label).join(", ")}`];
+  if (owner === "human") return undefined;
+  if (gate) return [["owner"], 'expected "human" while there is a gate. To release it, set "gate" to null'];
+  const due = ROLE_AT[state];
+  if (owner !== due) return [["owner"], `expected "${due}" in state "${state}", or another "state"`];
+  if (!ticket) return [["ticket"], "a role needs a ticket"];
+  return round ? undefined : [["round"], "expected 1 or more while a role has the baton"];
+}
+
+export const Baton = Fields.superRefine((baton, context) => {
+  const [path, message] = contradiction(baton) ?? [];
+  if (path) context.addIssue({ code: "custom", path, message });
+});
+
+export const FRESH_BATON: Baton = Baton.parse({
+  version: BATON_VERSION,
+  ticket: null,
+  owner: "human",
+  state: "design_requested",
+  gate: null,
+  round: 0,
+});

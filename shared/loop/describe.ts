@@ -1,0 +1,56 @@
+import type { Loop, Run } from "./contract.ts";
+import { OWNER_NAMES, ROLE_AT, STAGE_NAMES } from "./stages.ts";
+
+export interface Standing {
+  label: string;
+  tone: "waiting" | "good" | "bad" | "neutral";
+  detail: string;
+}
+
+/** Where a loop stands, in the same words for the CLI and the app. */
+export function describeLoop({
+  baton,
+  problem,
+  activity,
+}: Pick<Loop, "baton" | "problem" | "activity">): Standing {
+  if (problem) return { label: "Halted", tone: "bad", detail: problem };
+  const { gate, state, owner, paused, ticket } = baton;
+  if (gate) return { label: "Needs you", tone: "waiting", detail: gate.question };
+  if (state === "done") return { label: "Done", tone: "neutral", detail: "The work was accepted." };
+  if (!ticket) return { label: "Ready", tone: "neutral", detail: "Waiting for a ticket." };
+  const turn = `the ${STAGE_NAMES[state]} of round ${baton.round}`;
+  if (owner === "human") return { label: "Stopped", tone: "neutral", detail: `Resume for ${turn}.` };
+  if (activity?.kind === "running") {
+    const detail = `${OWNER_NAMES[owner]} is on ${turn}.${paused ? " It pauses after that." : ""}`;
+    return { label: "Working", tone: "good", detail };
+  }
+  if (paused) return { label: "Paused", tone: "neutral", detail: `Resume for ${turn}.` };
+  if (!activity) return { label: "Due", tone: "neutral", detail: `Next is ${turn}.` };
+  const label = activity.kind === "resting" ? "Resting" : "Waiting";
+  return { label, tone: "neutral", detail: activity.reason };
+}
+
+export const CHECK_STEPS = [
+  ["input", "Do"],
+  ["screen", "Watch"],
+  ["log", "Collect"],
+  ["saveTo", "Save to"],
+] as const;
+
+export const OUTCOME_NAMES: Record<NonNullable<Run["outcome"]>, string> = {
+  ok: "Finished",
+  bad_output: "Bad output",
+  failed: "Failed",
+  broke_rule: "Broke a rule",
+  rate_limited: "Rate limited",
+  stopped: "Stopped",
+  interrupted: "Interrupted",
+};
+
+export function describeRun({ stage }: Run): string {
+  return `${OWNER_NAMES[ROLE_AT[stage]]}: ${STAGE_NAMES[stage]}`;
+}
+
+export function formatUsd(amount: number): string {
+  return `$${amount.toFixed(amount && amount < 0.1 ? 3 : 2)}`;
+}

@@ -1,0 +1,48 @@
+/** A ticket, or one text of a role's result. Many pages; past it the text is refused. */
+export const MAX_DOCUMENT_CHARACTERS = 100_000;
+
+/** A ticket of the longest length, in any script, with JSON's escapes. */
+export const MAX_TICKET_BYTES = 8 * MAX_DOCUMENT_CHARACTERS;
+
+/** The baton, the config, a prompt or a document. A larger one stops the loop, and is named. */
+export const MAX_BUS_FILE_BYTES = 8 * 1024 * 1024;
+
+/** One photo or log, from a person or as raw data. */
+export const MAX_ATTACHMENT_BYTES = 50 * 1024 * 1024;
+
+/** Files with one answer, options of one gate, or data files behind one figure. */
+export const MAX_LIST_LENGTH = 20;
+
+/** Figures or criteria of one result. */
+export const MAX_FIGURES = 100;
+
+/** Each loop costs a watched file. Past it, a new one is refused. */
+export const MAX_LOOPS = 100;
+
+/** How often the baton file is looked at: a hand edit must start the next role within a second. */
+export const BATON_POLL_MS = 200;
+
+/** How often a waiting turn looks again, and a role that outlived the server is looked for. */
+export const RECHECK_MS = 500;
+
+/** git holds a lock for moments. One that is older was left behind, or is someone's open editor. */
+export const STALE_LOCK_MS = 10_000;
+
+/** The rest after a rate limit that names no end. */
+export const RATE_LIMIT_REST_MS = 15 * 60_000;
+
+/** How much of a role's output is read at once. A longer line is left out. */
+export const OUTPUT_PAGE_BYTES = 4 * 1024 * 1024;
+
+/** One entry of a role's output, as it is shown. */
+export const MAX_ENTRY_CHARACTERS = 2000;
+
+/** A role's raw output is deleted after this. Its row in the ledger stays. */
+export const OUTPUT_LIFETIME_MS = 30 * 86_400_000;
+
+/** The newest runs and windows that a report lists. */
+export const MAX_LISTED_RUNS = 200;
+export const MAX_LISTED_WINDOWS = 14;
+
+/** How much of a doubtful edit a gate shows. All of it is in the round's folder. */
+export const MAX_SHOWN_EDIT_CHARACTERS = 20_000;
