@@ -1,0 +1,60 @@
+// How a role's turn is put to Claude Code.
+
+export interface HeadlessRun {
+  model: string;
+  /** Added to Claude Code's own system prompt. */
+  rolePrompt: string;
+  resultSchema: object;
+  /** Permission rules, as Claude Code writes them. Commands that only read need none. */
+  allow: string[];
+  /** Commands that it may run, with further arguments. */
+  commands: string[];
+  deniedCommands: string[];
+  /** Null for a role that may write nothing. Paths are relative to the working folder. */
+  writes: { except: string[] } | null;
+  mcpServers: Record<string, unknown>;
+}
+
+const READING_TOOLS = ["Bash", "Read", "Grep", "Glob"];
+const WRITING_TOOLS = ["Edit", "Write", "NotebookEdit"];
+
+function commandRules(command: string): string[] {
+  const escaped = command.replace(/[\\()]/g, "\\$&");
+  return [`Bash(${escaped})`, `Bash(${escaped}:*)`];
+}
+
+/** The prompt itself goes to standard input. */
+export function headlessArguments(run: HeadlessRun): string[] {
+  const { writes } = run;
+  const allow = [...run.allow, ...run.commands.flatMap(commandRules), ...(writes ? ["Edit(./**)"] : [])];
+  const deny = [
+    ...run.deniedCommands.flatMap(commandRules),
+    ...(writes ? writes.except.map((path) => `Edit(./${path})`) : WRITING_TOOLS),
+  ];
+  const named = run.allow
+    .map((rule) => rule.replace(/\(.*/s, ""))
+    .filter((name) => !name.startsWith("mcp__"));
+  const tools = new Set([...READING_TOOLS, ...(writes ? WRITING_TOOLS : []), ...named]);
+  return [
+    ["--print", "--verbose", "--no-session-persistence", "--strict-mcp-config"],
+    ["--output-format", "stream-json"],
+    ["--permission-mode", "dontAsk"],
+    // The user's rules would widen the allowlist, and the project's can be written by a role.
+    ["--setting-sources", ""],
+    ["--settings", JSON.stringify({ permissions: { allow, deny } })],
+    ["--tools", [...tools].join(",")],
+    ["--mcp-config", JSON.stringify({ mcpServers: run.mcpServers })],
+    ["--json-schema", JSON.stringify(run.resultSchema)],
+    [`--model=${run.model}`, `--append-system-prompt=${run.rolePrompt}`],
+  ].flat();
+}
+
+export function headlessEnvironment(keepApiKey: boolean): NodeJS.ProcessEnv {
+  return {
+    ...(keepApiKey ? {} : { ANTHROPIC_API_KEY: undefined }),
+    // Memory would be a channel between roles.
+    CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
+    // The rules' paths are relative, so a `cd` must not last.
+    CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1",
+  };
+}
