@@ -18,6 +18,8 @@ function questionsProblem(questions: Question[], answers: Answer["answers"]): st
 /** Why an answer does not fit an item, if it does not. */
 export function answerProblem(item: Item, answer: Answer): string | undefined {
   const { decision, message } = answer;
+  if (item.kind === "gate") return answer.option ? undefined : 'Send the label of an "option" of this gate.';
+  if (answer.files?.length) return "Only a gate takes files. Answer without them.";
   if (message && item.path === "screen") return "A note cannot reach this prompt. Answer without one.";
   if (message && decision !== "deny") return 'A message goes only with the decision "deny".';
   switch (item.kind) {

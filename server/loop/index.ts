@@ -1,5 +1,31 @@
 import type { Core } from "../core/core.ts";
-import type { Inbox } from "../inbox/inbox.ts";
+import type { Inbox, Source } from "../inbox/inbox.ts";
 import type { Notifier } from "../push/notifier.ts";
+import { GATE_SOURCE, showsGate } from "./gate-item.ts";
+import { mountLoopRoutes } from "./routes.ts";
+import { Runners } from "./runners.ts";
 
-export function startLoops(_core: Core, _inbox: Inbox, _notifier: Notifier): void {}
+function gateSource(runners: Runners, inbox: Inbox): Source {
+  return {
+    async prepare(item, { option = "", message, files }) {
+      if (item.kind !== "gate") return undefined;
+      const runner = runners.get(item.detail.loopId);
+      const { keeper } = runner.parts;
+      const answer = { option, message, files };
+      if (!(await runner.act((baton) => showsGate(item, baton) && keeper.check(answer)))) return undefined;
+      return () =>
+        runner.act((baton) => {
+          if (!showsGate(item, baton)) return "overtaken";
+          keeper.release(answer, inbox.get(item.id).outcome?.deviceName ?? "a device");
+          return "taken";
+        });
+    },
+  };
+}
+
+export function startLoops(core: Core, inbox: Inbox, notifier: Notifier): void {
+  const runners = new Runners(core, inbox, notifier);
+  inbox.addSource(GATE_SOURCE, gateSource(runners, inbox));
+  core.link.provide("loops", () => runners.list());
+  mountLoopRoutes(core, runners);
+}

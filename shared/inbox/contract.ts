@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { Instant } from "../core/contract.ts";
 import type { RouteTable } from "../core/definitions.ts";
+import { Gate } from "../loop/baton.ts";
+import { Release } from "../loop/contract.ts";
 import { MAX_MESSAGE_CHARACTERS } from "./limits.ts";
 
 export const Hunk = z.object({
@@ -61,6 +63,7 @@ const Message = z.string().trim().max(MAX_MESSAGE_CHARACTERS);
 /**
  * A permission takes `allow`, `always` or `deny`. A plan takes `allow` or `deny`. A question takes
  * `answers`, or `deny`. A dialog takes the label of an `option`. `message` goes with `deny`.
+ * A gate takes the label of an `option`, and with any of them a `message` and `files`.
  */
 export const Answer = z.object({
   decision: z.enum(["allow", "always", "deny"]).optional(),
@@ -70,6 +73,7 @@ export const Answer = z.object({
     .array(z.object({ picked: z.array(z.string()).default([]), text: Message.optional() }))
     .optional(),
   option: z.string().optional(),
+  files: Release.shape.files,
 });
 export type Answer = z.infer<typeof Answer>;
 
@@ -109,6 +113,16 @@ export const Item = z.discriminatedUnion("kind", [
   Base.extend({
     kind: z.literal("dialog"),
     detail: z.object({ text: z.string(), options: z.array(DialogOption) }),
+  }),
+  Base.extend({
+    kind: z.literal("gate"),
+    detail: z.object({
+      loopId: z.string(),
+      repo: z.string(),
+      ticket: z.string().nullable(),
+      round: z.number().int(),
+      gate: Gate,
+    }),
   }),
 ]);
 export type Item = z.infer<typeof Item>;

@@ -11,7 +11,7 @@ export function chosenOption(options: DialogOption[], answer: Answer): DialogOpt
 
 /** Text to an agent is a command, and a lasting grant outlives the prompt: both need `full`. */
 export function roleNeeded(card: Card, answer: Answer): Role {
-  if (answer.message || answer.decision === "always") return "full";
+  if (answer.message || answer.files?.length || answer.decision === "always") return "full";
   if (answer.answers?.some(({ text }) => text)) return "full";
   const option = card.kind === "dialog" && chosenOption(card.detail.options, answer);
   return option && !PASSING.includes(option.meaning) ? "full" : "approve";

@@ -2,6 +2,7 @@ import { type Component, For, type JSX, Show } from "solid-js";
 import type { Item, ItemOf } from "../../shared/inbox/contract.ts";
 import { roleNeeded } from "../../shared/inbox/role-needed.ts";
 import { may } from "../api/device.ts";
+import { GateBody, gateHeading } from "../loop/gate.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Code, Visible } from "../ui/visible.tsx";
 import { AnswerButton, Controls } from "./controls.tsx";
@@ -64,4 +65,5 @@ export const KINDS: { [K in Item["kind"]]: Kind<ItemOf<K>> } = {
   },
   plan: { heading: () => "Review the plan", Body: Plan },
   dialog: { heading: () => "The terminal is asking", Body: TerminalDialog },
+  gate: { heading: gateHeading, Body: GateBody },
 };

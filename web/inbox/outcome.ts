@@ -8,6 +8,20 @@ export interface Ending {
   detail: string;
 }
 
+const PROMPT_WORDS = {
+  elsewhere: "Answered in the terminal",
+  gone: ["This prompt is gone", "Its session ended or moved on."],
+  taker: "Claude Code",
+  check: "the session",
+} as const;
+
+const GATE_WORDS = {
+  elsewhere: "Released outside the inbox",
+  gone: ["This gate is gone", "The loop has changed since."],
+  taker: "pocketdeck",
+  check: "the loop",
+} as const;
+
 function verb(kind: Item["kind"], { decision, option }: Answer): string {
   if (option !== undefined) return `Answered “${visibleText(option)}”`;
   if (decision === undefined) return "Answered";
@@ -19,19 +33,19 @@ function verb(kind: Item["kind"], { decision, option }: Answer): string {
 /** What became of an item, told to the device `deviceId`, whose last answer to it, if any, was `tried`. */
 export function describeEnding(item: Item, deviceId: string | undefined, tried?: Answer): Ending | undefined {
   if (item.status === "pending") return undefined;
+  const { elsewhere, gone, taker, check } = item.kind === "gate" ? GATE_WORDS : PROMPT_WORDS;
   const missed = (title: string, detail: string): Ending =>
     tried
       ? { tone: "waiting", title, detail: "Your answer was not used." }
       : { tone: "neutral", title, detail };
-  if (item.status === "answered-elsewhere")
-    return missed("Answered in the terminal", "Nothing is left to do.");
-  if (!item.outcome) return missed("This prompt is gone", "Its session ended or moved on.");
+  if (item.status === "answered-elsewhere") return missed(elsewhere, "Nothing is left to do.");
+  if (!item.outcome) return missed(gone[0], gone[1]);
 
   const { answer, delivery, deviceName } = item.outcome;
   const isOwn = item.outcome.deviceId === deviceId;
   const title = verb(item.kind, answer) + (isOwn ? "" : ` on ${deviceName}`);
   if (delivery === "unconfirmed") {
-    const detail = "It was sent, but no sign came that Claude Code took it. Check the session.";
+    const detail = `It was sent, but no sign came that ${taker} took it. Check ${check}.`;
     return { tone: "waiting", title: `${title}, not confirmed`, detail };
   }
   if (!isOwn) return missed(title, "Another device answered.");
@@ -42,7 +56,6 @@ export function describeEnding(item: Item, deviceId: string | undefined, tried?:
       detail: "Your first answer had already arrived. The later one was not used.",
     };
   }
-  if (delivery === "sending")
-    return { tone: "neutral", title: "Sending…", detail: "Waiting for Claude Code." };
-  return { tone: "good", title, detail: "Claude Code took your answer." };
+  if (delivery === "sending") return { tone: "neutral", title: "Sending…", detail: `Waiting for ${taker}.` };
+  return { tone: "good", title, detail: `${taker} took your answer.` };
 }

@@ -1,0 +1,75 @@
+// What each turn is told, beside its role's editable prompt.
+import type { Baton, Stage } from "../../shared/loop/baton.ts";
+import { STAGE_NAMES } from "../../shared/loop/stages.ts";
+import { BUS, CONFIG_FILE, PROMPT_FILES, roundFile, ticketFile } from "./bus.ts";
+import { type LoopConfig, taskCommands } from "./config.ts";
+import { readRecord } from "./rounds.ts";
+import type { TrustedFiles } from "./trusted-files.ts";
+
+const TASKS: Record<Stage, string> = {
+  design_requested: "Write this round's instruction and its acceptance criteria.",
+  impl_requested: "Carry out the instruction, commit, and report with the raw data behind each figure.",
+  recount_requested:
+    "The working folder holds this round's raw data and nothing else. Work out from it alone whether the criteria are met. You will see the implementer's report afterwards.",
+  review_requested:
+    "Hold the report against your recount and the commits. Accept the work, or have another round revise it.",
+};
+
+/** The documents that a turn is shown, by their headings. The recount gets nothing of the implementer's. */
+function documentsFor(baton: Baton, stage: Stage): Record<string, string> {
+  const ticket = { Ticket: ticketFile(baton) };
+  if (stage === "design_requested") {
+    const last = { ...baton, round: baton.round - 1 };
+    return {
+      ...ticket,
+      "Last instruction": roundFile(last, "instruction.md"),
+      "Last review": roundFile(last, "review.md"),
+    };
+  }
+  const instructed = { ...ticket, Instruction: roundFile(baton, "instruction.md") };
+  if (stage !== "review_requested") return instructed;
+  return {
+    ...instructed,
+    "Your recount": roundFile(baton, "recount.md"),
+    Report: roundFile(baton, "report.md"),
+  };
+}
+
+/** Every file of `_bus` that has a say in a turn. */
+export function inputsOf(baton: Baton, stage: Stage): string[] {
+  const documents = Object.values(documentsFor(baton, stage));
+  return [CONFIG_FILE, ...Object.values(PROMPT_FILES), roundFile(baton, "round.json"), ...documents];
+}
+
+export function bullets(items: string[]): string {
+  return items.map((item) => `- ${item.replaceAll("\n", "\n  ")}`).join("\n");
+}
+
+function workshop(config: LoopConfig): string {
+  return bullets([
+    ...taskCommands(config).map(([purpose, command]) => `${purpose}: ${command}`),
+    `Put builds and raw data in ${config.buildDir}. Leave the rest of ${BUS} alone.`,
+  ]);
+}
+
+export function writeBrief(files: TrustedFiles, baton: Baton, stage: Stage, config: LoopConfig): string {
+  const { commits } = readRecord(files, baton);
+  const sections = [
+    ...Object.entries(documentsFor(baton, stage)).map(([heading, path]) => [heading, files.read(path)]),
+    // A decision may quote the implementer. What the recount needs of these is in the instruction.
+    ["From the person, and binding", stage !== "recount_requested" && bullets(baton.findings)],
+    ["Commands", stage === "impl_requested" && workshop(config)],
+    [
+      "Commits",
+      stage === "review_requested" && bullets(commits.map(({ hash, subject }) => `${hash} ${subject}`)),
+    ],
+    ["Your last try at this turn was refused", baton.complaint],
+  ];
+  return [
+    `This turn: the ${STAGE_NAMES[stage]} of round ${baton.round}. ${TASKS[stage]}`,
+    "An earlier try may have been cut off, so look at what is there. End with the structured result.",
+    ...sections
+      .filter(([, text]) => text)
+      .map(([heading, text]) => `<section title="${heading}">\n${text}\n</section>`),
+  ].join("\n\n");
+}

@@ -1,0 +1,60 @@
+// Finds the processes of a turn, including those that have left its tree.
+import { lineage, listProcesses, type Process, type ProcessTable } from "../core/processes.ts";
+import { run } from "../core/run.ts";
+import type { RunRow } from "./ledger.ts";
+import { TURN_VARIABLE } from "./turn-variable.ts";
+
+type Turn = Pick<RunRow, "id" | "pid" | "startedAt">;
+
+// `ps` gives start times in whole seconds, by a clock that may be a little off.
+const CLOCK_SLACK_MS = 3000;
+// A process can fork between a look and a kill.
+const MAX_SWEEPS = 20;
+
+export function isLeader({ pid, startedAt }: Turn, process: Process): boolean {
+  return process.pid === pid && Math.abs(process.startedAt - startedAt) < CLOCK_SLACK_MS;
+}
+
+/** Only orphans born during the turn are asked whether they carry its mark. */
+async function strays(turn: Turn, table: ProcessTable): Promise<number[]> {
+  const isOrphan = ({ parent }: Process): boolean =>
+    parent === 1 || /\bsystemd --user/.test(table.get(parent)?.command ?? "");
+  const young = [...table.values()].filter(
+    (one) => one.startedAt > turn.startedAt - CLOCK_SLACK_MS && isOrphan(one),
+  );
+  if (!young.length) return [];
+  // Without a dash, `e` adds the environment in both BSD's and Linux's `ps`.
+  const args = ["eww", "-o", "pid=", "-o", "args=", "-p", young.map(({ pid }) => pid).join(",")];
+  const listing = await run("ps", args, { env: { PATH: "/bin:/usr/bin" } }).catch(() => "");
+  const marked = listing.split("\n").filter((line) => line.includes(` ${TURN_VARIABLE}=${turn.id}`));
+  return marked.map((line) => Number.parseInt(line, 10));
+}
+
+async function familyOf(turn: Turn, table: ProcessTable): Promise<number[]> {
+  const roots = new Set(await strays(turn, table));
+  const isRoot = (process: Process): boolean => roots.has(process.pid) || isLeader(turn, process);
+  return [...table.keys()].filter((pid) => lineage(table, pid).some(isRoot));
+}
+
+export async function endFamily(turn: Turn): Promise<void> {
+  for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
+    const family = await familyOf(turn, await listProcesses());
+    if (!family.length) return;
+    for (const pid of family) {
+      try {
+        process.kill(pid, "SIGKILL");
+      } catch {
+        // It has ended by itself.
+      }
+    }
+  }
+}
+
+/** Whether `pid` is a `pocketdeck loop` command that none of these turns started. */
+export async function isPersonsCommand(pid: number, turns: Turn[]): Promise<boolean> {
+  if (!turns.length) return true;
+  const table = await listProcesses();
+  if (!/\sloop (init|start|pause|resume|release|stop)\b/.test(table.get(pid)?.command ?? "")) return false;
+  const families = await Promise.all(turns.map((turn) => familyOf(turn, table)));
+  return !families.flat().includes(pid);
+}

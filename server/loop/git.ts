@@ -1,0 +1,87 @@
+import { realpathSync, statSync } from "node:fs";
+import { AppError } from "../../shared/errors.ts";
+import type { RoundRecord } from "../../shared/loop/contract.ts";
+import { childEnvironment } from "../core/programs.ts";
+import { run } from "../core/run.ts";
+
+// `git status` in a large repo with a cold cache.
+const GIT_TIMEOUT_MS = 60_000;
+
+/** Only ever reads, takes no lock, and starts no file monitor that a role may have configured. */
+export async function git(repo: string, ...args: string[]): Promise<string> {
+  const flags = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-C", repo];
+  const output = await run("git", [...flags, ...args], {
+    env: childEnvironment(),
+    timeoutMs: GIT_TIMEOUT_MS,
+  });
+  return output.replace(/\n$/, "");
+}
+
+export async function gitLines(repo: string, ...args: string[]): Promise<string[]> {
+  return (await git(repo, ...args)).split("\n").filter(Boolean);
+}
+
+/** The top of the repo that holds a folder. */
+export async function repoAt(folder: string): Promise<string> {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new AppError("loop_needs_git", `There is no folder ${folder}. Check the path.`);
+  const top = await git(folder, "rev-parse", "--show-toplevel").catch(() => "");
+  if (!top)
+    throw new AppError("loop_needs_git", `${folder} is not in a git repository. Run \`git init\` there.`);
+  return realpathSync(top);
+}
+
+/** Null when HEAD is detached. */
+export async function currentBranch(repo: string): Promise<string | null> {
+  return (await git(repo, "branch", "--show-current")) || null;
+}
+
+/** Null before the first commit. */
+export function headCommit(repo: string): Promise<string | null> {
+  return git(repo, "rev-parse", "--verify", "--quiet", "HEAD").catch(() => null);
+}
+
+/** Oldest first. */
+export async function commitsSince(
+  repo: string,
+  base: string | null | undefined,
+  ...filters: string[]
+): Promise<RoundRecord["commits"]> {
+  const range = base ? `${base}..HEAD` : "HEAD";
+  const args = [
+    "log",
+    "--reverse",
+    "--no-show-signature",
+    "--format=%H %s",
+    ...filters,
+    "--end-of-options",
+    range,
+    "--",
+  ];
+  const lines = await gitLines(repo, ...args).catch(() => []);
+  return lines.map((line) => ({ hash: line.replace(/ .*/s, ""), subject: line.replace(/^\S+ /, "") }));
+}
+
+const NOWHERE = "a-role-may-not-push://";
+const NETWORK = ["https://", "http://", "ssh://", "git://", "git@"];
+
+/** Makes a push fail in every process of a turn, a test script included. Fetching still works. */
+export async function pushBlocker(repo: string): Promise<NodeJS.ProcessEnv> {
+  const remotes = await gitLines(repo, "config", "--get-regexp", "^remote\\..*\\.(push)?url$").catch(
+    () => [],
+  );
+  // git applies only `insteadOf` to a remote's own push address.
+  const rules = [
+    ...NETWORK.map((prefix) => ["pushInsteadOf", prefix]),
+    ...remotes.map((line) => [
+      /^\S+\.pushurl /.test(line) ? "insteadOf" : "pushInsteadOf",
+      line.replace(/^\S+ /, ""),
+    ]),
+  ];
+  const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
+  const variables = rules.flatMap(([key, address], at) => [
+    [`GIT_CONFIG_KEY_${first + at}`, `url.${NOWHERE}.${key}`],
+    [`GIT_CONFIG_VALUE_${first + at}`, address],
+  ]);
+  return { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + rules.length) };
+}

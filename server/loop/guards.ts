@@ -1,0 +1,55 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Baton } from "../../shared/loop/baton.ts";
+import { STALE_LOCK_MS } from "../../shared/loop/limits.ts";
+import { listProcesses } from "../core/processes.ts";
+import type { LoopConfig } from "./config.ts";
+import { currentBranch, gitLines } from "./git.ts";
+
+/** Why a turn may not start: something that passes by itself, or something that needs a person. */
+export type Obstacle = { wait: string } | { blocked: string };
+
+/** Whether a command line runs that program or script. A Mac's paths have spaces, so flags end the search. */
+export function runsProgram(command: string, name: string): boolean {
+  const [start = ""] = command.toLowerCase().split(" -", 1);
+  return `/${start} `.includes(`/${name.toLowerCase()} `);
+}
+
+async function busyProgram(names: string[]): Promise<string | undefined> {
+  if (!names.length) return undefined;
+  const processes = [...(await listProcesses()).values()];
+  return names.find((name) => processes.some(({ command }) => runsProgram(command, name)));
+}
+
+async function lockObstacle(repo: string): Promise<Obstacle | undefined> {
+  for (const path of await gitLines(
+    repo,
+    "rev-parse",
+    "--git-path",
+    "index.lock",
+    "--git-path",
+    "HEAD.lock",
+  )) {
+    const lock = statSync(resolve(repo, path), { throwIfNoEntry: false });
+    if (!lock) continue;
+    if (Math.abs(Date.now() - lock.mtimeMs) < STALE_LOCK_MS)
+      return { wait: `Waiting for git to release ${path}.` };
+    return { blocked: `${path} was left behind. If no git command is running, delete it.` };
+  }
+  return undefined;
+}
+
+export async function findObstacle(
+  repo: string,
+  baton: Baton,
+  config: LoopConfig,
+): Promise<Obstacle | undefined> {
+  const busy = await busyProgram(config.waitFor);
+  if (busy) return { wait: `Waiting for ${busy} to end.` };
+  const [lock, branch] = await Promise.all([lockObstacle(repo), currentBranch(repo)]);
+  const wanted = config.branch ?? baton.branch;
+  if (lock || !wanted || branch === wanted) return lock;
+  return {
+    blocked: `The repo is on ${branch ?? "a detached HEAD"}, and the loop works on ${wanted}. Switch back.`,
+  };
+}

@@ -1,0 +1,93 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { AppError } from "../../shared/errors.ts";
+import type { Baton, Stage } from "../../shared/loop/baton.ts";
+import { positionOf, ROLE_AT } from "../../shared/loop/stages.ts";
+import { headlessArguments } from "../claude/headless.ts";
+import { newId } from "../core/ids.ts";
+import { findUserProgram } from "../core/programs.ts";
+import { writeBrief } from "./briefs.ts";
+import { BUS, ticketFile } from "./bus.ts";
+import { snapshotRepo } from "./conduct.ts";
+import type { LoopConfig } from "./config.ts";
+import { pushBlocker } from "./git.ts";
+import { outputPath, prepareOutputFolder } from "./output.ts";
+import type { LoopParts } from "./parts.ts";
+import { describeRole, prepareFolder, roleEnvironment, roleSettings } from "./role-setup.ts";
+import { addToRecord, readRecord } from "./rounds.ts";
+import { Turn } from "./turn.ts";
+
+/** Does all that takes time, and returns the step that starts the role at once. */
+export async function prepareTurn(
+  parts: LoopParts,
+  baton: Baton,
+  stage: Stage,
+  config: LoopConfig,
+): Promise<() => Turn> {
+  const { id: loopId, core, files, ledger } = parts;
+  const role = ROLE_AT[stage];
+  const [name = "claude", ...leading] = core.config.claudeCommand;
+  const [program, before, noPush] = await Promise.all([
+    findUserProgram(name),
+    snapshotRepo(files.repo, role),
+    pushBlocker(files.repo),
+  ]);
+  if (!program)
+    throw new Error(`${name} was not found. Install Claude Code, or set claudeCommand in config.json.`);
+  if (!files.read(ticketFile(baton))?.trim())
+    throw new AppError(
+      "bad_loop_file",
+      `${BUS}/${ticketFile(baton)} is missing or empty. Write the ticket there.`,
+    );
+
+  return () => {
+    if (role === "impl" && readRecord(files, baton).base === undefined)
+      addToRecord(files, baton, { base: before.head });
+    prepareOutputFolder(core.home);
+    const { model, timeLimitMinutes } = roleSettings(config, stage);
+    const scratch = mkdtempSync(join(tmpdir(), "pocketdeck-turn-"));
+    const startedAt = Date.now();
+    const open = {
+      position: positionOf(baton),
+      deadline: startedAt + timeLimitMinutes * 60_000,
+      before,
+      scratch,
+    };
+    // Written first: a process with no row could be neither found nor ended after a crash.
+    const run = ledger.add({
+      id: newId(),
+      loopId,
+      ticket: String(baton.ticket),
+      round: baton.round,
+      role,
+      stage,
+      model,
+      startedAt,
+      open,
+    });
+    const brief = join(scratch, "brief.md");
+    const opened: number[] = [];
+    let child: ChildProcess;
+    try {
+      writeFileSync(brief, writeBrief(files, baton, stage, config));
+      opened.push(openSync(brief, "r"), openSync(outputPath(core.home, run.id), "a", 0o600));
+      child = spawn(program, [...leading, ...headlessArguments(describeRole(files, config, stage))], {
+        cwd: prepareFolder(files, baton, config, scratch),
+        env: { ...roleEnvironment(files.repo, config, run.id, scratch), ...noPush },
+        detached: true,
+        stdio: [opened[0], opened[1], opened[1]],
+      });
+    } catch (error) {
+      ledger.update(run.id, { endedAt: Date.now(), outcome: "failed", problem: String(error), open: null });
+      rmSync(scratch, { recursive: true, force: true });
+      throw error;
+    } finally {
+      for (const descriptor of opened) closeSync(descriptor);
+    }
+    const pid = child.pid ?? null;
+    ledger.update(run.id, { pid });
+    return new Turn(parts, { ...run, pid }, child);
+  };
+}

@@ -1,0 +1,59 @@
+import { and, desc, eq, gte, isNotNull, isNull, lte, or } from "drizzle-orm";
+import type { Run, Usage } from "../../shared/loop/contract.ts";
+import { MAX_LISTED_RUNS } from "../../shared/loop/limits.ts";
+import { measureUsage, type QuotaSettings } from "../../shared/loop/quota.ts";
+import type { Database } from "../core/database.ts";
+import { loopRuns } from "./tables.ts";
+
+export type RunRow = typeof loopRuns.$inferSelect;
+export type OpenRun = RunRow & { open: NonNullable<RunRow["open"]> };
+
+/** One row for each run of a role, in any loop. */
+export class Ledger {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  add(run: typeof loopRuns.$inferInsert & Pick<OpenRun, "open">): OpenRun {
+    return this.#db.insert(loopRuns).values(run).returning().get() as OpenRun;
+  }
+
+  update(id: string, changes: Partial<RunRow>): void {
+    this.#db.update(loopRuns).set(changes).where(eq(loopRuns.id, id)).run();
+  }
+
+  find(id: string): RunRow | undefined {
+    return this.#db.select().from(loopRuns).where(eq(loopRuns.id, id)).get();
+  }
+
+  /** The run whose result the baton has not taken yet. */
+  open(loopId: string): OpenRun | undefined {
+    const condition = and(eq(loopRuns.loopId, loopId), isNotNull(loopRuns.open));
+    return this.#db.select().from(loopRuns).where(condition).get() as OpenRun | undefined;
+  }
+
+  /** The runs of any loop that may have had a process alive at that time. */
+  runningAt(time: number): RunRow[] {
+    const notOver = or(isNull(loopRuns.endedAt), gte(loopRuns.endedAt, time));
+    return this.#db
+      .select()
+      .from(loopRuns)
+      .where(and(lte(loopRuns.startedAt, time), notOver))
+      .all();
+  }
+
+  /** The newest, oldest first. */
+  list(loopId: string): Run[] {
+    const query = this.#db.select().from(loopRuns).where(eq(loopRuns.loopId, loopId));
+    const rows = query.orderBy(desc(loopRuns.startedAt)).limit(MAX_LISTED_RUNS).all();
+    return rows.reverse().map(({ loopId: _loop, open: _open, pid: _pid, ...run }) => run);
+  }
+
+  usage(settings: QuotaSettings): Usage {
+    const { startedAt, endedAt, costUsd, outcome, resetsAt } = loopRuns;
+    const query = this.#db.select({ startedAt, endedAt, costUsd, outcome, resetsAt }).from(loopRuns);
+    return measureUsage(query.orderBy(startedAt).all(), settings, Date.now());
+  }
+}

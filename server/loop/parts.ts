@@ -1,0 +1,17 @@
+import type { Core } from "../core/core.ts";
+import type { Notifier } from "../push/notifier.ts";
+import type { BatonKeeper } from "./baton-keeper.ts";
+import type { Ledger } from "./ledger.ts";
+import type { TrustedFiles } from "./trusted-files.ts";
+
+/** What the steps of one loop work with. */
+export interface LoopParts {
+  id: string;
+  core: Core;
+  notifier: Notifier;
+  ledger: Ledger;
+  files: TrustedFiles;
+  keeper: BatonKeeper;
+  /** Has the runner look at things again. */
+  wake(): void;
+}

@@ -1,0 +1,80 @@
+// What a role may do in its turn.
+import { cpSync, mkdirSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import type { Baton, Stage } from "../../shared/loop/baton.ts";
+import { ROLE_AT } from "../../shared/loop/stages.ts";
+import { type HeadlessRun, headlessEnvironment } from "../claude/headless.ts";
+import { childEnvironment } from "../core/programs.ts";
+import { BATON_FILE, BUS, busPath, CONFIG_FILE, PROMPT_FILES } from "./bus.ts";
+import { type LoopConfig, taskCommands } from "./config.ts";
+import { resultSchema } from "./results.ts";
+import { readRecord } from "./rounds.ts";
+import { PROMPT_TEMPLATES } from "./templates.ts";
+import type { TrustedFiles } from "./trusted-files.ts";
+import { TURN_VARIABLE } from "./turn-variable.ts";
+
+const NEVER = ["git push", "git merge", "git pull", "git rebase", "gh pr merge", "pocketdeck"];
+const COMMITTING = ["git add", "git commit", "git mv", "git rm", "git restore"];
+const RUNNERS_OWN = [BATON_FILE, CONFIG_FILE, ".gitignore", "prompts/**", "tickets/**", "set-aside/**"];
+
+export function roleSettings(config: LoopConfig, stage: Stage): LoopConfig["implementer"] {
+  return ROLE_AT[stage] === "impl" ? config.implementer : config.designer;
+}
+
+export function describeRole(files: TrustedFiles, config: LoopConfig, stage: Stage): HeadlessRun {
+  const role = ROLE_AT[stage];
+  const { model, allow, mcpServers } = roleSettings(config, stage);
+  const reader: HeadlessRun = {
+    model,
+    allow,
+    mcpServers,
+    rolePrompt: files.read(PROMPT_FILES[role]) ?? PROMPT_TEMPLATES[role],
+    resultSchema: resultSchema(stage),
+    commands: [],
+    deniedCommands: NEVER,
+    writes: null,
+  };
+  if (stage === "recount_requested")
+    return { ...reader, allow: config.designer.recountAllow, mcpServers: {} };
+  if (role === "design") return reader;
+  const commands = [...COMMITTING, ...taskCommands(config).map(([, command]) => command)];
+  return { ...reader, commands, writes: { except: RUNNERS_OWN.map((path) => `${BUS}/${path}`) } };
+}
+
+/**
+ * Makes ready the folder that a turn runs in. The recount gets one with only the raw data: in the
+ * repo, `grep -r` reads past any deny rule, and Claude Code puts recent commits in the prompt.
+ */
+export function prepareFolder(
+  files: TrustedFiles,
+  baton: Baton,
+  config: LoopConfig,
+  scratch: string,
+): string {
+  if (baton.state === "impl_requested") mkdirSync(resolve(files.repo, config.buildDir), { recursive: true });
+  if (baton.state !== "recount_requested") return files.repo;
+  const folder = join(scratch, "data");
+  mkdirSync(folder);
+  for (const path of readRecord(files, baton).data)
+    cpSync(busPath(files.repo, path), join(folder, basename(path)));
+  return folder;
+}
+
+export function roleEnvironment(
+  repo: string,
+  config: LoopConfig,
+  runId: string,
+  scratch: string,
+): NodeJS.ProcessEnv {
+  return {
+    ...childEnvironment(),
+    ...headlessEnvironment(config.keepApiKey),
+    [TURN_VARIABLE]: runId,
+    POCKETDECK_IGNORE: "1",
+    // A `pocketdeck` that the role runs finds no server.
+    POCKETDECK_HOME: scratch,
+    POCKETDECK_BUILD_DIR: resolve(repo, config.buildDir),
+    // Or `git status` would write the index.
+    GIT_OPTIONAL_LOCKS: "0",
+  };
+}

@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import { eq } from "drizzle-orm";
+import { AppError } from "../../shared/errors.ts";
+import type { Loop } from "../../shared/loop/contract.ts";
+import { MAX_LOOPS } from "../../shared/loop/limits.ts";
+import type { Core } from "../core/core.ts";
+import { newId } from "../core/ids.ts";
+import type { Inbox } from "../inbox/inbox.ts";
+import type { Notifier } from "../push/notifier.ts";
+import { BATON_FILE, BUS, busPath, CONFIG_FILE, PROMPT_FILES, parseBaton, readBusFile } from "./bus.ts";
+import { pendingGateItem } from "./gate-item.ts";
+import { Ledger } from "./ledger.ts";
+import { Runner } from "./runner.ts";
+import { loops } from "./tables.ts";
+import { TrustedFiles } from "./trusted-files.ts";
+
+type Row = typeof loops.$inferSelect;
+
+/** One runner for each repo that has a loop. */
+export class Runners {
+  readonly ledger: Ledger;
+  readonly #core: Core;
+  readonly #inbox: Inbox;
+  readonly #notifier: Notifier;
+  readonly #all = new Map<string, Runner>();
+
+  constructor(core: Core, inbox: Inbox, notifier: Notifier) {
+    this.#core = core;
+    this.#inbox = inbox;
+    this.#notifier = notifier;
+    this.ledger = new Ledger(core.db);
+    for (const row of core.db.select().from(loops).all()) {
+      if (existsSync(busPath(row.repo, "")) || this.ledger.open(row.id)) this.#run(row);
+      else this.#forget(row);
+    }
+    core.onStop(() => Promise.all([...this.#all.values()].map((runner) => runner.dispose())));
+  }
+
+  list(): Loop[] {
+    return [...this.#all.values()].map(({ view }) => view);
+  }
+
+  get(id: string): Runner {
+    const runner = this.#all.get(id);
+    if (!runner) throw new AppError("unknown_loop");
+    return runner;
+  }
+
+  /** A repo that is new here is taken as it is found: only a person's command gets this far. */
+  forRepo(repo: string): Runner {
+    const known = [...this.#all.values()].find(({ parts }) => parts.files.repo === repo);
+    if (known) return known;
+    if (this.#all.size >= MAX_LOOPS) throw new AppError("too_many_loops");
+    const { db } = this.#core;
+    const texts = [BATON_FILE, CONFIG_FILE, ...Object.values(PROMPT_FILES)].map(
+      (path) => [path, readBusFile(repo, path)] as const,
+    );
+    parseBaton(texts[0]?.[1] ?? null);
+    const row = { id: newId(), repo, doubted: null };
+    db.transaction(() => {
+      db.insert(loops).values(row).run();
+      const files = new TrustedFiles(row, db, this.ledger);
+      for (const [path, text] of texts) files.trust(path, text);
+    });
+    return this.#run(row);
+  }
+
+  #run(row: Row): Runner {
+    const files = new TrustedFiles(row, this.#core.db, this.ledger);
+    const parts = { id: row.id, core: this.#core, notifier: this.#notifier, ledger: this.ledger, files };
+    const runner = new Runner(parts, this.#inbox);
+    this.#all.set(row.id, runner);
+    return runner;
+  }
+
+  #forget({ id, repo }: Row): void {
+    this.#core.log.info({ repo }, `forgot a loop whose ${BUS} is gone`);
+    const item = pendingGateItem(this.#inbox, id);
+    if (item) this.#inbox.close(item.id, "gone");
+    this.#core.db.delete(loops).where(eq(loops.id, id)).run();
+  }
+}

@@ -1,0 +1,59 @@
+import { index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Run } from "../../shared/loop/contract.ts";
+import type { RepoSnapshot } from "./conduct.ts";
+
+/** Files of `_bus` by their path in it. Null is a file that does not exist. */
+export type Texts = Record<string, string | null>;
+
+export const loops = sqliteTable("loops", {
+  id: text("id").primaryKey(),
+  repo: text("repo").notNull().unique(),
+  /** Both sides of an edit that a person is being asked about. */
+  doubted: text("doubted", { mode: "json" }).$type<{ keep: Texts; undo: Texts }>(),
+});
+
+/** The files of `_bus` as the runner or a person last left them. */
+export const loopFiles = sqliteTable(
+  "loop_files",
+  {
+    loopId: text("loop_id")
+      .notNull()
+      .references(() => loops.id, { onDelete: "cascade" }),
+    path: text("path").notNull(),
+    text: text("text"),
+  },
+  (table) => [primaryKey({ columns: [table.loopId, table.path] })],
+);
+
+/** The ledger. Its rows outlive their loop, since the quota was spent all the same. */
+export const loopRuns = sqliteTable(
+  "loop_runs",
+  {
+    id: text("id").primaryKey(),
+    loopId: text("loop_id").notNull(),
+    ticket: text("ticket").notNull(),
+    round: integer("round").notNull(),
+    role: text("role").$type<Run["role"]>().notNull(),
+    stage: text("stage").$type<Run["stage"]>().notNull(),
+    model: text("model").notNull(),
+    startedAt: integer("started_at").notNull(),
+    /** Set once none of its processes is left. */
+    endedAt: integer("ended_at"),
+    inputTokens: integer("input_tokens").notNull().default(0),
+    outputTokens: integer("output_tokens").notNull().default(0),
+    costUsd: real("cost_usd").notNull().default(0),
+    outcome: text("outcome").$type<NonNullable<Run["outcome"]>>(),
+    problem: text("problem"),
+    refusals: text("refusals", { mode: "json" }).$type<string[]>().notNull().default([]),
+    resetsAt: integer("resets_at"),
+    /** What it takes to finish the turn after a restart. Null once the baton has taken its result. */
+    open: text("open", { mode: "json" }).$type<{
+      position: string;
+      deadline: number;
+      before: RepoSnapshot;
+      scratch: string;
+    }>(),
+    pid: integer("pid"),
+  },
+  (table) => [index("loop_runs_loop").on(table.loopId, table.startedAt)],
+);

@@ -1,0 +1,70 @@
+// What `loop init` writes.
+
+export const CONFIG_TEMPLATE = `// This repo's loop. Every key is optional, and is read again before each turn.
+{
+  // The branch that the loop works on. null: the one checked out when a ticket starts.
+  "branch": null,
+  // After this many rounds, it asks you whether to go on.
+  "maxRounds": 8,
+  // false removes ANTHROPIC_API_KEY from the roles' environment, so that a subscription is used.
+  "keepApiKey": false,
+
+  // "allow" takes Claude Code's permission rules, such as "Bash(make lint:*)" or "mcp__xcode__*".
+  // Commands that only read (ls, cat, grep, git log, git diff and the like) need no rule.
+  "designer": {
+    "model": "claude-opus-5",
+    "timeLimitMinutes": 20,
+    "allow": [],
+    // For the recount. An interpreter here could read the report that the recount must not see.
+    "recountAllow": ["Bash(bc:*)", "Bash(expr:*)"],
+    // As in .mcp.json.
+    "mcpServers": {}
+  },
+  // It may also edit files, commit, and run the three commands below.
+  "implementer": {
+    "model": "claude-opus-4-8",
+    "timeLimitMinutes": 60,
+    "allow": [],
+    "mcpServers": {}
+  },
+
+  // {destination} and {buildDir} are filled in, for example:
+  //   "command": "xcodebuild test -scheme App -destination '{destination}' -derivedDataPath {buildDir}",
+  //   "destination": "platform=iOS Simulator,name=iPhone 16"
+  "build": { "command": "", "destination": "" },
+  "test": { "command": "", "destination": "" },
+  "deviceTest": { "command": "", "destination": "" },
+  // Keeps the loop's builds apart from yours. Also in $POCKETDECK_BUILD_DIR.
+  "buildDir": "_bus/build",
+
+  // A turn waits while one of these programs runs, such as "Xcode" or "xcodebuild".
+  "waitFor": [],
+  // You get one push when it has waited this long.
+  "starvedAfterMinutes": 30,
+
+  // The first rate limit marks 100% of a window, unless "limitUsd" states it.
+  "quota": { "windowHours": 5, "restAtPercent": 70, "limitUsd": null }
+}
+`;
+
+export const PROMPT_TEMPLATES = {
+  design: `You are the designer in a loop of two roles. You say what is to be built, and judge what was built.
+You read; you never edit code or touch the git index. Follow the repo's CLAUDE.md where you can read one.
+
+- Make each acceptance criterion checkable, and name the raw data that would prove it.
+- Keep a round small enough to be finished and measured.
+- Believe data, not summaries. Look at the sample size, and at what was left out.
+- Ask the person only for what is theirs to decide, or for a check that needs hands and eyes.
+`,
+  impl: `You are the implementer in a loop of two roles. You carry out the designer's instruction.
+Follow the repo's CLAUDE.md if there is one.
+
+- Edit, build, test and commit on the current branch. Never push, merge or rewrite history.
+- Save the unedited output behind every figure. The designer recounts from it without your report.
+- Keep opinions out of data files and their names.
+- Report a criterion that is not met as not met.
+`,
+};
+
+// Out of git's sight, a role's commit, stash or checkout cannot move the baton.
+export const IGNORE_TEMPLATE = "*\n";

@@ -1,0 +1,74 @@
+import { lstatSync } from "node:fs";
+import { dirname } from "node:path";
+import { and, eq } from "drizzle-orm";
+import type { Database } from "../core/database.ts";
+import { busPath, readBusFile, writeBusFile } from "./bus.ts";
+import type { Ledger } from "./ledger.ts";
+import { loopFiles, loops, type Texts } from "./tables.ts";
+
+type LoopRow = typeof loops.$inferSelect;
+
+/** A program can set a file's mtime, but not its ctime. A deletion shows on the folder above. */
+function changedAt(path: string): number {
+  return lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? changedAt(dirname(path));
+}
+
+/**
+ * The files that steer a loop. A role runs as the same user and can write them, so the runner acts
+ * on its own copies, and takes over a change only if no role of any loop was alive when it was made.
+ */
+export class TrustedFiles {
+  readonly repo: string;
+  readonly #id: string;
+  readonly #db: Database;
+  readonly #ledger: Ledger;
+
+  constructor({ id, repo }: LoopRow, db: Database, ledger: Ledger) {
+    this.repo = repo;
+    this.#id = id;
+    this.#db = db;
+    this.#ledger = ledger;
+  }
+
+  read(path: string): string | null {
+    const condition = and(eq(loopFiles.loopId, this.#id), eq(loopFiles.path, path));
+    return this.#db.select().from(loopFiles).where(condition).get()?.text ?? null;
+  }
+
+  write(path: string, text: string | null): void {
+    writeBusFile(this.repo, path, text);
+    // As it reads back, which a BOM or half of a surrogate pair does not survive.
+    this.trust(path, readBusFile(this.repo, path));
+  }
+
+  trust(path: string, text: string | null): void {
+    const target = [loopFiles.loopId, loopFiles.path];
+    const row = { loopId: this.#id, path, text };
+    this.#db.insert(loopFiles).values(row).onConflictDoUpdate({ target, set: { text } }).run();
+  }
+
+  /** Ask after reading the file: the other order would miss a write between the two. */
+  mayBeByRole(path: string): boolean {
+    return this.#ledger.runningAt(Math.floor(changedAt(busPath(this.repo, path)))).length > 0;
+  }
+
+  /** Takes over a person's changes, and returns those that may be a role's. */
+  review(paths: string[]): Texts {
+    const doubtful: Texts = {};
+    for (const path of paths) {
+      const text = readBusFile(this.repo, path);
+      if (text === this.read(path)) continue;
+      if (this.mayBeByRole(path)) doubtful[path] = text;
+      else this.trust(path, text);
+    }
+    return doubtful;
+  }
+
+  get doubted(): LoopRow["doubted"] {
+    return this.#db.select().from(loops).where(eq(loops.id, this.#id)).get()?.doubted ?? null;
+  }
+
+  set doubted(doubted: LoopRow["doubted"]) {
+    this.#db.update(loops).set({ doubted }).where(eq(loops.id, this.#id)).run();
+  }
+}
