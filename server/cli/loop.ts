@@ -1,3 +1,47 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { jsonOption } from "./output.ts";
 
-export function addLoopCommands(_program: Command): void {}
+const acting = () => import("./loop-actions.ts");
+const reporting = () => import("./loop-reports.ts");
+
+export function addLoopCommands(program: Command): void {
+  const loop = program
+    .command("loop")
+    .description("let a designer and an implementer take turns at a ticket");
+  const command = (name: string, description: string): Command =>
+    loop
+      .command(name)
+      .description(description)
+      .addOption(new Option("-C, --repo <folder>", "the repo").default(".", "here"))
+      .addOption(jsonOption());
+
+  command("init", "write _bus/ with the baton, a config and the roles' prompts").action(async (options) =>
+    (await acting()).init(options),
+  );
+  command("start", "hand a ticket to the designer")
+    .argument("[ticket...]", "its text, or the path of a file")
+    .option("-f, --file <path>", "read the ticket from a file, or with - from standard input")
+    .action(async (words, options) => (await acting()).start(words, options));
+  command("status", "show who holds the baton, and any gate")
+    .option("-a, --all", "every loop that the server runs")
+    .action(async (options) => (await reporting()).status(options));
+  for (const [type, description] of [
+    ["pause", "let the running turn finish, and start no other"],
+    ["resume", "carry on after pause or stop, or cut a rest short"],
+    ["stop", "end the running role and all its processes, and take the baton"],
+  ] as const) {
+    command(type, description).action(async (options) => (await acting()).give({ type }, options));
+  }
+  command("release", "answer the open gate")
+    .argument("<option...>", "its label or its number, as status shows them")
+    .option("-m, --note <text>", "what you found, which becomes an acceptance criterion")
+    .option("--attach <files...>", "photos or logs")
+    .action(async (words, options) => (await acting()).release(words, options));
+  command("log", "list the runs with their refused tool calls, or show the output of one")
+    .argument("[run]", "a run's id, or the start of it")
+    .option("-f, --follow", "show the newest run's output as it comes")
+    .action(async (run, options) => (await reporting()).log(run, options));
+  command("usage", "show the ledger, and the quota's windows").action(async (options) =>
+    (await reporting()).usage(options),
+  );
+}
