@@ -9,6 +9,8 @@ const Amount = z.number().catch(0);
 
 const Block = z.object({
   type: z.string(),
+  id: z.string().catch(""),
+  tool_use_id: z.string().catch(""),
   text: z.string().catch(""),
   name: z.string().catch(""),
   input: Input,
@@ -30,7 +32,9 @@ const Result = z.object({
   structured_output: z.unknown().optional(),
   total_cost_usd: Amount,
   usage: z.record(z.string(), Amount).catch({}),
-  permission_denials: z.array(z.object({ tool_name: z.string(), tool_input: Input })).catch([]),
+  permission_denials: z
+    .array(z.object({ tool_use_id: z.string(), tool_name: z.string(), tool_input: Input }))
+    .catch([]),
 });
 
 const RateLimit = z.object({
@@ -57,6 +61,15 @@ export function entriesOf(line: string): OutputEntry[] {
   return parsed?.message.content.flatMap((block) => entryOf(parsed.type, block)) ?? [];
 }
 
+function lastOf<Schema extends z.ZodType>(
+  lines: string[],
+  type: string,
+  schema: Schema,
+): z.output<Schema> | undefined {
+  const candidates = lines.filter((line) => line.includes(`"type":"${type}"`));
+  return candidates.map((line) => parseJson(line, schema)).findLast(Boolean);
+}
+
 export interface HeadlessResult {
   output: unknown;
   failure: string | null;
@@ -65,22 +78,16 @@ export interface HeadlessResult {
   inputTokens: number;
   outputTokens: number;
   costUsd: number;
-  refusals: string[];
 }
 
 /** From the last lines of a run. Undefined if it never got to its result. */
 export function resultOf(lines: string[]): HeadlessResult | undefined {
-  const last = <Schema extends z.ZodType>(type: string, schema: Schema): z.output<Schema> | undefined =>
-    lines
-      .filter((line) => line.includes(`"type":"${type}"`))
-      .map((line) => parseJson(line, schema))
-      .findLast(Boolean);
-  const result = last("result", Result);
+  const result = lastOf(lines, "result", Result);
   if (!result) return undefined;
   const tokens = (name: string): number => result.usage[`${name}_tokens`] ?? 0;
   // `subtype` says "success" even then.
   const rateLimited = result.is_error && result.api_error_status === 429;
-  const resetsAt = rateLimited && last("rate_limit_event", RateLimit)?.rate_limit_info.resetsAt;
+  const resetsAt = rateLimited && lastOf(lines, "rate_limit_event", RateLimit)?.rate_limit_info.resetsAt;
   return {
     output: result.structured_output,
     failure: result.is_error ? result.result || result.subtype : null,
@@ -89,8 +96,19 @@ export function resultOf(lines: string[]): HeadlessResult | undefined {
     inputTokens: tokens("input") + tokens("cache_creation_input") + tokens("cache_read_input"),
     outputTokens: tokens("output"),
     costUsd: result.total_cost_usd,
-    refusals: result.permission_denials.map((call) =>
-      describeCall({ tool: call.tool_name, input: call.tool_input }),
-    ),
   };
+}
+
+/** The calls that were refused. The result's own list lacks those of a tool that the role was not given. */
+export function refusalsOf(lines: string[]): string[] {
+  const blocks = lines.flatMap((line) => parseJson(line, Message)?.message.content ?? []);
+  const refused = new Set(
+    blocks.filter(({ is_error, content }) => is_error && REFUSAL.test(content)).map((one) => one.tool_use_id),
+  );
+  const calls = new Map<string, string>();
+  for (const { id, name, input } of blocks)
+    if (refused.has(id)) calls.set(id, describeCall({ tool: name, input }));
+  for (const call of lastOf(lines, "result", Result)?.permission_denials ?? [])
+    calls.set(call.tool_use_id, describeCall({ tool: call.tool_name, input: call.tool_input }));
+  return [...calls.values()];
 }

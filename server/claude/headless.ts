@@ -1,4 +1,6 @@
 // How a role's turn is put to Claude Code.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 
 export interface HeadlessRun {
   model: string;
@@ -23,8 +25,12 @@ function commandRules(command: string): string[] {
   return [`Bash(${escaped})`, `Bash(${escaped}:*)`];
 }
 
-/** The prompt itself goes to standard input. */
-export function headlessArguments(run: HeadlessRun): string[] {
+/** The prompt itself goes to standard input. What is long or secret goes into files in `folder`. */
+export function headlessArguments(run: HeadlessRun, folder: string): string[] {
+  const saved = (name: string, text: string): string => {
+    writeFileSync(join(folder, name), text);
+    return join(folder, name);
+  };
   const { writes } = run;
   const allow = [...run.allow, ...run.commands.flatMap(commandRules), ...(writes ? ["Edit(./**)"] : [])];
   const deny = [
@@ -43,9 +49,10 @@ export function headlessArguments(run: HeadlessRun): string[] {
     ["--setting-sources", ""],
     ["--settings", JSON.stringify({ permissions: { allow, deny } })],
     ["--tools", [...tools].join(",")],
-    ["--mcp-config", JSON.stringify({ mcpServers: run.mcpServers })],
+    ["--mcp-config", saved("mcp.json", JSON.stringify({ mcpServers: run.mcpServers }))],
     ["--json-schema", JSON.stringify(run.resultSchema)],
-    [`--model=${run.model}`, `--append-system-prompt=${run.rolePrompt}`],
+    ["--append-system-prompt-file", saved("role.md", run.rolePrompt)],
+    [`--model=${run.model}`],
   ].flat();
 }
 

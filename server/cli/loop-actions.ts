@@ -38,6 +38,10 @@ function readFile(typed: string, maxBytes: number): Buffer {
   return readFileSync(resolveTypedPath(typed));
 }
 
+async function readTicket(file: string): Promise<Buffer> {
+  return file === "-" ? buffer(process.stdin) : readFile(file, MAX_TICKET_BYTES);
+}
+
 export async function init(options: LoopFlags): Promise<void> {
   const body = await caller(options);
   const created = initBus(body.repo).map((path) => `${BUS}/${path}`);
@@ -60,9 +64,8 @@ export async function start(words: string[], options: LoopFlags & { file?: strin
     throw new AppError("bad_request", "Give one ticket: its text, or a file. See --help.");
   const isPath = sizeOfFile(typed) !== undefined || LOOKS_LIKE_FILE.test(typed);
   const file = options.file ?? (isPath ? typed : undefined);
-  const bytes = file && (file === "-" ? await buffer(process.stdin) : readFile(file, MAX_TICKET_BYTES));
-  if (bytes && bytes.includes(0))
-    throw new AppError("bad_request", `${file} is not UTF-8 text. Save it as that.`);
+  const bytes = file ? await readTicket(file) : undefined;
+  if (bytes?.includes(0)) throw new AppError("bad_request", `${file} is not UTF-8 text. Save it as that.`);
   await give({ type: "start", ticket: bytes ? new TextDecoder().decode(bytes) : typed }, options);
 }
 

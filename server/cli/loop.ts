@@ -28,7 +28,7 @@ export function addLoopCommands(program: Command): void {
   for (const [type, description] of [
     ["pause", "let the running turn finish, and start no other"],
     ["resume", "carry on after pause or stop, or cut a rest short"],
-    ["stop", "end the running role and all its processes, and take the baton"],
+    ["stop", "end the running role and all its processes, or drop the gate, and take the baton"],
   ] as const) {
     command(type, description).action(async (options) => (await acting()).give({ type }, options));
   }

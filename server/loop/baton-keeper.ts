@@ -1,11 +1,8 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { createPatch } from "diff";
 import { AppError } from "../../shared/errors.ts";
 import { type Baton, findOption, type Gate } from "../../shared/loop/baton.ts";
 import type { Release } from "../../shared/loop/contract.ts";
-import { editGate } from "../../shared/loop/gates.ts";
-import { MAX_SHOWN_EDIT_CHARACTERS } from "../../shared/loop/limits.ts";
 import { type LoopEvent, move } from "../../shared/loop/moves.ts";
 import {
   BATON_FILE,
@@ -16,14 +13,11 @@ import {
   parseBaton,
   readBusFile,
   roundFile,
-  writeBusFile,
 } from "./bus.ts";
 import { loopConfigOrDefaults } from "./config.ts";
+import { askAboutEdits } from "./edit-question.ts";
 import type { Texts } from "./tables.ts";
 import type { TrustedFiles } from "./trusted-files.ts";
-
-// Two texts that share nothing take quadratic time to compare.
-const DIFF_OPTIONS = { context: 1, timeout: 200 };
 
 /** The only writer of the baton. Nothing here waits, so no edit can fall between a read and its write. */
 export class BatonKeeper {
@@ -55,7 +49,7 @@ export class BatonKeeper {
       const text = readBusFile(this.#files.repo, BATON_FILE);
       const doubtful = this.#files.mayBeByRole(BATON_FILE);
       if (text !== null || !doubtful) parseBaton(text);
-      if (doubtful) this.doubt({ [BATON_FILE]: text });
+      if (doubtful) this.#doubt({ [BATON_FILE]: text });
       else this.#files.trust(BATON_FILE, text);
     }
     const { gate } = this.known;
@@ -73,33 +67,24 @@ export class BatonKeeper {
     if (after.state === "done" && before.state !== "done") this.#onDone(after);
   }
 
+  /** Takes over a person's changes to these files. False if the loop is now held for one that may be a role's. */
+  review(paths: string[]): boolean {
+    const edits = this.#files.review(paths);
+    const areClean = !Object.keys(edits).length;
+    if (!areClean) this.#doubt(edits);
+    return areClean;
+  }
+
   /** Holds the loop until a person has said whether these edits are theirs. */
-  doubt(edits: Texts): void {
+  #doubt(edits: Texts): void {
     const files = this.#files;
     const asking = this.known.gate?.options.some(({ effect }) => effect === "undo") ? files.doubted : null;
-    const keep = { ...asking?.keep, ...edits };
-    const paths = Object.keys(keep);
+    // The baton is on both sides, so that either answer brings back a gate that this one covers.
+    const paths = [BATON_FILE, ...Object.keys(edits)];
     const undo = { ...Object.fromEntries(paths.map((path) => [path, files.read(path)])), ...asking?.undo };
+    const keep = { ...undo, ...asking?.keep, ...edits };
     files.doubted = { keep, undo };
-    const patchOf = (path: string): string =>
-      createPatch(path, undo[path] ?? "", keep[path] ?? "", "", "", DIFF_OPTIONS)?.replace(
-        /^Index.*\n=+\n/,
-        "",
-      ) ?? `${path} is now:\n${keep[path]}`;
-    const patch = paths.map(patchOf).join("\n");
-    const file = `set-aside/${Date.now()}.diff`;
-    writeBusFile(files.repo, file, patch);
-    const evidence =
-      patch.length > MAX_SHOWN_EDIT_CHARACTERS
-        ? `The change is too long to show. Read ${BUS}/${file}.`
-        : patch;
-    this.move({
-      type: "held",
-      gate: editGate(
-        paths.map((path) => `${BUS}/${path}`),
-        evidence,
-      ),
-    });
+    this.move({ type: "held", gate: askAboutEdits(files.repo, undo, keep) });
   }
 
   /** Throws unless the answer fits the gate that is open. */
@@ -129,11 +114,17 @@ export class BatonKeeper {
       const entry = `## ${gate.question}\n\n**${chosen.label}**, by ${by}, ${new Date().toISOString()}\n\n${note}`;
       files.write(path, `${files.read(path) ?? ""}${entry.trim()}\n\n`);
     }
-    const settled = (chosen.effect === "keep" || chosen.effect === "undo") && files.doubted?.[chosen.effect];
-    for (const [path, text] of Object.entries(settled || {})) {
-      if (path !== BATON_FILE || text !== null) files.write(path, text);
+    const { doubted } = files;
+    if (doubted && (chosen.effect === "keep" || chosen.effect === "undo")) {
+      const { paused } = this.known;
+      const side = doubted[chosen.effect];
+      // The baton goes last: until then, a crash leaves the question open.
+      for (const [path, text] of Object.entries(side)) if (path !== BATON_FILE) files.write(path, text);
+      files.write(BATON_FILE, side[BATON_FILE] ?? doubted.undo[BATON_FILE] ?? null);
+      files.doubted = null;
+      if (paused) this.move({ type: "pause" });
+      return;
     }
-    if (settled && settled[BATON_FILE]) return;
     const { maxRounds } = loopConfigOrDefaults(files.read(CONFIG_FILE));
     this.move({ type: "release", option: chosen, note, maxRounds });
   }

@@ -4,7 +4,7 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Run } from "../../shared/loop/contract.ts";
 import { BUS } from "./bus.ts";
-import { commitsSince, currentBranch, git, gitLines, headCommit } from "./git.ts";
+import { commitsSince, currentBranch, git, gitLines, gitUnfiltered, headCommit } from "./git.ts";
 
 export interface RepoSnapshot {
   head: string | null;
@@ -19,7 +19,7 @@ async function digestContents(repo: string): Promise<string> {
   const outsideBus = ["-z", "--", `:(exclude)${BUS}`];
   const [index, changed] = await Promise.all([
     git(repo, "ls-files", "--stage", ...outsideBus),
-    git(repo, "ls-files", "--modified", "--others", "--exclude-standard", ...outsideBus),
+    gitUnfiltered(repo, "ls-files", "--modified", "--others", "--exclude-standard", ...outsideBus),
   ]);
   const hash = createHash("sha256").update(index);
   for (const path of changed.split("\0").filter(Boolean)) {

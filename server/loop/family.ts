@@ -1,4 +1,5 @@
 // Finds the processes of a turn, including those that have left its tree.
+import { getPriority } from "node:os";
 import { lineage, listProcesses, type Process, type ProcessTable } from "../core/processes.ts";
 import { run } from "../core/run.ts";
 import type { RunRow } from "./ledger.ts";
@@ -11,11 +12,18 @@ const CLOCK_SLACK_MS = 3000;
 // A process can fork between a look and a kill.
 const MAX_SWEEPS = 20;
 
+/**
+ * A role runs this much nicer than the server. A process can drop its parent, its session and its
+ * environment, but only root can undo that. It also leaves the person's own work the first pick.
+ */
+export const NICENESS = 3;
+const NICEST = 19;
+
 export function isLeader({ pid, startedAt }: Turn, process: Process): boolean {
   return process.pid === pid && Math.abs(process.startedAt - startedAt) < CLOCK_SLACK_MS;
 }
 
-/** Only orphans born during the turn are asked whether they carry its mark. */
+/** Only orphans born during the turn are asked whether they carry its variable, or else its niceness. */
 async function strays(turn: Turn, table: ProcessTable): Promise<number[]> {
   const isOrphan = ({ parent }: Process): boolean =>
     parent === 1 || /\bsystemd --user/.test(table.get(parent)?.command ?? "");
@@ -24,10 +32,26 @@ async function strays(turn: Turn, table: ProcessTable): Promise<number[]> {
   );
   if (!young.length) return [];
   // Without a dash, `e` adds the environment in both BSD's and Linux's `ps`.
-  const args = ["eww", "-o", "pid=", "-o", "args=", "-p", young.map(({ pid }) => pid).join(",")];
+  const args = [
+    "eww",
+    "-o",
+    "pid=",
+    "-o",
+    "nice=",
+    "-o",
+    "args=",
+    "-p",
+    young.map(({ pid }) => pid).join(","),
+  ];
   const listing = await run("ps", args, { env: { PATH: "/bin:/usr/bin" } }).catch(() => "");
-  const marked = listing.split("\n").filter((line) => line.includes(` ${TURN_VARIABLE}=${turn.id}`));
-  return marked.map((line) => Number.parseInt(line, 10));
+  const mark = getPriority() + NICENESS;
+  return listing.split("\n").flatMap((line) => {
+    const [pid = 0, niceness] = line.trim().split(/\s+/, 2).map(Number);
+    const isOurs = line.includes(` ${TURN_VARIABLE}=`)
+      ? line.includes(` ${TURN_VARIABLE}=${turn.id}`)
+      : niceness === mark && mark < NICEST;
+    return isOurs ? pid : [];
+  });
 }
 
 async function familyOf(turn: Turn, table: ProcessTable): Promise<number[]> {

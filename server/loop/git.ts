@@ -7,14 +7,37 @@ import { run } from "../core/run.ts";
 // `git status` in a large repo with a cold cache.
 const GIT_TIMEOUT_MS = 60_000;
 
+type Settings = [key: string, value: string][];
+
+/** Settings that outrank every config file, in each git that inherits them. */
+function settingsEnvironment(settings: Settings): NodeJS.ProcessEnv {
+  const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
+  const variables = settings.flatMap(([key, value], at) => [
+    [`GIT_CONFIG_KEY_${first + at}`, key],
+    [`GIT_CONFIG_VALUE_${first + at}`, value],
+  ]);
+  return { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) };
+}
+
 /** Only ever reads, takes no lock, and starts no file monitor that a role may have configured. */
-export async function git(repo: string, ...args: string[]): Promise<string> {
-  const flags = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-C", repo];
-  const output = await run("git", [...flags, ...args], {
-    env: childEnvironment(),
-    timeoutMs: GIT_TIMEOUT_MS,
-  });
-  return output.replace(/\n$/, "");
+async function gitWith(settings: Settings, repo: string, args: string[]): Promise<string> {
+  const env = { ...childEnvironment(), ...settingsEnvironment([...settings, ["core.fsmonitor", "false"]]) };
+  const flags = ["--no-optional-locks", "-C", repo];
+  return (await run("git", [...flags, ...args], { env, timeoutMs: GIT_TIMEOUT_MS })).replace(/\n$/, "");
+}
+
+export function git(repo: string, ...args: string[]): Promise<string> {
+  return gitWith([], repo, args);
+}
+
+/** For a command that reads the working tree. A filter is a program, and would run outside any turn. */
+export async function gitUnfiltered(repo: string, ...args: string[]): Promise<string> {
+  const keys = await gitLines(repo, "config", "--name-only", "--get-regexp", "^filter\\.").catch(() => []);
+  return gitWith(
+    keys.map((key) => [key, ""]),
+    repo,
+    args,
+  );
 }
 
 export async function gitLines(repo: string, ...args: string[]): Promise<string[]> {
@@ -78,10 +101,5 @@ export async function pushBlocker(repo: string): Promise<NodeJS.ProcessEnv> {
       line.replace(/^\S+ /, ""),
     ]),
   ];
-  const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
-  const variables = rules.flatMap(([key, address], at) => [
-    [`GIT_CONFIG_KEY_${first + at}`, `url.${NOWHERE}.${key}`],
-    [`GIT_CONFIG_VALUE_${first + at}`, address],
-  ]);
-  return { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + rules.length) };
+  return settingsEnvironment(rules.map(([key, address = ""]) => [`url.${NOWHERE}.${key}`, address]));
 }

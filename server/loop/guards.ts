@@ -7,7 +7,7 @@ import type { LoopConfig } from "./config.ts";
 import { currentBranch, gitLines } from "./git.ts";
 
 /** Why a turn may not start: something that passes by itself, or something that needs a person. */
-export type Obstacle = { wait: string } | { blocked: string };
+export type Obstacle = { wait: string; pid?: number } | { blocked: string };
 
 /** Whether a command line runs that program or script. A Mac's paths have spaces, so flags end the search. */
 export function runsProgram(command: string, name: string): boolean {
@@ -15,10 +15,13 @@ export function runsProgram(command: string, name: string): boolean {
   return `/${start} `.includes(`/${name.toLowerCase()} `);
 }
 
-async function busyProgram(names: string[]): Promise<string | undefined> {
+async function busyProgram(names: string[]): Promise<Obstacle | undefined> {
   if (!names.length) return undefined;
-  const processes = [...(await listProcesses()).values()];
-  return names.find((name) => processes.some(({ command }) => runsProgram(command, name)));
+  for (const { pid, command } of (await listProcesses()).values()) {
+    const name = names.find((one) => runsProgram(command, one));
+    if (name) return { wait: `Waiting for ${name} to end.`, pid };
+  }
+  return undefined;
 }
 
 async function lockObstacle(repo: string): Promise<Obstacle | undefined> {
@@ -45,7 +48,7 @@ export async function findObstacle(
   config: LoopConfig,
 ): Promise<Obstacle | undefined> {
   const busy = await busyProgram(config.waitFor);
-  if (busy) return { wait: `Waiting for ${busy} to end.` };
+  if (busy) return busy;
   const [lock, branch] = await Promise.all([lockObstacle(repo), currentBranch(repo)]);
   const wanted = config.branch ?? baton.branch;
   if (lock || !wanted || branch === wanted) return lock;

@@ -5,7 +5,7 @@ import { GATE_SOURCE, showsGate } from "./gate-item.ts";
 import { mountLoopRoutes } from "./routes.ts";
 import { Runners } from "./runners.ts";
 
-function gateSource(runners: Runners, inbox: Inbox): Source {
+function gateSource(runners: Runners): Source {
   return {
     async prepare(item, { option = "", message, files }) {
       if (item.kind !== "gate") return undefined;
@@ -13,19 +13,14 @@ function gateSource(runners: Runners, inbox: Inbox): Source {
       const { keeper } = runner.parts;
       const answer = { option, message, files };
       if (!(await runner.act((baton) => showsGate(item, baton) && keeper.check(answer)))) return undefined;
-      return () =>
-        runner.act((baton) => {
-          if (!showsGate(item, baton)) return "overtaken";
-          keeper.release(answer, inbox.get(item.id).outcome?.deviceName ?? "a device");
-          return "taken";
-        });
+      return () => runner.deliver(item, answer);
     },
   };
 }
 
 export function startLoops(core: Core, inbox: Inbox, notifier: Notifier): void {
   const runners = new Runners(core, inbox, notifier);
-  inbox.addSource(GATE_SOURCE, gateSource(runners, inbox));
+  inbox.addSource(GATE_SOURCE, gateSource(runners));
   core.link.provide("loops", () => runners.list());
   mountLoopRoutes(core, runners);
 }

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AppError } from "../../shared/errors.ts";
@@ -12,12 +12,16 @@ import { writeBrief } from "./briefs.ts";
 import { BUS, ticketFile } from "./bus.ts";
 import { snapshotRepo } from "./conduct.ts";
 import type { LoopConfig } from "./config.ts";
+import { NICENESS } from "./family.ts";
 import { pushBlocker } from "./git.ts";
 import { outputPath, prepareOutputFolder } from "./output.ts";
 import type { LoopParts } from "./parts.ts";
 import { describeRole, prepareFolder, roleEnvironment, roleSettings } from "./role-setup.ts";
 import { addToRecord, readRecord } from "./rounds.ts";
 import { Turn } from "./turn.ts";
+
+// Asking a login shell for it takes longer than a hand-over may.
+let found: string | undefined;
 
 /** Does all that takes time, and returns the step that starts the role at once. */
 export async function prepareTurn(
@@ -30,10 +34,11 @@ export async function prepareTurn(
   const role = ROLE_AT[stage];
   const [name = "claude", ...leading] = core.config.claudeCommand;
   const [program, before, noPush] = await Promise.all([
-    findUserProgram(name),
+    found && existsSync(found) ? found : findUserProgram(name),
     snapshotRepo(files.repo, role),
     pushBlocker(files.repo),
   ]);
+  found = program;
   if (!program)
     throw new Error(`${name} was not found. Install Claude Code, or set claudeCommand in config.json.`);
   if (!files.read(ticketFile(baton))?.trim())
@@ -73,7 +78,8 @@ export async function prepareTurn(
     try {
       writeFileSync(brief, writeBrief(files, baton, stage, config));
       opened.push(openSync(brief, "r"), openSync(outputPath(core.home, run.id), "a", 0o600));
-      child = spawn(program, [...leading, ...headlessArguments(describeRole(files, config, stage))], {
+      const args = headlessArguments(describeRole(files, config, stage), scratch);
+      child = spawn("/usr/bin/nice", ["-n", String(NICENESS), program, ...leading, ...args], {
         cwd: prepareFolder(files, baton, config, scratch),
         env: { ...roleEnvironment(files.repo, config, run.id, scratch), ...noPush },
         detached: true,

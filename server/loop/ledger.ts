@@ -1,6 +1,6 @@
 import { and, desc, eq, gte, isNotNull, isNull, lte, or } from "drizzle-orm";
 import type { Run, Usage } from "../../shared/loop/contract.ts";
-import { MAX_LISTED_RUNS } from "../../shared/loop/limits.ts";
+import { LEDGER_LIFETIME_MS, MAX_LISTED_RUNS } from "../../shared/loop/limits.ts";
 import { measureUsage, type QuotaSettings } from "../../shared/loop/quota.ts";
 import type { Database } from "../core/database.ts";
 import { loopRuns } from "./tables.ts";
@@ -17,6 +17,10 @@ export class Ledger {
   }
 
   add(run: typeof loopRuns.$inferInsert & Pick<OpenRun, "open">): OpenRun {
+    this.#db
+      .delete(loopRuns)
+      .where(lte(loopRuns.endedAt, run.startedAt - LEDGER_LIFETIME_MS))
+      .run();
     return this.#db.insert(loopRuns).values(run).returning().get() as OpenRun;
   }
 

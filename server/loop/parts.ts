@@ -14,4 +14,6 @@ export interface LoopParts {
   keeper: BatonKeeper;
   /** Has the runner look at things again. */
   wake(): void;
+  /** Ends a loop whose `_bus` was deleted. */
+  forget(): void;
 }

@@ -1,20 +1,20 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { MAX_ATTACHMENT_BYTES } from "../../shared/loop/limits.ts";
+import { MAX_RAW_DATA_BYTES } from "../../shared/loop/limits.ts";
 import { type Place, roundFile, writeBusFile } from "./bus.ts";
 import { BadOutput, type Report } from "./results.ts";
 
 // A shorter conclusion, such as "12 passed", can be in honest data.
 const TELLING_CHARACTERS = 24;
 
-function readData(repo: string, folders: string[], path: string): Buffer {
+function readData(repo: string, folders: string[], path: string, room: number): Buffer {
   const typed = resolve(repo, path);
   const file = existsSync(typed) && realpathSync(typed);
   if (!file || !statSync(file).isFile()) throw new BadOutput(`The raw data ${path} is not a file.`);
   if (!folders.some((folder) => file.startsWith(`${folder}/`)))
     throw new BadOutput(`The raw data ${path} is outside the repo and the build folder.`);
-  if (statSync(file).size > MAX_ATTACHMENT_BYTES)
-    throw new BadOutput(`The raw data ${path} is larger than ${MAX_ATTACHMENT_BYTES / 2 ** 20} MB.`);
+  if (statSync(file).size > room)
+    throw new BadOutput(`With ${path}, the raw data is larger than ${MAX_RAW_DATA_BYTES / 2 ** 20} MB.`);
   return readFileSync(file);
 }
 
@@ -27,8 +27,10 @@ export function keepRawData(
 ): Map<string, string> {
   const folders = [repo, resolve(repo, buildDir)].filter(existsSync).map((folder) => realpathSync(folder));
   const kept = new Map<string, string>();
+  let room = MAX_RAW_DATA_BYTES;
   for (const path of new Set(report.figures.flatMap(({ data }) => data))) {
-    const content = readData(repo, folders, path);
+    const content = readData(repo, folders, path, room);
+    room -= content.length;
     if (report.conclusion.length >= TELLING_CHARACTERS && content.includes(report.conclusion))
       throw new BadOutput(`The raw data ${path} holds your conclusion. Give the unedited output.`);
     const copy = roundFile(place, `data/${kept.size + 1}-${basename(path)}`);

@@ -53,6 +53,7 @@ export function addTicket(files: TrustedFiles, text: string): string {
     MAX_SLUG_CHARACTERS,
   );
   const ticket = `${String(last + 1).padStart(3, "0")}-${title.join("")}`.replace(/[-.]+$/, "");
+  files.forgetTickets();
   files.write(ticketFile({ ticket, round: 0 }), `${text.replaceAll("\r\n", "\n")}\n`);
   return ticket;
 }

@@ -1,15 +1,16 @@
-import { unwatchFile, watchFile } from "node:fs";
+import { existsSync, unwatchFile, watchFile } from "node:fs";
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { AppError } from "../../shared/errors.ts";
+import type { ItemOf } from "../../shared/inbox/contract.ts";
 import type { Baton } from "../../shared/loop/baton.ts";
-import type { Loop, Order } from "../../shared/loop/contract.ts";
+import type { Loop, Order, Release } from "../../shared/loop/contract.ts";
 import { BATON_POLL_MS } from "../../shared/loop/limits.ts";
 import { positionOf } from "../../shared/loop/stages.ts";
-import type { Inbox } from "../inbox/inbox.ts";
+import type { Delivery, Inbox } from "../inbox/inbox.ts";
 import { BatonKeeper } from "./baton-keeper.ts";
 import { BATON_FILE, busPath } from "./bus.ts";
-import { mirrorGate, pendingGateItem } from "./gate-item.ts";
+import { mirrorGate, pendingGateItem, showsGate } from "./gate-item.ts";
 import { currentBranch } from "./git.ts";
 import type { LoopParts } from "./parts.ts";
 import { addTicket } from "./rounds.ts";
@@ -27,6 +28,8 @@ export class Runner {
   #queue: Promise<unknown> = Promise.resolve();
   #shown: Loop | undefined;
   #disposed = false;
+  /** Answers on their way to the baton. Their gate has left the inbox, and must not come back as new. */
+  #answering = 0;
 
   constructor(given: Omit<LoopParts, "keeper" | "wake">, inbox: Inbox) {
     const keeper = new BatonKeeper(given.files, (baton) => this.#announceDone(baton));
@@ -67,17 +70,35 @@ export class Runner {
   order(order: Order): Promise<void> {
     const { files, keeper } = this.parts;
     return this.act(async ({ gate, paused }) => {
-      if (gate && order.type !== "pause" && !(order.type === "resume" && paused))
+      if (gate && (order.type === "start" || (order.type === "resume" && !paused)))
         throw new AppError("wrong_moment", "A gate is open, and nothing runs. Release it first.");
       if (order.type === "resume" && !paused) this.#starter.cutRestShort();
-      if (order.type === "stop") await this.#endTurn();
-      if (order.type === "stop") await this.#catchUp();
+      if (order.type === "stop" && this.#turn) {
+        await this.#endTurn();
+        await this.#catchUp();
+        // The person has not seen a gate that the turn has just raised.
+        if (keeper.known.gate) return;
+      }
       if (order.type !== "start") return keeper.move({ type: order.type });
       const branch = await currentBranch(files.repo);
       const now = keeper.current();
       if (now.owner !== "human" || now.gate)
         throw new AppError("wrong_moment", `${now.ticket} is under way. Stop it first.`);
       keeper.move({ type: "start", ticket: addTicket(files, order.ticket), branch });
+    });
+  }
+
+  /** Releases the gate that an item showed, once the inbox has taken its answer. */
+  deliver(item: ItemOf<"gate">, answer: Release): Promise<Delivery> {
+    this.#answering++;
+    const delivery = this.act((baton) => {
+      if (!showsGate(item, baton)) return "overtaken";
+      this.parts.keeper.release(answer, this.#inbox.get(item.id).outcome?.deviceName ?? "a device");
+      return "taken";
+    });
+    return delivery.finally(() => {
+      this.#answering--;
+      this.parts.wake();
     });
   }
 
@@ -110,11 +131,12 @@ export class Runner {
     try {
       await this.#catchUp();
       this.#turn ??= await this.#starter.startIfDue();
-      mirrorGate(this.#inbox, id, files.repo, keeper.known);
+      if (!this.#answering) mirrorGate(this.#inbox, id, files.repo, keeper.known);
       this.#problem = null;
     } catch (err) {
       if (!(err instanceof AppError)) core.log.error({ err, loop: id }, "the loop halted");
       this.#problem = (err as Error).message;
+      if (!this.#turn && !existsSync(busPath(files.repo, ""))) return this.parts.forget();
     }
     const { view } = this;
     if (!isDeepStrictEqual(view, this.#shown)) core.link.put("loops", view);

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { eq } from "drizzle-orm";
 import { AppError } from "../../shared/errors.ts";
 import type { Loop } from "../../shared/loop/contract.ts";
@@ -7,7 +6,7 @@ import type { Core } from "../core/core.ts";
 import { newId } from "../core/ids.ts";
 import type { Inbox } from "../inbox/inbox.ts";
 import type { Notifier } from "../push/notifier.ts";
-import { BATON_FILE, BUS, busPath, CONFIG_FILE, PROMPT_FILES, parseBaton, readBusFile } from "./bus.ts";
+import { BATON_FILE, BUS, CONFIG_FILE, PROMPT_FILES, parseBaton, readBusFile } from "./bus.ts";
 import { pendingGateItem } from "./gate-item.ts";
 import { Ledger } from "./ledger.ts";
 import { Runner } from "./runner.ts";
@@ -29,10 +28,7 @@ export class Runners {
     this.#inbox = inbox;
     this.#notifier = notifier;
     this.ledger = new Ledger(core.db);
-    for (const row of core.db.select().from(loops).all()) {
-      if (existsSync(busPath(row.repo, "")) || this.ledger.open(row.id)) this.#run(row);
-      else this.#forget(row);
-    }
+    for (const row of core.db.select().from(loops).all()) this.#run(row);
     core.onStop(() => Promise.all([...this.#all.values()].map((runner) => runner.dispose())));
   }
 
@@ -68,7 +64,7 @@ export class Runners {
   #run(row: Row): Runner {
     const files = new TrustedFiles(row, this.#core.db, this.ledger);
     const parts = { id: row.id, core: this.#core, notifier: this.#notifier, ledger: this.ledger, files };
-    const runner = new Runner(parts, this.#inbox);
+    const runner = new Runner({ ...parts, forget: () => this.#forget(row) }, this.#inbox);
     this.#all.set(row.id, runner);
     return runner;
   }
@@ -77,6 +73,9 @@ export class Runners {
     this.#core.log.info({ repo }, `forgot a loop whose ${BUS} is gone`);
     const item = pendingGateItem(this.#inbox, id);
     if (item) this.#inbox.close(item.id, "gone");
+    this.#all.get(id)?.dispose();
+    this.#all.delete(id);
+    this.#core.link.remove("loops", id);
     this.#core.db.delete(loops).where(eq(loops.id, id)).run();
   }
 }

@@ -2,7 +2,7 @@ import { blockedGate } from "../../shared/loop/gates.ts";
 import type { TurnEvent } from "../../shared/loop/moves.ts";
 import { positionOf, STAGE_NAMES } from "../../shared/loop/stages.ts";
 import { resultOf } from "../claude/headless-output.ts";
-import { CONFIG_FILE } from "./bus.ts";
+import { BATON_FILE, CONFIG_FILE } from "./bus.ts";
 import { findBreach } from "./conduct.ts";
 import { loopConfigOrDefaults } from "./config.ts";
 import { type Filing, fileResult } from "./file-result.ts";
@@ -41,7 +41,7 @@ export async function settle(parts: LoopParts, run: OpenRun): Promise<void> {
   ]);
   const problem =
     breach &&
-    `During the ${STAGE_NAMES[run.stage]}, ${breach}. A role may not do that, so its result was not used.`;
+    `During the ${STAGE_NAMES[run.stage]}, ${breach}. A role may not do that, so its result was not used. If it was you, try again.`;
   if (problem) ledger.update(run.id, { outcome: "broke_rule", problem });
   if (positionOf(keeper.current()) === run.open.position) {
     const event = problem
@@ -49,5 +49,7 @@ export async function settle(parts: LoopParts, run: OpenRun): Promise<void> {
       : eventOf(parts, run, commits);
     if (event) keeper.move(event);
   }
+  // At once: a later touch by anyone would hide when the change was made.
+  keeper.review(files.paths().filter((path) => path !== BATON_FILE));
   ledger.update(run.id, { open: null });
 }

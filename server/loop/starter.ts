@@ -12,15 +12,18 @@ import { type LoopConfig, parseLoopConfig } from "./config.ts";
 import { findObstacle } from "./guards.ts";
 import { prepareTurn } from "./launch.ts";
 import type { LoopParts } from "./parts.ts";
+import { watchProcess } from "./process-watch.ts";
 import type { Turn } from "./turn.ts";
 
 // Timers stand still while a laptop sleeps, so a long rest looks at the clock now and then.
 const REST_RECHECK_MS = 60_000;
 
+type Delay = Exclude<Activity, { kind: "running" }>;
+
 /** Starts the turn that is due, once nothing stands in its way. */
 export class Starter {
   /** Why the turn that is due has not started. */
-  delay: Exclude<Activity, { kind: "running" }> | null = null;
+  delay: Delay | null = null;
   readonly #parts: LoopParts;
   #timer: NodeJS.Timeout | undefined;
   #toldOfStarving = false;
@@ -43,18 +46,12 @@ export class Starter {
     const next = stage && (await this.#prepare(baton, stage).catch((error: Error) => error));
     // A person may have edited the baton meanwhile.
     if (!isDeepStrictEqual(keeper.current(), baton)) return this.startIfDue();
-    const isDelay = next && "kind" in next;
-    this.delay = isDelay ? next : null;
-    if (isDelay) {
-      const waitMs =
-        next.kind === "resting" ? Math.min(next.until - Date.now(), REST_RECHECK_MS) : RECHECK_MS;
-      this.#timer = setTimeout(this.#parts.wake, waitMs);
-      return undefined;
-    }
+    this.delay = next && "kind" in next ? next : null;
+    if (this.delay) return undefined;
     this.#toldOfStarving = this.#skipRest = false;
     try {
       if (next instanceof Error) throw next;
-      return next?.();
+      return typeof next === "function" ? next() : undefined;
     } catch (error) {
       keeper.move({ type: "held", gate: blockedGate((error as Error).message) });
       return undefined;
@@ -65,23 +62,22 @@ export class Starter {
     clearTimeout(this.#timer);
   }
 
-  /** Throws what a person has to fix. */
-  async #prepare(
-    baton: Baton,
-    stage: Stage,
-  ): Promise<(() => Turn) | NonNullable<Starter["delay"]> | undefined> {
-    const { files, keeper, ledger } = this.#parts;
-    const doubtful = files.review(inputsOf(baton, stage));
-    if (Object.keys(doubtful).length) return void keeper.doubt(doubtful);
+  /** Throws what a person has to fix. With a delay, it has arranged to be woken. */
+  async #prepare(baton: Baton, stage: Stage): Promise<(() => Turn) | Delay | undefined> {
+    const { files, keeper, ledger, wake } = this.#parts;
+    if (!keeper.review(inputsOf(baton, stage))) return undefined;
     const config = parseLoopConfig(files.read(CONFIG_FILE));
     const until = ledger.usage(config.quota).restUntil;
-    if (until && !this.#skipRest)
+    if (until && !this.#skipRest) {
+      this.#timer = setTimeout(wake, Math.min(until - Date.now(), REST_RECHECK_MS));
       return { kind: "resting", until, reason: "Leaving the rest of the quota to you." };
+    }
     const obstacle = await findObstacle(files.repo, baton, config);
     if (!obstacle) return prepareTurn(this.#parts, baton, stage, config);
     if ("blocked" in obstacle) throw new Error(obstacle.blocked);
     const since = this.delay?.kind === "waiting" ? this.delay.since : Date.now();
     this.#tellIfStarving(obstacle.wait, Date.now() - since, config);
+    this.#timer = obstacle.pid ? watchProcess(obstacle.pid, wake) : setTimeout(wake, RECHECK_MS);
     return { kind: "waiting", since, reason: obstacle.wait };
   }
 

@@ -1,6 +1,6 @@
-import { lstatSync } from "node:fs";
+import { lstatSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { and, eq } from "drizzle-orm";
+import { and, eq, like } from "drizzle-orm";
 import type { Database } from "../core/database.ts";
 import { busPath, readBusFile, writeBusFile } from "./bus.ts";
 import type { Ledger } from "./ledger.ts";
@@ -9,8 +9,9 @@ import { loopFiles, loops, type Texts } from "./tables.ts";
 type LoopRow = typeof loops.$inferSelect;
 
 /** A program can set a file's mtime, but not its ctime. A deletion shows on the folder above. */
-function changedAt(path: string): number {
-  return lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? changedAt(dirname(path));
+function changeTimes(path: string): number[] {
+  const times = [lstatSync, statSync].flatMap((stat) => stat(path, { throwIfNoEntry: false })?.ctimeMs ?? []);
+  return times.length ? times : changeTimes(dirname(path));
 }
 
 /**
@@ -35,6 +36,22 @@ export class TrustedFiles {
     return this.#db.select().from(loopFiles).where(condition).get()?.text ?? null;
   }
 
+  paths(): string[] {
+    const query = this.#db.select({ path: loopFiles.path }).from(loopFiles);
+    return query
+      .where(eq(loopFiles.loopId, this.#id))
+      .all()
+      .map(({ path }) => path);
+  }
+
+  /** Drops the copies of earlier tickets' documents. The files stay. */
+  forgetTickets(): void {
+    this.#db
+      .delete(loopFiles)
+      .where(and(eq(loopFiles.loopId, this.#id), like(loopFiles.path, "tickets/%")))
+      .run();
+  }
+
   write(path: string, text: string | null): void {
     writeBusFile(this.repo, path, text);
     // As it reads back, which a BOM or half of a surrogate pair does not survive.
@@ -49,7 +66,9 @@ export class TrustedFiles {
 
   /** Ask after reading the file: the other order would miss a write between the two. */
   mayBeByRole(path: string): boolean {
-    return this.#ledger.runningAt(Math.floor(changedAt(busPath(this.repo, path)))).length > 0;
+    return changeTimes(busPath(this.repo, path)).some(
+      (time) => this.#ledger.runningAt(Math.floor(time)).length,
+    );
   }
 
   /** Takes over a person's changes, and returns those that may be a role's. */

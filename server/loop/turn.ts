@@ -1,13 +1,14 @@
 import type { ChildProcess } from "node:child_process";
 import { rmSync } from "node:fs";
 import { formatDuration } from "../../shared/duration.ts";
-import { RECHECK_MS } from "../../shared/loop/limits.ts";
-import { entriesOf, type HeadlessResult, resultOf } from "../claude/headless-output.ts";
+import { MAX_ENTRY_CHARACTERS } from "../../shared/loop/limits.ts";
+import { entriesOf, type HeadlessResult, refusalsOf, resultOf } from "../claude/headless-output.ts";
 import { listProcesses } from "../core/processes.ts";
 import { endFamily, isLeader } from "./family.ts";
 import type { OpenRun, RunRow } from "./ledger.ts";
 import { lastLines, outputPath } from "./output.ts";
 import type { LoopParts } from "./parts.ts";
+import { watchProcess } from "./process-watch.ts";
 
 type Ending = Pick<RunRow, "outcome" | "problem">;
 
@@ -16,6 +17,13 @@ function judge({ rateLimited, failure }: HeadlessResult): Ending {
   return failure === null
     ? { outcome: "ok", problem: null }
     : { outcome: "failed", problem: `Claude Code failed: ${failure}` };
+}
+
+/** Adds Claude Code's last words, such as an option that it does not know. */
+function explain({ outcome, problem }: Ending, lines: string[]): Ending {
+  const last = lines.flatMap(entriesOf).at(-1);
+  const said = last?.kind === "error" ? ` ${last.text.slice(0, MAX_ENTRY_CHARACTERS)}` : "";
+  return { outcome, problem: problem && problem + said };
 }
 
 /** A role's process while it runs. With no `child`, it is one that an earlier server started. */
@@ -33,7 +41,8 @@ export class Turn {
     const { deadline } = run.open;
     const late = `The run passed its time limit of ${formatDuration(deadline - run.startedAt)}.`;
     this.#timers.push(setTimeout(() => fail(late), Math.max(0, deadline - Date.now())));
-    if (!child) this.#timers.push(setInterval(() => this.#lookForIt(), RECHECK_MS));
+    if (!child) this.#lookForIt();
+    if (!child && run.pid) this.#timers.push(watchProcess(run.pid, () => this.#lookForIt()));
     child?.on("error", ({ message }) => fail(`Claude Code did not start: ${message}.`));
     child?.on("exit", (status, signal) =>
       fail(`Claude Code ended with no result (${signal ?? `exit status ${status}`}).`),
@@ -53,26 +62,10 @@ export class Turn {
     await endFamily(this.run);
     const lines = lastLines(outputPath(core.home, this.run.id));
     const result = resultOf(lines);
-    const endedAt = Date.now();
-    if (result) {
-      const { inputTokens, outputTokens, costUsd, refusals, resetsAt } = result;
-      ledger.update(this.run.id, {
-        ...judge(result),
-        inputTokens,
-        outputTokens,
-        costUsd,
-        refusals,
-        resetsAt,
-        endedAt,
-      });
-    } else {
-      const entries = lines.flatMap(entriesOf);
-      const refusals = entries.filter(({ kind }) => kind === "refused").map(({ text }) => text);
-      const last = entries.at(-1);
-      const problem =
-        cut.problem && last?.kind === "error" ? `${cut.problem} ${last.text.slice(0, 500)}` : cut.problem;
-      ledger.update(this.run.id, { ...cut, problem, refusals, endedAt });
-    }
+    const ending = result ? judge(result) : explain(cut, lines);
+    const { inputTokens, outputTokens, costUsd, resetsAt } = result ?? {};
+    const spent = { inputTokens, outputTokens, costUsd, resetsAt };
+    ledger.update(this.run.id, { ...ending, ...spent, refusals: refusalsOf(lines), endedAt: Date.now() });
     rmSync(this.run.open.scratch, { recursive: true, force: true });
   }
 

@@ -7,7 +7,10 @@ export const MAX_TICKET_BYTES = 8 * MAX_DOCUMENT_CHARACTERS;
 /** The baton, the config, a prompt or a document. A larger one stops the loop, and is named. */
 export const MAX_BUS_FILE_BYTES = 8 * 1024 * 1024;
 
-/** One photo or log, from a person or as raw data. */
+/** All the raw data of one report. It is copied into the round; more goes back to its author. */
+export const MAX_RAW_DATA_BYTES = 100 * 1024 * 1024;
+
+/** One photo or log from a person. The largest of a phone's photos is half of it. */
 export const MAX_ATTACHMENT_BYTES = 50 * 1024 * 1024;
 
 /** Files with one answer, options of one gate, or data files behind one figure. */
@@ -22,8 +25,14 @@ export const MAX_LOOPS = 100;
 /** How often the baton file is looked at: a hand edit must start the next role within a second. */
 export const BATON_POLL_MS = 200;
 
-/** How often a waiting turn looks again, and a role that outlived the server is looked for. */
+/** How often a git lock is looked at again, and a running role's output is fetched. */
 export const RECHECK_MS = 500;
+
+/** How often a process that the loop waits for is signalled, which costs next to nothing. */
+export const PROCESS_POLL_MS = 200;
+
+/** A signal also reaches a zombie or a reused pid, so the process table is read this often too. */
+export const PROCESS_RECHECK_MS = 10_000;
 
 /** git holds a lock for moments. One that is older was left behind, or is someone's open editor. */
 export const STALE_LOCK_MS = 10_000;
@@ -40,9 +49,12 @@ export const MAX_ENTRY_CHARACTERS = 2000;
 /** A role's raw output is deleted after this. Its row in the ledger stays. */
 export const OUTPUT_LIFETIME_MS = 30 * 86_400_000;
 
+/** A row of the ledger is deleted after this, and with it a limit that it observed. */
+export const LEDGER_LIFETIME_MS = 180 * 86_400_000;
+
 /** The newest runs and windows that a report lists. */
 export const MAX_LISTED_RUNS = 200;
 export const MAX_LISTED_WINDOWS = 14;
 
-/** How much of a doubtful edit a gate shows. All of it is in the round's folder. */
+/** How much of a doubtful edit a gate shows. All of it is in `_bus/set-aside`. */
 export const MAX_SHOWN_EDIT_CHARACTERS = 20_000;

@@ -37,13 +37,14 @@ function nextRound(baton: Baton, maxRounds: number): Baton {
   return baton.round < maxRounds + baton.extraRounds ? next : toPerson(next, roundLimitGate(baton.round));
 }
 
-function findingOf({ kind, question }: Gate, { label, effect }: GateOption, note: string): string {
-  if (effect === "fail") return `This check failed on the device, and must pass: ${question}\n${note}`.trim();
-  return kind === "decision" ? `${question} Decided: ${label}\n${note}`.trim() : note.trim();
+function findingOf({ kind, question, check }: Gate, { label, effect }: GateOption, note: string): string {
+  const log = check ? ` (its log was to go to ${check.saveTo})` : "";
+  if (effect === "fail") return `This check failed on the device, and must pass: ${question}${log}\n${note}`;
+  return kind === "decision" ? `${question} Decided: ${label}\n${note}` : note;
 }
 
 function release(before: Baton, gate: Gate, event: Extract<LoopEvent, { type: "release" }>): Baton {
-  const finding = findingOf(gate, event.option, event.note);
+  const finding = findingOf(gate, event.option, event.note).trim();
   const baton = finding ? { ...before, findings: [...before.findings, finding] } : before;
   switch (event.option.effect) {
     case "pass":
@@ -95,7 +96,7 @@ export function move(baton: Baton, event: LoopEvent): Baton {
     case "resume":
       return { ...(owner === "human" && !gate ? handOver(baton) : baton), paused: false };
     case "stop":
-      return owner === "human" ? baton : toPerson(baton, null);
+      return owner === "human" && !gate ? baton : toPerson(baton, null);
     case "release":
       return gate ? release(baton, gate, event) : baton;
     case "held":

@@ -28,8 +28,11 @@ export function measureUsage(runs: Spending[], settings: QuotaSettings, now: num
     window.limited = true;
     // A limit that is hit before the loop has spent anything says nothing about its size.
     limitUsd ??= window.costUsd || null;
-    window.endsAt = Math.min(window.endsAt, resetsAt ?? window.endsAt);
-    refusedUntil = resetsAt ?? (endedAt ?? startedAt) + Math.min(RATE_LIMIT_REST_MS, windowMs);
+    const hitAt = endedAt ?? startedAt;
+    // An end that is already past would have the loop try again without a pause.
+    const end = resetsAt && resetsAt > hitAt ? resetsAt : null;
+    window.endsAt = Math.min(window.endsAt, end ?? window.endsAt);
+    refusedUntil = end ?? hitAt + Math.min(RATE_LIMIT_REST_MS, windowMs);
   }
   const restAtUsd = limitUsd && (limitUsd * settings.restAtPercent) / 100;
   const last = windows.at(-1);

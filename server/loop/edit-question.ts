@@ -1,0 +1,31 @@
+import { createPatch } from "diff";
+import type { Gate } from "../../shared/loop/baton.ts";
+import { editGate } from "../../shared/loop/gates.ts";
+import { MAX_SHOWN_EDIT_CHARACTERS } from "../../shared/loop/limits.ts";
+import { BUS, writeBusFile } from "./bus.ts";
+import type { Texts } from "./tables.ts";
+
+// Two texts that share nothing take quadratic time to compare.
+const DIFF_OPTIONS = { context: 1, timeout: 200 };
+
+/** The gate that shows edits which may be a role's. Their diff is kept, so that undoing them loses nothing. */
+export function askAboutEdits(repo: string, before: Texts, after: Texts): Gate {
+  const paths = Object.keys(after).filter((path) => after[path] !== before[path]);
+  const patchOf = (path: string): string => {
+    const patch = createPatch(
+      path,
+      before[path] ?? "",
+      after[path] ?? "",
+      undefined,
+      undefined,
+      DIFF_OPTIONS,
+    );
+    return patch?.replace(/^Index.*\n=+\n/, "") ?? `${path} is now:\n${after[path]}`;
+  };
+  const patch = paths.map(patchOf).join("\n");
+  const file = `set-aside/${Date.now()}.diff`;
+  writeBusFile(repo, file, patch);
+  const isShort = patch.length <= MAX_SHOWN_EDIT_CHARACTERS;
+  const names = paths.map((path) => `${BUS}/${path}`);
+  return editGate(names, isShort ? patch.trimEnd() : `The change is too long to show. Read ${BUS}/${file}.`);
+}
