@@ -9,6 +9,7 @@ const RULE = [
   "For work of three steps or more, keep a todo list that the user can follow from their phone:",
   '- First, `pocketdeck todo set "first step" "second step" "third step"`. Run it again if the plan changes.',
   "- Run `pocketdeck todo doing N` as you start step N, and `pocketdeck todo done N` as you finish it.",
+  "- A subagent shares its parent's list, and leaves it alone.",
   END,
 ];
 

@@ -5,6 +5,8 @@ import CirclePlay from "lucide-solid/icons/circle-play";
 import { Index, type JSX, type ParentProps, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import type { TodoList as List } from "../../shared/todos/contract.ts";
+import { member } from "../link/store.ts";
+import { Badge } from "../ui/notice.tsx";
 import { listOf } from "./lists.ts";
 import { Count } from "./progress.tsx";
 
@@ -48,6 +50,11 @@ export function TodoList(props: { sessionId: string }): JSX.Element {
       {(list) => (
         <ListPanel list={list()}>
           <h2>Todos</h2>
+          <Show when={member("mirror", "mirror")?.state === "failing"}>
+            <a class="todo-origin" href="/todos">
+              <Badge tone="bad">Mirror failing</Badge>
+            </a>
+          </Show>
         </ListPanel>
       )}
     </Show>

@@ -1,0 +1,91 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { testSandbox } from "../support/deck.ts";
+import { startServer } from "../support/server.ts";
+import { PASSWORD, startRadicale, vtodo } from "./radicale.ts";
+import { AWKWARD, configure, mirrorIs, todoCommand } from "./support.ts";
+
+async function start(account = {}) {
+  const sandbox = await testSandbox();
+  const radicale = await startRadicale(sandbox);
+  configure(sandbox, { caldav: { ...radicale.account, ...account } });
+  const server = await startServer(sandbox);
+  const phone = await server.pair();
+  const todo = todoCommand(sandbox);
+  /** Gives the requests that wrote. */
+  const mirrored = async (...args: string[]) => {
+    radicale.link.methods.length = 0;
+    await todo(...args);
+    await mirrorIs(phone, "current");
+    return radicale.link.methods.filter((method) => !["PROPFIND", "REPORT"].includes(method));
+  };
+  return { sandbox, radicale, server, phone, todo, mirrored };
+}
+
+test("todos reach Radicale as typed, in an orange list, and edits by hand are repaired", async () => {
+  const { radicale, server, mirrored } = await start();
+  await radicale.makeList("events", "claude code", "VEVENT");
+  await mirrored("set", ...AWKWARD);
+  expect(radicale.lists().find(({ name }) => name === "Claude Code")?.props).toMatchObject({
+    "ICAL:calendar-color": "#FF9500",
+    "C:supported-calendar-component-set": "VTODO",
+  });
+  expect(radicale.titles()).toEqual(AWKWARD.map((text) => `[app·a1b2] ${text}`));
+  expect(radicale.items()[0].note).toBe(`a1b2c3d4#1\n${server.url}/todos`);
+  expect(await mirrored("set", ...AWKWARD)).toEqual([]);
+  expect(await mirrored("done", "1")).toEqual(["PUT"]);
+
+  const [, edited, deleted] = radicale.items();
+  await radicale.direct(
+    "PUT",
+    edited.path,
+    edited.data.replace("SUMMARY:", "DUE:20300101T000000Z\r\nSUMMARY:x"),
+  );
+  await radicale.direct("DELETE", deleted.path);
+  await radicale.direct(
+    "PUT",
+    edited.path.replace(/[^/]+$/, "old.ics"),
+    vtodo("old", "[app·dead] x", "deadbeef#1"),
+  );
+  expect(await mirrored("doing", "4")).toEqual(["PUT", "PUT", "PUT"]);
+  expect(await mirrored("prune")).toEqual(["DELETE"]);
+  expect(radicale.items()).toMatchObject([
+    { status: "COMPLETED", priority: "" },
+    { title: edited.title, status: "NEEDS-ACTION", data: expect.stringContaining("DUE:2030") },
+    { title: deleted.title },
+    { title: `▶ [app·a1b2] ${AWKWARD[3]}`, priority: "1" },
+  ]);
+
+  await radicale.direct("DELETE", edited.path.replace(/[^/]+$/, ""));
+  await mirrored("set", "anew");
+  expect(radicale.titles()).toEqual(["[app·a1b2] anew"]);
+});
+
+test("a wrong password and a server that is down are named with the fix, and the password never shows", async () => {
+  const { sandbox, radicale, server, phone, todo } = await start({ password: "wr0ng-pass" });
+  await todo("set", "a");
+  const refused = await mirrorIs(phone, "failing", "caldav_password");
+  expect(refused.problem.message).toContain("config.json");
+
+  await server.stop();
+  configure(sandbox, { mirror: " CalDAV ", caldav: radicale.account });
+  radicale.goDown();
+  await server.start();
+  const down = await mirrorIs(phone, "failing", "caldav_unreachable");
+  expect(down.problem.message).toContain("ECONNREFUSED");
+  await radicale.comeBack();
+  await expect.poll(() => radicale.titles()).toEqual(["[app·a1b2] a"]);
+
+  await server.stop();
+  configure(sandbox, { caldav: { ...radicale.account, url: `http://dev:wr0ng-pass@127.0.0.1:1` } });
+  const { stderr } = await sandbox.pocketdeck("up", "--port", "0");
+  expect(stderr).toContain('"todos.caldav.url": use "username" and "password"');
+  const log = readFileSync(join(sandbox.dataDir, "logs", "server.log"), "utf8");
+  expect(log).toContain("caldav_password");
+  const shown = JSON.stringify([log, stderr, server.output(), refused, down]);
+  for (const secret of [PASSWORD, "wr0ng-pass"]) {
+    expect(shown).not.toContain(secret);
+    expect(shown).not.toContain(Buffer.from(`dev:${secret}`).toString("base64"));
+  }
+});
