@@ -17,12 +17,12 @@ test("a turn waits for a configured program, says so, pushes once, and holds up 
   const script = sandbox.write(join(sandbox.bin, name), "read line");
   const builder = spawn("/bin/sh", [script]);
   sandbox.onDispose(() => builder.kill());
+  const other = await createLoop(sandbox, phone, {}, "다른 앱");
   loop.script("design", 1, ENOUGH);
   await loop.start();
   expect((await loop.cli("status")).stdout).toContain(`Waiting: Waiting for ${name} to end.`);
   expect((await pushes.next()).payload.notification.title).toContain("app: the loop has waited");
 
-  const other = await createLoop(sandbox, phone, {}, "다른 앱");
   await other.start();
   await other.gate("That is enough.");
   expect(await loop.outcomes()).toEqual([]);
