@@ -1,8 +1,11 @@
 import type { RouteDefinition } from "@solidjs/router";
+import Columns3 from "lucide-solid/icons/columns-3";
 import Inbox from "lucide-solid/icons/inbox";
 import Settings from "lucide-solid/icons/settings";
 import SquareTerminal from "lucide-solid/icons/square-terminal";
 import { type Component, lazy } from "solid-js";
+import type { Role } from "../shared/roles.ts";
+import { may } from "./api/device.ts";
 import { InboxPage } from "./inbox/inbox-page.tsx";
 import { ItemPage } from "./inbox/item-page.tsx";
 import { pendingItems } from "./inbox/pending.ts";
@@ -19,6 +22,8 @@ export const ROUTES: RouteDefinition[] = [
   { path: "/inbox/:id", component: ItemPage },
   { path: "/sessions", component: lazy(() => import("./sessions/sessions-page.tsx")) },
   { path: "/sessions/:id", component: lazy(() => import("./sessions/session-page.tsx")) },
+  { path: "/board", component: lazy(() => import("./deck/board.tsx")) },
+  { path: "/more", component: lazy(() => import("./shell/more-page.tsx")) },
   { path: "/settings", component: lazy(() => import("./settings/settings-page.tsx")) },
   ...FEATURES.flatMap(({ PAGES = [] }) => PAGES),
   { path: "*", component: NotFound },
@@ -30,12 +35,26 @@ export interface Tab {
   icon: Component;
   /** How many things there wait for a person. */
   count?: () => number;
+  /** A device with a lower role is not offered it. */
+  role?: Role;
 }
 
-/** Along the bottom of a phone, and down the side of a desktop. */
-export const TABS: Tab[] = [
+const TABS: Tab[] = [
   { href: "/inbox", label: "Inbox", icon: Inbox, count: () => pendingItems().length },
   { href: "/sessions", label: "Sessions", icon: SquareTerminal },
+  { href: "/board", label: "Board", icon: Columns3 },
   ...FEATURES.flatMap((feature) => feature.TABS ?? []),
   { href: "/settings", label: "Settings", icon: Settings },
 ];
+
+/** What a phone's tab bar holds beside "More". */
+const UNDER_THE_THUMB = ["/inbox", "/sessions", "/todos", "/loops"];
+
+export function isUnderThumb({ href }: Tab): boolean {
+  return UNDER_THE_THUMB.includes(href);
+}
+
+/** Down the side of a desktop, and in the palette. */
+export function allTabs(): Tab[] {
+  return TABS.filter(({ role = "view" }) => may(role));
+}

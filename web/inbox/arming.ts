@@ -11,6 +11,10 @@ export interface Arming {
   check(): void;
 }
 
+function ancestorsOf({ parentElement }: Element): Element[] {
+  return parentElement ? [parentElement, ...ancestorsOf(parentElement)] : [];
+}
+
 /** Armed once an element has kept its place for a moment, so that it takes no tap meant for another. */
 export function createArming(element: () => HTMLElement): Arming {
   const [armed, setArmed] = createSignal(false);
@@ -24,14 +28,18 @@ export function createArming(element: () => HTMLElement): Arming {
   }
 
   function check(): void {
-    const [newTop, newHeight] = [element().getBoundingClientRect().top + scrollY, document.body.offsetHeight];
-    // A page that gets shorter can scroll by itself.
+    const scrolled = ancestorsOf(element()).reduce((sum, { scrollTop }) => sum + scrollTop, 0);
+    const newTop = element().getBoundingClientRect().top + scrolled;
+    const newHeight = element().closest("[data-scrolls]")?.scrollHeight ?? document.body.offsetHeight;
+    // A page or a list that gets shorter can scroll by itself.
     if (Math.abs(newTop - top) > 1 || newHeight < height) disarm();
     [top, height] = [newTop, newHeight];
   }
 
   const observer = new ResizeObserver(check);
-  onMount(() => observer.observe(document.body));
+  onMount(() => {
+    for (const box of new Set([document.body, ...ancestorsOf(element())])) observer.observe(box);
+  });
   disarm();
   onCleanup(() => {
     observer.disconnect();

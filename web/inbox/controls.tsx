@@ -45,7 +45,7 @@ export function Controls(props: ParentProps): JSX.Element {
   const way = createMemo(() => canAnswer(item()) && item().path);
   createEffect(on(way, arming.disarm));
   return (
-    <div ref={element} class="card-controls stack">
+    <div ref={element} class="card-controls stack" data-item={item().id}>
       <Switch>
         <Match when={canAnswer(item())}>
           <ArmingContext.Provider value={arming}>{props.children}</ArmingContext.Provider>
@@ -77,6 +77,7 @@ export function AnswerButton(props: AnswerButtonProps): JSX.Element {
   return (
     <Button
       variant={props.variant}
+      data-answer={props.answer.answers ? "allow" : props.answer.decision}
       held={!armed() || send.busy() || props.incomplete || !may(roleNeeded(item(), props.answer))}
       onPointerDown={() => {
         check();

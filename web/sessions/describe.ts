@@ -11,6 +11,16 @@ export const STATES: Record<SessionState, { label: string; tone: Tone }> = {
   ended: { label: "Ended", tone: "neutral" },
 };
 
+/** The one that has waited longest; or else the latest to start working; or else the latest to change. */
+export function headSession(sessions: Session[]): Session | undefined {
+  const latestFirst = sessions.toSorted((a, b) => b.since - a.since);
+  return (
+    latestFirst.findLast(({ state }) => state === "waiting") ??
+    latestFirst.find(({ state }) => state === "working") ??
+    latestFirst[0]
+  );
+}
+
 export function folderName(path: string): string {
   return visibleText(path.split("/").findLast(Boolean) ?? path);
 }

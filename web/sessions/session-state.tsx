@@ -1,9 +1,13 @@
 import "./sessions.css";
-import type { JSX } from "solid-js";
+import Folder from "lucide-solid/icons/folder";
+import GitBranch from "lucide-solid/icons/git-branch";
+import { type JSX, type ParentProps, Show } from "solid-js";
 import type { Session } from "../../shared/sessions/contract.ts";
+import { visibleText } from "../../shared/visible-text.ts";
+import { member } from "../link/store.ts";
 import { Elapsed } from "../ui/elapsed.tsx";
 import { Badge } from "../ui/notice.tsx";
-import { STATES } from "./describe.ts";
+import { folderName, STATES } from "./describe.ts";
 
 /** The state, its reason and its age, on one line whose height never changes. */
 export function StateLine(props: { session: Session }): JSX.Element {
@@ -13,6 +17,27 @@ export function StateLine(props: { session: Session }): JSX.Element {
       <Badge tone={state().tone}>{state().label}</Badge>
       <span class="truncate">{props.session.reason}</span>
       <Elapsed since={props.session.since} />
+    </div>
+  );
+}
+
+/** The folder and the branch. */
+export function Whereabouts(props: ParentProps<{ session: Session }>): JSX.Element {
+  return (
+    <div class="whereabouts">
+      <Folder />
+      <span class="truncate" title={visibleText(props.session.cwd)}>
+        {folderName(props.session.cwd)}
+      </span>
+      <Show when={member("repos", props.session.id)?.branch}>
+        {(branch) => (
+          <>
+            <GitBranch />
+            <span class="truncate">{visibleText(branch())}</span>
+          </>
+        )}
+      </Show>
+      {props.children}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { type JSX, Show } from "solid-js";
 import { device, may } from "../api/device.ts";
+import { DeskSettings } from "../deck/settings.tsx";
 import { Devices, ThisDevice } from "../devices/device-settings.tsx";
 import { PushSettings } from "../push/push-settings.tsx";
 import { Page } from "../ui/page.tsx";
@@ -10,6 +11,7 @@ export default function SettingsPage(): JSX.Element {
     <Page title="Settings">
       <Show when={device()}>{(paired) => <ThisDevice device={paired()} />}</Show>
       <PushSettings />
+      <DeskSettings />
       <Show when={may("full")}>
         <Devices />
       </Show>

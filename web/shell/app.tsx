@@ -7,10 +7,13 @@ import { LinkBanner } from "../link/link-banner.tsx";
 import { fresh } from "../link/store.ts";
 import { sweepDrafts } from "../ui/draft.ts";
 import { onEvent, onResume } from "../ui/events.ts";
-import { showInboxOnResume, showPendingCount } from "./attention.ts";
+import { isDesktop } from "../ui/platform.ts";
+import { showAttention, showInboxOnResume } from "./attention.ts";
 import { Crashed } from "./home.tsx";
 import { Tabs } from "./tabs.tsx";
+import { isMedium } from "./width.ts";
 
+const DeckHost = lazy(() => import("../deck/host.tsx"));
 const PairPage = lazy(() => import("../devices/pair-page.tsx"));
 
 /** An unpaired device gets the pairing page at any address, and is still at that address afterwards. */
@@ -21,7 +24,7 @@ export function App(props: ParentProps): JSX.Element {
     onEvent<MessageEvent>(navigator.serviceWorker, "message", ({ data }) => navigate(data.navigate));
   }
   createEffect(() => device() === null && sweepDrafts(0));
-  showPendingCount();
+  showAttention();
   return (
     <ErrorBoundary fallback={(error) => <Crashed error={error} />}>
       <Show when={device() !== null && !/^\/pair\/?$/.test(location.pathname)} fallback={<PairPage />}>
@@ -34,6 +37,9 @@ export function App(props: ParentProps): JSX.Element {
 function Shell(props: ParentProps): JSX.Element {
   const checkPush = (): void =>
     void import("../push/subscription.ts").then((push) => push.checkSubscription()).catch(() => {});
+  const location = useLocation();
+  // A phone that a notification has opened loads the card and nothing else.
+  const hasDeck = (): boolean => isDesktop() || isMedium() || !/^\/(inbox|$)/.test(location.pathname);
   keepLink();
   showInboxOnResume();
   checkPush();
@@ -44,6 +50,11 @@ function Shell(props: ParentProps): JSX.Element {
       <main>
         <LinkBanner />
         <Suspense>{props.children}</Suspense>
+        <Suspense>
+          <Show when={hasDeck()}>
+            <DeckHost />
+          </Show>
+        </Suspense>
       </main>
     </div>
   );

@@ -1,17 +1,43 @@
 import { useNavigate } from "@solidjs/router";
-import { createEffect, on } from "solid-js";
+import { createEffect, createMemo, on } from "solid-js";
+import type { Session } from "../../shared/sessions/contract.ts";
 import { device } from "../api/device.ts";
 import { pendingItems } from "../inbox/pending.ts";
-import { fresh, loaded } from "../link/store.ts";
+import { fresh, live, loaded } from "../link/store.ts";
+import { headSession, STATES } from "../sessions/describe.ts";
+import type { Tone } from "../ui/notice.tsx";
 import { onEvent } from "../ui/events.ts";
 import { isDesktop } from "../ui/platform.ts";
 
-export function showPendingCount(): void {
+/** The colours that states have on the dark tile of the app's icon. */
+const ICON_COLOURS: Record<Tone, string> = { waiting: "#ff9433", good: "#3ecf7a", bad: "#ff5c5c", neutral: "#a3a3ad" };
+
+function iconFor({ state }: Session): string {
+  const colour = ICON_COLOURS[STATES[state].tone];
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 64 64"><rect width="64" height="64" rx="14" fill="${colour}"/><path d="m16 19 14 13-14 13m20 0h13" fill="none" stroke="#1d1d21" stroke-width="7" stroke-linecap="round" stroke-linejoin="round"/></svg>`;
+  return `data:image/svg+xml,${encodeURIComponent(svg)}`;
+}
+
+/** The tab's title and icon follow the head session, and the app's badge counts what is pending. */
+export function showAttention(): void {
+  const icon = document.querySelector("link[rel=icon]") as HTMLLinkElement;
+  const plainIcon = icon.href;
+  const head = createMemo(() => headSession(live.sessions));
+  const count = createMemo(() => pendingItems().length);
+  const iconHref = createMemo(() => {
+    const session = head();
+    return session && fresh() ? iconFor(session) : plainIcon;
+  });
+  createEffect(() => icon.setAttribute("href", iconHref()));
   createEffect(() => {
-    const count = pendingItems().length;
-    document.title = count ? `(${count}) pocketdeck` : "pocketdeck";
+    const session = head();
+    const subject = session ? `${STATES[session.state].label}: ${session.title} · ` : "";
+    document.title = `${count() ? `(${count()}) ` : ""}${subject}pocketdeck`;
+  });
+  createEffect(() => {
+    const pending = count();
     // Until the state is known, the badge that the last push set is the better guess.
-    if ((loaded() && fresh()) || device() === null) navigator.setAppBadge?.(count).catch(() => {});
+    if ((loaded() && fresh()) || device() === null) navigator.setAppBadge?.(pending).catch(() => {});
   });
 }
 

@@ -1,26 +1,44 @@
-import { A } from "@solidjs/router";
-import { type JSX, Show } from "solid-js";
-import { fresh } from "../link/store.ts";
-import { TABS } from "../routes.ts";
-import { Badge } from "../ui/notice.tsx";
+import { A, useLocation } from "@solidjs/router";
+import Ellipsis from "lucide-solid/icons/ellipsis";
+import { For, type JSX, Show } from "solid-js";
+import { allTabs, isUnderThumb, type Tab } from "../routes.ts";
+import { isWide } from "./width.ts";
+
+export function furtherTabs(): Tab[] {
+  return allTabs().filter((tab) => !isUnderThumb(tab));
+}
+
+const MORE: Tab = {
+  href: "/more",
+  label: "More",
+  icon: Ellipsis,
+  count: () => furtherTabs().reduce((sum, tab) => sum + (tab.count?.() ?? 0), 0),
+};
+
+export function TabFace(props: { tab: Tab }): JSX.Element {
+  return (
+    <>
+      <props.tab.icon />
+      <span>{props.tab.label}</span>
+      <Show when={props.tab.count?.()}>{(count) => <span class="tab-count">{count()}</span>}</Show>
+    </>
+  );
+}
 
 export function Tabs(): JSX.Element {
+  const location = useLocation();
+  const isFurther = (): boolean => furtherTabs().some(({ href }) => location.pathname.startsWith(href));
+  const onPhone = (): Tab[] => [...allTabs().filter(isUnderThumb), MORE];
   return (
     <nav class="tabs" aria-label="Main">
-      <p class="tabs-brand">
-        <img src="/icon.svg" alt="" width="28" height="28" />
-        pocketdeck
-      </p>
-      {TABS.map((tab) => (
-        <A class="tab" href={tab.href}>
-          <tab.icon />
-          <span>{tab.label}</span>
-          <Show when={tab.count?.()}>{(count) => <span class="tab-count">{count()}</span>}</Show>
-        </A>
-      ))}
-      <p class="tabs-link">
-        <Badge tone={fresh() ? "good" : "neutral"}>{fresh() ? "Connected" : "Connecting"}</Badge>
-      </p>
+      <img class="tabs-brand" src="/icon.svg" alt="pocketdeck" width="28" height="28" />
+      <For each={isWide() ? allTabs() : onPhone()}>
+        {(tab) => (
+          <A class="tab" inactiveClass={tab === MORE && isFurther() ? "active" : "inactive"} href={tab.href}>
+            <TabFace tab={tab} />
+          </A>
+        )}
+      </For>
     </nav>
   );
 }

@@ -1,0 +1,66 @@
+import "./board.css";
+import { createMemo, For, type JSX, Show } from "solid-js";
+import type { Session } from "../../shared/sessions/contract.ts";
+import { CardList } from "../inbox/card-list.tsx";
+import { pendingItems } from "../inbox/pending.ts";
+import { live, loaded } from "../link/store.ts";
+import { STATES } from "../sessions/describe.ts";
+import { SessionRow } from "../sessions/session-row.tsx";
+import { Badge } from "../ui/notice.tsx";
+import { Loading, Page } from "../ui/page.tsx";
+import { LANE_OF, LANES, type Lane } from "./sections.ts";
+import { oldestFirst, workspaceOf } from "./workspace.ts";
+
+const NOTHING: Record<Lane, string> = {
+  waiting: "Nothing needs you.",
+  working: "Nothing is running.",
+  idle: "No session is idle.",
+};
+
+function Column(props: { lane: Lane }): JSX.Element {
+  const sessions = createMemo(() => oldestFirst(live.sessions.filter(({ state }) => LANE_OF[state] === props.lane)));
+  const items = createMemo(() => (props.lane === "waiting" ? pendingItems() : []));
+  // A card names its session, and so stands for it.
+  const withoutCard = (): Session[] => sessions().filter(({ id }) => !items().some(({ sessionId }) => sessionId === id));
+  const count = (): number => sessions().length + items().filter(({ sessionId }) => !sessionId).length;
+  const { label, tone } = STATES[props.lane];
+  return (
+    <section class="stack" aria-label={label}>
+      <h2>
+        <Badge tone={tone}>{label}</Badge> {count()}
+      </h2>
+      <CardList items={items()} />
+      <Show when={withoutCard().length}>
+        <ul class="stack">
+          <For each={withoutCard()}>
+            {(session) => (
+              <SessionRow session={session}>
+                <Show when={live.workspaces.length > 1}>
+                  <small class="truncate">{workspaceOf(session.id)?.name}</small>
+                </Show>
+              </SessionRow>
+            )}
+          </For>
+        </ul>
+      </Show>
+      <Show when={count() === 0}>
+        <p class="board-nothing">{NOTHING[props.lane]}</p>
+      </Show>
+    </section>
+  );
+}
+
+/** Every session of every workspace. */
+export default function Board(): JSX.Element {
+  return (
+    <Page wide title="Board">
+      <Show when={loaded()} fallback={<Loading />}>
+        <div class="board">
+          {LANES.map((lane) => (
+            <Column lane={lane} />
+          ))}
+        </div>
+      </Show>
+    </Page>
+  );
+}

@@ -1,0 +1,95 @@
+import "./broadcast.css";
+import { createSignal, For, type JSX, Show } from "solid-js";
+import { createStore, reconcile } from "solid-js/store";
+import type { Session } from "../../shared/sessions/contract.ts";
+import { MAX_PROMPT_CHARACTERS } from "../../shared/terminal/limits.ts";
+import { createAction } from "../api/requests.ts";
+import { live } from "../link/store.ts";
+import { folderName, STATES } from "../sessions/describe.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { createDraft } from "../ui/draft.ts";
+import { isComposing } from "../ui/events.ts";
+import { Choice, TextArea } from "../ui/fields.tsx";
+import { Badge } from "../ui/notice.tsx";
+import { type Delivery, describeDeliveries, OUTCOMES, sendToEach } from "./deliveries.ts";
+import type { Closable } from "./overlay.tsx";
+import { oldestFirst, sessionsHere, workspaceOf } from "./workspace.ts";
+
+const newId = (): string => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+export default function Broadcast(props: Closable): JSX.Element {
+  const [text, setText] = createDraft("broadcast", "");
+  // The id stays with its text, so that sending again after a failure reaches nobody twice.
+  let promptId = newId();
+  const [chosen, setChosen] = createSignal<string[]>([]);
+  const [deliveries, setDeliveries] = createStore<Record<string, Delivery>>({});
+  const canReceive = ({ id, pane, state }: Session): boolean => id in deliveries || (pane !== null && state !== "ended");
+  const candidates = (): Session[] => [...new Set([...sessionsHere(), ...oldestFirst(live.sessions)])].filter(canReceive);
+  const due = (): string[] => chosen().filter((id) => deliveries[id]?.outcome !== "sent");
+
+  const send = createAction(async () => {
+    if (!text().trim() || !due().length) return;
+    await sendToEach(due(), { id: promptId, text: text() }, setDeliveries);
+    if (!due().length) setText("");
+  });
+  function write(typed: string): void {
+    promptId = newId();
+    setText(typed);
+    setDeliveries(reconcile({}));
+  }
+  function sendOnChord(event: KeyboardEvent): void {
+    if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey) || isComposing(event)) return;
+    event.preventDefault();
+    send.run();
+  }
+
+  return (
+    <Dialog title="Broadcast a prompt" onClose={props.onClose}>
+      <form class="stack broadcast" onKeyDown={sendOnChord}>
+        <TextArea label="Prompt" autofocus readOnly={send.busy()} maxLength={MAX_PROMPT_CHARACTERS} value={text()} onValue={write} />
+        <div class="broadcast-choose">
+          <small>Send to</small>
+          <Button variant="quiet" onClick={() => setChosen(sessionsHere().filter(canReceive).map(({ id }) => id))}>
+            This workspace
+          </Button>
+          <Button variant="quiet" onClick={() => setChosen(candidates().map(({ id }) => id))}>
+            All
+          </Button>
+          <Button variant="quiet" onClick={() => setChosen([])}>
+            None
+          </Button>
+        </div>
+        <ul class="panel" aria-label="Sessions">
+          <For each={candidates()} fallback={<li class="row muted">No session has a terminal to type in.</li>}>
+            {(session) => {
+              const delivery = (): Delivery | undefined => deliveries[session.id];
+              const badge = (): (typeof STATES)["idle"] => {
+                const outcome = delivery()?.outcome;
+                return outcome ? OUTCOMES[outcome] : STATES[session.state];
+              };
+              return (
+                <li>
+                  <Choice
+                    type="checkbox"
+                    label={<div class="truncate">{session.title}</div>}
+                    hint={delivery()?.why ?? [folderName(session.cwd), workspaceOf(session.id)?.name].filter(Boolean).join(" · ")}
+                    checked={chosen().includes(session.id)}
+                    onChecked={(on) => setChosen(on ? [...chosen(), session.id] : chosen().filter((id) => id !== session.id))}
+                  />
+                  <Badge tone={badge().tone}>{badge().label}</Badge>
+                </li>
+              );
+            }}
+          </For>
+        </ul>
+        <p role="status">
+          <Show when={!send.busy()}>{describeDeliveries(deliveries)}</Show>
+        </p>
+        <Button variant="primary" held={send.busy() || !due().length || !text().trim()} onClick={() => send.run()}>
+          {due().length ? `Send to ${due().length} ${due().length === 1 ? "session" : "sessions"}` : "Send"}
+        </Button>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,42 @@
+import type { JSX } from "solid-js";
+import { live } from "../link/store.ts";
+import { allTabs } from "../routes.ts";
+import { folderName, STATES } from "../sessions/describe.ts";
+import { Badge } from "../ui/notice.tsx";
+import { obstacleTo, pickSession, runCommand, switchWorkspace } from "./commands.ts";
+import { Hint } from "./hint.tsx";
+import { COMMAND_IDS, COMMANDS } from "./keys.ts";
+import type { Closable } from "./overlay.tsx";
+import { type Entry, Picker } from "./picker.tsx";
+import { goTo } from "./route.ts";
+import { LANE_OF, LANES } from "./sections.ts";
+import { allWorkspaces, oldestFirst, workspace, workspaceOf } from "./workspace.ts";
+
+function sessionEntries(): Entry[] {
+  const sessions = LANES.flatMap((lane) => oldestFirst(live.sessions).filter(({ state }) => LANE_OF[state] === lane));
+  return sessions.map((session) => ({
+    label: session.title,
+    detail: [folderName(session.cwd), workspaceOf(session.id)?.name].filter(Boolean).join(" · "),
+    aside: () => <Badge tone={STATES[session.state].tone}>{STATES[session.state].label}</Badge>,
+    run: () => pickSession(session.id),
+  }));
+}
+
+function actionEntries(): Entry[] {
+  const commands = COMMAND_IDS.filter((id) => !COMMANDS[id].keyOnly && !obstacleTo(id));
+  const otherWorkspaces = allWorkspaces().filter((one) => one !== workspace());
+  return [
+    ...otherWorkspaces.map(({ id, name }) => ({ label: `Switch to ${name}`, run: () => switchWorkspace(id) })),
+    ...allTabs().map(({ href, label }) => ({ label: `Go to ${label}`, run: () => goTo(href) })),
+    ...commands.map((id) => ({
+      label: COMMANDS[id].label,
+      aside: () => <Hint command={id} />,
+      run: () => runCommand(id),
+    })),
+  ];
+}
+
+export default function Palette(props: Closable): JSX.Element {
+  const entries = [...sessionEntries(), ...actionEntries()];
+  return <Picker title={COMMANDS.palette.label} entries={entries} onClose={props.onClose} />;
+}

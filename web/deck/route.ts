@@ -1,0 +1,33 @@
+import { type Navigator, useLocation, useNavigate } from "@solidjs/router";
+import { createEffect, createSignal } from "solid-js";
+import type { Session } from "../../shared/sessions/contract.ts";
+import { member } from "../link/store.ts";
+
+const [path, setPath] = createSignal(location.pathname);
+let navigator: Navigator | undefined;
+
+/** Lends the router to commands, which run outside any component. */
+export function lendRouter(): void {
+  const location = useLocation();
+  navigator = useNavigate();
+  createEffect(() => setPath(location.pathname));
+}
+
+export const currentPath = path;
+
+export function goTo(href: string): void {
+  navigator?.(href);
+}
+
+export function sessionPath(id: string | null): string {
+  return id ? `/sessions/${id}` : "/sessions";
+}
+
+export function sessionIdIn(href: string): string | null {
+  return /^\/sessions\/([^/?#]+)/.exec(href)?.[1] ?? null;
+}
+
+/** The session that the address names. */
+export function openSession(): Session | undefined {
+  return member("sessions", sessionIdIn(path()));
+}

@@ -1,0 +1,26 @@
+import { type JSX, Show, Suspense } from "solid-js";
+import { may } from "../api/device.ts";
+import { arrange, focusedId, layout } from "./arrangement.ts";
+import { Divider } from "./divider.tsx";
+import { percent } from "./splits.tsx";
+
+const [MIN_SHARE, MAX_SHARE] = [0.25, 0.75];
+
+/** The focused session's repository. */
+export function SidePanel(props: { visible: boolean }): JSX.Element {
+  const share = (): number => layout().panel.share;
+  const resize = (by: number): void =>
+    arrange(({ panel }) => {
+      panel.share = Math.min(MAX_SHARE, Math.max(MIN_SHARE, panel.share - by));
+    });
+  return (
+    <Show when={may("full") && layout().panel.open}>
+      <Divider upright label="Width of the side panel" at={1 - share()} style={{ left: percent(1 - share()) }} onMove={resize} />
+      <section class="side-panel" aria-label="Side panel" style={{ width: percent(share()) }}>
+        <Show keyed when={props.visible && focusedId()} fallback={<p class="empty">Open a session to see its changes.</p>}>
+          {(sessionId) => <Suspense>{sessionId}</Suspense>}
+        </Show>
+      </section>
+    </Show>
+  );
+}

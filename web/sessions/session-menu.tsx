@@ -1,0 +1,13 @@
+import type { JSX } from "solid-js";
+import type { Session } from "../../shared/sessions/contract.ts";
+import { runCommand } from "../deck/commands.ts";
+import { MenuButton, type MenuItem } from "../deck/menu.tsx";
+
+export function SessionMenu(props: { session: Session; label: string }): JSX.Element {
+  const items = ({ session } = props): MenuItem[] => [
+    { label: "Rename…", run: () => runCommand("rename", session) },
+    { label: "Move to…", run: () => runCommand("move", session) },
+    { label: session.state === "ended" ? "Remove…" : "End…", run: () => runCommand("end", session) },
+  ];
+  return <MenuButton label={props.label} items={items} />;
+}

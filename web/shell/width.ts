@@ -1,0 +1,14 @@
+import { type Accessor, createSignal } from "solid-js";
+
+function atLeast(pixels: number): Accessor<boolean> {
+  const query = matchMedia(`(min-width: ${pixels}px)`);
+  const [matches, setMatches] = createSignal(query.matches);
+  query.addEventListener("change", () => setMatches(query.matches));
+  return matches;
+}
+
+/** Room for the desk: a sidebar, tabs and splits. */
+export const isWide = atLeast(1000);
+
+/** Room for the list beside one session, as on a tablet held upright. */
+export const isMedium = atLeast(740);
