@@ -37,7 +37,7 @@ test("a real prompt reaches the phone as a push, and a tap on Allow runs the com
   await phone.waitForURL(push.payload.notification.navigate);
   const card = phone.getByRole("article");
   expect(await card.locator("pre").first().innerText()).toBe("touch approved.txt");
-  await expect.poll(() => phone.title()).toBe("(1) pocketdeck");
+  await expect.poll(() => phone.title()).toBe("(1) Waiting: Leave a marker · pocketdeck");
   await button(card, "Allow").tap({ trial: true });
   await checkScreen(phone, "card");
   expect(existsSync(made)).toBe(false);
@@ -49,5 +49,5 @@ test("a real prompt reaches the phone as a push, and a tap on Allow runs the com
 
   await openTab(phone, "Sessions");
   await sees(phone.getByRole("listitem"), /^Idle$/);
-  expect(await phone.title()).toBe("pocketdeck");
+  expect(await phone.title()).toBe("Idle: Leave a marker · pocketdeck");
 });

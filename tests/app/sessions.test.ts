@@ -34,6 +34,7 @@ test("a session is started, trusted, watched and ended from the app", async () =
   const pane = paneAt(sandbox, started.pane as string);
   await pane.sees(" mode on");
   await pane.press("-l", "typed at the desk");
+  await button(page, "Terminal").tap();
   await sees(page.getByLabel("Current screen"), "typed at the desk");
   expect(await page.locator('.screen span[style*="color"]').count()).toBeGreaterThan(0);
   await page.getByRole("article").waitFor({ state: "detached" });
@@ -53,7 +54,8 @@ test("a session is started, trusted, watched and ended from the app", async () =
   await checkScreen(desk, "settings-desktop");
 
   await page.getByRole("link", { name: /Idle/ }).tap();
-  await button(page, "End").tap();
+  await button(page, "Session actions").tap();
+  await page.getByRole("menuitem", { name: "End…" }).tap();
   await checkScreen(page, "end-session");
   await phone.session({ id: started.id, state: "idle" });
   await button(page, "End session").tap();

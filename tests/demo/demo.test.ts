@@ -22,7 +22,7 @@ test("the demo prints a link that pairs, shows sessions in every live state, and
   const phone = clientFor(url, headers.getSetCookie()[0]?.split(";")[0]);
   await expect
     .poll(async () => (await phone.sessions()).map(({ state }) => state))
-    .toEqual(["waiting", "waiting", "waiting", "working", "idle", "error"]);
+    .toEqual(["waiting", "idle", "waiting", "working", "working", "idle", "error"]);
   demo.kill("SIGINT");
   expect(await once(demo, "exit")).toEqual([0, null]);
   expect(existsSync(socket)).toBe(false);

@@ -2,7 +2,7 @@
 import { describeInvitation } from "../../server/cli/invitation.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { startServer } from "../support/server.ts";
-import { setScene } from "./scene.ts";
+import { groupScene, setScene } from "./scene.ts";
 
 const sandbox = await createSandbox();
 // cloudflared, for `npm run demo -- --tunnel quick`, is on the user's own PATH.
@@ -20,6 +20,7 @@ try {
   await sandbox.pocketdeck("hooks", "install");
   const server = await startServer(sandbox, process.argv.slice(2));
   await setScene(sandbox);
+  await groupScene(server);
   console.log(describeInvitation(await server.invite()));
   console.log(
     `\nThe sessions' own terminals: tmux -S ${sandbox.tmuxSocket} attach\nCtrl-C ends the demo and removes all of it.`,

@@ -1,85 +1,47 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { MANUAL, startClaude } from "../support/claude.ts";
-import { bash, type Step, tool } from "../support/model.ts";
 import type { Sandbox } from "../support/sandbox.ts";
+import type { Server } from "../support/server.ts";
+import { STORIES } from "./stories.ts";
 
-const TOTAL =
-  "export function total(items) {\n  return items.reduce((sum, item) => sum + item.price, 0);\n}\n";
+const ARGS = [...MANUAL, "--allowedTools", "Bash(make *)", "Edit", "Write"];
+const ENV = ["CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_ENABLE_TODO_TOOLS=1", "CLAUDE_CODE_ENABLE_TASKS=0"];
 
-const choice = (label: string, description: string) => ({ label, description });
-
-function scripts(home: string): Record<string, [prompt: string, ...steps: Step[]]> {
-  const cart = join(home, "storefront/cart.js");
-  return {
-    api: [
-      "Tag the 2.4 release",
-      {
-        text: "The changelog is up to date, so I will tag it.",
-        ...bash('git tag -a v2.4.0 -m "Release 2.4.0"', { description: "Tag the release" }),
-      },
-      { text: "That is the release dealt with." },
-    ],
-    storefront: [
-      "Count quantities in the cart total",
-      tool("Read", { file_path: cart }),
-      {
-        text: "The total adds each price once, whatever the quantity.",
-        ...tool("Edit", {
-          file_path: cart,
-          old_string: "sum + item.price",
-          new_string: "sum + item.price * item.quantity",
-        }),
-      },
-    ],
-    billing: [
-      "Store invoices somewhere durable",
-      tool("AskUserQuestion", {
-        questions: [
-          {
-            question: "Which database should hold the invoices?",
-            header: "Database",
-            multiSelect: false,
-            options: [
-              choice("Postgres", "Already runs in production"),
-              choice("SQLite", "One file, nothing to operate"),
-            ],
-          },
-        ],
-      }),
-    ],
-    search: [
-      "Rebuild the search index",
-      bash("sleep 590", { description: "Rebuild the index", timeout: 600_000 }),
-    ],
-    docs: [
-      "Check the install guide",
-      { text: "The guide is **up to date**: both commands work as written." },
-    ],
-    mobile: ["Upgrade the navigation library", { status: 429 }],
-  };
-}
+const GROUPS = { Shop: ["storefront", "checkout", "search"], Platform: ["api", "billing"] };
 
 /** Starts real Claude Codes in small git repos, and leaves each in another state. */
 export async function setScene(sandbox: Sandbox): Promise<void> {
-  const scenes = Object.entries(scripts(sandbox.home)).map(([name, script]) => ({
-    cwd: sandbox.folder(name),
-    script,
-  }));
+  const scenes = Object.entries(STORIES).map(([name, story]) => ({ cwd: sandbox.folder(name), ...story }));
   sandbox.write(join(sandbox.home, ".gitconfig"), "[user]\nname = Demo\nemail = demo@example.com\n");
-  sandbox.write(join(sandbox.home, "storefront/cart.js"), TOTAL);
-  for (const {
-    cwd,
-    script: [prompt, ...steps],
-  } of scenes) {
+  for (const { cwd, branch, files = {}, prompt, steps } of scenes) {
+    for (const [name, content] of Object.entries(files)) sandbox.write(join(cwd, name), content);
     for (const args of [
       ["init", "-b", "main"],
       ["add", "."],
       ["commit", "--allow-empty", "-m", "Start"],
+      ["checkout", "-B", branch],
     ]) {
       await sandbox.run("git", args, { cwd });
     }
-    sandbox.model.script(prompt, ...steps);
-    const args = [...MANUAL, "--allowedTools", "Bash(sleep *)"];
-    await (await startClaude(sandbox, { cwd, args, env: ["CLAUDE_CODE_MAX_RETRIES=0"] })).prompt(prompt);
+    sandbox.model.script(prompt, ...steps(cwd));
+    await (await startClaude(sandbox, { cwd, args: ARGS, env: ENV })).prompt(prompt);
   }
+}
+
+/** Sorts the scene's sessions into groups, through a device that is paired for just that. */
+export async function groupScene(server: Server): Promise<void> {
+  const device = await server.pair("full", "Demo set-up");
+  const workspaceId = (await device.get("/api/deck")).body.workspaces[0].id;
+  const groupOf: Record<string, string> = {};
+  for (const [name, folders] of Object.entries(GROUPS)) {
+    const { group } = (await device.post(`/api/workspaces/${workspaceId}/groups`, { name })).body;
+    for (const folder of folders) groupOf[folder] = group.id;
+  }
+  for (const { id, cwd } of await device.sessions()) {
+    await device.request("PUT", `/api/sessions/${id}/place`, {
+      workspaceId,
+      groupId: groupOf[basename(cwd)],
+    });
+  }
+  await device.request("DELETE", `/api/devices/${device.id}`);
 }

@@ -66,9 +66,14 @@ export const button = (scope: Pick<Page, "getByRole">, name: string) =>
 export const sees = (scope: Pick<Page, "getByText">, text: string | RegExp) =>
   scope.getByText(text).first().waitFor();
 
-/** Opens one of the main tabs. */
-export const openTab = (page: Page, name: string) =>
-  page.getByRole("navigation").getByRole("link", { name }).click();
+/** Opens one of the main tabs. A phone has some of them under "More". */
+export async function openTab(page: Page, name: string) {
+  const tabs = page.getByRole("navigation", { name: "Main" });
+  await tabs.waitFor();
+  if (await tabs.getByRole("link", { name }).count()) return tabs.getByRole("link", { name }).click();
+  await tabs.getByRole("link", { name: "More" }).click();
+  await page.getByRole("main").getByRole("link", { name }).click();
+}
 
 export async function pairByLink(page: Page, url: string, name: string) {
   await page.goto(url);

@@ -32,7 +32,13 @@ export async function saveLayouts(): Promise<void> {
   for (const id of unsaved) {
     unsaved.delete(id);
     const saved = api("PATCH /api/workspaces/:id", { params: { id }, body: { layout: copies()[id] } });
-    if (await saved.then(() => true, ({ code }) => code !== "unreachable")) continue;
+    if (
+      await saved.then(
+        () => true,
+        ({ code }) => code !== "unreachable",
+      )
+    )
+      continue;
     unsaved.add(id);
     break;
   }

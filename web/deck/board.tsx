@@ -18,10 +18,13 @@ const NOTHING: Record<Lane, string> = {
 };
 
 function Column(props: { lane: Lane }): JSX.Element {
-  const sessions = createMemo(() => oldestFirst(live.sessions.filter(({ state }) => LANE_OF[state] === props.lane)));
+  const sessions = createMemo(() =>
+    oldestFirst(live.sessions.filter(({ state }) => LANE_OF[state] === props.lane)),
+  );
   const items = createMemo(() => (props.lane === "waiting" ? pendingItems() : []));
   // A card names its session, and so stands for it.
-  const withoutCard = (): Session[] => sessions().filter(({ id }) => !items().some(({ sessionId }) => sessionId === id));
+  const withoutCard = (): Session[] =>
+    sessions().filter(({ id }) => !items().some(({ sessionId }) => sessionId === id));
   const count = (): number => sessions().length + items().filter(({ sessionId }) => !sessionId).length;
   const { label, tone } = STATES[props.lane];
   return (

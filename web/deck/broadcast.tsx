@@ -24,8 +24,10 @@ export default function Broadcast(props: Closable): JSX.Element {
   let promptId = newId();
   const [chosen, setChosen] = createSignal<string[]>([]);
   const [deliveries, setDeliveries] = createStore<Record<string, Delivery>>({});
-  const canReceive = ({ id, pane, state }: Session): boolean => id in deliveries || (pane !== null && state !== "ended");
-  const candidates = (): Session[] => [...new Set([...sessionsHere(), ...oldestFirst(live.sessions)])].filter(canReceive);
+  const canReceive = ({ id, pane, state }: Session): boolean =>
+    id in deliveries || (pane !== null && state !== "ended");
+  const candidates = (): Session[] =>
+    [...new Set([...sessionsHere(), ...oldestFirst(live.sessions)])].filter(canReceive);
   const due = (): string[] => chosen().filter((id) => deliveries[id]?.outcome !== "sent");
 
   const send = createAction(async () => {
@@ -47,10 +49,26 @@ export default function Broadcast(props: Closable): JSX.Element {
   return (
     <Dialog title="Broadcast a prompt" onClose={props.onClose}>
       <form class="stack broadcast" onKeyDown={sendOnChord}>
-        <TextArea label="Prompt" autofocus readOnly={send.busy()} maxLength={MAX_PROMPT_CHARACTERS} value={text()} onValue={write} />
+        <TextArea
+          label="Prompt"
+          autofocus
+          readOnly={send.busy()}
+          maxLength={MAX_PROMPT_CHARACTERS}
+          value={text()}
+          onValue={write}
+        />
         <div class="broadcast-choose">
           <small>Send to</small>
-          <Button variant="quiet" onClick={() => setChosen(sessionsHere().filter(canReceive).map(({ id }) => id))}>
+          <Button
+            variant="quiet"
+            onClick={() =>
+              setChosen(
+                sessionsHere()
+                  .filter(canReceive)
+                  .map(({ id }) => id),
+              )
+            }
+          >
             This workspace
           </Button>
           <Button variant="quiet" onClick={() => setChosen(candidates().map(({ id }) => id))}>
@@ -61,7 +79,10 @@ export default function Broadcast(props: Closable): JSX.Element {
           </Button>
         </div>
         <ul class="panel" aria-label="Sessions">
-          <For each={candidates()} fallback={<li class="row muted">No session has a terminal to type in.</li>}>
+          <For
+            each={candidates()}
+            fallback={<li class="row muted">No session has a terminal to type in.</li>}
+          >
             {(session) => {
               const delivery = (): Delivery | undefined => deliveries[session.id];
               const badge = (): (typeof STATES)["idle"] => {
@@ -73,9 +94,14 @@ export default function Broadcast(props: Closable): JSX.Element {
                   <Choice
                     type="checkbox"
                     label={<div class="truncate">{session.title}</div>}
-                    hint={delivery()?.why ?? [folderName(session.cwd), workspaceOf(session.id)?.name].filter(Boolean).join(" · ")}
+                    hint={
+                      delivery()?.why ??
+                      [folderName(session.cwd), workspaceOf(session.id)?.name].filter(Boolean).join(" · ")
+                    }
                     checked={chosen().includes(session.id)}
-                    onChecked={(on) => setChosen(on ? [...chosen(), session.id] : chosen().filter((id) => id !== session.id))}
+                    onChecked={(on) =>
+                      setChosen(on ? [...chosen(), session.id] : chosen().filter((id) => id !== session.id))
+                    }
                   />
                   <Badge tone={badge().tone}>{badge().label}</Badge>
                 </li>
@@ -86,7 +112,11 @@ export default function Broadcast(props: Closable): JSX.Element {
         <p role="status">
           <Show when={!send.busy()}>{describeDeliveries(deliveries)}</Show>
         </p>
-        <Button variant="primary" held={send.busy() || !due().length || !text().trim()} onClick={() => send.run()}>
+        <Button
+          variant="primary"
+          held={send.busy() || !due().length || !text().trim()}
+          onClick={() => send.run()}
+        >
           {due().length ? `Send to ${due().length} ${due().length === 1 ? "session" : "sessions"}` : "Send"}
         </Button>
       </form>

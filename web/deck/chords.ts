@@ -41,6 +41,8 @@ export function describeChords(chords: readonly Chord[]): string | undefined {
   const chord = chords.find((one) => IS_APPLE || !one.includes("Meta")) ?? chords[0];
   return chord
     ?.split("+")
-    .map((part) => (IS_APPLE && MODIFIERS[part as "Alt"]) || KEY_CAPS[part] || part.replace(/^(Key|Digit)/, ""))
+    .map(
+      (part) => (IS_APPLE && MODIFIERS[part as "Alt"]) || KEY_CAPS[part] || part.replace(/^(Key|Digit)/, ""),
+    )
     .join(IS_APPLE ? "" : "+");
 }

@@ -7,7 +7,16 @@ import { setView, viewOf, viewsOf } from "../sessions/views.ts";
 import { isWide } from "../shell/width.ts";
 import { arrange, focusedId, layout } from "./arrangement.ts";
 import { COMMANDS, type CommandId, PICKS } from "./keys.ts";
-import { addSplit, closeSplit, closeTab, type Direction, type Edit, growSplit, hasRoom, splitsOf } from "./layout.ts";
+import {
+  addSplit,
+  closeSplit,
+  closeTab,
+  type Direction,
+  type Edit,
+  growSplit,
+  hasRoom,
+  splitsOf,
+} from "./layout.ts";
 import { deleteWorkspace, newGroup, newWorkspace, renameWorkspace } from "./naming.tsx";
 import { openOverlay } from "./overlay.tsx";
 import { currentPath, goTo, openSession, sessionPath } from "./route.ts";
@@ -91,7 +100,8 @@ const ACTIONS: Record<CommandId, (session: Session) => void> = {
   closeTab: ({ id }) => atDesk((draft) => closeTab(draft, id)),
   splitRight: () => split("right"),
   splitDown: () => split("down"),
-  nextSplit: () => atDesk((draft) => Object.assign(draft, { focus: (draft.focus + 1) % splitsOf(draft).length })),
+  nextSplit: () =>
+    atDesk((draft) => Object.assign(draft, { focus: (draft.focus + 1) % splitsOf(draft).length })),
   growSplit: () => atDesk((draft) => growSplit(draft, GROWTH)),
   shrinkSplit: () => atDesk((draft) => growSplit(draft, -GROWTH)),
   closeSplit: () => atDesk((draft) => closeSplit(draft, draft.focus)),

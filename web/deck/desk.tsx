@@ -16,7 +16,8 @@ function followAddress(isShown: () => boolean): void {
   const asked = createMemo(() => (isShown() && loaded() ? sessionIdIn(location.pathname) : undefined));
   const listed = createMemo(() => member("sessions", asked() ?? null)?.id);
   createEffect(
-    on([asked, listed, focusedId], ([id, known, focused], [idBefore, knownBefore] = [undefined, undefined, null]) => {
+    on([asked, listed, focusedId], ([id, known, focused], before) => {
+      const [idBefore, knownBefore] = before ?? [];
       if (id === undefined) return;
       if (known && known !== knownBefore) reveal(known);
       // The address stays, in case the link has yet to tell of the session.

@@ -14,7 +14,12 @@ interface DividerProps {
 
 /** An edge that is dragged, or moved with the arrow keys. */
 export function Divider(props: DividerProps): JSX.Element {
-  function drag({ currentTarget, pointerId, clientX, clientY }: PointerEvent & { currentTarget: Element }): void {
+  function drag({
+    currentTarget,
+    pointerId,
+    clientX,
+    clientY,
+  }: PointerEvent & { currentTarget: Element }): void {
     if (!currentTarget.hasPointerCapture(pointerId)) return;
     const { left, top, width, height } = (currentTarget.parentElement as Element).getBoundingClientRect();
     props.onMove((props.upright ? (clientX - left) / width : (clientY - top) / height) - props.at);

@@ -20,7 +20,10 @@ export interface Command {
 export const PICKS = [1, 2, 3, 4, 5, 6, 7, 8, 9] as const;
 
 const pick = Object.fromEntries(
-  PICKS.map((n) => [`pick${n}`, { label: `Session ${n}`, keys: [`Alt+Digit${n}`], keyOnly: true } as Command]),
+  PICKS.map((n) => [
+    `pick${n}`,
+    { label: `Session ${n}`, keys: [`Alt+Digit${n}`], keyOnly: true } as Command,
+  ]),
 ) as Record<`pick${(typeof PICKS)[number]}`, Command>;
 
 const FULL = { role: "full" } as const;

@@ -32,7 +32,10 @@ export function ListTools(props: ParentProps): JSX.Element {
     <>
       <div class="list-tools">
         <div class="workspace-select">
-          <select aria-label="Workspace" onChange={({ currentTarget }) => switchWorkspace(currentTarget.value)}>
+          <select
+            aria-label="Workspace"
+            onChange={({ currentTarget }) => switchWorkspace(currentTarget.value)}
+          >
             <For each={allWorkspaces()}>
               {(one) => (
                 <option value={one.id} selected={one === workspace()}>

@@ -15,7 +15,9 @@ export default function MoveDialog(props: Closable & { session: Session }): JSX.
   const thisOneFirst = allWorkspaces().sort((a, b) => Number(b === workspace()) - Number(a === workspace()));
   const entries = [
     ...thisOneFirst.flatMap(({ id: workspaceId, name }) => [
-      ...groupsOf(workspaceId).map((group) => to(group.name, `in ${name}`, { workspaceId, groupId: group.id })),
+      ...groupsOf(workspaceId).map((group) =>
+        to(group.name, `in ${name}`, { workspaceId, groupId: group.id }),
+      ),
       to(name, "workspace", { workspaceId, groupId: null }),
     ]),
     to("No workspace", "listed in all of them", null),

@@ -18,15 +18,35 @@ function NameDialog(props: Asking & { name?: string; save(name: string): Promise
   let field!: HTMLInputElement;
   onMount(() => field.select());
   return (
-    <FormDialog title={props.title} action={props.action} onSubmit={() => props.save(name())} onClose={props.onClose}>
-      <TextField ref={field} label="Name" autofocus required pattern=".*\S.*" maxLength={MAX_NAME_CHARACTERS} value={name()} onValue={setName} />
+    <FormDialog
+      title={props.title}
+      action={props.action}
+      onSubmit={() => props.save(name())}
+      onClose={props.onClose}
+    >
+      <TextField
+        ref={field}
+        label="Name"
+        autofocus
+        required
+        pattern=".*\S.*"
+        maxLength={MAX_NAME_CHARACTERS}
+        value={name()}
+        onValue={setName}
+      />
     </FormDialog>
   );
 }
 
 function DeleteDialog(props: Asking & { text: string; remove(): Promise<unknown> }): JSX.Element {
   return (
-    <FormDialog title={props.title} action={props.action} danger onSubmit={props.remove} onClose={props.onClose}>
+    <FormDialog
+      title={props.title}
+      action={props.action}
+      danger
+      onSubmit={props.remove}
+      onClose={props.onClose}
+    >
       <p>{props.text}</p>
     </FormDialog>
   );
@@ -67,7 +87,8 @@ export function newGroup(): void {
   openOverlay(NameDialog, {
     title: "New group",
     action: "Create group",
-    save: (name) => api("POST /api/workspaces/:id/groups", { params, body: { name } }).then(() => setByGroup(true)),
+    save: (name) =>
+      api("POST /api/workspaces/:id/groups", { params, body: { name } }).then(() => setByGroup(true)),
   });
 }
 

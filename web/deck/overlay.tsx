@@ -7,7 +7,10 @@ export interface Closable {
 const [current, setCurrent] = createSignal<() => JSX.Element>();
 
 /** Shows one dialog or menu, in place of any other. It outlives the row or the key that opened it. */
-export function openOverlay<Props extends Closable>(View: Component<Props>, props: Omit<Props, "onClose">): void {
+export function openOverlay<Props extends Closable>(
+  View: Component<Props>,
+  props: Omit<Props, "onClose">,
+): void {
   // A dialog tells of its closing a moment late, when the next may be open already.
   const onClose = (): void => void (current() === render && setCurrent());
   const render = (): JSX.Element => <View {...({ ...props, onClose } as Props)} />;

@@ -13,7 +13,9 @@ import { LANE_OF, LANES } from "./sections.ts";
 import { allWorkspaces, oldestFirst, workspace, workspaceOf } from "./workspace.ts";
 
 function sessionEntries(): Entry[] {
-  const sessions = LANES.flatMap((lane) => oldestFirst(live.sessions).filter(({ state }) => LANE_OF[state] === lane));
+  const sessions = LANES.flatMap((lane) =>
+    oldestFirst(live.sessions).filter(({ state }) => LANE_OF[state] === lane),
+  );
   return sessions.map((session) => ({
     label: session.title,
     detail: [folderName(session.cwd), workspaceOf(session.id)?.name].filter(Boolean).join(" · "),
@@ -26,7 +28,10 @@ function actionEntries(): Entry[] {
   const commands = COMMAND_IDS.filter((id) => !COMMANDS[id].keyOnly && !obstacleTo(id));
   const otherWorkspaces = allWorkspaces().filter((one) => one !== workspace());
   return [
-    ...otherWorkspaces.map(({ id, name }) => ({ label: `Switch to ${name}`, run: () => switchWorkspace(id) })),
+    ...otherWorkspaces.map(({ id, name }) => ({
+      label: `Switch to ${name}`,
+      run: () => switchWorkspace(id),
+    })),
     ...allTabs().map(({ href, label }) => ({ label: `Go to ${label}`, run: () => goTo(href) })),
     ...commands.map((id) => ({
       label: COMMANDS[id].label,

@@ -36,7 +36,9 @@ function sectionOf({ id }: Session): string {
 }
 
 export function sessionsIn(key: string): Session[] {
-  return sessionsHere().filter((session) => key === (byGroup() ? sectionOf(session) : LANE_OF[session.state]));
+  return sessionsHere().filter(
+    (session) => key === (byGroup() ? sectionOf(session) : LANE_OF[session.state]),
+  );
 }
 
 /** Where a session goes when it is dropped on a section of the view by group. */

@@ -5,6 +5,7 @@ import { createMemo, createSelector, createSignal, For, type JSX, Show } from "s
 import type { Group } from "../../shared/deck/contract.ts";
 import { may } from "../api/device.ts";
 import { live, loaded, member } from "../link/store.ts";
+import { WorktreeOffers } from "../repo/worktree-offers.tsx";
 import { STATES } from "../sessions/describe.ts";
 import { DRAGGED_SESSION, SessionRow } from "../sessions/session-row.tsx";
 import { Empty, Loading } from "../ui/page.tsx";
@@ -13,7 +14,18 @@ import { PICKS } from "./keys.ts";
 import { MenuButton } from "./menu.tsx";
 import { deleteGroup, renameGroup } from "./naming.tsx";
 import { openSession } from "./route.ts";
-import { byGroup, isCollapsed, type Lane, listedSessions, placeOf, sectionKeys, sessionsIn, toggleCollapsed, UNGROUPED, UNPLACED } from "./sections.ts";
+import {
+  byGroup,
+  isCollapsed,
+  type Lane,
+  listedSessions,
+  placeOf,
+  sectionKeys,
+  sessionsIn,
+  toggleCollapsed,
+  UNGROUPED,
+  UNPLACED,
+} from "./sections.ts";
 import { sayFailure } from "./toast.tsx";
 import { moveSession, sessionsHere } from "./workspace.ts";
 
@@ -27,7 +39,11 @@ function GroupHead(props: { group: Group; count: JSX.Element }): JSX.Element {
   return (
     <>
       <h2>
-        <button type="button" aria-expanded={!isCollapsed(props.group)} onClick={() => toggleCollapsed(props.group)}>
+        <button
+          type="button"
+          aria-expanded={!isCollapsed(props.group)}
+          onClick={() => toggleCollapsed(props.group)}
+        >
           <ChevronDown />
           <span class="truncate">{props.group.name}</span> {props.count}
         </button>
@@ -48,7 +64,8 @@ interface SectionProps {
 function ListSection(props: SectionProps): JSX.Element {
   const sessions = createMemo(() => sessionsIn(props.name));
   const group = (): Group | undefined => member("groups", props.name);
-  const title = (): string | undefined => group()?.name ?? TITLES[props.name] ?? STATES[props.name as Lane]?.label;
+  const title = (): string | undefined =>
+    group()?.name ?? TITLES[props.name] ?? STATES[props.name as Lane]?.label;
   const waiting = (): number => sessions().filter(({ state }) => state === "waiting").length;
   const count = (
     <span class="list-count">
@@ -67,7 +84,9 @@ function ListSection(props: SectionProps): JSX.Element {
   function onDrop(event: DragEvent): void {
     event.preventDefault();
     setHovered(false);
-    moveSession({ id: event.dataTransfer?.getData(DRAGGED_SESSION) ?? "" }, placeOf(props.name)).catch(sayFailure);
+    moveSession({ id: event.dataTransfer?.getData(DRAGGED_SESSION) ?? "" }, placeOf(props.name)).catch(
+      sayFailure,
+    );
   }
   return (
     <Show when={sessions().length || group() || props.name === UNGROUPED}>
@@ -80,7 +99,14 @@ function ListSection(props: SectionProps): JSX.Element {
         onDrop={onDrop}
       >
         <header>
-          <Show when={group()} fallback={<h2>{title()} {count}</h2>}>
+          <Show
+            when={group()}
+            fallback={
+              <h2>
+                {title()} {count}
+              </h2>
+            }
+          >
             {(known) => <GroupHead group={known()} count={count} />}
           </Show>
         </header>
@@ -105,7 +131,10 @@ function ListSection(props: SectionProps): JSX.Element {
 
 function NoSessions(): JSX.Element {
   return (
-    <Empty icon={<SquareTerminal />} title={live.sessions.length ? "No sessions in this workspace" : "No sessions yet"}>
+    <Empty
+      icon={<SquareTerminal />}
+      title={live.sessions.length ? "No sessions in this workspace" : "No sessions yet"}
+    >
       <p>
         Run <code>claude</code> on your Mac, and it appears here.
       </p>
@@ -116,11 +145,18 @@ function NoSessions(): JSX.Element {
 /** This workspace's sessions and those in none, by state or by group. */
 export function SessionList(): JSX.Element {
   const isOpen = createSelector(() => openSession()?.id);
-  const numbered = createMemo(() => listedSessions().slice(0, PICKS.length).map(({ id }) => id));
+  const numbered = createMemo(() =>
+    listedSessions()
+      .slice(0, PICKS.length)
+      .map(({ id }) => id),
+  );
   return (
     <Show when={loaded()} fallback={<Loading />}>
       <div class="session-list">
-        <For each={sectionKeys()}>{(name) => <ListSection name={name} isOpen={isOpen} numbered={numbered()} />}</For>
+        <WorktreeOffers />
+        <For each={sectionKeys()}>
+          {(name) => <ListSection name={name} isOpen={isOpen} numbered={numbered()} />}
+        </For>
         <Show when={sessionsHere().length === 0}>
           <NoSessions />
         </Show>

@@ -12,7 +12,9 @@ export function DeskSettings(): JSX.Element {
   async function chooseNotifications(wanted: boolean): Promise<void> {
     const allowed = wanted && (await window.Notification?.requestPermission()) === "granted";
     setNotifies(allowed);
-    setRefusal(wanted && !allowed ? "This browser blocks notifications. Allow them in its site settings." : undefined);
+    setRefusal(
+      wanted && !allowed ? "This browser blocks notifications. Allow them in its site settings." : undefined,
+    );
   }
   return (
     <Show when={isDesktop()}>

@@ -1,8 +1,10 @@
-import { type JSX, Show, Suspense } from "solid-js";
+import { type JSX, lazy, Show, Suspense } from "solid-js";
 import { may } from "../api/device.ts";
 import { arrange, focusedId, layout } from "./arrangement.ts";
 import { Divider } from "./divider.tsx";
 import { percent } from "./splits.tsx";
+
+const RepoPanel = lazy(async () => ({ default: (await import("../repo/panel.tsx")).RepoPanel }));
 
 const [MIN_SHARE, MAX_SHARE] = [0.25, 0.75];
 
@@ -15,10 +17,28 @@ export function SidePanel(props: { visible: boolean }): JSX.Element {
     });
   return (
     <Show when={may("full") && layout().panel.open}>
-      <Divider upright label="Width of the side panel" at={1 - share()} style={{ left: percent(1 - share()) }} onMove={resize} />
+      <Divider
+        upright
+        label="Width of the side panel"
+        at={1 - share()}
+        style={{ left: percent(1 - share()) }}
+        onMove={resize}
+      />
       <section class="side-panel" aria-label="Side panel" style={{ width: percent(share()) }}>
-        <Show keyed when={props.visible && focusedId()} fallback={<p class="empty">Open a session to see its changes.</p>}>
-          {(sessionId) => <Suspense>{sessionId}</Suspense>}
+        <Show
+          keyed
+          when={props.visible && focusedId()}
+          fallback={<p class="empty">Open a session to see its changes.</p>}
+        >
+          {(sessionId) => (
+            <Suspense>
+              <RepoPanel
+                sessionId={sessionId}
+                tab={layout().panel.tab}
+                onTab={(tab) => arrange(({ panel }) => Object.assign(panel, { tab }))}
+              />
+            </Suspense>
+          )}
         </Show>
       </section>
     </Show>

@@ -7,7 +7,8 @@ import { SessionList } from "./session-list.tsx";
 
 export function Sidebar(): JSX.Element {
   let sidebar!: HTMLElement;
-  const showOpenRow = (): void => sidebar.querySelector("a[aria-current]")?.scrollIntoView({ block: "nearest" });
+  const showOpenRow = (): void =>
+    sidebar.querySelector("a[aria-current]")?.scrollIntoView({ block: "nearest" });
   createEffect(on(openSession, () => requestAnimationFrame(showOpenRow)));
   return (
     <section ref={sidebar} class="sidebar dense" aria-label="Sidebar">

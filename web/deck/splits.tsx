@@ -18,14 +18,20 @@ const WHOLE: Box = { left: 0, top: 0, width: 1, height: 1, column: 0, row: 0 };
 function Frame(props: ParentProps<{ at: number; label: string }>): JSX.Element {
   const box = createMemo<Box>((last) => boxesOf(layout())[props.at] ?? last, WHOLE);
   const isFocused = (): boolean => props.at === layout().focus;
-  const takeFocus = (): void => void (props.at < 0 || isFocused() || arrange((draft) => Object.assign(draft, { focus: props.at })));
+  const takeFocus = (): void =>
+    void (props.at < 0 || isFocused() || arrange((draft) => Object.assign(draft, { focus: props.at })));
   return (
     <section
       class="split"
       classList={{ concealed: props.at < 0 }}
       aria-label={props.label}
       aria-current={isFocused() || undefined}
-      style={{ left: percent(box().left), top: percent(box().top), width: percent(box().width), height: percent(box().height) }}
+      style={{
+        left: percent(box().left),
+        top: percent(box().top),
+        width: percent(box().width),
+        height: percent(box().height),
+      }}
       onPointerDown={takeFocus}
       onFocusIn={takeFocus}
     >
@@ -37,7 +43,11 @@ function Frame(props: ParentProps<{ at: number; label: string }>): JSX.Element {
 function CloseButton(props: { at: number }): JSX.Element {
   return (
     <Show when={splitsOf(layout()).length > 1}>
-      <Button variant="icon" aria-label="Close split" onClick={() => arrange((draft) => closeSplit(draft, props.at))}>
+      <Button
+        variant="icon"
+        aria-label="Close split"
+        onClick={() => arrange((draft) => closeSplit(draft, props.at))}
+      >
         <X />
       </Button>
     </Show>
@@ -62,8 +72,14 @@ function Edges(props: { box: Box }): JSX.Element {
           upright={false}
           label="Height of the splits"
           at={props.box.top}
-          style={{ left: percent(props.box.left), top: percent(props.box.top), width: percent(props.box.width) }}
-          onMove={(by) => arrange(({ columns }) => moveEdge(columns[props.box.column]?.splits ?? [], props.box.row - 1, by))}
+          style={{
+            left: percent(props.box.left),
+            top: percent(props.box.top),
+            width: percent(props.box.width),
+          }}
+          onMove={(by) =>
+            arrange(({ columns }) => moveEdge(columns[props.box.column]?.splits ?? [], props.box.row - 1, by))
+          }
         />
       </Show>
     </>
@@ -91,7 +107,12 @@ export function Splits(props: { visible: boolean }): JSX.Element {
           const focused = createMemo(() => visible() && at() === layout().focus);
           return (
             <Frame at={at()} label={`Split ${at() + 1}: ${session.title}`}>
-              <SessionView session={session} visible={visible()} focused={focused()} trail={<CloseButton at={at()} />} />
+              <SessionView
+                session={session}
+                visible={visible()}
+                focused={focused()}
+                trail={<CloseButton at={at()} />}
+              />
             </Frame>
           );
         }}

@@ -11,7 +11,8 @@ import { moveSession, workspace, workspaceOf } from "./workspace.ts";
 export default function StartDialog(props: Closable & { from: "folder" | "conversation" }): JSX.Element {
   useBeforeLeave(({ to }) => {
     const [id, workspaceId] = [sessionIdIn(String(to)), workspace()?.id];
-    if (id && workspaceId && !workspaceOf(id)) moveSession({ id }, { workspaceId, groupId: null }).catch(sayFailure);
+    if (id && workspaceId && !workspaceOf(id))
+      moveSession({ id }, { workspaceId, groupId: null }).catch(sayFailure);
   });
   return (
     <Show when={props.from === "conversation"} fallback={<NewSessionDialog onClose={props.onClose} />}>

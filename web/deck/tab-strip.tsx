@@ -22,11 +22,20 @@ function OpenTab(props: { session: Session }): JSX.Element {
   createEffect(() => isCurrent() && requestAnimationFrame(() => tab.scrollIntoView({ block: "nearest" })));
   return (
     <li ref={tab}>
-      <a href={sessionPath(props.session.id)} aria-current={isCurrent() || undefined} title={`${state().label}: ${props.session.title}`} onClick={releaseKeyboard}>
+      <a
+        href={sessionPath(props.session.id)}
+        aria-current={isCurrent() || undefined}
+        title={`${state().label}: ${props.session.title}`}
+        onClick={releaseKeyboard}
+      >
         <span class="state-mark" data-tone={state().tone} />
         <span class="truncate">{props.session.title}</span>
       </a>
-      <Button variant="icon" aria-label={`Close the tab ${props.session.title}`} onClick={() => runCommand("closeTab", props.session)}>
+      <Button
+        variant="icon"
+        aria-label={`Close the tab ${props.session.title}`}
+        onClick={() => runCommand("closeTab", props.session)}
+      >
         <X />
       </Button>
     </li>

@@ -10,6 +10,7 @@ const PATIENCE_FRAMES = 180;
 
 /** The item whose card was given the keyboard. A terminal leaves the focus alone meanwhile. */
 const [heldItem, setHeldItem] = createSignal<string>();
+
 export { heldItem };
 
 export function releaseKeyboard(): void {
@@ -56,7 +57,10 @@ export function goToNextWaiting(): void {
 export function answerFocusedCard(answer: "allow" | "deny"): void {
   const card = document.activeElement?.closest("article:has([data-item])");
   const button = card?.querySelector<HTMLElement>(`[data-answer="${answer}"]`);
-  if (!card) say(`No card has the keyboard. Go to one first${hint("nextWaiting") ? ` with ${hint("nextWaiting")}` : ""}.`);
+  if (!card)
+    say(
+      `No card has the keyboard. Go to one first${hint("nextWaiting") ? ` with ${hint("nextWaiting")}` : ""}.`,
+    );
   else if (!button) say("Pick this card's answer with Tab and Enter.");
   else button.click();
 }

@@ -20,7 +20,14 @@ export function RenameDialog(props: SessionDialogProps): JSX.Element {
   onMount(() => field.select());
   return (
     <FormDialog title="Rename session" action="Rename" onSubmit={rename} onClose={props.onClose}>
-      <TextField ref={field} label="Title" autofocus maxLength={MAX_TITLE_CHARACTERS} value={title()} onValue={setTitle} />
+      <TextField
+        ref={field}
+        label="Title"
+        autofocus
+        maxLength={MAX_TITLE_CHARACTERS}
+        value={title()}
+        onValue={setTitle}
+      />
       <small>Leave it empty to use Claude Code's own title.</small>
     </FormDialog>
   );

@@ -35,7 +35,9 @@ export default function SessionPage(): JSX.Element {
             <Sidebar />
           </Show>
           <Show keyed when={member("sessions", params.id)}>
-            {(session) => <SessionView session={session} visible focused={isDesktop()} lead={isMedium() || back()} />}
+            {(session) => (
+              <SessionView session={session} visible focused={isDesktop()} lead={isMedium() || back()} />
+            )}
           </Show>
         </div>
       </Show>

@@ -1,10 +1,9 @@
 import "./sessions.css";
 import Folder from "lucide-solid/icons/folder";
-import GitBranch from "lucide-solid/icons/git-branch";
-import { type JSX, type ParentProps, Show } from "solid-js";
+import type { JSX } from "solid-js";
 import type { Session } from "../../shared/sessions/contract.ts";
 import { visibleText } from "../../shared/visible-text.ts";
-import { member } from "../link/store.ts";
+import { RepoBadge } from "../repo/badge.tsx";
 import { Elapsed } from "../ui/elapsed.tsx";
 import { Badge } from "../ui/notice.tsx";
 import { folderName, STATES } from "./describe.ts";
@@ -21,23 +20,15 @@ export function StateLine(props: { session: Session }): JSX.Element {
   );
 }
 
-/** The folder and the branch. */
-export function Whereabouts(props: ParentProps<{ session: Session }>): JSX.Element {
+/** The folder, the branch and its pull request. */
+export function Whereabouts(props: { session: Session }): JSX.Element {
   return (
     <div class="whereabouts">
       <Folder />
       <span class="truncate" title={visibleText(props.session.cwd)}>
         {folderName(props.session.cwd)}
       </span>
-      <Show when={member("repos", props.session.id)?.branch}>
-        {(branch) => (
-          <>
-            <GitBranch />
-            <span class="truncate">{visibleText(branch())}</span>
-          </>
-        )}
-      </Show>
-      {props.children}
+      <RepoBadge sessionId={props.session.id} />
     </div>
   );
 }

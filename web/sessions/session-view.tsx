@@ -5,7 +5,6 @@ import { Dynamic } from "solid-js/web";
 import type { Session } from "../../shared/sessions/contract.ts";
 import { may } from "../api/device.ts";
 import { sessionPath } from "../deck/route.ts";
-import { heldItem } from "../deck/waiting.ts";
 import { isWide } from "../shell/width.ts";
 import { TodoList } from "../todos/list.tsx";
 import { CurrentScreen } from "./screen.tsx";
@@ -14,7 +13,9 @@ import { SessionMenu } from "./session-menu.tsx";
 import { StateLine } from "./session-state.tsx";
 import { setView, VIEWS, viewOf, viewsOf } from "./views.ts";
 
-const Conversation = lazy(async () => ({ default: (await import("../conversation/conversation.tsx")).Conversation }));
+const Conversation = lazy(async () => ({
+  default: (await import("../conversation/conversation.tsx")).Conversation,
+}));
 const Activity = lazy(async () => ({ default: (await import("../conversation/activity.tsx")).Activity }));
 
 interface SessionViewProps {
@@ -55,7 +56,12 @@ function Head(props: SessionViewProps): JSX.Element {
       </fieldset>
       <Show when={may("full")}>
         <Show when={!isWide()}>
-          <a class="button" data-variant="icon" href={`${sessionPath(props.session.id)}/repo`} aria-label="Repository">
+          <a
+            class="button"
+            data-variant="icon"
+            href={`${sessionPath(props.session.id)}/repo`}
+            aria-label="Repository"
+          >
             <GitCompareArrows />
           </a>
         </Show>

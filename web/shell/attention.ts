@@ -5,12 +5,17 @@ import { device } from "../api/device.ts";
 import { pendingItems } from "../inbox/pending.ts";
 import { fresh, live, loaded } from "../link/store.ts";
 import { headSession, STATES } from "../sessions/describe.ts";
-import type { Tone } from "../ui/notice.tsx";
 import { onEvent } from "../ui/events.ts";
+import type { Tone } from "../ui/notice.tsx";
 import { isDesktop } from "../ui/platform.ts";
 
 /** The colours that states have on the dark tile of the app's icon. */
-const ICON_COLOURS: Record<Tone, string> = { waiting: "#ff9433", good: "#3ecf7a", bad: "#ff5c5c", neutral: "#a3a3ad" };
+const ICON_COLOURS: Record<Tone, string> = {
+  waiting: "#ff9433",
+  good: "#3ecf7a",
+  bad: "#ff5c5c",
+  neutral: "#a3a3ad",
+};
 
 function iconFor({ state }: Session): string {
   const colour = ICON_COLOURS[STATES[state].tone];
