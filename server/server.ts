@@ -73,7 +73,7 @@ export async function startServer(home: string, config: Config): Promise<Running
   const inbox = startInbox(core);
   startPrompts(core, tracking, inbox, startRules(core));
   const notifier = startPush(core, { inbox, tracking, devices: pairing.devices });
-  startTerminal(core, tracking, inbox);
+  startTerminal(core, tracking);
   startLoops(core, inbox, notifier);
   startTodos(core, tracking);
   startConversations(core, tracking);

@@ -1,17 +1,31 @@
+import { MAX_HISTORY_LINES } from "../../shared/terminal/limits.ts";
 import type { Core } from "../core/core.ts";
-import type { Inbox } from "../inbox/inbox.ts";
 import type { Tracking } from "../sessions/index.ts";
+import { captureScrollback } from "../tmux/capture.ts";
+import { Glance } from "./glance.ts";
 import { Prompter } from "./prompter.ts";
+import { serveSnippets } from "./snippets.ts";
+import { serveTerminals } from "./terminals.ts";
+import { serveUploads } from "./uploads.ts";
 
 /** Returns what other features send prompts with. */
-export function startTerminal(core: Core, { sessions }: Tracking, _inbox: Inbox): Prompter {
+export function startTerminal(core: Core, tracking: Tracking): Prompter {
   const { api } = core;
+  const { sessions } = tracking;
   const prompter = new Prompter(core.db, sessions);
+  const glance = new Glance(sessions);
 
   api.handle("POST /api/sessions/:id/prompt", async ({ params, body }) => {
     await prompter.send(params.id, body);
     return { ok: true };
   });
+  api.handle("GET /api/sessions/:id/scrollback", async ({ params }) => ({
+    text: await captureScrollback(sessions.paneOf(params.id), MAX_HISTORY_LINES),
+  }));
+  api.socket("GET /api/glance", () => (socket) => glance.accept(socket));
+  serveTerminals(core, tracking);
+  serveUploads(core);
+  serveSnippets(core);
 
   return prompter;
 }

@@ -11,3 +11,8 @@ export const sentPrompts = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.id] })],
 );
+
+export const snippets = sqliteTable("snippets", {
+  id: text("id").primaryKey(),
+  text: text("text").notNull().unique(),
+});

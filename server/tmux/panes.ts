@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Screen } from "../../shared/sessions/contract.ts";
+import type { Size } from "../../shared/terminal/contract.ts";
 import { IDENTITY_VARIABLES } from "../core/programs.ts";
 import { literal, TmuxError, tmux } from "./tmux.ts";
 
@@ -17,6 +18,7 @@ export interface Pane {
   cwd: string;
   /** Changes when another program takes the pane over. */
   signature: string;
+  windowSize: Size;
   /** When a person last typed in a client that shows this pane's window; 0 if none does. */
   inputAt: number;
 }
@@ -38,17 +40,31 @@ const SIGNATURE = "#{pane_pid} #{pane_current_command} #{alternate_on} #{cursor_
 const PANE_FORMAT = [
   "#{?pane_dead,dead,pane}",
   "#{window_id}",
+  "#{window_width}",
+  "#{window_height}",
   "#{pane_pid}",
   SIGNATURE,
   "#{pane_current_path}",
   REF_FORMAT,
 ];
-// A client that ignores size only watches, and what it sends is not a person at the desk.
+
+/** Set on each helper session, to the seat of the page that it serves. */
+export const SEAT_OPTION = "@pocketdeck-seat";
+
 const CLIENT_FORMAT = [
-  "#{?#{m:*ignore-size*,#{client_flags}},viewer,client}",
+  "client",
   "#{window_id}",
   "#{client_activity}",
+  "#{client_created}",
+  "#{client_flags}",
+  `#{${SEAT_OPTION}}`,
 ];
+
+function isPersonAtDesk([kind, , activity, created, flags = "", seat]: string[]): boolean {
+  if (kind !== "client" || seat === "viewer" || flags.includes("ignore-size")) return false;
+  // tmux counts attaching as activity, and a page reconnects with nobody there.
+  return !seat || Number(activity) > Number(created) + 1;
+}
 
 function toRef([socket = "", server = "", id = ""]: string[]): PaneRef {
   return { socket, server, id };
@@ -61,16 +77,17 @@ export async function surveyTmux(socket: string | undefined): Promise<TmuxServer
     ["list-clients", "-F", CLIENT_FORMAT.join(GAP)],
   ]).catch((error: unknown) => (error instanceof TmuxError && error.noServer ? "" : Promise.reject(error)));
   const rows = output.split("\n").map((line) => line.split(GAP));
-  const clients = rows.filter(([kind]) => kind === "client");
+  const clients = rows.filter(isPersonAtDesk);
   const latest = (some: string[][]): number =>
     Math.max(0, ...some.map(([, , seconds]) => Number(seconds) * 1000));
   const panes = rows
     .filter(([kind]) => kind === "pane")
-    .map(([, window, pid, signature = "", cwd = "", ...ref]) => ({
+    .map(([, window, columns, lines, pid, signature = "", cwd = "", ...ref]) => ({
       ref: toRef(ref),
       pid: Number(pid),
       cwd,
       signature,
+      windowSize: { columns: Number(columns), rows: Number(lines) },
       inputAt: latest(clients.filter((client) => client[1] === window)),
     }));
   return { panes, inputAt: latest(clients) };
@@ -78,6 +95,9 @@ export async function surveyTmux(socket: string | undefined): Promise<TmuxServer
 
 // tmux hands a lone argument to a shell, and a running server may hold another agent's identity.
 const LAUNCHER = ["/bin/sh", "-c", `unset ${IDENTITY_VARIABLES.join(" ")}; exec "$@"`, "pocketdeck"];
+
+// By default, tmux drops a program's OSC 52.
+const LET_PROGRAMS_COPY = ["if-shell", "-F", "#{==:#{set-clipboard},external}", "set -s set-clipboard on"];
 
 export interface NewPane {
   name: string;
@@ -92,10 +112,15 @@ export async function createPane(
 ): Promise<PaneRef> {
   const variables = Object.entries(env).flatMap(([key, value]) => ["-e", `${key}=${value}`]);
   const place = ["-s", literal(name), "-c", literal(cwd), "-x", "120", "-y", "40"];
+  const startsServer = await tmux(socket, [["show-options", "-s", "exit-empty"]]).then(
+    () => false,
+    (error: unknown) => error instanceof TmuxError && error.noServer,
+  );
   const output = await tmux(socket, [
     ["new-session", "-d", "-P", "-F", REF_FORMAT, ...place, ...variables, "--", ...LAUNCHER, ...command],
     // For this session only: the user's own setting would end it at once.
     ["set-option", "destroy-unattached", "off"],
+    ...(startsServer ? [LET_PROGRAMS_COPY] : []),
   ]);
   return toRef(output.trimEnd().split(GAP));
 }

@@ -1,7 +1,14 @@
 import { z } from "zod";
 import { Done } from "../core/contract.ts";
 import type { RouteTable } from "../core/definitions.ts";
-import { MAX_PROMPT_CHARACTERS } from "./limits.ts";
+import {
+  MAX_COLUMNS,
+  MAX_PROMPT_CHARACTERS,
+  MAX_ROWS,
+  MAX_SNIPPET_CHARACTERS,
+  MAX_UPLOAD_BYTES,
+  MAX_WATCHED_SCREENS,
+} from "./limits.ts";
 
 export const NewPrompt = z.object({
   text: z
@@ -17,6 +24,66 @@ export const NewPrompt = z.object({
 });
 export type NewPrompt = z.infer<typeof NewPrompt>;
 
+const Size = z.object({
+  columns: z.coerce.number<number>().int().min(2).max(MAX_COLUMNS),
+  rows: z.coerce.number<number>().int().min(1).max(MAX_ROWS),
+});
+export type Size = z.infer<typeof Size>;
+
+/** A `desk` is a tmux client like any other. A `viewer` follows the window's size and changes nothing. */
+const Seat = z.enum(["desk", "viewer"]);
+export type Seat = z.infer<typeof Seat>;
+
+export const Attach = Size.partial().extend({
+  /** Names the terminal in its page, so that a reconnection replaces the socket that died. */
+  terminal: z.string().min(1).max(100),
+  seat: Seat,
+  /** A desk that is out of sight has no say in the window's size. */
+  hidden: z.stringbool().optional(),
+});
+export type Attach = z.infer<typeof Attach>;
+
+const Ping = z.object({ type: z.literal("ping") });
+const Pong = z.object({ type: z.literal("pong") });
+const Credit = z.object({ type: z.literal("credit"), amount: z.number().int().positive() });
+
+/** A terminal's text frames. Its binary frames are input one way, and output the other. */
+export const TerminalRequest = z.discriminatedUnion("type", [
+  Ping,
+  Credit,
+  /** Gives the window this size. From a viewer, it is "fit to this device". */
+  Size.extend({ type: z.literal("size") }),
+  z.object({ type: z.literal("release") }),
+  /** Brings the session's own window and pane to the front of a desk. */
+  z.object({ type: z.literal("select") }),
+]);
+export type TerminalRequest = z.infer<typeof TerminalRequest>;
+
+export const TerminalNews = z.discriminatedUnion("type", [
+  Pong,
+  /** To a viewer: the size of the output that follows. */
+  Size.extend({ type: z.literal("size"), fitted: z.boolean() }),
+]);
+export type TerminalNews = z.infer<typeof TerminalNews>;
+
+export const GlanceRequest = z.discriminatedUnion("type", [
+  Ping,
+  Credit,
+  z.object({ type: z.literal("watch"), sessionIds: z.array(z.string().max(100)).max(MAX_WATCHED_SCREENS) }),
+]);
+export type GlanceRequest = z.infer<typeof GlanceRequest>;
+
+/** The glance's binary frames each hold a list of these, as JSON. */
+export const ScreenChange = Size.extend({
+  sessionId: z.string(),
+  /** The rows that differ from the last sent, by number. Each starts from the default colours. */
+  lines: z.record(z.string(), z.string()),
+});
+export type ScreenChange = z.infer<typeof ScreenChange>;
+
+const Snippet = z.object({ id: z.string(), text: z.string().trim().min(1).max(MAX_SNIPPET_CHARACTERS) });
+const Snippets = z.object({ snippets: z.array(Snippet) });
+
 export const TERMINAL_ROUTES = {
   "POST /api/sessions/:id/prompt": {
     access: "full",
@@ -24,4 +91,18 @@ export const TERMINAL_ROUTES = {
     reply: Done,
     maxBodyBytes: 1024 * 1024,
   },
+  /** Lower roles get no tmux client at all: they watch through the glance. */
+  "GET /api/sessions/:id/terminal": { access: "full", query: Attach },
+  "GET /api/sessions/:id/scrollback": { access: "full", reply: z.object({ text: z.string() }) },
+  "GET /api/glance": { access: "view" },
+  /** The body is the file itself. */
+  "POST /api/uploads": {
+    access: "full",
+    query: z.object({ name: z.string().max(1000) }),
+    reply: z.object({ path: z.string() }),
+    maxBodyBytes: MAX_UPLOAD_BYTES,
+  },
+  "GET /api/snippets": { access: "full", reply: Snippets },
+  "POST /api/snippets": { access: "full", body: Snippet.pick({ text: true }), reply: Snippets },
+  "DELETE /api/snippets/:id": { access: "full", reply: Snippets },
 } as const satisfies RouteTable;

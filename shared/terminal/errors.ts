@@ -11,4 +11,6 @@ export const TERMINAL_ERRORS = {
     status: 409,
     message: "A dialog came up, so the text waits in the prompt. Answer the dialog, then send again.",
   },
+  too_many_terminals: { status: 429, message: "This device has too many terminals open. Close some." },
+  too_many_snippets: { status: 409, message: "There is no room for another snippet. Delete one first." },
 } as const satisfies ErrorTable;

@@ -1,0 +1,133 @@
+import { type Attach, type Size, TerminalRequest } from "../../shared/terminal/contract.ts";
+import { CLOSED_FOR_GOOD } from "../../shared/terminal/frames.ts";
+import { MAX_INPUT_BACKLOG_BYTES, MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
+import type { Log } from "../core/log.ts";
+import type { Reconciler } from "../sessions/reconciler.ts";
+import { attachClient, type TmuxClient } from "../tmux/client.ts";
+import type { PaneRef } from "../tmux/panes.ts";
+import type { Channel } from "./channel.ts";
+import { Relay } from "./relay.ts";
+import { deskSizing, type Sizing, ViewerSizing } from "./sizing.ts";
+
+const TOO_BIG = 1009;
+
+type Request = Exclude<TerminalRequest, { type: "ping" | "credit" }>;
+
+/** One page's terminal: a socket joined to a tmux client. */
+export class Attachment {
+  readonly #channel: Channel;
+  readonly #log: Log;
+  #parts: { client: TmuxClient; relay: Relay; sizing: Sizing } | undefined;
+  /** Only the latest of each kind matters, so a page cannot pile up tmux commands. */
+  readonly #wanted: { size?: Size | "release"; select?: boolean; check?: boolean } = {};
+  #work: Promise<void> | undefined;
+  /** Keys wait here while it is not yet settled which pane they would reach. */
+  #held: Buffer[] | undefined = [];
+  #heldBytes = 0;
+
+  constructor(channel: Channel, pane: PaneRef, attach: Attach, reconciler: Reconciler, log: Log) {
+    this.#channel = channel;
+    this.#log = log;
+    channel.listen(
+      TerminalRequest,
+      (request) => this.#request(request, attach),
+      (input) => this.#input(input),
+    );
+    this.#work = this.#open(pane, attach, reconciler).then(
+      () => this.#catchUp(),
+      (err: unknown) => {
+        log.warn({ err }, "terminal did not attach");
+        channel.refuse("tmux could not show this pane.", CLOSED_FOR_GOOD);
+      },
+    );
+  }
+
+  check(): void {
+    if (!this.#parts?.sizing.check) return;
+    this.#wanted.check = true;
+    this.#work ??= this.#catchUp();
+  }
+
+  async dispose(): Promise<void> {
+    await this.#work;
+    const parts = this.#parts;
+    this.#parts = undefined;
+    await parts?.sizing.leave?.().catch(() => {});
+    parts?.client.pty.hangUp();
+  }
+
+  async #open(pane: PaneRef, { seat, columns, rows, hidden }: Attach, reconciler: Reconciler): Promise<void> {
+    const size = columns && rows ? { columns, rows } : undefined;
+    const client = await attachClient(pane, { seat, size, hidden });
+    const relay = new Relay(client.pty, this.#channel);
+    const announce = (next: Size, fitted: boolean): void => {
+      relay.flush();
+      this.#channel.tell({ type: "size", ...next, fitted });
+    };
+    const sizing =
+      seat === "desk"
+        ? deskSizing(client, Boolean(hidden))
+        : new ViewerSizing(client, pane, reconciler, announce);
+    this.#parts = { client, relay, sizing };
+    // Until tmux has drawn, the pty would cook keys, and commands would not find the client.
+    await new Promise<void>((started) => {
+      client.pty.onOutput(() => started());
+      client.pty.onEnd(() => {
+        relay.flush();
+        this.#channel.refuse("Detached from tmux.", CLOSED_FOR_GOOD);
+        started();
+      });
+    });
+  }
+
+  /** The only way from a page to a pane. */
+  #input(input: Buffer): void {
+    const backlog = this.#heldBytes + (this.#parts?.client.pty.backlog ?? 0);
+    if (input.length > MAX_INPUT_FRAME_BYTES) {
+      this.#channel.refuse(`A frame of input is at most ${MAX_INPUT_FRAME_BYTES / 1024} KB.`, TOO_BIG);
+    } else if (backlog > MAX_INPUT_BACKLOG_BYTES) {
+      this.#channel.refuse("Input came faster than tmux takes it.");
+    } else if (this.#held) {
+      this.#held.push(input);
+      this.#heldBytes += input.length;
+    } else {
+      this.#parts?.client.pty.write(input);
+      this.#parts?.relay.expectEcho();
+    }
+  }
+
+  #request(request: Request, { seat }: Attach): void {
+    if (request.type === "size") this.#wanted.size = { columns: request.columns, rows: request.rows };
+    else if (request.type === "release") this.#wanted.size = "release";
+    else if (seat === "desk") {
+      this.#wanted.select = true;
+      this.#held ??= [];
+    }
+    this.#work ??= this.#catchUp();
+  }
+
+  async #catchUp(): Promise<void> {
+    const wanted = this.#wanted;
+    const warn = (err: unknown): void => this.#log.warn({ err }, "terminal command failed");
+    // Requests that came in the same packet are all known by the next turn.
+    await Promise.resolve();
+    while (this.#parts && this.#channel.isOpen) {
+      const { client, sizing } = this.#parts;
+      const { select, size, check } = wanted;
+      wanted.select = wanted.size = wanted.check = undefined;
+      if (select) await client.select().catch(warn);
+      if (!wanted.select) this.#releaseHeld();
+      if (size) await (size === "release" ? sizing.release() : sizing.take(size)).catch(warn);
+      if (check) await sizing.check?.().catch(warn);
+      if (!wanted.select && !wanted.size && !wanted.check) break;
+    }
+    this.#work = undefined;
+  }
+
+  #releaseHeld(): void {
+    const held = this.#held ?? [];
+    this.#held = undefined;
+    this.#heldBytes = 0;
+    if (this.#channel.isOpen) for (const input of held) this.#input(input);
+  }
+}

@@ -1,0 +1,66 @@
+import type { Pty } from "../tmux/pty.ts";
+import type { Channel } from "./channel.ts";
+
+/** Output that nobody is waiting for is gathered for one display frame. */
+const GATHER_MS = 16;
+
+/** Output this soon after a key is its echo, and leaves at once. */
+const ECHO_MS = 50;
+
+/** An echo up to this size is not worth the time that deflating takes. */
+const PLAIN_ECHO_BYTES = 256;
+
+/** More than a screen or two in one display frame would never be seen. tmux skips what is not read. */
+const MAX_GATHERED_BYTES = 16 * 1024;
+
+/** Moves a pty's output to its page, no faster than the page draws it. */
+export class Relay {
+  readonly #pty: Pty;
+  readonly #channel: Channel;
+  #gathered: Buffer[] = [];
+  #gatheredBytes = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #keyAt = performance.now();
+  #paused = false;
+
+  constructor(pty: Pty, channel: Channel) {
+    this.#pty = pty;
+    this.#channel = channel;
+    pty.onOutput((output) => this.#take(output));
+    channel.onCredit = () => this.#regulate();
+  }
+
+  expectEcho(): void {
+    this.#keyAt = performance.now();
+  }
+
+  flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#gatheredBytes) this.#channel.send(Buffer.concat(this.#gathered));
+    this.#gathered = [];
+    this.#gatheredBytes = 0;
+    this.#regulate();
+  }
+
+  #take(output: Buffer): void {
+    if (!this.#channel.isOpen) return;
+    if (!this.#timer && performance.now() - this.#keyAt < ECHO_MS) {
+      this.#channel.send(output, { plain: output.length <= PLAIN_ECHO_BYTES });
+    } else {
+      this.#gathered.push(output);
+      this.#gatheredBytes += output.length;
+      this.#timer ??= setTimeout(() => this.flush(), GATHER_MS);
+    }
+    this.#regulate();
+  }
+
+  #regulate(): void {
+    const full =
+      this.#channel.isOpen && (!this.#channel.hasCredit || this.#gatheredBytes >= MAX_GATHERED_BYTES);
+    if (full === this.#paused) return;
+    this.#paused = full;
+    if (full) this.#pty.pause();
+    else this.#pty.resume();
+  }
+}

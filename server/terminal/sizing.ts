@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Size } from "../../shared/terminal/contract.ts";
+import type { Reconciler } from "../sessions/reconciler.ts";
+import { readWindow, type TmuxClient } from "../tmux/client.ts";
+import type { Pane, PaneRef } from "../tmux/panes.ts";
+
+/** Who decides the window's size. Calls come one at a time. */
+export interface Sizing {
+  take(size: Size): Promise<void>;
+  release(): Promise<void>;
+  /** The reconciler may have seen something new. */
+  check?(): Promise<void>;
+  leave?(): Promise<void>;
+}
+
+export function deskSizing(client: TmuxClient, hidden: boolean): Sizing {
+  let counts = !hidden;
+  return {
+    async take(size) {
+      if (!counts) await client.setSizing(true);
+      counts = true;
+      client.pty.resize(size);
+    },
+    async release() {
+      if (counts) await client.setSizing(false);
+      counts = false;
+    },
+  };
+}
+
+/** tmux applies a client's resize at most once a second. */
+const RESIZE_TAKES_MS = 1500;
+
+const isSame = (a: Size, b: Size): boolean => a.columns === b.columns && a.rows === b.rows;
+
+/**
+ * Follows the window's size, except while fitted. A fit sets no option: the viewer just counts as
+ * a client, so tmux itself gives the size back at the desk's next key, or if this server dies.
+ */
+export class ViewerSizing implements Sizing {
+  readonly #client: TmuxClient;
+  readonly #pane: PaneRef;
+  readonly #reconciler: Reconciler;
+  readonly #announce: (size: Size, fitted: boolean) => void;
+  #seen: Pane | undefined;
+  #fit: { before: Size; deskInputAt: number } | undefined;
+
+  constructor(
+    client: TmuxClient,
+    pane: PaneRef,
+    reconciler: Reconciler,
+    announce: (size: Size, fitted: boolean) => void,
+  ) {
+    this.#client = client;
+    this.#pane = pane;
+    this.#reconciler = reconciler;
+    this.#announce = announce;
+    this.#seen = reconciler.panes.find(pane);
+    announce(client.pty.size, false);
+  }
+
+  async take(size: Size): Promise<void> {
+    const before = this.#fit?.before ?? (await readWindow(this.#pane)).size;
+    if (!this.#fit) await this.#client.setSizing(true);
+    await this.#impose(size, true);
+    this.#fit = { before, deskInputAt: this.#reconciler.panes.find(this.#pane)?.inputAt ?? 0 };
+  }
+
+  async release(): Promise<void> {
+    if (!this.#fit) return;
+    // With no other client, nothing else would bring the old size back.
+    await this.#impose(this.#fit.before, false);
+    await this.#client.setSizing(false);
+    this.#fit = undefined;
+  }
+
+  leave(): Promise<void> {
+    return this.release();
+  }
+
+  async check(): Promise<void> {
+    const pane = this.#reconciler.panes.find(this.#pane);
+    if (!pane || pane === this.#seen) return;
+    this.#seen = pane;
+    if (this.#fit && pane.inputAt > this.#fit.deskInputAt) return this.release();
+    if (isSame(pane.windowSize, this.#client.pty.size)) return;
+    if (this.#fit) await this.#client.setSizing(false);
+    this.#fit = undefined;
+    this.#resize(pane.windowSize, false);
+  }
+
+  /** Ends with a survey, from which other viewers of the window learn of its size. */
+  async #impose(size: Size, fitted: boolean): Promise<void> {
+    this.#resize(size, fitted);
+    const deadline = Date.now() + RESIZE_TAKES_MS;
+    while (Date.now() < deadline && !isSame((await readWindow(this.#pane)).size, size)) await sleep(50);
+    await this.#reconciler.survey();
+  }
+
+  #resize(size: Size, fitted: boolean): void {
+    this.#announce(size, fitted);
+    this.#client.pty.resize(size);
+  }
+}

@@ -1,0 +1,61 @@
+import { ERRORS } from "../../shared/errors.ts";
+import { CLOSED_FOR_GOOD } from "../../shared/terminal/frames.ts";
+import { MAX_TERMINALS_PER_DEVICE } from "../../shared/terminal/limits.ts";
+import type { Core } from "../core/core.ts";
+import type { Tracking } from "../sessions/index.ts";
+import { removeOrphanedHelpers } from "../tmux/client.ts";
+import { Attachment } from "./attachment.ts";
+import { Channel } from "./channel.ts";
+
+/** How often viewers look at the reconciler's latest survey. It starts no process. */
+const CHECK_MS = 200;
+
+interface Open {
+  deviceId: string;
+  terminal: string;
+  channel: Channel;
+  attachment: Attachment;
+}
+
+export function serveTerminals({ api, log, onStop }: Core, { sessions, reconciler }: Tracking): void {
+  const open = new Set<Open>();
+
+  async function close(entry: Open): Promise<void> {
+    if (open.delete(entry)) await entry.attachment.dispose();
+  }
+
+  api.socket("GET /api/sessions/:id/terminal", ({ params, query, device }) => (socket) => {
+    const channel = new Channel(socket);
+    // A browser cannot read why an upgrade was refused, so refusals are close frames.
+    const pane = sessions.find(params.id)?.pane;
+    if (!pane) return channel.refuse(ERRORS.no_terminal.message, CLOSED_FOR_GOOD);
+    const own = [...open].filter(({ deviceId }) => deviceId === device.id);
+    const replaced = own.find(({ terminal }) => terminal === query.terminal);
+    if (replaced) {
+      replaced.channel.refuse("This terminal has connected again.", CLOSED_FOR_GOOD);
+      void close(replaced);
+    } else if (own.length >= MAX_TERMINALS_PER_DEVICE) {
+      return channel.refuse(ERRORS.too_many_terminals.message, CLOSED_FOR_GOOD);
+    }
+
+    const attachment = new Attachment(channel, pane, query, reconciler, log);
+    const entry = { deviceId: device.id, terminal: query.terminal, channel, attachment };
+    open.add(entry);
+    const timer = setInterval(() => {
+      // tmux would go on to show another window, where keys were never meant to go.
+      if (!sessions.find(params.id)?.pane) channel.refuse("This pane has closed.", CLOSED_FOR_GOOD);
+      if (channel.isOpen) attachment.check();
+      else void close(entry);
+    }, CHECK_MS);
+    socket.on("close", () => {
+      clearInterval(timer);
+      void close(entry);
+    });
+  });
+
+  for (const socket of new Set(sessions.all().flatMap(({ pane }) => pane?.socket ?? []))) {
+    // That tmux may well be gone.
+    removeOrphanedHelpers(socket).catch(() => {});
+  }
+  onStop(() => Promise.all([...open].map(close)));
+}

@@ -1,0 +1,102 @@
+import type { Seat, Size } from "../../shared/terminal/contract.ts";
+import { isAlive } from "../core/processes.ts";
+import { type PaneRef, SEAT_OPTION } from "./panes.ts";
+import { Pty } from "./pty.ts";
+import { TmuxError, tmux, tmuxArguments, tmuxPath } from "./tmux.ts";
+
+// Stated, since a page answers no queries. tmux stops at the first that it does not know.
+const FEATURES = "256,RGB,clipboard,cstyle,focus,strikethrough,usstyle,hyperlinks";
+
+const HELPER_NAME = /^pocketdeck-(\d+)-\d+$/;
+let helpersMade = 0;
+
+interface PaneWindow {
+  id: string;
+  size: Size;
+  /** Whether it shows several panes side by side. */
+  isSplit: boolean;
+}
+
+export async function readWindow({ socket, server, id }: PaneRef): Promise<PaneWindow> {
+  const format =
+    "#{pid}.#{start_time} #{window_id} #{window_width} #{window_height} #{window_panes} #{window_zoomed_flag}";
+  const output = await tmux(socket, [["display-message", "-p", "-t", id, format]]);
+  const [found, window, columns, rows, panes, zoomed] = output.trimEnd().split(" ");
+  if (found !== server || !window) throw new TmuxError("the pane is gone");
+  const size = { columns: Number(columns), rows: Number(rows) };
+  return { id: window, size, isSplit: panes !== "1" && zoomed === "0" };
+}
+
+/** A desk gets all the windows of the pane's session, and the user's configuration as it is. */
+function deskCommands(name: string, pane: PaneRef, window: PaneWindow, hidden: boolean): string[][] {
+  const target = `=${name}:`;
+  return [
+    ["new-session", "-d", "-E", "-s", name, "-t", pane.id],
+    ...helperOptions(target, "desk"),
+    ["set-option", "-F", "-t", target, "status-left", "#{s/session_name/session_group/:status-left}"],
+    ["select-window", "-t", target + window.id],
+    ["attach-session", "-E", "-t", target, ...(hidden ? ["-f", "ignore-size"] : [])],
+  ];
+}
+
+/** A viewer gets the one window, and nothing with which to rearrange it or put it in copy mode. */
+function viewerCommands(name: string, pane: PaneRef, window: PaneWindow): string[][] {
+  const target = `=${name}:`;
+  const off = { status: "off", mouse: "off", prefix: "None", prefix2: "None" };
+  // A client has an active pane of its own only once it has moved to another.
+  const pin = [`${target}.+`, `${target}.${pane.id}`].map((next) => ["select-pane", "-t", next]);
+  return [
+    ["new-session", "-d", "-E", "-s", name, "--", "sleep", "10"],
+    ...helperOptions(target, "viewer"),
+    ...Object.entries(off).map((option) => ["set-option", "-t", target, ...option]),
+    ["link-window", "-k", "-s", window.id, "-t", `${target}^`],
+    ["attach-session", "-E", "-t", target, "-f", "ignore-size,active-pane"],
+    ...(window.isSplit ? pin : []),
+  ];
+}
+
+/** With these, tmux itself removes the helper session when its client goes, however that happens. */
+function helperOptions(target: string, seat: Seat): string[][] {
+  const options = { [SEAT_OPTION]: seat, "destroy-unattached": "on", "detach-on-destroy": "on" };
+  return Object.entries(options).map((option) => ["set-option", "-t", target, ...option]);
+}
+
+export interface TmuxClient {
+  pty: Pty;
+  /** Whether this client's size counts towards the window's. */
+  setSizing(counts: boolean): Promise<unknown>;
+  select(): Promise<unknown>;
+}
+
+/** Attaches through a helper session, so that no other client's current window changes. */
+export async function attachClient(
+  pane: PaneRef,
+  { seat, size, hidden = false }: { seat: Seat; size?: Size; hidden?: boolean },
+): Promise<TmuxClient> {
+  const window = await readWindow(pane);
+  const name = `pocketdeck-${process.pid}-${++helpersMade}`;
+  const commands =
+    seat === "desk" ? deskCommands(name, pane, window, hidden) : viewerCommands(name, pane, window);
+  const args = ["-N", "-T", FEATURES, ...tmuxArguments(pane.socket, commands)];
+  // Even a client that ignores size sets it when it is the only one.
+  const pty = await Pty.spawn(tmuxPath(), args, (seat === "desk" && size) || window.size);
+  return {
+    pty,
+    setSizing: (counts) =>
+      tmux(pane.socket, [["refresh-client", "-t", pty.device, "-f", `${counts ? "!" : ""}ignore-size`]]),
+    select: () =>
+      tmux(pane.socket, [
+        ["select-window", "-t", `=${name}:${window.id}`],
+        ["select-pane", "-Z", "-t", pane.id],
+      ]),
+  };
+}
+
+/** On Linux, a child that outlives a crashed server holds its ptys open, and so its clients. */
+export async function removeOrphanedHelpers(socket: string): Promise<void> {
+  const names = await tmux(socket, [["list-sessions", "-f", `#{${SEAT_OPTION}}`, "-F", "#{session_name}"]]);
+  for (const name of names.split("\n")) {
+    const owner = HELPER_NAME.exec(name)?.[1];
+    if (owner && !isAlive(Number(owner))) await tmux(socket, [["kill-session", "-t", `=${name}:`]]);
+  }
+}
