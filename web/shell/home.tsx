@@ -1,17 +1,23 @@
 import { Navigate } from "@solidjs/router";
 import CircleExclamationPoint from "lucide-solid/icons/circle-exclamation-point";
 import { type JSX, Show } from "solid-js";
+import { device } from "../api/device.ts";
 import { pendingItems } from "../inbox/pending.ts";
 import { linkStatus, loaded } from "../link/store.ts";
 import { reloadApp } from "../link/upgrade.ts";
 import { Button } from "../ui/button.tsx";
 import { Empty, Loading, Page } from "../ui/page.tsx";
 
-/** A launch opens the inbox, unless it is known to be empty. */
+/** A launch opens the inbox, unless it is known to be empty or this device can answer nothing. */
+function homePath(): string {
+  if (device()?.role === "view") return "/glance";
+  return loaded() && pendingItems().length === 0 ? "/sessions" : "/inbox";
+}
+
 export function Home(): JSX.Element {
   return (
     <Show when={loaded() || linkStatus().failures > 1} fallback={<Loading />}>
-      <Navigate href={loaded() && pendingItems().length === 0 ? "/sessions" : "/inbox"} />
+      <Navigate href={homePath()} />
     </Show>
   );
 }

@@ -1,0 +1,135 @@
+import { FitAddon } from "@xterm/addon-fit";
+import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, onMount, Show } from "solid-js";
+import type { Size } from "../../shared/terminal/contract.ts";
+import { MAX_COLUMNS, MAX_ROWS } from "../../shared/terminal/limits.ts";
+import { copy, handlePastes, letProgramsCopy } from "./clipboard.ts";
+import { connect } from "./connection.ts";
+import { handleKeys, isMac } from "./keys.ts";
+import { handleMouse } from "./mouse.ts";
+import { pageVisible } from "./page-visible.ts";
+import { Scrollback } from "./scrollback.tsx";
+import { createRemarks, Status } from "./status.tsx";
+import { withStrictStyles } from "./strict-styles.ts";
+import type { TerminalProps } from "./terminal.tsx";
+import { useWebglIfSound } from "./webgl.ts";
+import { createScreen } from "./xterm.ts";
+
+/** A program redraws for each size, so a drag of the window's edge sends only its last. */
+const RESIZE_SETTLES_MS = 60;
+
+const LABEL = `Terminal. ${isMac ? "Command" : "Control+Shift"}+F opens its history, from where Tab moves on.`;
+
+/** The whole terminal, as a tmux client like any other. */
+export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
+  const screen = createScreen({ isDesk: true });
+  const { term } = screen;
+  const fitter = new FitAddon();
+  const [remark, say] = createRemarks();
+  const [inHistory, setInHistory] = createSignal(false);
+  const [measured, setMeasured] = createSignal(false);
+  const inSight = createMemo(() => props.visible && pageVisible());
+  const size = (): Size => ({ columns: term.cols, rows: term.rows });
+  let host!: HTMLDivElement;
+  let resizeTimer: number | undefined;
+  let attachedAs = "";
+  let selectDue = false;
+
+  const connection = connect({
+    sessionId: props.sessionId,
+    term,
+    say,
+    wanted: measured,
+    attach() {
+      attachedAs = JSON.stringify([size(), inSight()]);
+      return { seat: "desk", ...size(), hidden: !inSight() };
+    },
+    onOpen() {
+      if (attachedAs !== JSON.stringify([size(), inSight()])) tellSize();
+      if (selectDue) select();
+    },
+  });
+
+  function tellSize(): void {
+    connection.request(inSight() ? { type: "size", ...size() } : { type: "release" });
+  }
+
+  /** Only when a person turns to this session: a reconnection must not move the desk's active pane. */
+  function select(): void {
+    selectDue = !connection.request({ type: "select" });
+  }
+
+  /** Says whether the size changed. */
+  function measure(): boolean {
+    if (!host.clientWidth || !host.clientHeight) return false;
+    if (!term.element) open();
+    const { cols, rows } = fitter.proposeDimensions() ?? term;
+    const before = JSON.stringify(size());
+    term.resize(Math.min(cols, MAX_COLUMNS), Math.min(rows, MAX_ROWS));
+    setMeasured(true);
+    return before !== JSON.stringify(size());
+  }
+
+  function open(): void {
+    term.loadAddon(fitter);
+    withStrictStyles(() => term.open(host));
+    term.textarea?.setAttribute("aria-label", LABEL);
+    if (props.focused) term.focus();
+    // Without it, the DOM draws.
+    useWebglIfSound(term).then(refit, () => {});
+  }
+
+  function refit(): void {
+    if (props.visible && measure()) tellSize();
+  }
+
+  onMount(() => {
+    const openHistory = (): void => void setInHistory(true);
+    handleKeys(term, openHistory);
+    handleMouse(screen, host, { openHistory, copy: (text) => copy(text, say) });
+    handlePastes(term, host, say);
+    letProgramsCopy(term, say);
+    const observer = new ResizeObserver(() => {
+      clearTimeout(resizeTimer);
+      if (measured()) resizeTimer = setTimeout(refit, RESIZE_SETTLES_MS);
+      else measure();
+    });
+    observer.observe(host);
+    onCleanup(() => {
+      observer.disconnect();
+      clearTimeout(resizeTimer);
+    });
+  });
+
+  const focused = createMemo(() => props.visible && props.focused);
+  const visible = createMemo(() => props.visible);
+  createEffect(on(visible, (is) => is && select()));
+  createEffect(
+    on(focused, (has) => {
+      if (!has) return;
+      select();
+      term.focus();
+    }),
+  );
+  createEffect(
+    on(inSight, (is) => {
+      if (is) measure();
+      tellSize();
+    }),
+  );
+
+  return (
+    <div class="terminal-screen on-black" classList={{ old: connection.staleSince() !== null }}>
+      <div ref={host} class="terminal-host" inert={inHistory()} />
+      <Show when={inHistory()}>
+        <Scrollback
+          sessionId={props.sessionId}
+          onClose={() => {
+            setInHistory(false);
+            queueMicrotask(() => term.focus());
+          }}
+        />
+      </Show>
+      <Status connection={connection} remark={remark()} />
+    </div>
+  );
+}

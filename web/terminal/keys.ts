@@ -1,0 +1,37 @@
+import type { Terminal } from "@xterm/xterm";
+import { isComposing } from "../ui/events.ts";
+
+export const isMac = navigator.userAgent.includes("Macintosh");
+
+/** What Ctrl makes of a key: of a character, or of an arrow's sequence. */
+export function withControl(keys: string): string {
+  if (/^[@-_a-z ]$/.test(keys)) return String.fromCharCode(keys.charCodeAt(0) & 0x1f);
+  if (keys === "/") return "\x1f";
+  return keys.length === 3 && /\[[A-D]$/.test(keys) ? `\x1b[1;5${keys[2]}` : keys;
+}
+
+/** The keys that xterm would send wrongly, or not at all. */
+function sequenceFor({ key, shiftKey, ctrlKey, altKey, metaKey }: KeyboardEvent): string | undefined {
+  if (metaKey) return undefined;
+  if (key === "Enter" && shiftKey) return "\x1b\r";
+  if (key === "/" && ctrlKey && !altKey) return withControl(key);
+  // Many layouts type @, | and brackets with Option.
+  if (isMac && altKey && !ctrlKey && /^[@#[\]{}|\\~^`$]$/.test(key)) return key;
+  return undefined;
+}
+
+function asksForHistory({ key, shiftKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return (key.toLowerCase() === "f" && (metaKey || (ctrlKey && shiftKey))) || (key === "PageUp" && shiftKey);
+}
+
+export function handleKeys(term: Terminal, openHistory: () => void): void {
+  term.attachCustomKeyEventHandler((event) => {
+    if (event.type !== "keydown" || isComposing(event)) return true;
+    const sequence = sequenceFor(event);
+    if (sequence) term.input(sequence);
+    else if (asksForHistory(event)) openHistory();
+    else return true;
+    event.preventDefault();
+    return false;
+  });
+}

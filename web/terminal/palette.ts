@@ -1,0 +1,23 @@
+/** Dark in both themes: a program chooses its colours without seeing this page. */
+export const PALETTE = {
+  background: "#0c0c0e",
+  foreground: "#e4e4e8",
+  cursor: "#e4e4e8",
+  selectionBackground: "#6ea8fe59",
+  black: "#26262b",
+  red: "#f47174",
+  green: "#4cc38a",
+  yellow: "#e5c07b",
+  blue: "#6ea8fe",
+  magenta: "#d291e4",
+  cyan: "#56c2d6",
+  white: "#d4d4da",
+  brightBlack: "#85858f",
+  brightRed: "#ff9b9d",
+  brightGreen: "#7ee2ad",
+  brightYellow: "#f5d99b",
+  brightBlue: "#9cc4ff",
+  brightMagenta: "#e7b6f4",
+  brightCyan: "#8adcea",
+  brightWhite: "#ffffff",
+};
