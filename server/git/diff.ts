@@ -19,6 +19,11 @@ export async function readPatch(git: Git, query: DiffQuery): Promise<Buffer<Arra
   return (await git.read(diffArguments(query), { maxBytes: query.bytes, mayBeOne: true })).stdout;
 }
 
+/** Asked for this, git would follow a link to a folder, and read a file in there. */
+export function newSymlinkPatch(target: string): string {
+  return `new file mode 120000\n@@ -0,0 +1 @@\n+${target.replaceAll("\n", "\n+")}\n`;
+}
+
 const STATUSES: Record<string, FileStatus> = { A: "added", D: "deleted", R: "renamed" };
 
 /** git prints a raw record for every file, and then their line counts in the same order. */

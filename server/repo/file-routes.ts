@@ -1,10 +1,10 @@
-import { readdir, readFile } from "node:fs/promises";
+import { readdir, readFile, readlink } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { AppError } from "../../shared/errors.ts";
 import { imageType } from "../../shared/repo/images.ts";
 import { MAX_FOLDER_ENTRIES, MAX_IMAGE_BYTES } from "../../shared/repo/limits.ts";
 import type { FolderEntry } from "../../shared/repo/model.ts";
-import { readPatch } from "../git/diff.ts";
+import { newSymlinkPatch, readPatch } from "../git/diff.ts";
 import { entryAt } from "../git/place.ts";
 import { ignoredAmong, readImageAt, readNames } from "../git/tree.ts";
 import type { Api } from "../http/api.ts";
@@ -56,9 +56,11 @@ async function readImage(
 export function serveFiles(api: Api, checkouts: Checkouts): void {
   api.handle("GET /api/sessions/:id/diff", async ({ params, query, context }) => {
     const checkout = await checkouts.of(params.id);
-    const entry = entryAt(confineEntry(checkout.place, query.path));
+    const real = confineEntry(checkout.place, query.path);
+    const entry = entryAt(real);
     if (query.from) confineEntry(checkout.place, query.from);
-    if (!query.before && !entry?.isFile() && !entry?.isSymbolicLink()) throw new AppError("no_file");
+    if (!query.before && entry?.isSymbolicLink()) return context.text(newSymlinkPatch(await readlink(real)));
+    if (!query.before && !entry?.isFile()) throw new AppError("no_file");
     return context.body(await readPatch(await checkout.git(), query), 200, PLAIN_TEXT);
   });
   api.handle("GET /api/sessions/:id/image", async ({ params, query, context }) => {
