@@ -11,6 +11,18 @@ export interface Reviewing {
 // Laying out a minified bundle's one line would freeze the page.
 const FOLD_CHARACTERS = 5000;
 
+// The parsers are far larger than a card's own code. Until the service worker holds them, the card goes first.
+const DOWNLOAD_DELAY_MS = 2000;
+let turn: Promise<unknown> | undefined;
+
+async function loadColours(): Promise<typeof import("./diff-colours.ts")> {
+  turn ??= new Promise((done) =>
+    setTimeout(done, navigator.serviceWorker?.controller ? 0 : DOWNLOAD_DELAY_MS),
+  );
+  await turn;
+  return import("./diff-colours.ts");
+}
+
 function Styled(props: { text: string; spans: Span[] }): JSX.Element {
   return (
     <>
@@ -87,7 +99,8 @@ export function Block(props: BlockProps): JSX.Element {
     async function style(): Promise<void> {
       const { changedWords } = await import("./diff-words.ts");
       if (current) setWords(new Map(rows.map((row) => [row, changedWords(row)])));
-      const found = await (await import("./diff-colours.ts")).colourRows(path, rows);
+      const { colourRows } = await loadColours();
+      const found = await colourRows(path, current ? rows : []);
       if (current) setColours(found);
     }
     // Without them the diff is still whole.
