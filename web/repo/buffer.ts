@@ -25,7 +25,7 @@ export interface FileBuffer {
 }
 
 /** One file being edited. Unsaved text is kept on this device, so that no reload or shortcut loses it. */
-export function createBuffer(sessionId: string, path: string): FileBuffer {
+export function createBuffer(sessionId: string, path: string, onSaved: () => Promise<void>): FileBuffer {
   const call = { params: { id: sessionId }, query: { path } };
   const [draft, setDraft] = createDraft<{ text: string; version: string } | null>(
     `file:${sessionId}:${path}`,
@@ -75,6 +75,7 @@ export function createBuffer(sessionId: string, path: string): FileBuffer {
       base = { version: saved.version, text: content };
       if (latest.toString() === content) latest = content;
       keep();
+      await onSaved();
       setConflict();
       return true;
     } catch (failure) {

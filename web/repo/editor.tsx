@@ -16,9 +16,9 @@ import { Picture } from "./picture.tsx";
 export function Editor(props: { path: string }): JSX.Element {
   const { params, changes, openPath, guard } = useRepo();
   const { path } = props;
-  const buffer = createBuffer(params.id, path);
+  const buffer = createBuffer(params.id, path, changes.reload);
   const load = createAction(buffer.load);
-  const save = createAction(() => buffer.save().then(changes.reload));
+  const save = createAction(() => buffer.save());
   const [leave, setLeave] = createSignal<() => void>();
 
   // A file with no edits follows the agent's.
