@@ -5,6 +5,7 @@ export const TOOLS = {
   tmux: { names: ["tmux"], apt: "tmux", brew: "tmux" },
   curl: { names: ["curl"], apt: "curl", brew: "curl" },
   git: { names: ["git"], apt: "git", brew: "git" },
+  gh: { names: ["gh"], apt: "gh", brew: "gh" },
   openssl: { names: ["openssl"], apt: "openssl", brew: "openssl" },
   ps: { names: ["ps"], apt: "procps" },
   vim: { names: ["vim"], apt: "vim", brew: "vim" },
