@@ -1,4 +1,3 @@
-import { isatty } from "node:tty";
 import { AppError } from "../../shared/errors.ts";
 import { MAX_HOOK_BYTES } from "../../shared/hooks/limits.ts";
 import { HOOK_PAYLOAD_WAIT_MS } from "../../shared/todos/limits.ts";
@@ -53,7 +52,8 @@ function checked(typed: string): string {
 export async function findCaller(flag: string | undefined, madeForHooks: boolean): Promise<Caller> {
   const { CLAUDE_CODE_SESSION_ID, CLAUDE_PID = "", CLAUDE_PROJECT_DIR } = process.env;
   // Only hooks get CLAUDE_PROJECT_DIR. Elsewhere, the input may be meant for a shell loop around us.
-  const payload = (madeForHooks || CLAUDE_PROJECT_DIR) && !isatty(0) ? await readPayload() : undefined;
+  const payload =
+    (madeForHooks || CLAUDE_PROJECT_DIR) && !process.stdin.isTTY ? await readPayload() : undefined;
   const fromHook = typeof payload?.session_id === "string" ? payload.session_id.trim() : "";
   const id = fromHook || (flag ?? CLAUDE_CODE_SESSION_ID)?.trim();
   if (!id) throw new AppError("no_todo_session");

@@ -1,58 +1,12 @@
 #!/usr/bin/env node
-import { Command } from "commander";
-import { AppError } from "../../shared/errors.ts";
-import { dataFolder } from "../core/home.ts";
-import { VERSION } from "../core/package.ts";
-import { storageFault } from "../core/storage-faults.ts";
-import { addDeviceCommands } from "./devices.ts";
-import { addHookCommands } from "./hooks.ts";
-import { addLoopCommands } from "./loop.ts";
-import { addSessionCommands } from "./sessions.ts";
-import { addTodoCommands } from "./todo.ts";
-import { addTrustCommands } from "./trust.ts";
-import { addUpCommand } from "./up.ts";
-import { addUpkeepCommands } from "./upkeep.ts";
-
-function fail(error: AppError): never {
-  if (process.argv.includes("--json")) console.log(JSON.stringify(error.toBody()));
-  console.error(`pocketdeck: ${error.message}`);
-  process.exit(1);
+async function run(args: string[]): Promise<unknown> {
+  const [group, name, n = ""] = args;
+  // An agent runs these two at every step, and loading all the commands costs more than they do.
+  if (args.length === 3 && group === "todo" && (name === "doing" || name === "done") && /^\d+$/.test(n)) {
+    const { doing, done } = await import("./todo-actions.ts");
+    return name === "doing" ? doing(n, {}) : done([n], {});
+  }
+  return (await import("./program.ts")).program.parseAsync();
 }
 
-function failOnUsage(text: string): never {
-  const [problem = "", ...hints] = text
-    .replace(/^error: /, "")
-    .trim()
-    .split("\n");
-  fail(new AppError("bad_request", [problem.replace(/\.?$/, "."), ...hints, "See --help."].join(" ")));
-}
-
-// Every command pays for what these modules import: anything heavy is imported inside its action.
-const program = new Command("pocketdeck")
-  .description("See every Claude Code session, and answer the one that waits, from your phone.")
-  .version(VERSION)
-  .configureOutput({ outputError: failOnUsage })
-  .enablePositionalOptions();
-
-addUpCommand(program);
-addDeviceCommands(program);
-addSessionCommands(program);
-addHookCommands(program);
-
-addLoopCommands(program);
-
-addTodoCommands(program);
-
-addTrustCommands(program);
-
-addUpkeepCommands(program);
-
-program
-  .parseAsync()
-  .catch((cause: Error) =>
-    fail(
-      cause instanceof AppError
-        ? cause
-        : (storageFault(cause, dataFolder()) ?? new AppError("internal", cause.message)),
-    ),
-  );
+run(process.argv.slice(2)).catch(async (cause: Error) => (await import("./fail.ts")).fail(cause));

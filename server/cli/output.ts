@@ -1,16 +1,9 @@
 import { Option } from "commander";
 
-export interface JsonFlag {
-  json?: boolean;
-}
+export { type JsonFlag, report } from "./report.ts";
 
 export function jsonOption(): Option {
   return new Option("--json", "print JSON");
-}
-
-/** Prints `data` for a script, or `text` for a person. */
-export function report(options: JsonFlag, data: unknown, text: string): void {
-  console.log(options.json ? JSON.stringify(data) : text);
 }
 
 /** Aligns every column but the last, which is where text of uncertain width belongs. */

@@ -3,7 +3,7 @@ import { dataFolder } from "../core/home.ts";
 import { finishSteps, numbered, printable, type Step, setSteps, startStep } from "../todos/edits.ts";
 import { dryRunFromEnvironment, listNameFromEnvironment } from "../todos/environment.ts";
 import { emptyList, type StoredList, TodoStore } from "../todos/store.ts";
-import { report } from "./output.ts";
+import { report } from "./report.ts";
 import type { TodoFlags } from "./todo.ts";
 
 const MARKS = { pending: "[ ]", in_progress: "[▶]", completed: "[x]" };

@@ -1,0 +1,13 @@
+import { AppError } from "../../shared/errors.ts";
+import { dataFolder } from "../core/home.ts";
+import { storageFault } from "../core/storage-faults.ts";
+
+export function fail(cause: Error): never {
+  const error =
+    cause instanceof AppError
+      ? cause
+      : (storageFault(cause, dataFolder()) ?? new AppError("internal", cause.message));
+  if (process.argv.includes("--json")) console.log(JSON.stringify(error.toBody()));
+  console.error(`pocketdeck: ${error.message}`);
+  process.exit(1);
+}

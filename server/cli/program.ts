@@ -1,0 +1,40 @@
+import { Command } from "commander";
+import { AppError } from "../../shared/errors.ts";
+import { VERSION } from "../core/package.ts";
+import { addDeviceCommands } from "./devices.ts";
+import { fail } from "./fail.ts";
+import { addHookCommands } from "./hooks.ts";
+import { addLoopCommands } from "./loop.ts";
+import { addSessionCommands } from "./sessions.ts";
+import { addTodoCommands } from "./todo.ts";
+import { addTrustCommands } from "./trust.ts";
+import { addUpCommand } from "./up.ts";
+import { addUpkeepCommands } from "./upkeep.ts";
+
+function failOnUsage(text: string): never {
+  const [problem = "", ...hints] = text
+    .replace(/^error: /, "")
+    .trim()
+    .split("\n");
+  fail(new AppError("bad_request", [problem.replace(/\.?$/, "."), ...hints, "See --help."].join(" ")));
+}
+
+// Every command pays for what these modules import: anything heavy is imported inside its action.
+export const program = new Command("pocketdeck")
+  .description("See every Claude Code session, and answer the one that waits, from your phone.")
+  .version(VERSION)
+  .configureOutput({ outputError: failOnUsage })
+  .enablePositionalOptions();
+
+addUpCommand(program);
+addDeviceCommands(program);
+addSessionCommands(program);
+addHookCommands(program);
+
+addLoopCommands(program);
+
+addTodoCommands(program);
+
+addTrustCommands(program);
+
+addUpkeepCommands(program);
