@@ -71,13 +71,13 @@ export async function startServer(home: string, config: Config): Promise<Running
   const tracking = startSessions(core);
   startDeck(core, tracking);
   const inbox = startInbox(core);
+  startHistory(core, tracking, inbox);
   startPrompts(core, tracking, inbox, startRules(core));
   const notifier = startPush(core, { inbox, tracking, devices: pairing.devices });
   startTerminal(core, tracking);
   startLoops(core, inbox, notifier);
   startTodos(core, tracking);
   startConversations(core, tracking);
-  startHistory(core, tracking);
   startRepos(core, tracking);
   startTrust(core, pairing, inbox, tracking);
   const tunnel = new Tunnel(core);

@@ -3,7 +3,6 @@ import type { ErrorEntry } from "./core/definitions.ts";
 import { CORE_ERRORS } from "./core/errors.ts";
 import { DECK_ERRORS } from "./deck/errors.ts";
 import { DEVICE_ERRORS } from "./devices/errors.ts";
-import { HISTORY_ERRORS } from "./history/errors.ts";
 import { HOOK_ERRORS } from "./hooks/errors.ts";
 import { INBOX_ERRORS } from "./inbox/errors.ts";
 import { LOOP_ERRORS } from "./loop/errors.ts";
@@ -29,7 +28,6 @@ export const ERRORS = {
   ...TODO_ERRORS,
   ...CONVERSATION_ERRORS,
   ...RULE_ERRORS,
-  ...HISTORY_ERRORS,
   ...REPO_ERRORS,
   ...TRUST_ERRORS,
   ...UPKEEP_ERRORS,

@@ -33,8 +33,15 @@ function toItem({ source: _source, key: _key, memo: _memo, ...item }: Row): Item
   return item as Item;
 }
 
+interface Events {
+  opened: [Item];
+  ended: [Item];
+  /** It has ended, or was never pending, or more is now known of how it ended. */
+  concluded: [Item];
+}
+
 /** The durable list of all that waits for a person. Each change is stored before anyone is told. */
-export class Inbox extends EventEmitter<{ opened: [Item]; ended: [Item] }> {
+export class Inbox extends EventEmitter<Events> {
   readonly #core: Core;
   readonly #pending = new Map<string, Item>();
   readonly #sources = new Map<string, Source>();
@@ -85,6 +92,15 @@ export class Inbox extends EventEmitter<{ opened: [Item]; ended: [Item] }> {
     this.#core.link.put("inbox", item);
     this.emit("opened", item);
     return item;
+  }
+
+  /** Stores an item that was answered before anyone had to be told of it. */
+  record({ card, ...rest }: Omit<NewItem, "memo">, outcome: Outcome): void {
+    const now = Date.now();
+    const life = { status: "answered", createdAt: now, endedAt: now, outcome, memo: null } as const;
+    const row: Row = { id: newId(), ...rest, ...card, ...life };
+    this.#core.db.insert(inboxItems).values(row).run();
+    this.emit("concluded", toItem(row));
   }
 
   /** Changes a pending item. */
@@ -140,5 +156,6 @@ export class Inbox extends EventEmitter<{ opened: [Item]; ended: [Item] }> {
   #announceEnd(item: Item): void {
     this.#core.link.put("inbox", item);
     this.#core.link.remove("inbox", item.id);
+    this.emit("concluded", item);
   }
 }

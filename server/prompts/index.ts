@@ -1,8 +1,9 @@
-import type { Item } from "../../shared/inbox/contract.ts";
-import { type AgentEvent, parseHookEvent } from "../claude/hook-events.ts";
+import type { Answer, Item } from "../../shared/inbox/contract.ts";
+import { MAX_DETAIL_BYTES } from "../../shared/inbox/limits.ts";
+import { cardForCall } from "../claude/cards.ts";
+import { type AgentEvent, parseHookEvent, type ToolCall } from "../claude/hook-events.ts";
 import { hookReply, NO_DECISION } from "../claude/hook-reply.ts";
 import type { Core } from "../core/core.ts";
-
 import type { Inbox } from "../inbox/inbox.ts";
 import type { Rules } from "../rules/index.ts";
 import type { Tracking } from "../sessions/index.ts";
@@ -14,7 +15,7 @@ import { type Blockage, SCREEN_SOURCE } from "./screen-item.ts";
 import { hookSource, screenSource } from "./sources.ts";
 
 /** Turns what Claude Code asks into inbox items, and carries their answers back. */
-export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, _rules: Rules): void {
+export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules: Rules): void {
   const { sessions, reconciler, hooks } = tracking;
   const desks = new Map<Tracked, Desk>();
 
@@ -31,6 +32,21 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, _rule
     if (session) sessions.update(session, { waitingOn: oldest?.title ?? null });
   }
 
+  /** Undefined when a person has to be asked. */
+  async function answerByRule(
+    { session }: Desk,
+    key: string,
+    call: ToolCall,
+    event: AgentEvent,
+  ): Promise<Answer | undefined> {
+    if (!event.cwd || Buffer.byteLength(JSON.stringify(call)) > MAX_DETAIL_BYTES) return undefined;
+    const card = cardForCall(call, event.subagent?.type ?? null);
+    const outcome = await rules.answer(card, event.cwd);
+    if (outcome)
+      inbox.record({ source: HOOK_SOURCE, key, sessionId: session.id, card, path: "direct" }, outcome);
+    return outcome?.answer;
+  }
+
   async function ask(desk: Desk, id: string, event: AgentEvent, dropped: AbortSignal): Promise<string> {
     if (event.happening.type !== "asked") return NO_DECISION;
     const { call } = event.happening;
@@ -38,6 +54,8 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, _rule
     const earlier = inbox.findByKey(key);
     // The server died between storing an answer and sending it.
     if (earlier?.outcome && earlier.path === "direct") return hookReply(call, earlier.outcome.answer);
+    const ruled = !earlier && rules.any() && (await answerByRule(desk, key, call, event));
+    if (ruled) return hookReply(call, ruled);
     const prompt = earlier ? desk.find((one) => one.key === key && one.pending) : desk.open(key, call, event);
     desk.followUp();
     const reply = await prompt?.hold(dropped);

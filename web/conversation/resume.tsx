@@ -1,6 +1,7 @@
 import "./resume.css";
 import { createSignal, For, type JSX, onMount, Show } from "solid-js";
 import type { PastConversation } from "../../shared/conversation/contract.ts";
+import { folded } from "../../shared/folded.ts";
 import type { Session } from "../../shared/sessions/contract.ts";
 import { api } from "../api/client.ts";
 import { createAction } from "../api/requests.ts";
@@ -16,8 +17,6 @@ interface ResumeProps {
   onResumed(session: Session): void;
   onClose(): void;
 }
-
-const folded = (text: string): string => text.normalize().toLowerCase();
 
 /** Starts a session from a past conversation. */
 export function ResumeDialog(props: ResumeProps): JSX.Element {

@@ -1,0 +1,70 @@
+import { posix } from "node:path";
+import { AppError } from "../../shared/errors.ts";
+import type { RuleDraft } from "../../shared/rules/contract.ts";
+import { visibleText } from "../../shared/visible-text.ts";
+import { familyOf, isQuestionOrPlan, namesOneMcpServer } from "../claude/rule-subject.ts";
+import { resolveFolder } from "../sessions/launch.ts";
+import { realPattern } from "./paths.ts";
+import { doubtAbout } from "./programs.ts";
+import { readPattern, readShell } from "./shell.ts";
+
+function refuse(message: string): never {
+  throw new AppError("bad_rule", message);
+}
+
+function tidyCommand({ effect, pattern: typed }: RuleDraft): string {
+  // Claude Code's settings write "any further words" as `:*`.
+  const pattern = typed.replace(/:\*$/, " *");
+  const words = readPattern(pattern);
+  if (effect === "allow" && (words[0] ?? "*").includes("*"))
+    refuse("Name the program to allow, such as git status.");
+  if (!pattern) return pattern;
+  const never = effect === "allow" && doubtAbout(words);
+  if (never) refuse(`${never} So it is always asked, and no rule can allow it.`);
+  // With a harmless program in front, only the syntax is in question.
+  const { commands, files, doubt } = readShell(
+    `x ${pattern.replace(effect === "allow" ? /\*/g : /[*~]/g, "x")}`,
+  );
+  if (commands.length > 1 || files.length || /^\w+=/.test(pattern)) {
+    refuse(
+      "A pattern is one command, with no pipe, list, variable or redirection. Make a rule for each part.",
+    );
+  }
+  return doubt ? refuse(`${doubt} Write plain words, quotes and *.`) : pattern;
+}
+
+function tidyPath({ pattern }: RuleDraft): string {
+  if (/^(\/|~\/|~$)/.test(pattern)) return realPattern(pattern, "/");
+  const tidied = pattern && posix.normalize(pattern).replace(/\/$/, "");
+  if (tidied.split("/").includes("..")) refuse("Write a path outside the project in full, from / or ~.");
+  if (/\{.*,.*\}/.test(tidied)) refuse("The only wildcards are * and **. Make a rule for each name.");
+  return tidied === "." ? "**" : tidied;
+}
+
+function tidyHost({ pattern }: RuleDraft): string {
+  const url = URL.parse(`http://${pattern.replace(/^(https?:\/\/|domain:)/i, "")}`);
+  const isHost = url && url.href === `http://${url.host}/` && /^(\*\.)?[^*]+$/.test(url.host);
+  return isHost ? url.host : refuse("Write a host with no path, such as docs.rs or *.example.com.");
+}
+
+function checkToolName({ effect, tool, pattern }: RuleDraft): void {
+  if (!/^[\w.*-]+$/.test(tool)) refuse("Name one tool, such as Bash, Edit or mcp__notes__save.");
+  if (isQuestionOrPlan(tool)) refuse("Questions and plans always go to a person.");
+  if (pattern) refuse("Only Bash, Edit, Read and WebFetch take a pattern. Leave it empty.");
+  if (effect === "allow" && tool.includes("*") && !namesOneMcpServer(tool)) {
+    refuse("An allow names one tool, or one MCP server's, such as mcp__notes__*.");
+  }
+}
+
+/** A rule as it is stored. One that could never apply, or would allow anything, is refused with the reason. */
+export function tidy(draft: RuleDraft): RuleDraft {
+  const { effect, pattern } = draft;
+  if (visibleText(pattern) !== pattern)
+    refuse(`“${visibleText(pattern)}” holds a hidden character. Type it again.`);
+  if (/[‘’“”]|(^| )[–—]/.test(pattern)) refuse("The keyboard changed a quote or a dash. Use ', \" and --.");
+  const project = draft.project && resolveFolder(draft.project);
+  const tool = familyOf(draft.tool);
+  if (!tool) checkToolName(draft);
+  const tidyPattern = tool === "Bash" ? tidyCommand : pattern && (tool === "WebFetch" ? tidyHost : tidyPath);
+  return { effect, tool: tool ?? draft.tool, pattern: tidyPattern ? tidyPattern(draft) : "", project };
+}

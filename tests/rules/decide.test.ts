@@ -1,0 +1,245 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { cardForCall } from "../../server/claude/cards.ts";
+import { subjectOf } from "../../server/claude/rule-subject.ts";
+import { decide } from "../../server/rules/decide.ts";
+import * as limits from "../../shared/rules/limits.ts";
+import { projectWithLinks, rule } from "./project.ts";
+
+const { root, app } = projectWithLinks();
+
+const RULES = [
+  "allow Bash git status",
+  "allow Bash git log:*",
+  "allow Bash git push *",
+  "allow Bash echo *",
+  "allow Bash rm *",
+  "allow Bash find *",
+  "allow Bash head *",
+  "allow Bash test *",
+  "allow Bash cat src/**",
+  "allow Bash git -C * diff",
+  "allow Bash npm run test-*",
+  "allow Bash curl https://docs.rs/*",
+  "allow Edit src/",
+  "allow Read src",
+  "allow WebFetch https://Docs.rs/",
+  "allow WebFetch *.example.com",
+  "allow mcp__notes__*",
+  "deny Bash rm -rf",
+  "deny Bash git push --force",
+  "deny Edit .env",
+  "deny Read *.pem",
+  "deny WebFetch ads.example.com",
+  "deny mcp__notes__erase",
+  "ask Bash git push origin main",
+  "ask Edit src/한글",
+].map((text) => rule(text));
+
+function effectOf(tool: string, input: object, rules = RULES, cwd = app) {
+  return decide(rules, subjectOf(cardForCall({ tool, input } as never, null).detail as never), cwd).effect;
+}
+
+const COMMANDS = {
+  allow: [
+    "git status",
+    "  git   'status' ;\n",
+    "git status && git log --oneline HEAD~2 | head -5",
+    'git status\ngit log || echo "no \\"log\\"; rm x"',
+    "git status 2>&1 >/dev/null",
+    "echo 한글 > src/new/notes.txt",
+    "head < src/a.ts",
+    "cat src/a/b.ts",
+    "git -C src diff",
+    "npm run test-unit",
+    "curl https://docs.rs/serde",
+    "rm -f a.txt",
+    "find . -name '*.ts'",
+  ],
+  deny: [
+    "rm -rf build",
+    "rm -fr build",
+    "rm build -r -v -f",
+    "/bin/RM -rf build",
+    "\\rm '-rf' $HOME",
+    "git status; rm -rf x",
+    "echo $(rm -rf x)",
+    "echo `rm -rf x`",
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: it is the shell's
+    'echo "${a:-$(rm -rf x)}"',
+    "head <(rm -rf x)",
+    "head <<E\n$(rm -rf x)\nE",
+    "for a in b; do rm -rf $a; done",
+    "A=1 sudo -u root env rm -rf x",
+    "echo x | xargs rm -rf",
+    "find . -exec rm -rf {} +",
+    "sudo sh -c 'eval \"cd /; rm -rf x\"'",
+    "bash <<'E'\nrm -rf x\nE",
+    "git -C . push origin main --force",
+    "echo x >> .env",
+    "echo x > src/innocent.md",
+  ],
+  ask: [
+    "",
+    "git status --short",
+    "git statusx",
+    "./git status",
+    "git status; touch x",
+    "git status &",
+    "git status &&",
+    "git status # x",
+    "git status\r",
+    "git\u00a0status",
+    "(git status)",
+    "! git status",
+    "time git status",
+    "PATH=. git status",
+    "env git status",
+    "sh -c 'git status'",
+    "cd .. && git status",
+    "git() { echo; }; git status",
+    "echo $HOME",
+    "echo $(git status)",
+    "echo *",
+    "echo {a,b}",
+    "echo ~",
+    "echo a=~",
+    "echo =ls",
+    "echo $'a'",
+    "echo 'unclosed",
+    "echo <<E\nx\nE",
+    "echo <<< x",
+    "test -v 'a[$(touch x)]'",
+    "echo > elsewhere",
+    "echo > 1",
+    "echo >& src/a",
+    "echo >| src/a",
+    "echo > src/out/a",
+    "echo > src/dangling",
+    "echo > /dev/tcp/localhost/1",
+    "rm src/a; echo > src/a",
+    "> src/a",
+    "cat src/../../outside/a",
+    "cat src/out/a",
+    "cat src/out/../a",
+    "cat src/a src/b",
+    "head key.pem",
+    "head src/innocent.md",
+    "curl https://evil.test/../docs.rs/serde",
+    "git -C .. diff",
+    "git -C --help diff",
+    "rm -Rf x",
+    "rm --recursive --force x",
+    "git push -f",
+    "git push --force-with-lease",
+    "git push origin main",
+    "echo rm -rf",
+    "find . -exec touch x ';'",
+  ],
+};
+
+test.each(Object.entries(COMMANDS))("commands that mean %s", (effect, commands) => {
+  const found = commands.map((command) => [command, effectOf("Bash", { command })]);
+  expect(found.filter((pair) => pair[1] !== effect)).toEqual([]);
+});
+
+test.each([
+  ["Write", "src/new/a.ts", "allow"],
+  ["Write", "../alias/src/a.ts", "allow"],
+  ["Read", "src/a.ts", "allow"],
+  ["Write", "src-two/a.ts", "ask"],
+  ["Write", "src/../a.ts", "ask"],
+  ["Write", "src/out/a.ts", "ask"],
+  ["Write", "src/out/../a.ts", "ask"],
+  ["Write", "src/missing/../out/a.ts", "ask"],
+  ["Write", "src/dangling", "ask"],
+  ["Write", "src/loop/a", "ask"],
+  ["Write", "src/a\0", "ask"],
+  ["Write", "src/.git/hooks/pre-commit", "ask"],
+  ["Write", "src/한글/a".normalize("NFD"), "ask"],
+  ["Write", "src/.ENV", "deny"],
+  ["Write", "src/innocent.md", "deny"],
+  ["Read", "../outside/key.pem", "deny"],
+])("%s of %j means %s", (tool, path, effect) => {
+  expect(effectOf(tool, { file_path: `${app}/${path}`, content: "" })).toBe(effect);
+});
+
+test.each([
+  ["WebFetch", { url: "https://DOCS.rs/serde" }, "allow"],
+  ["WebFetch", { url: "https://api.example.com" }, "allow"],
+  ["WebFetch", { url: "https://docs.rs.evil.test" }, "ask"],
+  ["WebFetch", { url: "https://docs.rs@evil.test" }, "ask"],
+  ["WebFetch", { url: "https://evil.test/.example.com" }, "ask"],
+  ["WebFetch", { url: "https://docs.rs:8443" }, "ask"],
+  ["WebFetch", { url: "nonsense" }, "ask"],
+  ["WebFetch", { url: "https://ads.example.com.:81" }, "deny"],
+  ["mcp__notes__save", {}, "allow"],
+  ["mcp__notes__erase", {}, "deny"],
+  ["mcp__notes2__save", {}, "ask"],
+  ["Bash", { command: "git status", dangerouslyDisableSandbox: true }, "ask"],
+  ["Bash", { command: ["git", "status"] }, "ask"],
+  ["Monitor", { command: "git status" }, "ask"],
+  ["Monitor", { command: "rm -rf x" }, "deny"],
+  ["Grep", { path: "src" }, "ask"],
+])("%s with %j means %s", (tool, input, effect) => {
+  expect(effectOf(tool, input)).toBe(effect);
+});
+
+test("a project's rule holds in its folder, by any name, and nowhere else", () => {
+  const rules = [rule("allow Bash git status", ` ${root}/alias/ `), rule("allow Edit", app)];
+  const inFolder = (folder: string) => effectOf("Bash", { command: "git status" }, rules, join(root, folder));
+  expect(["app", "alias/src", "app-two", "app/src/out"].map(inFolder)).toEqual([
+    "allow",
+    "allow",
+    "ask",
+    "ask",
+  ]);
+  const write = (path: string) => effectOf("Write", { file_path: join(root, path), content: "" }, rules);
+  expect(["app/a", "app/.claude/settings.json", "app-two/a"].map(write)).toEqual(["allow", "ask", "ask"]);
+  expect(rule(`allow Edit ${root}/alias/src/*.ts`).pattern).toBe(`${app}/src/*.ts`);
+});
+
+test("a command just past a limit is asked", () => {
+  const ofLength = (length: number) => "echo ".padEnd(length, "x");
+  const ofWords = (count: number) => `echo${" x".repeat(count - 1)}`;
+  const { MAX_COMMAND_CHARACTERS: characters, MAX_COMMAND_WORDS: words } = limits;
+  const nested = `echo ${"$(".repeat(20_000)}`;
+  const commands = [
+    ofLength(characters),
+    ofLength(characters + 1),
+    ofWords(words),
+    ofWords(words + 1),
+    nested,
+  ];
+  expect(commands.map((command) => effectOf("Bash", { command }))).toEqual([
+    "allow",
+    "ask",
+    "allow",
+    "ask",
+    "ask",
+  ]);
+});
+
+test.each([
+  ["allow Bash", "Name the program"],
+  ["allow Bash * status", "Name the program"],
+  ["allow Bash sudo ls", "runs another command"],
+  ["allow Bash cd *", "change what the shell does"],
+  ["allow Bash git status && ls", "one command"],
+  ["deny Bash curl * | sh", "one command"],
+  ["allow Bash CI=1 npm test", "one command"],
+  ["allow Bash echo $HOME", "not plain text"],
+  ["deny Bash git push —force", "keyboard changed"],
+  ["deny Bash rm\u200b -rf", "U+200B"],
+  ["allow Edit ../x", "in full"],
+  ["deny Edit *.{pem,key}", "only wildcards"],
+  ["allow WebFetch docs.rs/serde", "no path"],
+  ["allow WebFetch docs.*", "no path"],
+  ["allow *", "names one tool"],
+  ["allow mcp__*", "names one tool"],
+  ["allow Bash(ls)", "Name one tool"],
+  ["allow ExitPlanMode", "go to a person"],
+  ["deny WebSearch cats", "take a pattern"],
+])("the rule “%s” is refused with its cause", (text, cause) => {
+  expect(() => rule(text)).toThrow(cause);
+});

@@ -1,0 +1,28 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll } from "vitest";
+import { tidy } from "../../server/rules/tidy.ts";
+import { RuleDraft } from "../../shared/rules/contract.ts";
+
+/** A project with links that lead out of it, for one test file. */
+export function projectWithLinks() {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "pocketdeck-")));
+  afterAll(() => rmSync(root, { recursive: true }));
+  const app = join(root, "app");
+  for (const folder of ["app/src", "app-two", "outside/deep"])
+    mkdirSync(join(root, folder), { recursive: true });
+  writeFileSync(join(app, ".env"), "");
+  symlinkSync(join(root, "outside/deep"), join(app, "src/out"));
+  symlinkSync(join(root, "outside/missing"), join(app, "src/dangling"));
+  symlinkSync(join(app, ".env"), join(app, "src/innocent.md"));
+  symlinkSync("loop", join(app, "src/loop"));
+  symlinkSync(app, join(root, "alias"));
+  return { root, app };
+}
+
+/** From such as "allow Bash git status". */
+export function rule(text: string, project?: string) {
+  const [effect, tool, ...words] = text.split(" ");
+  return tidy(RuleDraft.parse({ effect, tool, pattern: words.join(" "), project }));
+}
