@@ -72,7 +72,9 @@ export function decide(rules: RuleDraft[], subject: Subject, folder: string): De
   if (denying) return { effect: "deny", matched, why: describeRule(denying.rule) };
   const [asking] = restricting;
   if (asking) {
-    return ask(`It ${asking.found.includes("same") ? "matches" : "is close to"} “${describeRule(asking.rule)}”.`);
+    return ask(
+      `It ${asking.found.includes("same") ? "matches" : "is close to"} “${describeRule(asking.rule)}”.`,
+    );
   }
   if (doubt) return ask(doubt);
   const covered = new Set(allowing.flatMap((one) => one.covered));

@@ -95,7 +95,8 @@ export function readShell(source: string): ShellReading {
   if (visibleText(source) !== source) reading.doubt ??= "It holds a character that does not show.";
   reading.doubt ??= nodes.length ? doubtAboutSyntax(source, nodes) : "It has no command.";
   // One command could make a link of the file that the other then writes.
-  if (reading.files.length && nodes.length > 1) reading.doubt ??= "It redirects a file among several commands.";
+  if (reading.files.length && nodes.length > 1)
+    reading.doubt ??= "It redirects a file among several commands.";
   return reading;
 }
 

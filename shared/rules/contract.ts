@@ -43,5 +43,5 @@ export const RULE_ROUTES = {
   "POST /api/rules": { access: "full", body: Replacing, reply: RuleList },
   "DELETE /api/rules/:id": { access: "full", reply: RuleList },
   /** Saves nothing. */
-  "POST /api/rules/trial": { access: "full", body: Replacing, reply: Trial },
+  "POST /api/rules/trial": { access: "full", body: Replacing, reply: Trial, audit: false },
 } as const satisfies RouteTable;

@@ -1,7 +1,11 @@
-import type { Database } from "../../server/core/database.ts";
+import { join } from "node:path";
+import { type Database, openDatabase } from "../../server/core/database.ts";
 import { entryFor } from "../../server/history/entry.ts";
 import { history } from "../../server/history/tables.ts";
 import { inboxItems } from "../../server/inbox/tables.ts";
+import { ROOT } from "../support/sandbox.ts";
+
+export const openDatabaseIn = (home: string) => openDatabase(home, console.warn, join(ROOT, "migrations"));
 
 export function pastItem(id: string, command: string, createdAt: number, more = {}) {
   const action = { type: "command", command };
@@ -29,7 +33,9 @@ export function fill(db: Database, items) {
       const some = items.slice(at, at + 500);
       db.insert(inboxItems).values(some).run();
       const ended = some.filter(({ status }) => status !== "pending");
-      db.insert(history).values(ended.map((item) => entryFor(item, undefined))).run();
+      db.insert(history)
+        .values(ended.map((item) => entryFor(item, undefined)))
+        .run();
     }
   });
 }

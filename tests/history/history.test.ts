@@ -3,7 +3,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { eq } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
-import { openDatabase } from "../../server/core/database.ts";
 import { DAY_MS, searchHistory, waitingByDay } from "../../server/history/queries.ts";
 import { pruneSome } from "../../server/history/retention.ts";
 import { history } from "../../server/history/tables.ts";
@@ -12,13 +11,13 @@ import { MAX_HISTORY_ITEMS, MAX_SEARCH_CHARACTERS } from "../../shared/history/l
 import { testSandbox } from "../support/deck.ts";
 import { startServer } from "../support/server.ts";
 import { until } from "../support/wait.ts";
-import { fill, pastItem } from "./fill.ts";
+import { fill, openDatabaseIn, pastItem } from "./fill.ts";
 
 const NOW = Date.now();
 
 function databaseWith(items) {
   const home = mkdtempSync(join(tmpdir(), "pocketdeck-"));
-  const db = openDatabase(home);
+  const db = openDatabaseIn(home);
   onTestFinished(() => {
     db.$client.close();
     rmSync(home, { recursive: true });
@@ -34,7 +33,8 @@ test("a search pages through every match once, newest first, and takes its words
   const db = databaseWith(items);
   async function found(search: string) {
     const pages = [await searchHistory(db, { search })];
-    for (let page = pages[0]; page.next; pages.push(page)) page = await searchHistory(db, { search, before: page.next });
+    for (let page = pages[0]; page.next; pages.push(page))
+      page = await searchHistory(db, { search, before: page.next });
     return pages.flatMap(({ prompts }) => prompts.map(({ id }) => Number(id)));
   }
   const rare = Array.from({ length: 100 }, (_, at) => 41 * (99 - at));
@@ -45,7 +45,11 @@ test("a search pages through every match once, newest first, and takes its words
 });
 
 test("each way of ending is named, and a wait counts for the day it began on", async () => {
-  const outcome = { answer: { answers: [{ picked: ["Red"], text: "or blue" }] }, deviceName: "iPad", delivery: "unconfirmed" };
+  const outcome = {
+    answer: { answers: [{ picked: ["Red"], text: "or blue" }] },
+    deviceName: "iPad",
+    delivery: "unconfirmed",
+  };
   const db = databaseWith([
     pastItem("a", "ls", NOW - 1, { status: "gone", outcome: null, endedAt: NOW + 4999 }),
     pastItem("b", "ls", NOW, { status: "answered-elsewhere", outcome: null }),
@@ -65,7 +69,10 @@ test("each way of ending is named, and a wait counts for the day it began on", a
 
 test("past the most that are kept, the oldest go early", () => {
   const db = databaseWith(["a", "b", "c"].map((id) => pastItem(id, "ls", NOW)));
-  db.update(history).set({ position: MAX_HISTORY_ITEMS + 1 }).where(eq(history.id, "c")).run();
+  db.update(history)
+    .set({ position: MAX_HISTORY_ITEMS + 1 })
+    .where(eq(history.id, "c"))
+    .run();
   expect([pruneSome(db, 90, NOW), pruneSome(db, 90, NOW)]).toEqual([true, false]);
   expect(db.select({ id: inboxItems.id }).from(inboxItems).all()).toEqual([{ id: "b" }, { id: "c" }]);
 });
@@ -75,7 +82,7 @@ test("the server deletes what ended before historyDays, and never what still wai
   mkdirSync(sandbox.dataDir, { recursive: true });
   sandbox.write(join(sandbox.dataDir, "config.json"), '{"historyDays": 7}');
   const old = NOW - 8 * DAY_MS;
-  const db = openDatabase(sandbox.dataDir);
+  const db = openDatabaseIn(sandbox.dataDir);
   fill(db, [
     pastItem("waiting", "ls", old, { status: "pending", source: "other", endedAt: null, outcome: null }),
     pastItem("slow", "ls", old, { endedAt: NOW - 6 * DAY_MS }),

@@ -11,7 +11,8 @@ test("rules made on a phone answer the real CLI, and the history says who answer
   const { sandbox, server, model, phone, play, state, made } = await startWithClaude();
   const ASKED = { "touch one": "allow", "touch secret": "deny", "touch two && mkdir three": "allow" };
   await play(...Object.keys(ASKED).map((command) => bash(command)));
-  for (const [command, decision] of Object.entries(ASKED)) await phone.answer(await phone.item(command), { decision });
+  for (const [command, decision] of Object.entries(ASKED))
+    await phone.answer(await phone.item(command), { decision });
   await state("idle");
 
   const page = await (await startBrowser()).paired(server);
@@ -21,7 +22,7 @@ test("rules made on a phone answer the real CLI, and the history says who answer
   await checkScreen(page, "rules-empty-phone");
   await page.getByRole("button", { name: "rm -rf" }).click();
   await button(page, "Try it on past prompts").click();
-  await sees(page, "it bears on none");
+  await sees(page, "It matches 0 of the last 3 prompts.");
   await button(page, "Save the rule").click();
 
   await button(page, "New rule").click();
@@ -61,7 +62,9 @@ test("rules made on a phone answer the real CLI, and the history says who answer
   expect(["한글", "notes/a.md", "one", "never", "four"].filter(made)).toEqual(["한글", "notes/a.md", "one"]);
   expect(model.toolResults().join()).toContain("The user has a rule against this: deny Bash rm -rf");
   const cards = told.filter((message) => message.includes('"permission"'));
-  expect(new Set(cards.map((message) => /"title":"(.*?)"/.exec(message)?.[1]))).toEqual(new Set(["Bash: touch four; mkdir five"]));
+  expect(new Set(cards.map((message) => /"title":"(.*?)"/.exec(message)?.[1]))).toEqual(
+    new Set(["Bash: touch four; mkdir five"]),
+  );
 
   await page.goto(`${server.url}/history`);
   const rows = page.getByRole("list", { name: "Past prompts" }).getByRole("listitem");
@@ -76,7 +79,9 @@ test("rules made on a phone answer the real CLI, and the history says who answer
     await checkScreen(page, `history-${size}`);
   }
   await page.getByLabel("Search").fill(` ${"한글".normalize("NFD")} ALLOWED`);
-  await expect.poll(() => rows.allTextContents(), { timeout: 30_000 }).toEqual([expect.stringContaining("touch 한글")]);
+  await expect
+    .poll(() => rows.allTextContents(), { timeout: 30_000 })
+    .toEqual([expect.stringContaining("touch 한글")]);
 
   await page.setViewportSize(SIZES.desktop.viewport);
   await page.goto(`${server.url}/rules`);
@@ -94,7 +99,8 @@ test("rules made on a phone answer the real CLI, and the history says who answer
 
 test("rules outlive a restart, need the full role, and stop at their limits", async () => {
   const { sandbox, server, phone } = await startDeck();
-  const save = (pattern: string, more = {}) => phone.post("/api/rules", { effect: "allow", tool: "Bash", pattern, ...more });
+  const save = (pattern: string, more = {}) =>
+    phone.post("/api/rules", { effect: "allow", tool: "Bash", pattern, ...more });
   const approver = await server.pair("approve");
   for (const path of ["/api/rules", "/api/history"]) expect((await approver.get(path)).status).toBe(403);
   expect((await approver.post("/api/rules", { effect: "allow", tool: "Edit" })).status).toBe(403);
@@ -110,7 +116,9 @@ test("rules outlive a restart, need the full role, and stop at their limits", as
   await server.stop();
   await server.start();
   const agent = fakeAgent(sandbox);
-  expect(JSON.parse((await agent.ask("changed")).stdout).hookSpecificOutput.decision).toEqual({ behavior: "allow" });
+  expect(JSON.parse((await agent.ask("changed")).stdout).hookSpecificOutput.decision).toEqual({
+    behavior: "allow",
+  });
   const asked = agent.ask("job0");
   await phone.answer(await phone.item("job0"), { decision: "deny" });
   expect((await asked).stdout).toContain('"deny"');

@@ -13,13 +13,13 @@ function Bars(props: { days: WaitingDay[] }): JSX.Element {
   const total = (key: keyof WaitingDay): number => days.reduce((sum, day) => sum + day[key], 0);
   const longest = Math.max(...days.map(({ waitedMs }) => waitedMs));
   return (
-    <div class="panel padded waiting">
+    <div class="panel padded waiting-time">
       <p>
-        <strong>{formatDuration(total("waitedMs"))}</strong> in {days.length} days
+        <strong>{formatDuration(total("waitedMs"))}</strong> in {days.length} days, at most{" "}
+        {formatDuration(longest)} a day
       </p>
       <small>
-        Prompts: {total("prompts").toLocaleString()} · answered by rules: {total("byRule").toLocaleString()} ·
-        longest day: {formatDuration(longest)}
+        Prompts: {total("prompts").toLocaleString()} · answered by rules: {total("byRule").toLocaleString()}
       </small>
       <div class="waiting-chart">
         {days.map(({ start, waitedMs }) => {

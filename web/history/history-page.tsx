@@ -55,7 +55,9 @@ export default function HistoryPage(): JSX.Element {
             <ul class="panel history" aria-label="Past prompts">
               <For
                 each={page().prompts}
-                fallback={<li class="row muted">{typed() ? "Nothing matches." : "No prompt has ended yet."}</li>}
+                fallback={
+                  <li class="row muted">{typed() ? "Nothing matches." : "No prompt has ended yet."}</li>
+                }
               >
                 {(prompt) => <PromptRow prompt={prompt} />}
               </For>
@@ -66,8 +68,8 @@ export default function HistoryPage(): JSX.Element {
               </Button>
             </Show>
             <small>
-              Prompts are kept for {page().keptDays} days, up to {MAX_HISTORY_ITEMS.toLocaleString()} of them. To
-              change the time, set <code>historyDays</code> in config.json.
+              Prompts are kept for {page().keptDays} days, up to {MAX_HISTORY_ITEMS.toLocaleString()} of them.
+              To change the time, set <code>historyDays</code> in config.json.
             </small>
           </>
         )}

@@ -52,7 +52,12 @@ function Whole(props: { prompt: PastPrompt }): JSX.Element {
 export function PromptRow(props: { prompt: PastPrompt }): JSX.Element {
   const { title, verdict, answer, note, by, byRule, waitedMs, createdAt, cwd } = props.prompt;
   const [open, setOpen] = createSignal(false);
-  const when = new Date(createdAt).toLocaleString([], { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+  const when = new Date(createdAt).toLocaleString([], {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
   const facts = [when, cwd && folderName(cwd), !byRule && `waited ${formatDuration(waitedMs)}`];
   return (
     <li>

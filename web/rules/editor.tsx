@@ -2,7 +2,7 @@ import { createSignal, For, type JSX, Show } from "solid-js";
 import type { Rule, RuleDraft, Trial } from "../../shared/rules/contract.ts";
 import { api } from "../api/client.ts";
 import { createAction } from "../api/requests.ts";
-import { members } from "../link/store.ts";
+import { live } from "../link/store.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Choice, TextField } from "../ui/fields.tsx";
@@ -52,13 +52,15 @@ export function RuleEditor(props: EditorProps): JSX.Element {
     if (rule) finish(await api("POST /api/rules", { body: { ...rule, replaces } }));
     else setTried({ of, trial: await api("POST /api/rules/trial", { body: { ...of, replaces } }) });
   });
-  const remove = createAction(async (id: string) => finish(await api("DELETE /api/rules/:id", { params: { id } })));
+  const remove = createAction(async (id: string) =>
+    finish(await api("DELETE /api/rules/:id", { params: { id } })),
+  );
 
   return (
     <Dialog title={replaces ? "Edit the rule" : "New rule"} onClose={props.onClose}>
       <form
         ref={form}
-        class="stack"
+        class="stack rule-editor"
         onSubmit={(event) => {
           event.preventDefault();
           submit.run();
@@ -75,7 +77,14 @@ export function RuleEditor(props: EditorProps): JSX.Element {
             />
           ))}
         </fieldset>
-        <TextField label="Tool" list="rule-tools" autocapitalize="off" required value={draft().tool} onValue={(tool) => change({ tool })} />
+        <TextField
+          label="Tool"
+          list="rule-tools"
+          autocapitalize="off"
+          required
+          value={draft().tool}
+          onValue={(tool) => change({ tool })}
+        />
         <Suggestions id="rule-tools" values={Object.keys(HINTS)} />
         <TextField
           label="Pattern"
@@ -86,7 +95,9 @@ export function RuleEditor(props: EditorProps): JSX.Element {
           value={draft().pattern}
           onValue={(pattern) => change({ pattern })}
         />
-        <small id="rule-hint">{HINTS[draft().tool] ?? "Only Bash, Edit, Read and WebFetch take a pattern."}</small>
+        <small id="rule-hint">
+          {HINTS[draft().tool] ?? "Only Bash, Edit, Read and WebFetch take a pattern."}
+        </small>
         <TextField
           label="Project folder"
           list="rule-projects"
@@ -95,7 +106,7 @@ export function RuleEditor(props: EditorProps): JSX.Element {
           value={draft().project ?? ""}
           onValue={(project) => change({ project: project.trim() ? project : null })}
         />
-        <Suggestions id="rule-projects" values={members("sessions").map(({ cwd }) => cwd)} />
+        <Suggestions id="rule-projects" values={live.sessions.map(({ cwd }) => cwd)} />
         <div role="status">
           <Show keyed when={trial()}>
             {(result) => <TrialResult trial={result} />}

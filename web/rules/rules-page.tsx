@@ -47,7 +47,9 @@ export default function RulesPage(): JSX.Element {
   const rules = (): Rule[] => list.value()?.rules ?? [];
   const projects = (): string[] => [...new Set(rules().map(({ project }) => project ?? ""))].sort();
   const rulesOf = (project: string): Rule[] =>
-    EFFECT_ORDER.flatMap((effect) => rules().filter((rule) => rule.effect === effect && (rule.project ?? "") === project));
+    EFFECT_ORDER.flatMap((effect) =>
+      rules().filter((rule) => rule.effect === effect && (rule.project ?? "") === project),
+    );
   const add = (
     <Button variant="primary" onClick={() => setEditing(BLANK)}>
       <Plus /> New rule

@@ -1,4 +1,4 @@
-import TriangleAlert from "lucide-solid/icons/triangle-alert";
+import CircleExclamationPoint from "lucide-solid/icons/circle-exclamation-point";
 import { type JSX, Show } from "solid-js";
 import type { Trial } from "../../shared/rules/contract.ts";
 import { Badge, Notice } from "../ui/notice.tsx";
@@ -9,8 +9,9 @@ function summary({ tried, counts }: Trial): string {
   const results = EFFECT_ORDER.filter((effect) => counts[effect]).map(
     (effect) => `${counts[effect]} ${EFFECTS[effect].done.toLowerCase()}`,
   );
-  const among = tried === 1 ? "Of the one past prompt" : `Of the last ${tried} prompts`;
-  return results.length ? `${among}, those it bears on would be: ${results.join(", ")}.` : `${among}, it bears on none.`;
+  const matches = counts.allow + counts.deny + counts.ask;
+  const outcome = matches ? ` With it: ${results.join(", ")}.` : "";
+  return `It matches ${matches} of the last ${tried} prompts.${outcome}`;
 }
 
 export function TrialResult(props: { trial: Trial }): JSX.Element {
@@ -18,7 +19,7 @@ export function TrialResult(props: { trial: Trial }): JSX.Element {
     <div class="stack">
       <p>{summary(props.trial)}</p>
       <Show when={props.trial.conflicts}>
-        <Notice tone="waiting" icon={<TriangleAlert />}>
+        <Notice tone="waiting" icon={<CircleExclamationPoint />}>
           You answered {props.trial.conflicts} of them the other way.
         </Notice>
       </Show>

@@ -1,8 +1,9 @@
 import { type JSX, Show } from "solid-js";
 import { device, may } from "../api/device.ts";
-import { DeskSettings } from "../deck/settings.tsx";
+import type { DeskSettings } from "../deck/settings.tsx";
 import { Devices, ThisDevice } from "../devices/device-settings.tsx";
 import { PushSettings } from "../push/push-settings.tsx";
+import { PromptLinks } from "../rules/links.tsx";
 import { Page } from "../ui/page.tsx";
 import { TunnelSettings } from "./tunnel-status.tsx";
 
@@ -12,6 +13,7 @@ export default function SettingsPage(): JSX.Element {
       <Show when={device()}>{(paired) => <ThisDevice device={paired()} />}</Show>
       <PushSettings />
       <DeskSettings />
+      <PromptLinks />
       <Show when={may("full")}>
         <Devices />
       </Show>
