@@ -15,7 +15,8 @@ const NOTE_CHARACTERS = 200;
 const UNSEARCHED = new Set(["type", "name", "change", "always", "options"]);
 
 function endingOf({ status, kind, outcome }: Item): Ending {
-  if (status === "answered-elsewhere") return { verdict: "other", answer: "Answered in the terminal" };
+  if (status === "answered-elsewhere")
+    return { verdict: "other", answer: kind === "gate" ? "Released elsewhere" : "Answered in the terminal" };
   if (!outcome) return { verdict: "none", answer: "Not answered" };
   switch (outcome.answer.decision) {
     case "allow":
@@ -49,7 +50,7 @@ export function entryFor(item: Item, session: Session | undefined): PastPrompt &
     note: oneLine(note, NOTE_CHARACTERS),
     by: outcome?.deviceName ?? null,
     session: session?.title ?? null,
-    cwd: session?.cwd ?? null,
+    cwd: item.kind === "gate" ? item.detail.repo : (session?.cwd ?? null),
   };
   const texts = [...textsIn(facts), byRule ? "rule" : "", ...textsIn(item.detail), note];
   const words = folded(texts.join("\n").slice(0, SEARCHED_CHARACTERS));

@@ -20,6 +20,7 @@ const TONES: Record<PastPrompt["verdict"], Tone> = {
 function showWhole({ detail }: Item): JSX.Element {
   if ("markdown" in detail) return <Markdown text={detail.markdown} />;
   if ("questions" in detail) return detail.questions.map(({ question }) => <Code text={question} />);
+  if ("gate" in detail) return <Code text={detail.gate.question} />;
   if (!("action" in detail)) return <Code text={detail.text} />;
   const { action, fields } = detail;
   return [

@@ -1,6 +1,6 @@
 import { type JSX, Show } from "solid-js";
 import { device, may } from "../api/device.ts";
-import type { DeskSettings } from "../deck/settings.tsx";
+import { DeskSettings } from "../deck/settings.tsx";
 import { Devices, ThisDevice } from "../devices/device-settings.tsx";
 import { PushSettings } from "../push/push-settings.tsx";
 import { PromptLinks } from "../rules/links.tsx";
