@@ -4,6 +4,7 @@ import { DeskSettings } from "../deck/settings.tsx";
 import { Devices, ThisDevice } from "../devices/device-settings.tsx";
 import { PushSettings } from "../push/push-settings.tsx";
 import { PromptLinks } from "../rules/links.tsx";
+import { MirrorSection } from "../todos/mirror.tsx";
 import { Page } from "../ui/page.tsx";
 import { TunnelSettings } from "./tunnel-status.tsx";
 
@@ -17,6 +18,7 @@ export default function SettingsPage(): JSX.Element {
       <Show when={may("full")}>
         <Devices />
       </Show>
+      <MirrorSection />
       <TunnelSettings />
     </Page>
   );
