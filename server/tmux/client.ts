@@ -2,7 +2,7 @@ import type { Seat, Size } from "../../shared/terminal/contract.ts";
 import { isAlive } from "../core/processes.ts";
 import { type PaneRef, SEAT_OPTION } from "./panes.ts";
 import { Pty } from "./pty.ts";
-import { TmuxError, tmux, tmuxArguments, tmuxPath } from "./tmux.ts";
+import { literal, TmuxError, tmux, tmuxArguments, tmuxPath } from "./tmux.ts";
 
 // Stated, since a page answers no queries. tmux stops at the first that it does not know.
 const FEATURES = "256,RGB,clipboard,cstyle,focus,strikethrough,usstyle,hyperlinks";
@@ -15,24 +15,35 @@ interface PaneWindow {
   size: Size;
   /** Whether it shows several panes side by side. */
   isSplit: boolean;
+  /** The user's own session that holds it. */
+  session: { id: string; folder: string };
 }
 
+const WINDOW_FORMAT = [
+  "#{pid}.#{start_time} #{window_id} #{window_width} #{window_height} #{window_panes} #{window_zoomed_flag}",
+  "#{session_id} #{session_path}",
+].join(" ");
+
 export async function readWindow({ socket, server, id }: PaneRef): Promise<PaneWindow> {
-  const format =
-    "#{pid}.#{start_time} #{window_id} #{window_width} #{window_height} #{window_panes} #{window_zoomed_flag}";
-  const output = await tmux(socket, [["display-message", "-p", "-t", id, format]]);
-  const [found, window, columns, rows, panes, zoomed] = output.trimEnd().split(" ");
-  if (found !== server || !window) throw new TmuxError("the pane is gone");
-  const size = { columns: Number(columns), rows: Number(rows) };
-  return { id: window, size, isSplit: panes !== "1" && zoomed === "0" };
+  const outsideHelpers = `#{==:#{pane_id}#{${SEAT_OPTION}},${id}}`;
+  const output = await tmux(socket, [["list-panes", "-a", "-f", outsideHelpers, "-F", WINDOW_FORMAT]]);
+  const [line = ""] = output.split("\n");
+  const [found, window, columns, rows, panes, zoomed, session, ...folder] = line.split(" ");
+  if (found !== server || !window || !session) throw new TmuxError("the pane is gone");
+  return {
+    id: window,
+    size: { columns: Number(columns), rows: Number(rows) },
+    isSplit: panes !== "1" && zoomed === "0",
+    session: { id: session, folder: folder.join(" ") },
+  };
 }
 
 /** A desk gets all the windows of the pane's session, and the user's configuration as it is. */
-function deskCommands(name: string, pane: PaneRef, window: PaneWindow, hidden: boolean): string[][] {
+function deskCommands(name: string, window: PaneWindow, hidden: boolean): string[][] {
   const target = `=${name}:`;
   return [
-    ["new-session", "-d", "-E", "-s", name, "-t", pane.id],
-    ...helperOptions(target, "desk"),
+    ["new-session", "-d", "-E", "-s", name, "-t", window.session.id, "-c", literal(window.session.folder)],
+    ...helperOptions(target, "desk", window),
     ["set-option", "-F", "-t", target, "status-left", "#{s/session_name/session_group/:status-left}"],
     ["select-window", "-t", target + window.id],
     ["attach-session", "-E", "-t", target, ...(hidden ? ["-f", "ignore-size"] : [])],
@@ -47,7 +58,7 @@ function viewerCommands(name: string, pane: PaneRef, window: PaneWindow): string
   const pin = [`${target}.+`, `${target}.${pane.id}`].map((next) => ["select-pane", "-t", next]);
   return [
     ["new-session", "-d", "-E", "-s", name, "--", "sleep", "10"],
-    ...helperOptions(target, "viewer"),
+    ...helperOptions(target, "viewer", window),
     ...Object.entries(off).map((option) => ["set-option", "-t", target, ...option]),
     ["link-window", "-k", "-s", window.id, "-t", `${target}^`],
     ["attach-session", "-E", "-t", target, "-f", "ignore-size,active-pane"],
@@ -55,10 +66,15 @@ function viewerCommands(name: string, pane: PaneRef, window: PaneWindow): string
   ];
 }
 
-/** With these, tmux itself removes the helper session when its client goes, however that happens. */
-function helperOptions(target: string, seat: Seat): string[][] {
+function helperOptions(target: string, seat: Seat, { id, session }: PaneWindow): string[][] {
+  // tmux itself removes the helper when its client goes, however that happens.
   const options = { [SEAT_OPTION]: seat, "destroy-unattached": "on", "detach-on-destroy": "on" };
-  return Object.entries(options).map((option) => ["set-option", "-t", target, ...option]);
+  // A bare `tmux attach` takes the latest session, which may be this one.
+  const sendOn = `if-shell -F '#{session_many_attached}' "switch-client -t '\\${session.id}:${id}'"`;
+  return [
+    ...Object.entries(options).map((option) => ["set-option", "-t", target, ...option]),
+    ["set-hook", "-t", target, "client-session-changed", sendOn],
+  ];
 }
 
 export interface TmuxClient {
@@ -75,8 +91,7 @@ export async function attachClient(
 ): Promise<TmuxClient> {
   const window = await readWindow(pane);
   const name = `pocketdeck-${process.pid}-${++helpersMade}`;
-  const commands =
-    seat === "desk" ? deskCommands(name, pane, window, hidden) : viewerCommands(name, pane, window);
+  const commands = seat === "desk" ? deskCommands(name, window, hidden) : viewerCommands(name, pane, window);
   const args = ["-N", "-T", FEATURES, ...tmuxArguments(pane.socket, commands)];
   // Even a client that ignores size sets it when it is the only one.
   const pty = await Pty.spawn(tmuxPath(), args, (seat === "desk" && size) || window.size);

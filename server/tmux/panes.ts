@@ -37,8 +37,13 @@ export function paneKey({ server, id }: PaneRef): string {
 const GAP = "|~|";
 const REF_FORMAT = ["#{socket_path}", "#{pid}.#{start_time}", "#{pane_id}"].join(GAP);
 const SIGNATURE = "#{pane_pid} #{pane_current_command} #{alternate_on} #{cursor_flag}";
+
+/** Set on each helper session, to the seat of the page that it serves. */
+export const SEAT_OPTION = "@pocketdeck-seat";
+
 const PANE_FORMAT = [
-  "#{?pane_dead,dead,pane}",
+  // A pane that only a helper still holds is one whose session the user has killed.
+  `#{?#{${SEAT_OPTION}},shared,#{?pane_dead,dead,pane}}`,
   "#{window_id}",
   "#{window_width}",
   "#{window_height}",
@@ -47,9 +52,6 @@ const PANE_FORMAT = [
   "#{pane_current_path}",
   REF_FORMAT,
 ];
-
-/** Set on each helper session, to the seat of the page that it serves. */
-export const SEAT_OPTION = "@pocketdeck-seat";
 
 const CLIENT_FORMAT = [
   "client",

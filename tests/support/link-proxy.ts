@@ -1,5 +1,7 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import type { Sandbox } from "./sandbox.ts";
+import { startServer } from "./server.ts";
 
 interface Shape {
   bitsPerSecond?: number;
@@ -13,7 +15,7 @@ const QUEUE_BYTES = 64 * 1024;
 
 /** A TCP proxy on loopback that counts bytes, can be slow, and can lose or cut its connections. */
 export async function startLinkProxy(
-  port: number,
+  portOf: () => number,
   { bitsPerSecond = Infinity, roundTripMs = 0 }: Shape = {},
 ) {
   const sockets = new Set<Socket>();
@@ -54,7 +56,7 @@ export async function startLinkProxy(
 
   const server = createServer((near) => {
     if (state === "down") return void near.destroy();
-    const far = connect(port, "127.0.0.1");
+    const far = connect(portOf(), "127.0.0.1");
     carry(near, far, "up");
     carry(far, near, "down");
   });
@@ -74,4 +76,12 @@ export async function startLinkProxy(
     },
   };
   return proxy;
+}
+
+/** A server whose pairing links lead through a proxy. */
+export async function startBehindProxy(sandbox: Sandbox) {
+  const front = await startLinkProxy(() => server.port);
+  sandbox.onDispose(front.stop);
+  const server = await startServer(sandbox, ["--public-url", front.url]);
+  return { server, front };
 }

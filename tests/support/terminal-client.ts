@@ -46,7 +46,7 @@ export function speakFrames(socket: WebSocket, onOutput: (output: Buffer) => voi
   };
 }
 
-export function terminalSocket(client: Pick<Client, "socket">, sessionId: string, query = {}) {
+export function terminalSocket(client: Client, sessionId: string, query = {}) {
   const search = new URLSearchParams({ terminal: randomUUID(), seat: "desk", ...query });
   return client.socket(`/api/sessions/${sessionId}/terminal?${search}`);
 }

@@ -1,12 +1,14 @@
 import { appendFileSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import headless from "@xterm/headless";
+import { spawn } from "node-pty";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { paneAt } from "../support/claude.ts";
 import { testSandbox } from "../support/deck.ts";
+import { startBehindProxy } from "../support/link-proxy.ts";
 import type { Sandbox } from "../support/sandbox.ts";
-import { type Client, startServer } from "../support/server.ts";
+import type { Client } from "../support/server.ts";
 import { speakFrames, terminalSocket } from "../support/terminal-client.ts";
 import { until } from "../support/wait.ts";
 
@@ -19,7 +21,7 @@ export async function startTerminals({ tmuxConf = "" } = {}) {
     sandbox.write(join(sandbox.home, ".tmux.conf"), `set -s exit-empty off\n${tmuxConf}\n`);
     await sandbox.tmux("start-server");
   }
-  const server = await startServer(sandbox);
+  const { server, front } = await startBehindProxy(sandbox);
   const device = await server.pair();
   let recorders = 0;
 
@@ -57,7 +59,7 @@ export async function startTerminals({ tmuxConf = "" } = {}) {
     };
   }
 
-  return { sandbox, server, device, launch, launchRecorder };
+  return { sandbox, server, front, device, launch, launchRecorder };
 }
 
 /** A terminal socket that draws into xterm, as a page would. */
@@ -110,4 +112,18 @@ export async function cellAt(
   const [columns, rows] = size.split("x").map(Number);
   const box = await page.locator(".xterm-screen").boundingBox();
   return [box.x + ((column - 0.6) * box.width) / columns, box.y + ((row - 0.5) * box.height) / rows];
+}
+
+/** The user's own terminal, 200 columns wide, running `tmux attach` with `args`. */
+export async function sitDown(sandbox: Sandbox, args: string[]) {
+  const attaching = ["-u", "-S", sandbox.tmuxSocket, "attach", ...args];
+  const client = spawn("tmux", attaching, { env: sandbox.env, cols: 200, rows: 51 });
+  client.onData(() => {});
+  sandbox.onDispose(() => client.kill());
+  async function session() {
+    const clients = await sandbox.tmux("list-clients", "-F", "#{client_pid} #{session_id}");
+    return new RegExp(`^${client.pid} (.+)`, "m").exec(clients)?.[1];
+  }
+  await until(session);
+  return { write: (keys: string) => client.write(keys), session };
 }

@@ -50,7 +50,7 @@ export default function GlancePage(): JSX.Element {
   return (
     <div class="glance">
       <Page title="Glance" actions={loaded() && <p class="muted">{summarise(live.sessions)}</p>}>
-        <Show when={linkStatus().staleSince === null && pictures.staleSince()}>
+        <Show when={loaded() && (linkStatus().staleSince ?? pictures.staleSince())}>
           {(since) => (
             <div class="glance-stale loading" role="status">
               <Notice tone="waiting" icon={<WifiOff />}>
