@@ -50,10 +50,7 @@ export class Worktrees {
     if (!row) throw new AppError("no_worktree");
     if (isFolder(row.path)) {
       const removable = await this.#removable(row);
-      if (!removable) {
-        this.#save({ ...row, offeredAfter: null });
-        throw new AppError("worktree_in_use");
-      }
+      if (!removable) throw new AppError("worktree_in_use");
       await removeWorktree(removable.git);
     }
     this.forget(id);

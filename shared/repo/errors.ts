@@ -20,6 +20,9 @@ export const REPO_ERRORS = {
   bad_branch: { status: 400, message: "git does not allow that branch name. Choose another." },
   undo_gone: { status: 404, message: "That discard has been undone already, or is too old." },
   no_worktree: { status: 404, message: "That worktree has been dealt with already." },
-  worktree_in_use: { status: 409, message: "The worktree has work in it, so it was kept." },
+  worktree_in_use: {
+    status: 409,
+    message: "The worktree now has work in it, or a session. Deal with that first, or keep it.",
+  },
   gh_failed: { status: 502, message: "gh failed. Try it in the terminal." },
 } as const satisfies ErrorTable;
