@@ -124,6 +124,9 @@ export function ChangesTab(props: { changes: Changes }): JSX.Element {
         >
           <For each={GROUPS}>{(name) => <Group name={name} />}</For>
         </Show>
+        <Show when={files.some(({ path }) => opened().includes(path))}>
+          <p class="repo-fact">Pick a line to comment on it.</p>
+        </Show>
         <Show when={props.changes.cut}>
           <p class="repo-fact">
             Only the first {counted(MAX_LISTED_FILES, "file")} are listed. See git status for the rest.

@@ -1,5 +1,5 @@
 import Check from "lucide-solid/icons/check";
-import { createSignal, For, type JSX, Show } from "solid-js";
+import { createEffect, createSignal, For, type JSX, on, Show } from "solid-js";
 import { MAX_COMMENT_CHARACTERS, MAX_COMMENTS } from "../../shared/repo/limits.ts";
 import { createAction } from "../api/requests.ts";
 import { Button } from "../ui/button.tsx";
@@ -57,10 +57,16 @@ function CommentDialog(props: { anchor: Anchor }): JSX.Element {
 }
 
 /** The comments that wait to be sent, from whichever tab they were made in. */
-export function CommentBar(): JSX.Element {
+export function CommentBar(props: { tab: string }): JSX.Element {
   const { comments } = useRepo();
   const [listing, setListing] = createSignal(false);
   const [sent, setSent] = createSignal(false);
+  createEffect(
+    on(
+      () => props.tab,
+      () => setSent(false),
+    ),
+  );
   const send = createAction(() => comments.send().then(() => setSent(true)));
   return (
     <>

@@ -27,7 +27,7 @@ export function Editor(props: { path: string }): JSX.Element {
   );
   createEffect(on(stamp, () => buffer.isDirty() || load.run()));
 
-  guard.set((go) => (buffer.isDirty() ? setLeave(() => go) : go()));
+  guard.set({ isDirty: buffer.isDirty, ask: (go) => setLeave(() => go) });
   useBeforeLeave((event) => {
     if (!buffer.isDirty() || event.defaultPrevented) return;
     event.preventDefault();
@@ -50,7 +50,7 @@ export function Editor(props: { path: string }): JSX.Element {
   }
   return (
     <section class="repo-editor" aria-label="Editor" onKeyDown={onKeyDown}>
-      <div class="repo-file-head">
+      <div class="repo-editor-head">
         <Button variant="icon" aria-label="Close file" onClick={() => guard.pass(() => openPath[1](null))}>
           <ChevronLeft />
         </Button>

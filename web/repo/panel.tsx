@@ -50,11 +50,12 @@ function createRepo(id: string, showFiles: () => void): Repo {
 function Panel(props: RepoPanelProps): JSX.Element {
   const repo = createRepo(props.sessionId, () => props.tab === "files" || props.onTab("files"));
   const { changes } = repo;
+  const shown = repo.guard.follow(() => props.tab, props.onTab);
   const id = createUniqueId();
-  const choose = (tab: RepoTab): unknown => tab === props.tab || repo.guard.pass(() => props.onTab(tab));
+  const choose = (tab: RepoTab): unknown => tab === shown() || repo.guard.pass(() => props.onTab(tab));
   function moveBetweenTabs(event: KeyboardEvent): void {
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
-    const next = step && REPO_TABS.at((REPO_TABS.indexOf(props.tab) + step) % REPO_TABS.length);
+    const next = step && REPO_TABS.at((REPO_TABS.indexOf(shown()) + step) % REPO_TABS.length);
     if (!next) return;
     document.getElementById(`${id}-${next}`)?.focus();
     choose(next);
@@ -69,8 +70,8 @@ function Panel(props: RepoPanelProps): JSX.Element {
               type="button"
               role="tab"
               id={`${id}-${tab}`}
-              aria-selected={tab === props.tab}
-              tabindex={tab === props.tab ? 0 : -1}
+              aria-selected={tab === shown()}
+              tabindex={tab === shown() ? 0 : -1}
               onClick={() => choose(tab)}
             >
               {LABELS[tab]}
@@ -81,7 +82,7 @@ function Panel(props: RepoPanelProps): JSX.Element {
           )}
         </For>
       </div>
-      <div class="repo-body" role="tabpanel" aria-labelledby={`${id}-${props.tab}`}>
+      <div class="repo-body" role="tabpanel" aria-labelledby={`${id}-${shown()}`}>
         <WorktreeOffers sessionId={props.sessionId} />
         <Show
           when={!hasNoRepo()}
@@ -96,20 +97,20 @@ function Panel(props: RepoPanelProps): JSX.Element {
             {(value) => (
               <Suspense fallback={<Loading />}>
                 <Switch fallback={<ChangesTab changes={value()} />}>
-                  <Match when={props.tab === "review"}>
+                  <Match when={shown() === "review"}>
                     <ReviewTab />
                   </Match>
-                  <Match when={props.tab === "pr"}>
+                  <Match when={shown() === "pr"}>
                     <PrTab />
                   </Match>
-                  <Match when={props.tab === "files"}>
+                  <Match when={shown() === "files"}>
                     <FilesTab />
                   </Match>
                 </Switch>
               </Suspense>
             )}
           </Show>
-          <CommentBar />
+          <CommentBar tab={shown()} />
         </Show>
       </div>
     </RepoContext.Provider>

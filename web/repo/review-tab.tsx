@@ -101,6 +101,7 @@ function Files(props: { review: Review; range: { before: string; after: string }
         <h2>
           {files.filter(isViewed).length} of {counted(files.length, "file")} viewed
         </h2>
+        <small>Pick a line to comment</small>
       </div>
       <ul>
         <For each={files}>{(file) => <Row file={file} />}</For>
