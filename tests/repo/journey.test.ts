@@ -54,7 +54,11 @@ test.each(["desktop", "phone"] as const)(
       page.getByRole("tablist", { name: "Repository" }).getByRole("tab", { name }).click();
     const row = (path: string) => page.locator(".repo-file", { hasText: path });
 
-    await page.goto(`${server.url}/sessions/${id}/repo`);
+    await page.goto(`${server.url}/sessions/${id}${size === "phone" ? "/repo" : ""}`);
+    if (size === "desktop") {
+      await sees(page.locator(".repo-badge"), "retry-uploads");
+      await page.keyboard.press("Alt+c");
+    }
     await sees(page, "Nothing to commit");
     await claude.prompt("Retry uploads");
     await sees(page, "Unstaged · 3");
@@ -141,5 +145,8 @@ test.each(["desktop", "phone"] as const)(
     await checkScreen(page, `repo-pr-${size}`);
     await button(check, "Ask to fix").click();
     await expect.poll(() => prompted('The check "CI / test" failed on pull request #41')).toBe(true);
+    await page.goto(`${server.url}/sessions`);
+    await page.getByRole("img", { name: "Pull request 41, open, checks failed" }).first().waitFor();
+    await checkScreen(page, `repo-badge-${size}`);
   },
 );
