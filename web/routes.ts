@@ -10,6 +10,7 @@ import { InboxPage } from "./inbox/inbox-page.tsx";
 import { ItemPage } from "./inbox/item-page.tsx";
 import { pendingItems } from "./inbox/pending.ts";
 import { Home, NotFound } from "./shell/home.tsx";
+import { unlessWide } from "./shell/width.tsx";
 
 const FEATURES = Object.values(
   import.meta.glob<{ PAGES?: RouteDefinition[]; TABS?: Tab[] }>("./*/routes.ts", { eager: true }),
@@ -20,8 +21,8 @@ export const ROUTES: RouteDefinition[] = [
   { path: "/", component: Home },
   { path: "/inbox", component: InboxPage },
   { path: "/inbox/:id", component: ItemPage },
-  { path: "/sessions", component: lazy(() => import("./sessions/sessions-page.tsx")) },
-  { path: "/sessions/:id", component: lazy(() => import("./sessions/session-page.tsx")) },
+  { path: "/sessions", component: unlessWide(lazy(() => import("./sessions/sessions-page.tsx"))) },
+  { path: "/sessions/:id", component: unlessWide(lazy(() => import("./sessions/session-page.tsx"))) },
   { path: "/board", component: lazy(() => import("./deck/board.tsx")) },
   { path: "/more", component: lazy(() => import("./shell/more-page.tsx")) },
   { path: "/settings", component: lazy(() => import("./settings/settings-page.tsx")) },

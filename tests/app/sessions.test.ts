@@ -35,8 +35,7 @@ test("a session is started, trusted, watched and ended from the app", async () =
   await pane.sees(" mode on");
   await pane.press("-l", "typed at the desk");
   await button(page, "Terminal").tap();
-  await sees(page.getByLabel("Current screen"), "typed at the desk");
-  expect(await page.locator('.screen span[style*="color"]').count()).toBeGreaterThan(0);
+  await sees(page.locator(".xterm-rows"), "typed at the desk");
   await page.getByRole("article").waitFor({ state: "detached" });
   await checkScreen(page, "session");
   await openTab(page, "Sessions");
@@ -47,7 +46,7 @@ test("a session is started, trusted, watched and ended from the app", async () =
   const desk = await browser.paired(server, "full", "desktop");
   expect(desk.url()).toMatch(/\/inbox$/);
   await desk.getByRole("article").getByRole("link").click();
-  await sees(desk.getByLabel("Current screen"), "Do you want to proceed?");
+  await sees(desk.locator(".xterm-rows"), "Do you want to proceed?");
   await checkScreen(desk, "session-desktop");
   await openTab(desk, "Settings");
   await sees(desk, "No tunnel");

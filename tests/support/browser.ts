@@ -79,7 +79,7 @@ export async function pairByLink(page: Page, url: string, name: string) {
   await page.goto(url);
   await page.getByLabel("Name of this device").fill(name);
   await button(page, "Pair this device").click();
-  await page.waitForURL(/\/(inbox|sessions|glance)$/);
+  await page.waitForURL(/\/(inbox|sessions(\/\w+)?|glance)$/);
 }
 
 export const workerReady = (page: Page) =>
@@ -101,7 +101,7 @@ export async function accessibilityProblems(page: Page): Promise<string[]> {
     await page.emulateMedia({ colorScheme });
     // A terminal's colours are its program's own.
     const { violations } = await page.evaluate<axe.AxeResults>(
-      "axe.run({ exclude: [['.screen pre, .terminal-text, .xterm-rows']] })",
+      "axe.run({ exclude: [['.terminal-text, .xterm-rows']] })",
     );
     found.push(...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)));
   }

@@ -4,8 +4,9 @@ import type { Session } from "../../shared/sessions/contract.ts";
 import { may } from "../api/device.ts";
 import { EndDialog, RenameDialog } from "../sessions/session-dialogs.tsx";
 import { setView, viewOf, viewsOf } from "../sessions/views.ts";
-import { isWide } from "../shell/width.ts";
+import { isWide } from "../shell/width.tsx";
 import { arrange, focusedId, layout } from "./arrangement.ts";
+import { focusWhenDrawn, returnKeyboard } from "./focus.ts";
 import { COMMANDS, type CommandId, PICKS } from "./keys.ts";
 import {
   addSplit,
@@ -22,7 +23,7 @@ import { openOverlay } from "./overlay.tsx";
 import { currentPath, goTo, openSession, sessionPath } from "./route.ts";
 import { byGroup, listedSessions, setByGroup } from "./sections.ts";
 import { say } from "./toast.tsx";
-import { answerFocusedCard, goToNextWaiting, releaseKeyboard } from "./waiting.ts";
+import { answerFocusedCard, goToNextWaiting } from "./waiting.ts";
 import { allWorkspaces, chooseWorkspace, workspace } from "./workspace.ts";
 
 const Palette = lazy(() => import("./palette.tsx"));
@@ -41,20 +42,20 @@ function step<T>(all: T[], current: T | undefined | null, by: 1 | -1): T | undef
 
 export function pickSession(id: string | undefined): void {
   if (!id) return;
-  releaseKeyboard();
+  returnKeyboard(id);
   goTo(sessionPath(id));
 }
 
 export function switchWorkspace(id: string | undefined): void {
   if (!id) return;
-  releaseKeyboard();
   chooseWorkspace(id);
+  returnKeyboard();
   if (!isWide() || !currentPath().startsWith("/sessions")) goTo("/sessions");
 }
 
 function atDesk(edit: Edit): void {
-  releaseKeyboard();
   arrange(edit);
+  returnKeyboard();
   goTo(sessionPath(focusedId()));
 }
 
@@ -66,12 +67,18 @@ function split(direction: Direction): void {
 function showRepo(session: Session, tab: Layout["panel"]["tab"]): void {
   if (isWide()) atDesk(({ panel }) => Object.assign(panel, { open: true, tab }));
   else goTo(`${sessionPath(session.id)}/repo/${tab}`);
+  focusWhenDrawn(() => document.querySelector<HTMLElement>(".repo-panel [role=tab][aria-selected=true]"));
 }
 
 function focusSidebar(): void {
   goTo(sessionPath(focusedId()));
   const find = (selector: string): HTMLElement | null => document.querySelector(`.sidebar ${selector}`);
-  requestAnimationFrame(() => (find("a[aria-current]") ?? find("li a") ?? find("select"))?.focus());
+  focusWhenDrawn(() => find("a[aria-current]") ?? find("li a") ?? find("select"));
+}
+
+function toggleBoard(): void {
+  returnKeyboard();
+  goTo(currentPath() === "/board" ? "/sessions" : "/board");
 }
 
 const picks = Object.fromEntries(
@@ -81,7 +88,7 @@ const picks = Object.fromEntries(
 const ACTIONS: Record<CommandId, (session: Session) => void> = {
   ...picks,
   palette: () => openOverlay(Palette, {}),
-  board: () => goTo(currentPath() === "/board" ? "/sessions" : "/board"),
+  board: toggleBoard,
   sidebar: focusSidebar,
   sidebarView: () => setByGroup(!byGroup()),
   help: () => openOverlay(HelpSheet, {}),

@@ -1,14 +1,12 @@
 import "./host.css";
-import { createEffect, type JSX, lazy, Show, Suspense } from "solid-js";
-import { pendingItems } from "../inbox/pending.ts";
-import { isWide } from "../shell/width.ts";
-import { onEvent } from "../ui/events.ts";
+import { type JSX, lazy, Show, Suspense } from "solid-js";
+import { isWide } from "../shell/width.tsx";
 import { alertOnNewItems } from "./alerts.ts";
 import { Overlay } from "./overlay.tsx";
 import { lendRouter } from "./route.ts";
 import { claimShortcuts } from "./shortcuts.ts";
 import { Toast } from "./toast.tsx";
-import { heldItem, releaseKeyboard } from "./waiting.ts";
+import { returnKeyboardAfterCards } from "./waiting.ts";
 
 const Desk = lazy(() => import("./desk.tsx"));
 
@@ -17,9 +15,7 @@ export default function DeckHost(): JSX.Element {
   lendRouter();
   claimShortcuts();
   alertOnNewItems();
-  createEffect(() => heldItem() && !pendingItems().some(({ id }) => id === heldItem()) && releaseKeyboard());
-  onEvent<KeyboardEvent>(window, "keydown", ({ key }) => key === "Escape" && releaseKeyboard());
-  onEvent(window, "pointerdown", ({ target }) => (target as Element).closest("article") || releaseKeyboard());
+  returnKeyboardAfterCards();
   return (
     <>
       <Show when={isWide()}>

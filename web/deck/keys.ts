@@ -47,9 +47,9 @@ export const KEY_TABLE = {
     newSession: { label: "New session", keys: ["Alt+KeyN"], ...FULL },
     resume: { label: "Resume a past conversation", keys: ["Alt+Shift+KeyN"], ...FULL },
     broadcast: { label: "Broadcast a prompt", keys: ["Alt+Shift+KeyB"], ...FULL },
-    nextView: { label: "Switch terminal, conversation and activity", keys: ["Alt+KeyV"], session: true },
+    nextView: { label: "Next view of the session", keys: ["Alt+KeyV"], session: true },
     rename: { label: "Rename session", keys: ["Alt+Shift+KeyR"], session: true, ...FULL },
-    move: { label: "Move session to a group or workspace", keys: ["Alt+Shift+KeyM"], session: true, ...FULL },
+    move: { label: "Move session", keys: ["Alt+Shift+KeyM"], session: true, ...FULL },
     end: { label: "End session", keys: ["Alt+KeyQ"], session: true, ...FULL },
   },
   "Tabs and splits": {

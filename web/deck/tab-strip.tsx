@@ -11,9 +11,9 @@ import { STATES } from "../sessions/describe.ts";
 import { Button } from "../ui/button.tsx";
 import { focusedId, layout } from "./arrangement.ts";
 import { runCommand } from "./commands.ts";
+import { returnKeyboard } from "./focus.ts";
 import { CommandButton } from "./hint.tsx";
 import { sessionPath } from "./route.ts";
-import { releaseKeyboard } from "./waiting.ts";
 
 function OpenTab(props: { session: Session }): JSX.Element {
   const isCurrent = (): boolean => focusedId() === props.session.id;
@@ -26,7 +26,7 @@ function OpenTab(props: { session: Session }): JSX.Element {
         href={sessionPath(props.session.id)}
         aria-current={isCurrent() || undefined}
         title={`${state().label}: ${props.session.title}`}
-        onClick={releaseKeyboard}
+        onClick={() => returnKeyboard(props.session.id)}
       >
         <span class="state-mark" data-tone={state().tone} />
         <span class="truncate">{props.session.title}</span>

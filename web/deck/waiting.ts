@@ -1,34 +1,17 @@
-import { createSignal } from "solid-js";
+import { createEffect } from "solid-js";
+import { device } from "../api/device.ts";
 import { pendingItems } from "../inbox/pending.ts";
-import { live } from "../link/store.ts";
+import { live, member } from "../link/store.ts";
+import { onEvent } from "../ui/events.ts";
+import { focusWhenDrawn, heldItem, returnKeyboard, setHeldItem } from "./focus.ts";
 import { hint } from "./keys.ts";
 import { currentPath, goTo, openSession, sessionPath } from "./route.ts";
 import { say } from "./toast.tsx";
 
-/** How many frames a page that is still loading is given to draw its card. */
-const PATIENCE_FRAMES = 180;
-
-/** The item whose card was given the keyboard. A terminal leaves the focus alone meanwhile. */
-const [heldItem, setHeldItem] = createSignal<string>();
-
-export { heldItem };
-
-export function releaseKeyboard(): void {
-  setHeldItem();
-}
-
-function focusCard(itemId: string, framesLeft = PATIENCE_FRAMES): void {
-  if (heldItem() !== itemId) return;
-  const card = document.querySelector(`[data-item="${CSS.escape(itemId)}"]`)?.closest("article");
-  if (card) {
-    card.tabIndex = -1;
-    card.focus({ preventScroll: true });
-    card.scrollIntoView({ block: "nearest" });
-  }
-  // Not while the page is still changing: the card that was found may be about to go.
-  if (card && card === document.activeElement) return;
-  if (framesLeft) requestAnimationFrame(() => focusCard(itemId, framesLeft - 1));
-  else releaseKeyboard();
+function focusableCard(itemId: string): HTMLElement | undefined {
+  const card = document.querySelector(`[data-item="${CSS.escape(itemId)}"]`)?.closest("article") ?? undefined;
+  card?.setAttribute("tabindex", "-1");
+  return card;
 }
 
 /** Goes round the pending items, oldest first, and then to sessions that wait with no card. */
@@ -40,6 +23,7 @@ export function goToNextWaiting(): void {
   if (!item) {
     const stuck = live.sessions.filter(({ state }) => state === "waiting" || state === "error");
     const next = stuck[(stuck.findIndex(({ id }) => id === openSession()?.id) + 1) % stuck.length];
+    returnKeyboard(next?.id);
     if (next) goTo(sessionPath(next.id));
     else say("Nothing needs you.");
     return;
@@ -47,7 +31,7 @@ export function goToNextWaiting(): void {
   setHeldItem(item.id);
   const showsEveryCard = ["/board", "/inbox"].includes(currentPath());
   if (!showsEveryCard) goTo(item.sessionId ? sessionPath(item.sessionId) : `/inbox/${item.id}`);
-  requestAnimationFrame(() => focusCard(item.id));
+  focusWhenDrawn(() => focusableCard(item.id));
 }
 
 /**
@@ -63,4 +47,15 @@ export function answerFocusedCard(answer: "allow" | "deny"): void {
     );
   else if (!button) say("Pick this card's answer with Tab and Enter.");
   else button.click();
+}
+
+/** Not when the item ends some other way: what was being typed for the card would go on into the terminal. */
+export function returnKeyboardAfterCards(): void {
+  createEffect(() => {
+    const outcome = member("inbox", heldItem() ?? null)?.outcome;
+    if (outcome && outcome.deviceId === device()?.id) returnKeyboard();
+  });
+  // On the way up, so that this Escape does not reach the terminal and interrupt Claude.
+  onEvent<KeyboardEvent>(window, "keyup", ({ key }) => key === "Escape" && heldItem() && returnKeyboard());
+  onEvent(window, "pointerdown", ({ target }) => (target as Element).closest("article") || setHeldItem());
 }

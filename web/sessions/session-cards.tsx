@@ -1,17 +1,18 @@
 import ChevronDown from "lucide-solid/icons/chevron-down";
 import ChevronUp from "lucide-solid/icons/chevron-up";
-import { createEffect, createMemo, createSignal, type JSX, on, Show } from "solid-js";
+import { createComputed, createMemo, createSignal, type JSX, on, Show } from "solid-js";
+import { heldItem } from "../deck/focus.ts";
 import { Hint } from "../deck/hint.tsx";
-import { heldItem } from "../deck/waiting.ts";
 import { CardList } from "../inbox/card-list.tsx";
 import { pendingItems } from "../inbox/pending.ts";
 
 /** What a session waits on. It can be folded away, to read what is behind it. */
-export function SessionCards(props: { sessionId: string }): JSX.Element {
+export function SessionCards(props: { sessionId: string; startsFolded: boolean }): JSX.Element {
   const items = createMemo(() => pendingItems().filter(({ sessionId }) => sessionId === props.sessionId));
   const [folded, setFolded] = createSignal(false);
   const newest = createMemo(() => items().at(-1)?.id);
-  createEffect(on([newest, heldItem], () => setFolded(false)));
+  const startsFolded = createMemo(() => props.startsFolded);
+  createComputed(on([newest, heldItem, startsFolded], () => setFolded(startsFolded() && !heldItem())));
   return (
     <div class="session-cards">
       <Show when={items().length}>

@@ -3,7 +3,7 @@ import { createSignal, type JSX, onMount } from "solid-js";
 import type { Session } from "../../shared/sessions/contract.ts";
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
 import { api } from "../api/client.ts";
-import { isWide } from "../shell/width.ts";
+import { isWide } from "../shell/width.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { TextField } from "../ui/fields.tsx";
 

@@ -4,9 +4,8 @@ import SquareTerminal from "lucide-solid/icons/square-terminal";
 import { type JSX, Show } from "solid-js";
 import { Sidebar } from "../deck/sidebar.tsx";
 import { loaded, member } from "../link/store.ts";
-import { isMedium, isWide } from "../shell/width.ts";
+import { isMedium } from "../shell/width.tsx";
 import { Empty, Loading, Page } from "../ui/page.tsx";
-import { isDesktop } from "../ui/platform.ts";
 import { SessionView } from "./session-view.tsx";
 
 function Unlisted(): JSX.Element {
@@ -19,7 +18,7 @@ function Unlisted(): JSX.Element {
   );
 }
 
-/** One session: alone on a phone, beside the list on a tablet. A wide window shows the desk instead. */
+/** One session: alone on a phone, beside the list on a tablet. */
 export default function SessionPage(): JSX.Element {
   const params = useParams<{ id: string }>();
   const back = (): JSX.Element => (
@@ -28,19 +27,15 @@ export default function SessionPage(): JSX.Element {
     </a>
   );
   return (
-    <Show when={!isWide()}>
-      <Show when={member("sessions", params.id)} fallback={<Unlisted />}>
-        <div class="session-screen">
-          <Show when={isMedium()}>
-            <Sidebar />
-          </Show>
-          <Show keyed when={member("sessions", params.id)}>
-            {(session) => (
-              <SessionView session={session} visible focused={isDesktop()} lead={isMedium() || back()} />
-            )}
-          </Show>
-        </div>
-      </Show>
+    <Show when={member("sessions", params.id)} fallback={<Unlisted />}>
+      <div class="session-screen">
+        <Show when={isMedium()}>
+          <Sidebar />
+        </Show>
+        <Show keyed when={member("sessions", params.id)}>
+          {(session) => <SessionView session={session} visible focused lead={isMedium() || back()} />}
+        </Show>
+      </div>
     </Show>
   );
 }

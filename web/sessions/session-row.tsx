@@ -2,8 +2,8 @@ import "./session-row.css";
 import { type JSX, onCleanup, onMount, type ParentProps, Show } from "solid-js";
 import type { Session } from "../../shared/sessions/contract.ts";
 import { may } from "../api/device.ts";
+import { returnKeyboard } from "../deck/focus.ts";
 import { sessionPath } from "../deck/route.ts";
-import { releaseKeyboard } from "../deck/waiting.ts";
 import { TodoProgress } from "../todos/progress.tsx";
 import { SessionMenu } from "./session-menu.tsx";
 import { StateLine, Whereabouts } from "./session-state.tsx";
@@ -36,7 +36,7 @@ export function SessionRow(props: RowProps): JSX.Element {
         ref={link}
         href={sessionPath(id)}
         aria-current={props.current || undefined}
-        onClick={releaseKeyboard}
+        onClick={() => returnKeyboard(id)}
         onDragStart={({ dataTransfer }) => dataTransfer?.setData(DRAGGED_SESSION, id)}
       >
         <div class="session-name">

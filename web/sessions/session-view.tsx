@@ -1,89 +1,50 @@
 import "./session-view.css";
-import GitCompareArrows from "lucide-solid/icons/git-compare-arrows";
-import { createMemo, For, type JSX, lazy, Show, Suspense } from "solid-js";
-import { Dynamic } from "solid-js/web";
-import type { Session } from "../../shared/sessions/contract.ts";
-import { may } from "../api/device.ts";
-import { sessionPath } from "../deck/route.ts";
-import { isWide } from "../shell/width.ts";
+import { createEffect, createMemo, type JSX, lazy, on, Show, Suspense } from "solid-js";
+import { sessionsHaveKeyboard } from "../deck/focus.ts";
+import { Composer } from "../terminal/composer.tsx";
 import { TodoList } from "../todos/list.tsx";
-import { CurrentScreen } from "./screen.tsx";
+import { isDesktop } from "../ui/platform.ts";
 import { SessionCards } from "./session-cards.tsx";
-import { SessionMenu } from "./session-menu.tsx";
-import { StateLine } from "./session-state.tsx";
-import { setView, VIEWS, viewOf, viewsOf } from "./views.ts";
+import { type HeadProps, SessionHead } from "./session-head.tsx";
+import { viewOf } from "./views.ts";
 
+const Terminal = lazy(async () => ({ default: (await import("../terminal/terminal.tsx")).Terminal }));
 const Conversation = lazy(async () => ({
   default: (await import("../conversation/conversation.tsx")).Conversation,
 }));
 const Activity = lazy(async () => ({ default: (await import("../conversation/activity.tsx")).Activity }));
 
-interface SessionViewProps {
-  /** The same session for the view's whole life. */
-  session: Session;
+interface SessionViewProps extends HeadProps {
   /** A hidden view keeps its terminal connected, and nothing else. */
   visible: boolean;
   focused: boolean;
-  /** Controls before the title, and after everything else. */
-  lead?: JSX.Element;
-  trail?: JSX.Element;
 }
 
-function Head(props: SessionViewProps): JSX.Element {
-  return (
-    <header class="session-head dense">
-      {props.lead}
-      <div class="session-title">
-        <Dynamic component={isWide() ? "h2" : "h1"} class="truncate">
-          {props.session.title}
-        </Dynamic>
-        <StateLine session={props.session} />
-      </div>
-      <fieldset class="segments" aria-label="View">
-        <For each={viewsOf(props.session)}>
-          {(view) => (
-            <button
-              type="button"
-              title={VIEWS[view].label}
-              aria-pressed={view === viewOf(props.session)}
-              onClick={() => setView(props.session, view)}
-            >
-              <Dynamic component={VIEWS[view].icon} />
-              <span>{VIEWS[view].label}</span>
-            </button>
-          )}
-        </For>
-      </fieldset>
-      <Show when={may("full")}>
-        <Show when={!isWide()}>
-          <a
-            class="button"
-            data-variant="icon"
-            href={`${sessionPath(props.session.id)}/repo`}
-            aria-label="Repository"
-          >
-            <GitCompareArrows />
-          </a>
-        </Show>
-        <SessionMenu session={props.session} label="Session actions" />
-      </Show>
-      {props.trail}
-    </header>
-  );
-}
-
+/** One session, the same for the view's whole life. It fills its parent. */
 export function SessionView(props: SessionViewProps): JSX.Element {
   const { id } = props.session;
   const view = createMemo(() => viewOf(props.session));
-  const hasTerminal = createMemo((had) => props.session.pane !== null && (had || view() === "terminal"));
+  const inTerminal = (): boolean => view() === "terminal";
+  const hasTerminal = createMemo((had) => props.session.pane !== null && (had || inTerminal()));
+  const hasComposer = (): boolean =>
+    props.session.pane !== null && (view() === "conversation" || (inTerminal() && !isDesktop()));
+  const hasKeyboard = createMemo(() => props.focused && isDesktop() && sessionsHaveKeyboard());
+  let root!: HTMLDivElement;
+  // Even while a terminal still loads, so that no key goes on to the session before this one.
+  createEffect(
+    on([hasKeyboard, view], ([has]) => {
+      if (!has || (inTerminal() && root.contains(document.activeElement))) return;
+      (root.querySelector<HTMLElement>(".composer textarea") ?? root).focus();
+    }),
+  );
   return (
-    <div class="session-view" data-view={view()}>
-      <Head {...props} />
+    <div ref={root} class="session-view" data-view={view()} tabindex={-1}>
+      <SessionHead session={props.session} lead={props.lead} trail={props.trail} />
       <div class="session-body">
         <Show when={hasTerminal()}>
-          <div class="session-terminal" classList={{ concealed: view() !== "terminal" }}>
+          <div class="session-terminal" classList={{ concealed: !inTerminal() }}>
             <Suspense>
-              <CurrentScreen sessionId={id} />
+              <Terminal sessionId={id} visible={props.visible && inTerminal()} focused={hasKeyboard()} />
             </Suspense>
           </div>
         </Show>
@@ -93,15 +54,18 @@ export function SessionView(props: SessionViewProps): JSX.Element {
               <Conversation sessionId={id} />
             </Show>
             <Show when={view() === "activity"}>
-              <section class="session-activity" aria-label="Todos and activity">
+              <div class="session-activity">
                 <TodoList sessionId={id} />
                 <Activity sessionId={id} />
-              </section>
+              </div>
             </Show>
           </Suspense>
-          <SessionCards sessionId={id} />
+          <SessionCards sessionId={id} startsFolded={inTerminal() && !isDesktop()} />
         </Show>
       </div>
+      <Show when={props.visible && hasComposer()}>
+        <Composer sessionId={id} />
+      </Show>
     </div>
   );
 }

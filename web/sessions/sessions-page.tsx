@@ -6,32 +6,28 @@ import { ListTools } from "../deck/list-tools.tsx";
 import { SessionList } from "../deck/session-list.tsx";
 import { loaded } from "../link/store.ts";
 import PushNudge from "../push/nudge.tsx";
-import { isWide } from "../shell/width.ts";
 import { Button } from "../ui/button.tsx";
 import { Page } from "../ui/page.tsx";
 
-/** A wide window shows the desk at this address, and the desk outlives any page. */
 export default function SessionsPage(): JSX.Element {
   return (
-    <Show when={!isWide()}>
-      <Page
-        title="Sessions"
-        actions={
-          <Show when={may("full")}>
-            <Button aria-label="New session" onClick={() => runCommand("newSession")}>
-              <Plus /> New
-            </Button>
-          </Show>
-        }
-      >
-        <div class="stack">
-          <ListTools />
-          <SessionList />
-        </div>
-        <Show when={loaded()}>
-          <PushNudge />
+    <Page
+      title="Sessions"
+      actions={
+        <Show when={may("full")}>
+          <Button aria-label="New session" onClick={() => runCommand("newSession")}>
+            <Plus /> New
+          </Button>
         </Show>
-      </Page>
-    </Show>
+      }
+    >
+      <div class="stack">
+        <ListTools />
+        <SessionList />
+      </div>
+      <Show when={loaded()}>
+        <PushNudge />
+      </Show>
+    </Page>
   );
 }

@@ -4,7 +4,7 @@ import SquareTerminal from "lucide-solid/icons/square-terminal";
 import type { Session } from "../../shared/sessions/contract.ts";
 import { may } from "../api/device.ts";
 import { member } from "../link/store.ts";
-import { isWide } from "../shell/width.ts";
+import { isWide } from "../shell/width.tsx";
 import { createStored } from "../ui/stored.ts";
 
 export const VIEWS = {

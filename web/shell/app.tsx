@@ -11,7 +11,7 @@ import { isDesktop } from "../ui/platform.ts";
 import { showAttention, showInboxOnResume } from "./attention.ts";
 import { Crashed } from "./home.tsx";
 import { Tabs } from "./tabs.tsx";
-import { isMedium } from "./width.ts";
+import { isMedium } from "./width.tsx";
 
 const DeckHost = lazy(() => import("../deck/host.tsx"));
 const PairPage = lazy(() => import("../devices/pair-page.tsx"));

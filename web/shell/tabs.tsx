@@ -2,7 +2,7 @@ import { A, useLocation } from "@solidjs/router";
 import Ellipsis from "lucide-solid/icons/ellipsis";
 import { For, type JSX, Show } from "solid-js";
 import { allTabs, isUnderThumb, type Tab } from "../routes.ts";
-import { isWide } from "./width.ts";
+import { isWide } from "./width.tsx";
 
 export function furtherTabs(): Tab[] {
   return allTabs().filter((tab) => !isUnderThumb(tab));

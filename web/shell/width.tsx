@@ -1,4 +1,4 @@
-import { type Accessor, createSignal } from "solid-js";
+import { type Accessor, type Component, createSignal, Show } from "solid-js";
 
 function atLeast(pixels: number): Accessor<boolean> {
   const query = matchMedia(`(min-width: ${pixels}px)`);
@@ -12,3 +12,12 @@ export const isWide = atLeast(1000);
 
 /** Room for the list beside one session, as on a tablet held upright. */
 export const isMedium = atLeast(740);
+
+/** For a page whose address, in a wide window, belongs to the desk. The desk outlives any page. */
+export function unlessWide(Page: Component): Component {
+  return () => (
+    <Show when={!isWide()}>
+      <Page />
+    </Show>
+  );
+}

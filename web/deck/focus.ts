@@ -1,0 +1,36 @@
+import { createSignal } from "solid-js";
+import { openSession } from "./route.ts";
+
+/** How many frames a part that is still loading is given to appear. */
+const PATIENCE_FRAMES = 300;
+
+/** The item whose card was given the keyboard. */
+export const [heldItem, setHeldItem] = createSignal<string>();
+const [lettingGo, setLettingGo] = createSignal(false);
+let search: number | undefined;
+
+/** The focused session takes the keyboard each time that this becomes true. */
+export function sessionsHaveKeyboard(): boolean {
+  return !heldItem() && !lettingGo();
+}
+
+/** Gives the keyboard to the session that is about to be in focus, even if that is the one in focus now. */
+export function returnKeyboard(sessionId = openSession()?.id): void {
+  cancelAnimationFrame(search ?? 0);
+  setHeldItem();
+  if (sessionId !== openSession()?.id) return;
+  setLettingGo(true);
+  queueMicrotask(() => setLettingGo(false));
+}
+
+export function focusWhenDrawn(
+  find: () => HTMLElement | null | undefined,
+  framesLeft = PATIENCE_FRAMES,
+): void {
+  cancelAnimationFrame(search ?? 0);
+  search = requestAnimationFrame(() => {
+    const element = find();
+    element?.focus();
+    if (element !== document.activeElement && framesLeft) focusWhenDrawn(find, framesLeft - 1);
+  });
+}
