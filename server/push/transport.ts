@@ -16,8 +16,9 @@ export interface SendResult {
 // Apple asks that a token be used for at least an hour. web-push makes them good for twelve.
 const TOKEN_REUSE_MS = 6 * 3_600_000;
 
-// Apple refuses a subject that is not public. This stands in when there is no address that is.
-const FALLBACK_SUBJECT = "https://www.npmjs.com/package/pocketdeck";
+// Apple refuses a subject that is not public. This stands in when there is no address that is:
+// unlike a name under .invalid or .local it resolves, and it is reserved, so it blames nobody.
+const FALLBACK_SUBJECT = "https://example.com/pocketdeck";
 
 export function vapidSubject(publicUrl: string | null): string {
   const isPublic = /^https:\/\/[\w.-]+\.(?!(local|localhost|internal|lan|test)(:|$))[a-z]{2,}(:\d+)?$/.test(
@@ -58,11 +59,16 @@ export class Transport {
     this.#keys = JSON.parse(
       readOrCreateSecret(join(core.home, "vapid.key"), () => JSON.stringify(generateVAPIDKeys())),
     );
-    core.onStop(() => this.#agent.destroy());
+    core.onStop(() => this.hangUp());
   }
 
   get publicKey(): string {
     return this.#keys.publicKey;
+  }
+
+  /** Closes the connections kept open. After sleep they are dead, and a push would wait on one. */
+  hangUp(): void {
+    this.#agent.destroy();
   }
 
   async send(subscription: PushSubscription, payload: string): Promise<SendResult> {
