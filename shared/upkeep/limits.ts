@@ -1,0 +1,29 @@
+/** The Mac is kept awake this long after the last session rests, so that its push gets out. */
+export const AWAKE_AFTER_WORK_S = 60;
+
+/** How soon after waking the tunnel and the push connections are renewed. */
+export const WAKE_TICK_MS = 2000;
+
+/** A gap this long between two ticks was sleep. Connections outlast a shorter one. */
+export const SLEEP_GAP_MS = 30_000;
+
+/** A shutdown ends sessions just before the server. Those that ended this close to it count as open. */
+export const SHUTDOWN_MS = 30_000;
+
+/** After this, a session that a reboot ended is no longer offered. Its conversation can still be resumed. */
+export const INTERRUPTED_KEPT_MS = 7 * 86_400_000;
+
+/** Months of an ordinary server's lines. Past it, the log is renamed and a new one begun. */
+export const MAX_LOG_BYTES = 5 * 1024 * 1024;
+
+/** Renamed logs of each kind. The oldest is deleted. */
+export const OLD_LOGS_KEPT = 3;
+
+/** For one of the doctor's checks, and under the app's limit for a request. Past it, the check has failed. */
+export const CHECK_TIMEOUT_MS = 12_000;
+
+/** Under this much free space, the doctor warns. */
+export const LOW_DISK_BYTES = 200 * 1024 * 1024;
+
+/** For the service to start or stop. A start takes under a second. Past it, the command says what it saw. */
+export const SERVICE_WAIT_MS = 30_000;
