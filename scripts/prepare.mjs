@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 // npm hands its flags down, and refuses this one outside a global install.
 delete process.env.npm_config_allow_scripts;
 
-// Its stdout is left alone: `npm pack` prints the tarball's name there.
+// To stderr, since `npm pack` prints the tarball's name on stdout.
 const npm = (...args) => execFileSync("npm", [...args, "--global=false"], { stdio: ["ignore", 2, 2] });
 
 // `npm ci` is followed by a build of the caller's own.

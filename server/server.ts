@@ -76,12 +76,12 @@ export async function startServer(home: string, config: Config): Promise<Running
   const notifier = startPush(core, { inbox, tracking, devices: pairing.devices });
   startTerminal(core, tracking);
   startLoops(core, inbox, notifier);
-  startTodos(core, tracking);
+  const todos = startTodos(core, tracking);
   startConversations(core, tracking);
   startRepos(core, tracking);
   startTrust(core, pairing, inbox, tracking);
   const tunnel = new Tunnel(core);
-  startUpkeep(core, { tracking, notifier, tunnel });
+  startUpkeep(core, { tracking, notifier, tunnel, todos, devices: pairing.devices });
   daily(core, () => checkForDamage(db.$client, home));
   serveApp(api.remote);
 

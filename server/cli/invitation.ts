@@ -11,8 +11,6 @@ export function describeInvitation({ url, code }: Invitation): string {
     shown,
     `Scan it, or open  ${url}`,
     `or type the code  ${code}  (good once, for ${CODE_LIFETIME_MS / 60_000} minutes)`,
-    ...(local
-      ? ["This address works on this machine only. For a phone, use `pocketdeck up --tunnel quick`."]
-      : []),
+    ...(local ? ["This address works on this machine only. For a phone, run `pocketdeck setup`."] : []),
   ].join("\n");
 }

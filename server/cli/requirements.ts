@@ -1,28 +1,18 @@
-import { createRequire } from "node:module";
 import { AppError } from "../../shared/errors.ts";
-import { packagePath } from "../core/package.ts";
 import { findProgram } from "../core/programs.ts";
 import { tmuxPath } from "../tmux/tmux.ts";
-
-const require = createRequire(import.meta.url);
-
-const NATIVE_MODULES: Record<string, () => unknown> = {
-  // It loads its binary only when a database is opened.
-  "better-sqlite3": () => new (require("better-sqlite3"))(":memory:").close(),
-  "node-pty": () => require("node-pty"),
-};
+import { findBrokenModule, rebuild, rebuildCommand } from "../upkeep/native-modules.ts";
 
 /** Throws for the first thing that the server needs and this machine lacks. */
-export function checkRequirements(): void {
+export function checkRequirements({ repair = false } = {}): void {
   tmuxPath();
   if (!findProgram("curl")) throw new AppError("curl_missing");
-  for (const [name, load] of Object.entries(NATIVE_MODULES)) {
-    try {
-      load();
-    } catch {
-      const problem = `The native module ${name} does not load on Node ${process.versions.node}.`;
-      const fix = `Run \`npm rebuild ${name}\` in ${packagePath()}, with install scripts allowed.`;
-      throw new AppError("internal", `${problem} ${fix}`);
-    }
-  }
+  const broken = findBrokenModule();
+  if (!broken) return;
+  // A process that has tried the wrong binary cannot be trusted to load the right one.
+  const next =
+    repair && rebuild(broken)
+      ? "It has been rebuilt, and the service starts again."
+      : `Run \`${rebuildCommand(broken)}\` in ${broken.folder}.`;
+  throw new AppError("native_module", `${broken.problem} ${next}`);
 }

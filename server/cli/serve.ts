@@ -1,42 +1,56 @@
 import { hooksStatus, refreshHookScript } from "../claude/install.ts";
+import { claudeVersion } from "../claude/version.ts";
 import { loadConfig } from "../core/config.ts";
+import type { Core } from "../core/core.ts";
 import { createDataFolder } from "../core/home.ts";
 import { startServer } from "../server.ts";
+import { requireNamedTunnel } from "../tunnel/named.ts";
 import { Announcer } from "./announce.ts";
 import { askOnFirstRun } from "./first-run.ts";
 import { hooksProblem } from "./hook-actions.ts";
+import { inTerminal } from "./questions.ts";
 import type { UpFlags } from "./up.ts";
 import { withFlags } from "./up-config.ts";
 
 /** Brings the hook script up to date, and says what else the hooks need. */
-function checkHooks(home: string): string | undefined {
+function checkHooks(home: string, version?: string): string | undefined {
   try {
     refreshHookScript(home);
-    return hooksProblem(hooksStatus(home, undefined));
+    const status = hooksStatus(home, version);
+    const { state, missingEvents } = status;
+    return version && state === "outdated" && missingEvents.length
+      ? `Claude Code ${version} has hook events that are not used yet (${missingEvents.join(", ")}). Run \`pocketdeck hooks install\`.`
+      : hooksProblem(status);
   } catch (error) {
     return `The hooks could not be checked. ${(error as Error).message}`;
   }
 }
 
-export async function serve(flags: UpFlags): Promise<void> {
+/** Claude Code takes a moment to give its version, so this comes last, and only when all else is in order. */
+async function reportOnHooks({ home, config, log }: Core): Promise<void> {
+  const problem = checkHooks(home) ?? checkHooks(home, await claudeVersion(config.claudeCommand));
+  if (!problem) return;
+  log.warn(problem);
+  console.log(problem);
+}
+
+export async function serve(flags: UpFlags, asService: boolean): Promise<void> {
   const home = createDataFolder();
   const config = withFlags(loadConfig(home), flags);
+  if (config.tunnel === "named") requireNamedTunnel(home);
   const server = await startServer(home, config);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.once(signal, () => server.stop().finally(() => process.exit()));
   }
-  let problem = checkHooks(home);
+  checkHooks(home);
   console.log(`pocketdeck is serving at ${server.core.addresses.localUrl}`);
 
-  const inTerminal = Boolean(process.stdin.isTTY && process.stdout.isTTY);
-  if (inTerminal) {
-    await askOnFirstRun(server.core, flags);
-    problem = checkHooks(home);
-  }
-  if (problem) console.log(problem);
+  if (inTerminal()) await askOnFirstRun(server.core, flags);
+  void reportOnHooks(server.core);
 
+  // The service's output is a file that rotates only between starts. server.log has the tunnel's news.
   const askedForQuick = flags.tunnel !== undefined && config.tunnel === "quick";
-  const announcer = new Announcer(server, inTerminal || askedForQuick);
-  if (config.tunnel === "none") announcer.fixedAddress();
-  else server.tunnel.on("change", (status) => announcer.tunnel(status)).open(config.tunnel);
+  const announcer = asService ? undefined : new Announcer(server, inTerminal() || askedForQuick);
+  server.tunnel.open(config.tunnel);
+  if (config.tunnel === "none") announcer?.fixedAddress();
 }

@@ -1,11 +1,10 @@
 import { AppError } from "../../shared/errors.ts";
 import { Config } from "../core/config.ts";
-import { checkTunnelKind } from "../tunnel/tunnel.ts";
 import type { UpFlags } from "./up.ts";
 
 const EXPECTED: Record<keyof UpFlags, string> = {
   port: "--port takes a number from 0 to 65535",
-  tunnel: "--tunnel takes none or quick",
+  tunnel: "--tunnel takes none, quick, named or tailscale",
   publicUrl: "--public-url takes an address with no path, such as https://deck.example.com",
 };
 
@@ -19,11 +18,10 @@ export function withFlags(saved: Config, flags: UpFlags): Config {
   }
   const config = result.data;
   if (flags.publicUrl && !flags.tunnel) config.tunnel = "none";
-  if (flags.tunnel && !flags.publicUrl && config.tunnel === "quick") config.publicUrl = undefined;
-  checkTunnelKind(config.tunnel);
-  if (config.tunnel === "quick" && config.publicUrl) {
+  if (flags.tunnel && !flags.publicUrl && config.tunnel !== "none") config.publicUrl = undefined;
+  if (config.tunnel !== "none" && config.publicUrl) {
     const fix = "Give either the tunnel or the public URL, by flag or in config.json.";
-    throw new AppError("bad_request", `A quick tunnel has an address of its own. ${fix}`);
+    throw new AppError("bad_request", `A ${config.tunnel} tunnel has an address of its own. ${fix}`);
   }
   return config;
 }

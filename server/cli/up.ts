@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { DEFAULT_PORT } from "../../shared/core/limits.ts";
 
 export interface UpFlags {
@@ -12,11 +12,12 @@ export function addUpCommand(program: Command): void {
     .command("up")
     .description("serve in the foreground")
     .option("--port <port>", `port on 127.0.0.1 (default: ${DEFAULT_PORT})`)
-    .option("--tunnel <kind>", "none or quick (default: none)")
+    .option("--tunnel <kind>", "none, quick, named or tailscale (default: none)")
     .option("--public-url <url>", "the address of a proxy of your own")
-    .action(async (flags: UpFlags) => {
+    .addOption(new Option("--service", "as the service does: quietly, and mending what it can").hideHelp())
+    .action(async ({ service = false, ...flags }: UpFlags & { service?: boolean }) => {
       // First: importing the server would trip over a broken native module, and name no fix.
-      (await import("./requirements.ts")).checkRequirements();
-      await (await import("./serve.ts")).serve(flags);
+      (await import("./requirements.ts")).checkRequirements({ repair: service });
+      await (await import("./serve.ts")).serve(flags, service);
     });
 }

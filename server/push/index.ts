@@ -2,15 +2,12 @@ import { AppError } from "../../shared/errors.ts";
 import type { PushStatus } from "../../shared/push/contract.ts";
 import { MAX_TESTS_IN_FLIGHT } from "../../shared/push/limits.ts";
 import type { Core } from "../core/core.ts";
-import type { Notice } from "./notice.ts";
+import { TEST_NOTICE } from "./notice.ts";
 import { Notifier } from "./notifier.ts";
 import { applyPolicy, type Watched } from "./policy.ts";
 import { PushStore } from "./store.ts";
 import { checkSubscription } from "./subscriptions.ts";
 import { Transport } from "./transport.ts";
-
-const WORKS = "Notifications reach this device.";
-const TEST: Notice = { topic: "always", title: "Test", body: WORKS, discreet: WORKS, path: "/settings" };
 
 export function startPush(core: Core, watched: Watched): Notifier {
   const { api } = core;
@@ -45,7 +42,7 @@ export function startPush(core: Core, watched: Watched): Notifier {
     if (testing.filter((other) => other === id).length >= MAX_TESTS_IN_FLIGHT)
       throw new AppError("too_many_tests");
     testing.push(id);
-    await notifier.send(id, TEST, []).finally(() => testing.splice(testing.indexOf(id), 1));
+    await notifier.send(id, TEST_NOTICE, []).finally(() => testing.splice(testing.indexOf(id), 1));
     return status(id);
   });
 

@@ -16,6 +16,15 @@ export interface Notice {
   stillTrue?: () => boolean;
 }
 
+const WORKS = "Notifications reach this device.";
+export const TEST_NOTICE: Notice = {
+  topic: "always",
+  title: "Test",
+  body: WORKS,
+  discreet: WORKS,
+  path: "/settings",
+};
+
 interface Audience {
   origin: string;
   hideDetails: boolean;

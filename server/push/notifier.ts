@@ -23,6 +23,14 @@ export class Notifier {
     parts.core.onStop(() => this.#timers.forEach(clearTimeout));
   }
 
+  get store(): PushStore {
+    return this.#parts.store;
+  }
+
+  hangUp(): void {
+    this.#parts.transport.hangUp();
+  }
+
   /** Runs `work` after a delay, unless the server stops first. */
   later(delayMs: number, work: () => unknown): void {
     const timer = setTimeout(async () => {
@@ -63,7 +71,10 @@ export class Notifier {
         "Its push service is no longer in POCKETDECK_PUSH_HOSTS.",
       );
     }
-    const home = origin && core.addresses.knowsOrigin(origin) ? origin : core.addresses.bestUrl;
+    const { addresses } = core;
+    // While a tunnel is still opening, the app's own address is a better guess than loopback.
+    const home =
+      origin && (!addresses.publicUrl || addresses.knowsOrigin(origin)) ? origin : addresses.bestUrl;
     const payload = buildPayload(notice, {
       origin: home,
       hideDetails: preferences.hideDetails,

@@ -12,6 +12,8 @@ export interface Connector {
   program: string;
   /** How to get the program. */
   installHint: string;
+  /** Whether its name is in the public DNS, where a new one takes a while to appear. */
+  inPublicDns: boolean;
   /** Undefined while the program is not installed. */
   prepare(): Promise<Launch | undefined>;
 }

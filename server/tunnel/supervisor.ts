@@ -34,9 +34,13 @@ export function retryDelay(failures: number, { firstRetryMs, longestRetryMs }: T
 }
 
 /** Whether the server answers at `url` in time. Nobody is told the name before it is in DNS. */
-async function confirm({ timing, admit }: Supervision, url: string, signal: AbortSignal): Promise<boolean> {
+async function confirm(
+  { connector, timing, admit }: Supervision,
+  url: string,
+  signal: AbortSignal,
+): Promise<boolean> {
   const start = Date.now();
-  let published = false;
+  let published = !connector.inPublicDns;
   while (!signal.aborted && Date.now() - start < timing.answerWithinMs) {
     if (!published) {
       const known = await publication(new URL(url).hostname);
@@ -49,7 +53,8 @@ async function confirm({ timing, admit }: Supervision, url: string, signal: Abor
     }
     await pause(timing.startingPollMs, signal);
   }
-  return false;
+  // A zone's own name, with no label before it, is never found as published.
+  return !published && !signal.aborted && (await probe(`${url}/api/health`, Health, signal)) !== undefined;
 }
 
 /** Reports on one run until it ends, or has been without a connection for too long. */
@@ -94,7 +99,7 @@ async function runOnce(job: Supervision, launch: Launch, stop: AbortSignal): Pro
   const how = await ended;
   job.admit(null);
   const said = lastLine && `: ${visibleText(lastLine.slice(0, MAX_REASON_CHARACTERS))}`;
-  return gaveUp ? "could not connect" : `stopped (${how}${said})`;
+  return gaveUp ? `could not connect${said}` : `stopped (${how}${said})`;
 }
 
 /** Keeps a tunnel open until `stop`, and resolves once its program has ended. */

@@ -1,44 +1,71 @@
 import { EventEmitter } from "node:events";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { AppError } from "../../shared/errors.ts";
 import type { TunnelKind, TunnelStatus } from "../../shared/tunnel/contract.ts";
 import { TUNNEL_TIMING } from "../../shared/tunnel/limits.ts";
 import type { Core } from "../core/core.ts";
+import { readTextIfExists } from "../core/files.ts";
 import type { Connector } from "./connector.ts";
+import { namedTunnel, requireNamedTunnel } from "./named.ts";
 import { quickTunnel } from "./quick.ts";
 import { type Progress, supervise } from "./supervisor.ts";
+import { tailscaleTunnel } from "./tailscale.ts";
 
-const CONNECTORS: Partial<Record<TunnelKind, (core: Core) => Connector>> = {
+const CONNECTORS: Record<Exclude<TunnelKind, "none">, (core: Core) => Connector> = {
   quick: ({ home, addresses }) => quickTunnel(home, addresses.localUrl),
+  named: ({ home, addresses }) => namedTunnel(home, addresses.localUrl),
+  tailscale: ({ config, addresses }) => tailscaleTunnel(config.tailscalePort, addresses.localUrl),
 };
 
-export function checkTunnelKind(kind: TunnelKind): void {
-  if (kind === "none" || CONNECTORS[kind]) return;
-  const fix = "Use --tunnel quick, or run it yourself and pass its address as --public-url.";
-  throw new AppError("bad_request", `This version cannot open a ${kind} tunnel. ${fix}`);
-}
-
-/** The way in from other devices. */
-export class Tunnel extends EventEmitter<{ change: [TunnelStatus] }> {
+/** The way in from other devices. `moved` comes before the `change` to an address other than the last. */
+export class Tunnel extends EventEmitter<{ change: [TunnelStatus]; moved: [url: string] }> {
   status: TunnelStatus;
   readonly #core: Core;
+  readonly #lastUrlPath: string;
+  #lastUrl: string | undefined;
+  #stopped = false;
+  #close = async (): Promise<void> => {};
 
   constructor(core: Core) {
     super();
     this.#core = core;
+    this.#lastUrlPath = join(core.home, "last-public-url");
+    this.#lastUrl = readTextIfExists(this.#lastUrlPath);
     this.status = { kind: "none", state: "off", url: core.addresses.publicUrl, problem: null };
-    core.api.handle("GET /api/tunnel", () => this.status);
+    core.api.handle(["GET /api/tunnel", "GET /local/tunnel"], () => this.status);
   }
 
   /** Call once, when the TCP door is open. It lasts until the server stops. */
   open(kind: TunnelKind): void {
     const core = this.#core;
-    const connector = CONNECTORS[kind]?.(core);
-    if (!connector) return;
+    this.status = { ...this.status, kind };
+    if (kind === "named") core.addresses.publicUrl = requireNamedTunnel(core.home).url;
+    if (kind === "none") this.#noteAddress();
+    else this.#start(kind);
+    core.onStop(() => {
+      this.#stopped = true;
+      return this.#close();
+    });
+  }
+
+  /** Replaces connections that may be dead. Not a quick tunnel's, whose address that would cost. */
+  async reconnect(): Promise<void> {
+    const { kind } = this.status;
+    if (kind === "none" || kind === "quick") return;
+    const close = this.#close;
+    await close();
+    if (!this.#stopped && close === this.#close) this.#start(kind);
+  }
+
+  #start(kind: keyof typeof CONNECTORS): void {
+    const core = this.#core;
+    const connector = CONNECTORS[kind](core);
     const stop = new AbortController();
     const report = (progress: Progress): void => this.#update({ kind, ...progress });
     const admit = (url: string | null): void => {
-      core.addresses.publicUrl = url;
+      // A lasting address stays through an outage, so that links made meanwhile lead there.
+      if (url || kind === "quick") core.addresses.publicUrl = url;
     };
     const log = (line: string): void => core.log.info({ from: connector.program }, line);
     const done = supervise({ connector, timing: TUNNEL_TIMING, admit, report, log }, stop.signal).catch(
@@ -49,16 +76,26 @@ export class Tunnel extends EventEmitter<{ change: [TunnelStatus] }> {
           problem: `The tunnel failed (${message}). Start pocketdeck again.`,
         }),
     );
-    core.onStop(() => {
+    this.#close = () => {
       stop.abort();
       return done;
-    });
+    };
   }
 
   #update(status: TunnelStatus): void {
     if (isDeepStrictEqual(status, this.status)) return;
     this.status = status;
     this.#core.log.info(status, "tunnel");
+    this.#noteAddress();
     this.emit("change", status);
+  }
+
+  #noteAddress(): void {
+    const { url } = this.status;
+    if (!url || url === this.#lastUrl) return;
+    this.#lastUrl = url;
+    // Should the disk be full, the worst outcome is that devices are told again.
+    writeFile(this.#lastUrlPath, url).catch(() => {});
+    this.emit("moved", url);
   }
 }

@@ -1,12 +1,33 @@
 import type { Core } from "../core/core.ts";
+import { VERSION } from "../core/package.ts";
+import type { Devices } from "../devices/devices.ts";
+import { startDoctor } from "../doctor/index.ts";
 import type { Notifier } from "../push/notifier.ts";
 import type { Tracking } from "../sessions/index.ts";
+import type { Todos } from "../todos/index.ts";
 import type { Tunnel } from "../tunnel/tunnel.ts";
+import { offerInterrupted } from "./interrupted.ts";
+import { keepAwake } from "./keep-awake.ts";
+import { tellOfNewAddress } from "./moved.ts";
+import { onWake } from "./wake.ts";
 
 export interface Parts {
   tracking: Tracking;
   notifier: Notifier;
   tunnel: Tunnel;
+  devices: Devices;
+  todos: Todos;
 }
 
-export function startUpkeep(_core: Core, _parts: Parts): void {}
+export function startUpkeep(core: Core, parts: Parts): void {
+  const { tracking, notifier, tunnel } = parts;
+  core.api.handle("GET /local/server", () => ({ pid: process.pid, version: VERSION }));
+  startDoctor(core, parts);
+  offerInterrupted(core, tracking, notifier);
+  keepAwake(core, tracking.sessions);
+  tunnel.on("moved", (url) => tellOfNewAddress(core, notifier, url));
+  onWake(core, () => {
+    notifier.hangUp();
+    return tunnel.reconnect();
+  });
+}

@@ -16,4 +16,5 @@ export type TunnelStatus = z.infer<typeof TunnelStatus>;
 
 export const TUNNEL_ROUTES = {
   "GET /api/tunnel": { access: "view", reply: TunnelStatus },
+  "GET /local/tunnel": { access: "local", reply: TunnelStatus },
 } as const satisfies RouteTable;

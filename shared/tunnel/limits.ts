@@ -21,3 +21,12 @@ export type TunnelTiming = typeof TUNNEL_TIMING;
 
 /** For one request or DNS query. Past it, that try has failed. */
 export const PROBE_TIMEOUT_MS = 4000;
+
+/** For one call to Cloudflare's API through cloudflared, while a tunnel is set up. */
+export const ACCOUNT_TIMEOUT_MS = 60_000;
+
+/** Asking Tailscale starts two processes, so an address that it gave is taken on trust for this long. */
+export const TAILSCALE_RECHECK_MS = 60_000;
+
+/** A token is under 300 bytes, and the command around it under 100. Past it, the input is refused. */
+export const MAX_TOKEN_BYTES = 8 * 1024;

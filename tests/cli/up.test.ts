@@ -6,7 +6,7 @@ import { testSandbox } from "../support/deck.ts";
 import { CLI, ROOT, type RunResult, type Sandbox } from "../support/sandbox.ts";
 import { clientFor, startServer } from "../support/server.ts";
 import { until } from "../support/wait.ts";
-import { installCloudflared } from "../tunnel/edge.ts";
+import { installTunnels } from "../tunnel/edge.ts";
 
 function expectOneLine({ code, stdout, stderr }: RunResult, text: string) {
   expect(stderr).toContain(text);
@@ -33,7 +33,7 @@ async function upInTerminal(sandbox: Sandbox, ...flags: string[]) {
 
 test("a first run in a terminal asks twice, then shows a QR through the tunnel", async () => {
   const sandbox = await testSandbox();
-  await installCloudflared(sandbox);
+  await installTunnels(sandbox);
   const first = await upInTerminal(sandbox);
   await first.sees("Install the hooks?");
   await first.press("y");
@@ -107,12 +107,12 @@ test("it restores and refreshes the hook script, and serves beside broken settin
 test("bad flags, a bad config.json and a broken native module are each one line", async () => {
   const sandbox = await testSandbox();
   // Should a refusal fail, the stand-in keeps the run on loopback.
-  await installCloudflared(sandbox);
+  await installTunnels(sandbox);
   for (const [text, ...flags] of [
     ['65535, not "abc"', "--port", "abc"],
     ['65535, not ""', "--port", ""],
-    ["none or quick", "--tunnel", "fast"],
-    ["cannot open a named tunnel", "--tunnel", " Named "],
+    ["none, quick, named or tailscale", "--tunnel", "fast"],
+    ["Run `pocketdeck tunnel setup`", "--tunnel", " Named "],
     ["with no path", "--public-url", "https://deck.test/app"],
     ["an address of its own", "--tunnel", "quick", "--public-url", "https://deck.test"],
     ["Did you mean --port?", "--prot", "1"],

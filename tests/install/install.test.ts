@@ -66,8 +66,8 @@ test.for(MATRIX ?? [process.execPath])(
 
     // As a release would be packed, but for the build, which the install from git goes through.
     cpSync(join(ROOT, "dist"), join(source, "dist"), { recursive: true });
-    const tarball = await npm.run(["pack", "--ignore-scripts", "--pack-destination", sandbox.home], source);
-    await npm.run(["install", "--global", SCRIPTS, `./${tarball}`]);
+    const packed = await npm.run(["pack", "--ignore-scripts", "--pack-destination", sandbox.home], source);
+    await npm.run(["install", "--global", SCRIPTS, `./${packed.split("\n").at(-1)}`]);
     expectOnlyWhatItNeeds(npm.installed);
     await runMainJob(sandbox, "from-tarball");
 

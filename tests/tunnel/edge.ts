@@ -1,34 +1,33 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { freePort } from "../../server/tunnel/cloudflared.ts";
+import { loopbackCertificate } from "../support/certificate.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 
-type Condition = "crash" | "offline" | "slow" | "stubborn";
+type Condition = "crash" | "offline" | "slow" | "stubborn" | "no-websockets" | "signed-out";
 
-/** Puts the stand-in cloudflared on the sandbox's PATH, and makes the sandbox trust its certificate. */
-export async function installCloudflared(sandbox: Sandbox) {
+/** Puts the stand-in cloudflared and tailscale on the sandbox's PATH, and has it trust their certificate. */
+export async function installTunnels(sandbox: Sandbox) {
   const file = (name: string) => join(sandbox.home, "edge", name);
   const lines = (name: string) =>
     existsSync(file(name)) ? readFileSync(file(name), "utf8").trim().split("\n") : [];
   mkdirSync(file(""));
-  const config = sandbox.write(
-    file("openssl.cnf"),
-    "[req]\nprompt=no\ndistinguished_name=name\nx509_extensions=more\n[name]\nCN=localhost\n[more]\nsubjectAltName=DNS:localhost\n",
-  );
-  const output = ["-keyout", file("key.pem"), "-out", file("cert.pem")];
-  const made = await sandbox.run("openssl", [
-    "req",
-    "-x509",
-    "-nodes",
-    "-newkey",
-    "rsa:2048",
-    "-config",
-    config,
-    ...output,
-  ]);
-  if (made.code) throw new Error(made.stderr);
-  sandbox.env.NODE_EXTRA_CA_CERTS = file("cert.pem");
-  symlinkSync(join(import.meta.dirname, "cloudflared-stand-in.mjs"), join(sandbox.bin, "cloudflared"));
+  const { key, cert } = loopbackCertificate(sandbox);
+  sandbox.write(file("key.pem"), key);
+  sandbox.write(file("cert.pem"), cert);
+  const port = await freePort();
+  sandbox.write(file("port"), String(port));
+  for (const program of ["cloudflared", "tailscale"]) {
+    symlinkSync(join(import.meta.dirname, `${program}-stand-in.mjs`), join(sandbox.bin, program));
+  }
   return {
+    /** Where a named tunnel or Tailscale listens. */
+    port,
+    host: `127.0.0.1:${port}`,
+    account: () => JSON.parse(readFileSync(file("account.json"), "utf8")),
+    setAccount: (account: object) => sandbox.write(file("account.json"), JSON.stringify(account)),
+    /** The arguments and environment of every call. */
+    calls: () => lines("calls").join("\n"),
     set: (condition: Condition) => sandbox.write(file(condition), ""),
     clear: (condition: Condition) => rmSync(file(condition)),
     runs: () => lines("runs").map((line) => JSON.parse(line)),

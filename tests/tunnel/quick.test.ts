@@ -6,7 +6,7 @@ import { findProgram } from "../../server/core/programs.ts";
 import { testSandbox } from "../support/deck.ts";
 import { startServer } from "../support/server.ts";
 import { until } from "../support/wait.ts";
-import { installCloudflared } from "./edge.ts";
+import { installTunnels } from "./edge.ts";
 
 const QUICK = ["--tunnel", "quick"];
 const links = (output: string) =>
@@ -16,7 +16,7 @@ const isRunning = async (pid: number) => (await listProcesses()).has(pid);
 test("holds the QR until the address answers, and follows the tunnel through outages", async () => {
   const sandbox = await testSandbox({ env: { TUNNEL_NAME: "the-users-own" } });
   sandbox.write(join(sandbox.home, ".cloudflared", "config.yml"), "ingress:\n  - service: http_status:404\n");
-  const edge = await installCloudflared(sandbox);
+  const edge = await installTunnels(sandbox);
   edge.set("slow");
   const server = await startServer(sandbox, QUICK);
   await until(() => edge.requests().length >= 3);
@@ -58,7 +58,7 @@ test("holds the QR until the address answers, and follows the tunnel through out
 
 test("backs off while cloudflared fails, and leaves none behind after kill -9", async () => {
   const sandbox = await testSandbox();
-  const edge = await installCloudflared(sandbox);
+  const edge = await installTunnels(sandbox);
   edge.set("crash");
   edge.set("stubborn");
   const server = await startServer(sandbox, QUICK);
@@ -79,7 +79,7 @@ test.skipIf(findProgram("cloudflared"))(
   "serves locally without cloudflared, and uses it once it is there",
   async () => {
     const sandbox = await testSandbox();
-    const edge = await installCloudflared(sandbox);
+    const edge = await installTunnels(sandbox);
     const program = join(sandbox.bin, "cloudflared");
     renameSync(program, `${program}.away`);
     const server = await startServer(sandbox, QUICK);
@@ -95,7 +95,7 @@ test.skipIf(findProgram("cloudflared"))(
 
 test("a saved tunnel keeps codes out of a log, and a device can ask for its state", async () => {
   const sandbox = await testSandbox();
-  await installCloudflared(sandbox);
+  await installTunnels(sandbox);
   sandbox.write(join(sandbox.dataDir, "config.json"), '{"tunnel": "quick"}');
   const server = await startServer(sandbox);
   await expect.poll(server.output).toContain("run `pocketdeck pair`");

@@ -11,7 +11,7 @@ import { until } from "../support/wait.ts";
 function superviseBriefly(address: () => string | undefined) {
   const reports: Progress[] = [];
   const launch = { file: "/bin/sleep", args: ["60"], env: {}, address: async () => address() };
-  const connector = { program: "sleep", installHint: "", prepare: async () => launch };
+  const connector = { program: "sleep", installHint: "", inPublicDns: true, prepare: async () => launch };
   const limits = { connectWithinMs: 100, reconnectWithinMs: 100, answerWithinMs: 100 };
   const timing = { ...TUNNEL_TIMING, ...limits, startingPollMs: 20, runningPollMs: 20, firstRetryMs: 10 };
   const stop = new AbortController();

@@ -6,6 +6,7 @@ import { PushSettings } from "../push/push-settings.tsx";
 import { PromptLinks } from "../rules/links.tsx";
 import { MirrorSection } from "../todos/mirror.tsx";
 import { Page } from "../ui/page.tsx";
+import { DoctorLink } from "../upkeep/doctor-link.tsx";
 import { TunnelSettings } from "./tunnel-status.tsx";
 
 export default function SettingsPage(): JSX.Element {
@@ -20,6 +21,7 @@ export default function SettingsPage(): JSX.Element {
       </Show>
       <MirrorSection />
       <TunnelSettings />
+      <DoctorLink />
     </Page>
   );
 }

@@ -12,9 +12,9 @@ self.addEventListener("install", () => self.skipWaiting());
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
 self.addEventListener("push", (event) => {
-  const { title, body, tag, path, badge } = readPush(event.data?.text());
+  const { title, body, tag, target, badge } = readPush(event.data?.text());
   event.waitUntil(
-    self.registration.showNotification(title, { body, tag, icon: "/icon-192.png", data: path }),
+    self.registration.showNotification(title, { body, tag, icon: "/icon-192.png", data: target }),
   );
   if (badge !== undefined) event.waitUntil(self.navigator.setAppBadge?.(badge).catch(() => {}));
 });
@@ -24,10 +24,10 @@ self.addEventListener("notificationclick", (event) => {
   event.waitUntil(open(event.notification.data ?? "/inbox"));
 });
 
-async function open(path: string): Promise<unknown> {
+async function open(target: string): Promise<unknown> {
   const [page] = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
-  if (!page) return self.clients.openWindow(path);
+  if (!page || !target.startsWith("/")) return self.clients.openWindow(target);
   // The page's own router goes there, which is quicker than loading it again.
-  page.postMessage({ navigate: path });
+  page.postMessage({ navigate: target });
   return page.focus();
 }

@@ -1,0 +1,114 @@
+import { existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, sep } from "node:path";
+import { AppError } from "../../shared/errors.ts";
+import { SERVICE_WAIT_MS } from "../../shared/upkeep/limits.ts";
+import { hooksStatus, uninstallHooks } from "../claude/install.ts";
+import { todoSetupStatus, undoTodoSetup } from "../claude/todo-setup.ts";
+import { configPath, loadConfig, saveSetting } from "../core/config.ts";
+import { dataFolder } from "../core/home.ts";
+import { poll } from "../core/poll.ts";
+import { serviceStatus, uninstallService } from "../service/service.ts";
+import { readNamedTunnel } from "../tunnel/named.ts";
+import { removeNamedTunnel } from "../tunnel/named-setup.ts";
+import { type JsonFlag, report } from "./output.ts";
+import { agrees, requireTerminal } from "./questions.ts";
+import { runningServer } from "./running.ts";
+
+export interface UninstallFlags extends JsonFlag {
+  deleteData?: boolean;
+  yes?: boolean;
+}
+
+interface Removal {
+  change: string;
+  apply(): unknown;
+  /** What remains for the person to do. */
+  left?: string;
+}
+
+type Planner = (home: string) => Removal | undefined | Promise<Removal | undefined>;
+
+const service: Planner = async (home) => {
+  const { state, path } = await serviceStatus(home);
+  if (state !== "running" && state !== "stopped") return undefined;
+  return { change: `Stop the service, and remove ${path}`, apply: () => uninstallService(home) };
+};
+
+const hooks: Planner = (home) => {
+  const { state, settingsPath } = hooksStatus(home, undefined);
+  if (state === "missing") return undefined;
+  return { change: `Remove the hooks from ${settingsPath}`, apply: () => uninstallHooks(home) };
+};
+
+const todos: Planner = (home) => {
+  const { tools, rule } = todoSetupStatus();
+  if (!tools && !rule) return undefined;
+  return { change: "Take back whatever `pocketdeck todo setup` added", apply: () => undoTodoSetup(home) };
+};
+
+const tunnelSetting: Planner = (home) =>
+  loadConfig(home).tunnel === "none"
+    ? undefined
+    : {
+        change: `Set "tunnel" to "none" in ${configPath(home)}`,
+        apply: () => saveSetting(home, "tunnel", "none"),
+      };
+
+const namedTunnel: Planner = (home) => {
+  const tunnel = readNamedTunnel(home);
+  if (!tunnel) return undefined;
+  const apply = (): Promise<void> => removeNamedTunnel(home, tunnel);
+  const change = tunnel.madeHere
+    ? "Delete the Cloudflare tunnel that pocketdeck made"
+    : "Forget the Cloudflare tunnel's secret, and leave the tunnel";
+  // cloudflared has no command for it.
+  const left =
+    tunnel.url && `Delete the DNS record of ${new URL(tunnel.url).hostname} in Cloudflare's dashboard.`;
+  return { change, apply, left: left ?? undefined };
+};
+
+function dataRemoval(home: string): Removal {
+  const folder = realpathSync(home);
+  const holdsHome = join(realpathSync(homedir()), sep).startsWith(join(folder, sep));
+  if (holdsHome || existsSync(join(folder, ".git"))) {
+    throw new AppError("bad_request", `${home} is not pocketdeck's alone. Leave out --delete-data.`);
+  }
+  return {
+    change: `Delete ${home}, which holds: ${readdirSync(home).join(", ")}`,
+    async apply() {
+      const stopped = await poll(async () => !(await runningServer()), SERVICE_WAIT_MS);
+      if (!stopped) throw new AppError("already_running");
+      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+export async function uninstall(flags: UninstallFlags): Promise<void> {
+  const home = dataFolder();
+  const [server, { pid }] = await Promise.all([runningServer(), serviceStatus(home)]);
+  if (server && server.pid !== pid) {
+    throw new AppError("already_running", "`pocketdeck up` is running. Stop it, and try again.");
+  }
+  // The data goes last: a failure before it leaves all that a second try needs.
+  const planned = await Promise.all(
+    [service, hooks, todos, tunnelSetting, namedTunnel].map((plan) => plan(home)),
+  );
+  const removals = planned.filter((removal) => removal !== undefined);
+  if (flags.deleteData && existsSync(home)) removals.push(dataRemoval(home));
+  const changes = removals.map(({ change }) => change);
+  if (!flags.json && changes.length) console.log(["This will:", ...changes].join("\n  "));
+  if (changes.length && !flags.yes) {
+    requireTerminal("Or pass --yes.");
+    if (!(await agrees("Uninstall?", false))) return;
+  }
+  for (const { apply } of removals) await apply();
+
+  const left = [
+    ...removals.flatMap((removal) => removal.left ?? []),
+    ...(existsSync(home) ? [`The data is kept in ${home}. --delete-data deletes it.`] : []),
+    "`npm uninstall --global pocketdeck` removes the program.",
+  ];
+  const done = changes.length ? "Done. Your sessions go on in tmux." : "There was nothing to take back.";
+  report(flags, { changes, left }, [done, ...left].join("\n"));
+}

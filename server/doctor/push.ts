@@ -1,0 +1,37 @@
+import type { Device } from "../../shared/devices/contract.ts";
+import { formatDuration } from "../../shared/duration.ts";
+import type { Core } from "../core/core.ts";
+import { TEST_NOTICE } from "../push/notice.ts";
+import type { Notifier } from "../push/notifier.ts";
+import { isStranded } from "../upkeep/moved.ts";
+import { type Finding, failed, note, ok, warning } from "./check.ts";
+
+const TURN_ON =
+  "Turn them on under Settings on that device. An iPhone needs the app on its Home Screen first.";
+
+export async function checkPush(
+  core: Core,
+  notifier: Notifier,
+  device: Device,
+  test: boolean,
+): Promise<Finding> {
+  if (test) await notifier.send(device.id, TEST_NOTICE, []);
+  const target = notifier.store.target(device.id);
+  const last = notifier.store.attempts(device.id).find(({ outcome }) => outcome !== "skipped");
+  const { name } = device;
+  if (!target.subscription) {
+    return last?.outcome === "dropped"
+      ? failed("The push service has ended its subscription.", "Open the app on that device.", name)
+      : warning("Notifications are off.", TURN_ON, name);
+  }
+  if (isStranded(core, target)) {
+    const fix = "Pair it at the new address, and revoke the old entry with `pocketdeck devices revoke`.";
+    return warning("Its app belongs to an earlier address.", fix, name);
+  }
+  if (!target.preferences.waiting) return warning("It is not told when something waits.", TURN_ON, name);
+  if (!last) return note("Nothing has been sent yet. `pocketdeck doctor --push` sends a test.", name);
+  const when = `${formatDuration(Date.now() - last.at)} ago`;
+  if (last.outcome === "sent") return ok(`The push service took the last one, ${when}.`, name);
+  const fix = "Send a test. If that fails too, turn notifications off and on again on that device.";
+  return failed(`The last one did not get through, ${when}.`, fix, `${name}: ${last.explanation}`);
+}
