@@ -6,6 +6,7 @@ import { fail } from "./fail.ts";
 import { addHookCommands } from "./hooks.ts";
 import { addLoopCommands } from "./loop.ts";
 import { addSessionCommands } from "./sessions.ts";
+import { addStatusLineCommands } from "./status-line.ts";
 import { addTodoCommands } from "./todo.ts";
 import { addTrustCommands } from "./trust.ts";
 import { addUpCommand } from "./up.ts";
@@ -30,6 +31,7 @@ addUpCommand(program);
 addDeviceCommands(program);
 addSessionCommands(program);
 addHookCommands(program);
+addStatusLineCommands(program);
 
 addLoopCommands(program);
 

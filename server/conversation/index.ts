@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import type { RunningTool } from "../../shared/conversation/contract.ts";
+import type { RunningTool, Usage } from "../../shared/conversation/contract.ts";
+import { parseStatusLine } from "../claude/status-line.ts";
 import { findSubagentTranscript } from "../claude/transcript-files.ts";
 import type { Core } from "../core/core.ts";
 import type { Tracking } from "../sessions/index.ts";
@@ -16,6 +17,7 @@ export function startConversations(core: Core, tracking: Tracking): void {
   const { api } = core;
   const { sessions, hooks } = tracking;
   const running = new WeakMap<Tracked, RunningTool[]>();
+  const usages = new WeakMap<Tracked, Usage & { conversationId: string }>();
   const following = new Following(core.link);
   core.onStop(() => following.dispose());
 
@@ -45,7 +47,20 @@ export function startConversations(core: Core, tracking: Tracking): void {
     const path = session.transcriptPath;
     following.follow(session.id, path);
     const latest = path ? await readLatest(path) : NOTHING_TOLD;
-    return { ...latest, tools: running.get(session) ?? [] };
+    const usage = usages.get(session);
+    const { costUsd = null, contextLimit = null } =
+      usage?.conversationId === session.conversationId ? usage : {};
+    return { ...latest, costUsd: latest.costUsd ?? costUsd, contextLimit, tools: running.get(session) ?? [] };
+  });
+
+  api.handle("POST /local/status-line", async ({ context }) => {
+    const usage = parseStatusLine(await context.req.text());
+    const session = sessions.live().find(({ conversationId }) => conversationId === usage?.conversationId);
+    if (session && usage) {
+      usages.set(session, usage);
+      following.changed(session.id);
+    }
+    return context.body(null, 204);
   });
 
   const checkMcp = onceAtATime((cwd) => checkMcpServers(core, cwd));

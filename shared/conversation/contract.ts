@@ -63,6 +63,10 @@ export const Latest = z.object({
 });
 export type Latest = z.infer<typeof Latest>;
 
+/** What only the status line is told while a session runs. */
+const Usage = z.object({ costUsd: z.number().nullable(), contextLimit: z.number().nullable() });
+export type Usage = z.infer<typeof Usage>;
+
 export const McpServer = z.object({
   name: z.string(),
   state: z.enum(["connected", "failed", "needs-login", "other"]),
@@ -103,7 +107,12 @@ export const CONVERSATION_ROUTES = {
     reply: Stretch,
   },
   /** No more than the session's screen shows. */
-  "GET /api/sessions/:id/activity": { access: "view", reply: Latest.extend({ tools: z.array(RunningTool) }) },
+  "GET /api/sessions/:id/activity": {
+    access: "view",
+    reply: Latest.extend({ ...Usage.shape, tools: z.array(RunningTool) }),
+  },
+  /** A copy of the status line's input. */
+  "POST /local/status-line": { access: "local", audit: false },
   /** Starts each MCP server once, to see whether it answers. */
   "POST /api/sessions/:id/mcp-check": { access: "full", reply: z.object({ servers: z.array(McpServer) }) },
   /** Newest first. `next` is the `before` of the following page. */

@@ -47,7 +47,7 @@ export default async function* (): AsyncGenerator<Figure> {
     const openers = {
       "the server's reply": (id: string) => phone.get(`/api/sessions/${id}/conversation`),
       "address to last message drawn": async (id: string) => {
-        await page.goto(`${server.url}/sessions/${id}/conversation`, { waitUntil: "commit" });
+        await page.goto(`${server.url}/sessions/${id}`, { waitUntil: "commit" });
         await page.waitForFunction(() => document.querySelector(".entry:last-child strong"));
       },
     };

@@ -45,10 +45,12 @@ function Running(props: { sessionId: string; tools: RunningTool[] }): JSX.Elemen
 
 function Usage(props: { told: Told }): JSX.Element {
   const facts = (): [string, string | null][] => {
-    const { model, contextTokens, costUsd } = props.told;
+    const { model, contextTokens, contextLimit, costUsd } = props.told;
+    const share =
+      contextTokens && contextLimit ? ` (${Math.round((100 * contextTokens) / contextLimit)}%)` : "";
     return [
       ["Model", model && visibleText(model)],
-      ["Context used", contextTokens === null ? null : `${contextTokens.toLocaleString()} tokens`],
+      ["Context used", contextTokens === null ? null : `${contextTokens.toLocaleString()} tokens${share}`],
       ["Cost", costUsd === null ? null : `$${costUsd.toFixed(2)}`],
     ];
   };
@@ -62,6 +64,11 @@ function Usage(props: { told: Told }): JSX.Element {
           </div>
         ))}
       </dl>
+      <Show when={props.told.costUsd === null && props.told.reply}>
+        <small>
+          For the cost while a session runs, run <code>pocketdeck status-line install</code>.
+        </small>
+      </Show>
     </Section>
   );
 }

@@ -12,7 +12,7 @@ import { createScrolling } from "./scrolling.ts";
 
 function Messages(props: { sessionId: string }): JSX.Element {
   const scrolling = createScrolling();
-  const reading = createReading({ sessionId: props.sessionId }, scrolling.atEnd);
+  const reading = createReading({ sessionId: props.sessionId }, scrolling);
   let scroller!: HTMLElement;
   let content!: HTMLDivElement;
   onMount(() => scrolling.attach(scroller, content));

@@ -35,7 +35,7 @@ function Prose(props: { of: Excerpt }): JSX.Element {
 }
 
 function Subagent(props: { sessionId: string; callId: string; fallback: JSX.Element }): JSX.Element {
-  const reading = createReading({ sessionId: props.sessionId, subagent: props.callId }, () => false);
+  const reading = createReading({ sessionId: props.sessionId, subagent: props.callId });
   return (
     <div class="subagent">
       <Entries sessionId={props.sessionId} reading={reading} fallback={props.fallback} />

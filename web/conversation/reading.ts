@@ -3,6 +3,7 @@ import type { Entry, EntryOf, Stretch } from "../../shared/conversation/contract
 import { MAX_SHOWN_ENTRIES } from "../../shared/conversation/limits.ts";
 import { api } from "../api/client.ts";
 import { follow } from "./follow.ts";
+import type { Scrolling } from "./scrolling.ts";
 
 export interface Source {
   sessionId: string;
@@ -26,21 +27,30 @@ function withoutOldest(stretch: Stretch): Stretch {
 }
 
 /** The part of a conversation that has been loaded. It grows live at its end, and on request at its start. */
-export function createReading({ sessionId, subagent }: Source, atEnd: () => boolean): Reading {
+export function createReading({ sessionId, subagent }: Source, view?: Scrolling): Reading {
   const [held, setHeld] = createSignal<Stretch>();
   const ask = (cursor?: { before: number } | { after: number }): Promise<Stretch> =>
     api("GET /api/sessions/:id/conversation", { params: { id: sessionId }, query: { subagent, ...cursor } });
 
-  const error = follow(sessionId, async () => {
+  async function catchUp(): Promise<void> {
     const after = held()?.end;
     const news = after ? await ask({ after }) : undefined;
     const now = held();
-    // Far behind, or in another conversation, the newest page is what a person wants.
-    if (!now || !news || news.more || news.transcript !== now.transcript) return setHeld(await ask());
-    if (news.end === now.end) return;
+    const goesOn = now && news?.transcript === now.transcript;
+    if (goesOn && news.end === now.end && !news.more) return;
+    // Far behind, the newest page is what a person wants, unless they are in the middle of reading.
+    const keepsPlace =
+      goesOn && news.end > now.end && !view?.atEnd() && now.entries.length < MAX_SHOWN_ENTRIES;
+    if (!goesOn || (news.more && !keepsPlace)) {
+      setHeld(await ask());
+      return view?.toEnd();
+    }
     const grown = { ...now, end: news.end, entries: [...now.entries, ...news.entries] };
-    return setHeld(atEnd() ? withoutOldest(grown) : grown);
-  });
+    if (news.entries.some(({ kind }) => kind === "prompt")) view?.toEnd();
+    setHeld(view?.atEnd() ? withoutOldest(grown) : grown);
+    if (news.more) await catchUp();
+  }
+  const error = follow(sessionId, catchUp);
 
   async function loadEarlier(): Promise<void> {
     const before = held()?.start;
