@@ -40,10 +40,3 @@ export const ServerMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("pong"), seq: z.number().int(), now: Instant }),
 ]);
 export type ServerMessage = z.infer<typeof ServerMessage>;
-
-export const ClientMessage = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("ping") }),
-  /** From desktop pages only: true on real input, false when the page is hidden. */
-  z.object({ type: z.literal("presence"), atDesk: z.boolean() }),
-]);
-export type ClientMessage = z.infer<typeof ClientMessage>;

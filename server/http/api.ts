@@ -65,6 +65,8 @@ export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
       door.notFound((context) => replyWithError(context, new AppError("not_found")));
       door.onError((error, context) => replyWithError(context, this.#explain(error, context)));
     }
+    const mounted = ({ routes }: Hono): string[] => routes.map(({ method, path }) => `${method} ${path}`);
+    this.handle("GET /local/routes", () => ({ remote: mounted(this.remote), local: mounted(this.local) }));
   }
 
   /** Several keys share a handler when the CLI and the app ask for the same thing. */

@@ -43,7 +43,7 @@ export class DeviceSockets {
     for (const socket of this.#of(deviceId)) cutOff(socket, CLOSE_CODES.revoked, "This device was revoked.");
   }
 
-  /** For when a device's passkey has changed, and its role has to be worked out again. */
+  /** For when a device's passkey or proof has changed, and its role has to be worked out again. */
   readmit(deviceId: string): void {
     for (const socket of this.#of(deviceId)) cutOff(socket, CLOSE_CODES.proveAgain, "Connect again.");
   }

@@ -1,13 +1,8 @@
 import type { WebSocket } from "ws";
 import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
+import { LinkRequest } from "../../shared/core/contract.ts";
 import { AT_DESK_MS, MAX_LINK_BACKLOG_BYTES, PROTOCOL_VERSION } from "../../shared/core/limits.ts";
-import {
-  ClientMessage,
-  type Collection,
-  type LinkState,
-  type Member,
-  type ServerMessage,
-} from "../../shared/link.ts";
+import type { Collection, LinkState, Member, ServerMessage } from "../../shared/link.ts";
 import { parseJson } from "../core/json.ts";
 
 interface Page {
@@ -48,7 +43,7 @@ export class Link {
     this.#pages.set(socket, page);
     socket.on("close", () => this.#pages.delete(socket));
     socket.on("message", (data) => {
-      const message = parseJson(String(data), ClientMessage);
+      const message = parseJson(String(data), LinkRequest);
       if (!message) socket.close(CLOSE_CODES.malformed, "That is not a link message.");
       else if (message.type === "presence") page.lastInputAt = message.atDesk ? Date.now() : 0;
       else this.#send([socket], { type: "pong", seq: this.#seq, now: Date.now() });

@@ -31,6 +31,7 @@ export function startPasskeys({ api, db, config, addresses }: Core): void {
   });
   api.handle("POST /api/passkey/proof", async ({ device: { id }, body, context }) => {
     await passkeys.verify(id, body);
+    api.sockets.readmit(id);
     return status(id, proofs.grant(id, context, minutes));
   });
   api.handle("DELETE /api/passkey", ({ device: { id } }) => {

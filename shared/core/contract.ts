@@ -6,11 +6,24 @@ export const Done = z.object({ ok: z.literal(true) });
 /** Milliseconds since 1970, by the server's clock. */
 export const Instant = z.number();
 
+export const LinkRequest = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("ping") }),
+  /** From desktop pages only: true on real input, false when the page is hidden. */
+  z.object({ type: z.literal("presence"), atDesk: z.boolean() }),
+]);
+export type LinkRequest = z.infer<typeof LinkRequest>;
+
 export const CORE_ROUTES = {
   "GET /api/health": {
     access: "open",
     whileLocked: true,
     reply: z.object({ ok: z.literal(true), version: z.string() }),
   },
-  "GET /api/link": { access: "view", socket: true, passkey: false, audit: false },
+  /** The live state: a snapshot, then numbered changes. Each is a `ServerMessage`. */
+  "GET /api/link": { access: "view", socket: LinkRequest, passkey: false, audit: false },
+  /** What each door has mounted, read from its router. */
+  "GET /local/routes": {
+    access: "local",
+    reply: z.object({ remote: z.array(z.string()), local: z.array(z.string()) }),
+  },
 } as const satisfies RouteTable;

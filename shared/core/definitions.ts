@@ -15,7 +15,8 @@ export interface Route {
   /** Absent when the reply is not JSON, as for a WebSocket. */
   reply?: z.ZodType;
   maxBodyBytes?: number;
-  socket?: true;
+  /** Makes it a WebSocket. It describes the text messages that a client may send. */
+  socket?: z.ZodType;
   /** All that needs `full` also needs the device's passkey, if it has one. False waives that. */
   passkey?: false;
   /** Writes and sockets are in the audit log, and reads are not, unless this says otherwise. */

@@ -19,8 +19,22 @@ export class ApiError extends Error {
   }
 }
 
-/** Calls a route of the contract, once: nothing is retried or queued. Throws only `ApiError`. */
+/**
+ * Calls a route of the contract. Nothing is queued, and nothing is sent twice but a write that was
+ * refused for want of the passkey. Throws only `ApiError`.
+ */
 export async function api<K extends ApiRouteKey>(key: K, ...[call]: CallArgs<K>): Promise<ReplyOf<K>> {
+  // What the app does by itself must not bring up Face ID.
+  const byPerson = !key.startsWith("GET ") && navigator.userActivation?.isActive !== false;
+  return send(key, call).catch(async (error: ApiError) => {
+    if (error.code !== "passkey_needed" || !byPerson) throw error;
+    const { prove } = await import("../trust/prove.ts").catch(() => Promise.reject(error));
+    await prove();
+    return send(key, call);
+  });
+}
+
+async function send<K extends ApiRouteKey>(key: K, call: unknown): Promise<ReplyOf<K>> {
   const { method, path, body } = toWireRequest(key, call);
   const headers = body ? { "content-type": "application/json" } : undefined;
   const signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS);

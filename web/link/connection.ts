@@ -1,7 +1,8 @@
 import { batch, createEffect, createMemo, on, onCleanup } from "solid-js";
 import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
+import type { LinkRequest } from "../../shared/core/contract.ts";
 import { PROTOCOL_VERSION } from "../../shared/core/limits.ts";
-import type { ClientMessage, ServerMessage } from "../../shared/link.ts";
+import type { ServerMessage } from "../../shared/link.ts";
 import { type ApiError, api } from "../api/client.ts";
 import { setDevice } from "../api/device.ts";
 import { onEvent, onResume } from "../ui/events.ts";
@@ -37,7 +38,7 @@ export function keepLink(): void {
     setLinkStatus(status);
   }
 
-  function send(message: ClientMessage): void {
+  function send(message: LinkRequest): void {
     if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
   }
 

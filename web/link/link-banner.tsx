@@ -1,7 +1,9 @@
+import { useLocation } from "@solidjs/router";
 import CloudOff from "lucide-solid/icons/cloud-off";
 import Lock from "lucide-solid/icons/lock";
-import { type JSX, Match, Show, Switch } from "solid-js";
+import { type JSX, lazy, Match, Show, Switch } from "solid-js";
 import { formatDuration } from "../../shared/duration.ts";
+import { may } from "../api/device.ts";
 import { Button } from "../ui/button.tsx";
 import { localNow } from "./clock.ts";
 import { linkStatus, loaded, locked } from "./store.ts";
@@ -10,8 +12,11 @@ import { outdated, reloadApp } from "./upgrade.ts";
 /** A routine reconnect is over before this, and is not worth a banner. */
 const GRACE_MS = 1500;
 
+const PasskeyBanner = lazy(() => import("../trust/passkey-banner.tsx"));
+
 /** Says which link is down, and for how long. */
 export function LinkBanner(): JSX.Element {
+  const location = useLocation();
   const downFor = (): number => {
     const { staleSince } = linkStatus();
     return staleSince === null ? 0 : localNow() - staleSince;
@@ -21,33 +26,39 @@ export function LinkBanner(): JSX.Element {
     return navigator.onLine ? "Cannot reach your Mac" : "This device is offline";
   };
   return (
-    <div class="link-banner" role="status">
-      <Switch>
-        <Match when={outdated()}>
-          <p>pocketdeck was updated on your Mac.</p>
-          <Button onClick={reloadApp}>Reload</Button>
-        </Match>
-        <Match when={locked()}>
-          <Lock />
-          <p>
-            <strong>pocketdeck is locked</strong>
-            <small>
-              Your sessions go on. Run <code>pocketdeck unlock</code> at the desk.
-            </small>
-          </p>
-        </Match>
-        <Match when={linkStatus().failures > 1 || downFor() > GRACE_MS}>
-          <CloudOff />
-          <p>
-            <strong>{cause()}</strong>
-            {/* Hidden from screen readers, which would announce every second. */}
-            <span aria-hidden="true"> · {formatDuration(downFor())}</span>
-            <small>
-              Retrying. <Show when={loaded()}>What you see may be out of date.</Show>
-            </small>
-          </p>
-        </Match>
-      </Switch>
-    </div>
+    <>
+      <div class="link-banner" role="status">
+        <Switch>
+          <Match when={outdated()}>
+            <p>pocketdeck was updated on your Mac.</p>
+            <Button onClick={reloadApp}>Reload</Button>
+          </Match>
+          <Match when={locked()}>
+            <Lock />
+            <p>
+              <strong>pocketdeck is locked</strong>
+              <small>
+                Your sessions go on. Run <code>pocketdeck unlock</code> at the desk.
+              </small>
+            </p>
+          </Match>
+          <Match when={linkStatus().failures > 1 || downFor() > GRACE_MS}>
+            <CloudOff />
+            <p>
+              <strong>{cause()}</strong>
+              {/* Hidden from screen readers, which would announce every second. */}
+              <span aria-hidden="true"> · {formatDuration(downFor())}</span>
+              <small>
+                Retrying. <Show when={loaded()}>What you see may be out of date.</Show>
+              </small>
+            </p>
+          </Match>
+        </Switch>
+      </div>
+      {/* A card asks for the passkey by itself, and only for an answer that needs it. */}
+      <Show when={may("full") && loaded() && !location.pathname.startsWith("/inbox")}>
+        <PasskeyBanner />
+      </Show>
+    </>
   );
 }

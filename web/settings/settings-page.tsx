@@ -5,6 +5,7 @@ import { Devices, ThisDevice } from "../devices/device-settings.tsx";
 import { PushSettings } from "../push/push-settings.tsx";
 import { PromptLinks } from "../rules/links.tsx";
 import { MirrorSection } from "../todos/mirror.tsx";
+import { TrustSettings } from "../trust/trust-settings.tsx";
 import { Page } from "../ui/page.tsx";
 import { DoctorLink } from "../upkeep/doctor-link.tsx";
 import { TunnelSettings } from "./tunnel-status.tsx";
@@ -18,6 +19,7 @@ export default function SettingsPage(): JSX.Element {
       <PromptLinks />
       <Show when={may("full")}>
         <Devices />
+        <TrustSettings />
       </Show>
       <MirrorSection />
       <TunnelSettings />
