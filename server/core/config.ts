@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { applyEdits, modify } from "jsonc-parser";
+import { applyEdits, modify, parseTree } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { DEFAULT_PORT } from "../../shared/core/limits.ts";
+import { AppError } from "../../shared/errors.ts";
 import { TunnelKind } from "../../shared/tunnel/contract.ts";
 import { HISTORY_SETTINGS } from "../history/settings.ts";
 import { TODO_SETTINGS } from "../todos/settings.ts";
@@ -19,8 +20,11 @@ const Origin = z
   .transform((url) => new URL(url).origin);
 
 export const Config = z.strictObject({
+  /** On 127.0.0.1. With 0, any free one. */
   port: z.number().int().min(0).max(65_535).default(DEFAULT_PORT),
+  /** How other devices reach this machine: `none`, `quick`, `named` or `tailscale`. */
   tunnel: z.string().trim().toLowerCase().pipe(TunnelKind).default("none"),
+  /** The address of a proxy of your own, such as `https://deck.example.com`. */
   publicUrl: z.string().trim().pipe(Origin).optional(),
   /** What starts Claude Code, as an argument array. */
   claudeCommand: z.array(z.string().min(1)).min(1).default(["claude"]),
@@ -39,7 +43,17 @@ export function configPath(home: string): string {
 
 export function loadConfig(home: string): Config {
   const path = configPath(home);
-  return parseJsonc({ path, text: readTextIfExists(path) ?? "" }, Config, "bad_config");
+  const text = readTextIfExists(path) ?? "";
+  const config = parseJsonc({ path, text }, Config, "bad_config");
+  // JSON lets the later one win, and `saveSetting` would change the earlier.
+  const keys = parseTree(text)?.children?.flatMap(({ children }) => children?.[0] ?? []) ?? [];
+  const repeated = keys.find((key, at) => keys.findIndex(({ value }) => value === key.value) < at);
+  if (!repeated) return config;
+  const line = text.slice(0, repeated.offset).split("\n").length;
+  throw new AppError(
+    "bad_config",
+    `${path}, line ${line}: "${repeated.value}": set twice. Remove one of them.`,
+  );
 }
 
 /** Sets one key, and keeps the user's comments. */
