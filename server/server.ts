@@ -9,7 +9,7 @@ import { openDatabase } from "./core/database.ts";
 import { tryLock } from "./core/lock.ts";
 import { openLog } from "./core/log.ts";
 import { VERSION } from "./core/package.ts";
-import { checkForDamage } from "./core/storage-faults.ts";
+import { checkForDamage, storageFault } from "./core/storage-faults.ts";
 import { startDeck } from "./deck/index.ts";
 import { type Pairing, startDevices } from "./devices/index.ts";
 import { startHistory } from "./history/index.ts";
@@ -64,6 +64,11 @@ export async function startServer(home: string, config: Config): Promise<Running
     onStop: (cleanUp) => cleanUps.push(cleanUp),
   };
   process.on("unhandledRejection", (err) => log.error({ err }, "unhandled rejection"));
+  process.on("uncaughtException", (err) => {
+    log.error({ err }, "uncaught exception");
+    // A timer that cannot write is no reason to drop every hook and terminal.
+    if (!storageFault(err, home)) throw err;
+  });
 
   api.handle("GET /api/health", () => ({ ok: true, version: VERSION }));
   api.socket("GET /api/link", () => (socket) => link.accept(socket));

@@ -83,6 +83,7 @@ export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
     accept: (request: ApiRequest<K>) => Awaitable<(socket: WebSocket) => void>,
   ): void {
     const route: Route = ROUTES[key];
+    if (!route.socket) throw new Error(`${key} must name its messages in "socket".`);
     this.handle(key, async (request, pass) => {
       if (request.context.req.header("upgrade")?.toLowerCase() !== "websocket") {
         throw new AppError("bad_request", "This route is a WebSocket. Connect with an upgrade.");

@@ -7,10 +7,10 @@ import type { Inbox } from "../inbox/inbox.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
 import { READY, THINKING } from "../sessions/state.ts";
-import { capturePane } from "../tmux/panes.ts";
-import { dialogIn, judge, LAG_MS, movedOn, type Request, type Sight } from "./judge.ts";
+import { dialogIn, judge, LAG_MS, movedOn, type Request, type Sight, stillAsks } from "./judge.ts";
 import { Prompt, REASK_MS } from "./prompt.ts";
 import { ScreenItem } from "./screen-item.ts";
+import { readPane } from "./screen-reads.ts";
 import { StartedCalls } from "./started-calls.ts";
 
 export const HOOK_SOURCE = "hook";
@@ -56,21 +56,22 @@ export class Desk {
     } else this.#prompts.push(prompt);
   }
 
-  /** Undefined for a request that no card can show whole. It is left to the terminal. */
-  open(key: string, call: ToolCall, { subagent, askedBefore }: AgentEvent): Prompt | undefined {
-    // The server died before storing it. A hook outlives a Yes in the terminal, so only the screen
-    // can tell whether this still waits, and the screen gets an item of its own.
-    if (askedBefore) return undefined;
+  /** Undefined for a request that no card can show whole, or that may be over. It is left to the screen. */
+  open(key: string, call: ToolCall, event: AgentEvent): Prompt | undefined {
+    const { subagent } = event;
     const { inbox } = this.#parts;
     const subagentId = subagent?.id ?? null;
     const started = this.#started.take(call, subagentId);
+    const { status } = this.session;
+    const late = event.askedBefore || Date.now() > event.askedBy + LAG_MS;
+    if ((late && !stillAsks(event, status)) || this.screenItem.hasAnswered(status)) return undefined;
     const crowded = this.#prompts.filter(({ pending }) => pending).length >= MAX_PENDING_PER_SESSION;
     if (crowded || Buffer.byteLength(JSON.stringify(call)) > MAX_DETAIL_BYTES) return undefined;
     const request: Request = {
       call,
       subagentId,
       callId: started?.callId ?? null,
-      askedAt: started?.at ?? Date.now(),
+      askedAt: Math.min(started?.at ?? event.askedBy, (late && status?.since) || Infinity),
       seen: false,
       hidden: subagent !== null,
       waitingSince: null,
@@ -153,8 +154,8 @@ export class Desk {
     const { session } = this;
     const { sessions, reconciler } = this.#parts.tracking;
     const { pane, status } = session;
-    const captured = atScreen && pane ? await capturePane(pane).catch(() => null) : undefined;
-    const screen = captured ? readScreen(captured.text) : undefined;
+    const captured = atScreen && pane ? await readPane(pane) : undefined;
+    const screen = typeof captured === "string" ? readScreen(captured) : undefined;
     const sight: Sight = { now: Date.now(), status: session.status, screen };
     // A failed capture, or one from before the file changed, shows nothing. Another look follows.
     if (session.ending || captured === null || status !== session.status)

@@ -1,5 +1,5 @@
 import { matchDialog } from "../claude/dialog-match.ts";
-import type { ToolCall } from "../claude/hook-events.ts";
+import type { AgentEvent, ToolCall } from "../claude/hook-events.ts";
 import type { Dialog, ScreenReading } from "../claude/screen.ts";
 import type { AgentStatus } from "../claude/session-files.ts";
 
@@ -47,6 +47,14 @@ export function movedOn({ askedAt, waitingSince }: Request, { status, now }: Omi
   if (!status || status.since < askedAt) return false;
   if (waitingSince !== null) return status.since !== waitingSince;
   return status.kind !== "waiting" && now - askedAt > LAG_MS;
+}
+
+/**
+ * For a request that reaches the server late, after a crash or a stall. Its hook being open proves
+ * nothing, since a hook outlives a Yes in the terminal: the wait that it began must still be going on.
+ */
+export function stillAsks({ askedBy }: Pick<AgentEvent, "askedBy">, status: AgentStatus | null): boolean {
+  return !status || (status.kind === "waiting" && status.since <= askedBy + LAG_MS);
 }
 
 /**

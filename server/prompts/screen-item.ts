@@ -40,6 +40,12 @@ export class ScreenItem {
     this.dialog = undefined;
   }
 
+  /** Keys are on their way to the dialog of this spell of waiting. */
+  hasAnswered(status: Sight["status"]): boolean {
+    if (!this.current || this.#inbox.isPending(this.current.itemId)) return false;
+    return this.current.blockage.waitingSince === status?.since;
+  }
+
   /** A hook's prompt accounts for this spell of waiting. */
   explained({ status }: Pick<Sight, "status">): void {
     this.#explainedSpell = status?.since;

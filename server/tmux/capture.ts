@@ -3,15 +3,19 @@ import type { Screen } from "../../shared/sessions/contract.ts";
 import type { PaneRef } from "./panes.ts";
 import { TmuxError, tmux } from "./tmux.ts";
 
-/** The coloured screens of panes on one tmux server, in order, read with one process. */
-export async function captureScreens(socket: string, panes: PaneRef[]): Promise<Screen[]> {
+/** The screens of panes on one tmux server, in order, read with one process. */
+export async function captureScreens(
+  socket: string,
+  panes: PaneRef[],
+  { colour = true } = {},
+): Promise<Screen[]> {
   // No program can print this in advance, to pass its text off as another pane's.
   const mark = randomUUID().slice(0, 8);
   const output = await tmux(
     socket,
     panes.flatMap(({ id }) => [
       ["display-message", "-p", "-t", id, `${mark}#{pid}.#{start_time} #{pane_width} #{pane_height}`],
-      ["capture-pane", "-p", "-e", "-t", id],
+      ["capture-pane", "-p", ...(colour ? ["-e"] : []), "-t", id],
     ]),
   );
   const parts = output.split(mark).slice(1);

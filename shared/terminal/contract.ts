@@ -92,9 +92,9 @@ export const TERMINAL_ROUTES = {
     maxBodyBytes: 1024 * 1024,
   },
   /** Lower roles get no tmux client at all: they watch through the glance. */
-  "GET /api/sessions/:id/terminal": { access: "full", query: Attach },
+  "GET /api/sessions/:id/terminal": { access: "full", query: Attach, socket: TerminalRequest },
   "GET /api/sessions/:id/scrollback": { access: "full", reply: z.object({ text: z.string() }) },
-  "GET /api/glance": { access: "view" },
+  "GET /api/glance": { access: "view", socket: GlanceRequest, passkey: false, audit: false },
   /** The body is the file itself. */
   "POST /api/uploads": {
     access: "full",

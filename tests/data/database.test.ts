@@ -96,10 +96,11 @@ test.each([
   expect(await (await server.pair()).inbox()).toEqual([]);
 });
 
-test.each(["devices", "sessions"])(
+test.each(["push_targets", "sessions"])(
   "damage to %s in a large file is named when met, and set aside at the next start",
   async (table) => {
     const { sandbox, server, phone } = await startDeck();
+    await phone.request("PATCH", "/api/push/preferences", { finished: true });
     await phone.post("/api/sessions", { cwd: sandbox.project, command: ["cat"] });
     await server.stop();
     new Sqlite(databaseOf(sandbox))
@@ -107,7 +108,7 @@ test.each(["devices", "sessions"])(
       .close();
     overwriteTable(databaseOf(sandbox), table);
     const message = await server.start().then(
-      async () => (await phone.get("/api/me")).body.error.message,
+      async () => (await phone.get("/api/push")).body.error.message,
       (error) => error.message,
     );
     expect(message).toContain("The database is damaged. Start pocketdeck again");

@@ -4,11 +4,14 @@ import { expect, test } from "vitest";
 import { startDeck } from "../support/deck.ts";
 import { fakeAgent } from "../support/fake-agent.ts";
 
+// A limit on file size also sends a signal, which a full disk does not.
+const FAIL_WRITES_QUIETLY = "--import=data:text/javascript,process.on('SIGXFSZ',()=>{})";
+
 // Only Linux can change a running process's limit on file size, which is what stands in for the disk.
 test.runIf(process.platform === "linux")(
   "a full disk refuses writes, leaves prompts to the terminal, and harms nothing",
   async () => {
-    const { sandbox, server, phone } = await startDeck();
+    const { sandbox, server, phone } = await startDeck({ env: { NODE_OPTIONS: FAIL_WRITES_QUIETLY } });
     const limitFiles = async (bytes: string) =>
       expect(await sandbox.run("prlimit", [`--pid=${server.pid()}`, `--fsize=${bytes}:`])).toMatchObject({
         code: 0,

@@ -31,7 +31,7 @@ const OUTAGE_PUSHES = 1000;
 export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: number) => {}) {
   const { seed } = size;
   const ledger = new Ledger();
-  const trouble = { kills: 0, drops: 0, stalls: 0, pushFailures: 0 };
+  const trouble = { kills: 0, freezes: 0, drops: 0, stalls: 0, pushFailures: 0 };
   const pushService = await startPushService(sandbox);
   await sandbox.pocketdeck("hooks", "install");
   const server = await startServer(sandbox);
@@ -63,6 +63,14 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
     trouble.kills++;
     await sleep(dice.between(0, 1500));
     await server.start();
+  }
+  /** Hooks queue up unread, as when the machine is overloaded. */
+  async function freeze(dice: Dice) {
+    const pid = server.pid();
+    trouble.freezes++;
+    process.kill(pid, "SIGSTOP");
+    await sleep(dice.between(1000, 5000));
+    process.kill(pid, "SIGCONT");
   }
   async function upsetLink(dice: Dice) {
     const { wire } = dice.pick(devices);
@@ -117,7 +125,7 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
   }
 
   await play(KILLED_UNTIL, [kill, 4000], [upsetLink, 1000], [failPushes, 3000]);
-  await play(WARM_AT, [upsetLink, 1000], [failPushes, 3000]);
+  await play(WARM_AT, [freeze, 10_000], [upsetLink, 1000], [failPushes, 3000]);
   const warm = await measureAtRest();
   await play(1, [upsetLink, 1000], [failPushes, 3000]);
   const end = await measureAtRest();
