@@ -54,7 +54,9 @@ export function movedOn({ askedAt, waitingSince }: Request, { status, now }: Omi
  * nothing, since a hook outlives a Yes in the terminal: the wait that it began must still be going on.
  */
 export function stillAsks({ askedBy }: Pick<AgentEvent, "askedBy">, status: AgentStatus | null): boolean {
-  return !status || (status.kind === "waiting" && status.since <= askedBy + LAG_MS);
+  if (!status) return true;
+  // Any other state must be from before the second in which it asked, with the dialog yet to come.
+  return status.since <= (status.kind === "waiting" ? askedBy + LAG_MS : askedBy - 1000);
 }
 
 /**
