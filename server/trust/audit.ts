@@ -1,6 +1,6 @@
 import type { Device } from "../../shared/devices/contract.ts";
 import { ROUTES } from "../../shared/routes.ts";
-import { MAX_AUDIT_DETAIL_CHARACTERS } from "../../shared/trust/limits.ts";
+import { MAX_AUDIT_DETAIL_CHARACTERS, REFUSAL_REPEAT_MS } from "../../shared/trust/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
 import type { Core } from "../core/core.ts";
 import { daily } from "../core/daily.ts";
@@ -16,6 +16,7 @@ export function startAudit(core: Core, nameOf: NameOf): void {
   const { api, log } = core;
   const audit = new AuditLog(core.db);
   const begun = new WeakMap<Call, { id: number; names: string[] }>();
+  let refusals = { since: 0, seen: new Set<string>() };
   const namesIn = ({ params }: Call): string[] => Object.values(params).map((id) => nameOf(id) ?? id);
 
   function entryFor(call: Call, names: string[], outcome: string): NewEntry {
@@ -29,6 +30,13 @@ export function startAudit(core: Core, nameOf: NameOf): void {
       detail: oneLine(detail, MAX_AUDIT_DETAIL_CHARACTERS),
       outcome,
     };
+  }
+
+  /** A page that is refused a socket asks again every few seconds. */
+  function repeats(refusal: NewEntry): boolean {
+    const text = JSON.stringify(refusal);
+    if (Date.now() - refusals.since > REFUSAL_REPEAT_MS) refusals = { since: Date.now(), seen: new Set() };
+    return refusals.seen.has(text) || !refusals.seen.add(text);
   }
 
   /** A log that cannot be written must not stop a lock, or the terminal that frees the disk. */
@@ -52,7 +60,7 @@ export function startAudit(core: Core, nameOf: NameOf): void {
     const start = begun.get(call);
     const entry = entryFor(call, start?.names ?? namesIn(call), call.refusal?.code ?? "ok");
     if (start) audit.revise(start.id, entry);
-    else audit.add(entry);
+    else if (!repeats(entry)) audit.add(entry);
   });
 
   api.handle(["GET /api/audit", "GET /local/audit"], ({ query }) => audit.page(query));

@@ -65,24 +65,29 @@ const Named = z.object({ name: Name });
 const OneWorkspace = z.object({ workspace: Workspace });
 const OneGroup = z.object({ group: Group });
 
+// Arranging the screen commands nothing, and the app saves a layout by itself.
+const ARRANGING = { passkey: false, audit: false } as const;
+
 export const DECK_ROUTES = {
   "GET /api/deck": { access: "view", reply: z.object(DECK_STATE) },
-  "POST /api/workspaces": { access: "full", body: Named, reply: OneWorkspace },
+  "POST /api/workspaces": { access: "full", ...ARRANGING, body: Named, reply: OneWorkspace },
   "PATCH /api/workspaces/:id": {
     access: "full",
+    ...ARRANGING,
     body: Named.extend({ layout: Layout }).partial(),
     reply: OneWorkspace,
   },
   /** Its sessions go on running, in no workspace. */
-  "DELETE /api/workspaces/:id": { access: "full", reply: Done },
-  "POST /api/workspaces/:id/groups": { access: "full", body: Named, reply: OneGroup },
+  "DELETE /api/workspaces/:id": { access: "full", ...ARRANGING, reply: Done },
+  "POST /api/workspaces/:id/groups": { access: "full", ...ARRANGING, body: Named, reply: OneGroup },
   "PATCH /api/groups/:id": {
     access: "full",
+    ...ARRANGING,
     body: Named.extend({ collapsed: z.boolean() }).partial(),
     reply: OneGroup,
   },
   /** Its sessions stay in the workspace. */
-  "DELETE /api/groups/:id": { access: "full", reply: Done },
-  "PUT /api/sessions/:id/place": { access: "full", body: Place, reply: Done },
-  "DELETE /api/sessions/:id/place": { access: "full", reply: Done },
+  "DELETE /api/groups/:id": { access: "full", ...ARRANGING, reply: Done },
+  "PUT /api/sessions/:id/place": { access: "full", ...ARRANGING, body: Place, reply: Done },
+  "DELETE /api/sessions/:id/place": { access: "full", ...ARRANGING, reply: Done },
 } as const satisfies RouteTable;

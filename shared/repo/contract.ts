@@ -54,7 +54,7 @@ export type NewWorktree = z.infer<typeof NewWorktree>;
 
 export const REPO_ROUTES = {
   /** A page that shows the summaries calls this now and then. Nothing else keeps them current. */
-  "POST /api/repos/refresh": { access: "view", reply: Done },
+  "POST /api/repos/refresh": { access: "view", audit: false, reply: Done },
   /** `recent` takes an answer from the last two seconds, if there is one. */
   "GET /api/sessions/:id/changes": { access: "full", query: z.object({ recent: Flag }), reply: Changes },
   /** One file's patch as plain text. A reply of exactly `bytes` bytes was cut. */

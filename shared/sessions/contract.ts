@@ -51,7 +51,11 @@ export const SESSION_ROUTES = {
   /** Ends a live session, or takes an ended one off the list. */
   "DELETE /api/sessions/:id": { access: "full", reply: Done },
   "GET /api/sessions/:id/screen": { access: "view", reply: Screen },
-  "GET /api/folders": { access: "full", reply: z.object({ folders: z.array(z.string()), home: z.string() }) },
+  "GET /api/folders": {
+    access: "full",
+    passkey: false,
+    reply: z.object({ folders: z.array(z.string()), home: z.string() }),
+  },
   "GET /local/sessions": { access: "local", ...list },
   "POST /local/sessions": { access: "local", ...start },
   "GET /local/sessions/:id/pane": {

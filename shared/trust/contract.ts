@@ -23,7 +23,7 @@ export const AuditEntry = z.object({
   route: z.string(),
   action: z.string(),
   detail: z.string(),
-  /** `ok`, an error's code, or `unfinished` if the server stopped first. */
+  /** `ok`, an error's code, or `unfinished` while it runs and if the server stopped first. */
   outcome: z.string(),
 });
 export type AuditEntry = z.infer<typeof AuditEntry>;

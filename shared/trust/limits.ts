@@ -15,3 +15,6 @@ export const MAX_AUDIT_PAGE = 500;
 
 /** An entry says what was acted on, and does not hold it. Longer text is cut. */
 export const MAX_AUDIT_DETAIL_CHARACTERS = 300;
+
+/** The same refusal of the same device is logged once in this time. */
+export const REFUSAL_REPEAT_MS = 10 * 60_000;

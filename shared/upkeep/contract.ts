@@ -43,7 +43,7 @@ export const UPKEEP_ROUTES = {
   "POST /api/doctor": { access: "full", ...diagnose },
   "POST /local/doctor": { access: "local", ...diagnose },
   /** A WebSocket that the doctor opens to itself through the tunnel. 401 but for a key that it is trying just then. */
-  "GET /api/doctor/echo": { access: "open", socket: true, audit: false },
+  "GET /api/doctor/echo": { access: "open", socket: z.never(), audit: false },
   "GET /local/server": { access: "local", reply: z.object({ pid: z.number().int(), version: z.string() }) },
   "GET /api/interrupted": { access: "view", reply: z.object({ sessions: z.array(Interrupted) }) },
   "DELETE /api/interrupted": { access: "full", reply: Done },

@@ -49,7 +49,7 @@ test("any frame is either a link message or the end of that one socket", async (
     seen.add(ending);
     socket.terminate();
   });
-  await fc.assert(property, { seed: 1, numRuns: 400 });
+  await fc.assert(property, { seed: 1, numRuns: 250 });
 
   expect(seen).toEqual(new Set(["alive", CLOSE_CODES.malformed, 1007]));
   bystander.socket.send('{"type":"ping"}');

@@ -2,12 +2,16 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SignJWT, UnsecuredJWT } from "jose";
 import { expect, test } from "vitest";
+import { actionOf } from "../../server/trust/audit-wording.ts";
 import { ROLES, roleAllows } from "../../shared/roles.ts";
+import { isAudited } from "../../shared/trust/audited.ts";
 import { startDeck } from "../support/deck.ts";
 import { createPasskey } from "./authenticator.ts";
 import { knock, TABLE } from "./knock.ts";
 
 const FILES_AND_GUARDS = ["ALL /*", "GET /*", "GET /assets/*"];
+// It takes no device, only a key that the doctor has just made.
+const ECHO = "GET /api/doctor/echo";
 const REFUSALS = [
   "unpaired",
   "role_too_low",
@@ -49,7 +53,7 @@ async function start() {
       got[key] =
         turnedAway ||
         (status === 500 ? "crashed" : key.startsWith("GET") || status === 413 ? "let in" : status);
-      due[key] = refusal || "let in";
+      due[key] = refusal || (key === ECHO ? "unpaired" : "let in");
     }
     expect(got, who).toEqual(due);
   }
@@ -73,7 +77,7 @@ test("only these routes are open, and only these change anything without the ful
     Object.keys(TABLE)
       .filter((key) => holds(TABLE[key], key))
       .sort();
-  expect(where(({ access }) => access === "open")).toEqual(["GET /api/health", "POST /api/pair"]);
+  expect(where(({ access }) => access === "open")).toEqual([ECHO, "GET /api/health", "POST /api/pair"]);
   expect(where(({ whileLocked }) => whileLocked)).toEqual(["GET /api/health"]);
   const unguarded = ({ access, passkey }) => access === "view" || access === "approve" || passkey === false;
   expect(
@@ -93,6 +97,12 @@ test("only these routes are open, and only these change anything without the ful
       "POST /api/repos/refresh",
     ]
   `);
+});
+
+test("only these writes and sockets are left out of the audit log, and all others have words there", () => {
+  const acts = Object.keys(TABLE).filter((key) => TABLE[key].socket || !key.startsWith("GET"));
+  expect(acts.filter((key) => !isAudited(key, TABLE[key])).sort()).toMatchInlineSnapshot();
+  expect(acts.filter((key) => isAudited(key, TABLE[key]) && actionOf(key) === key)).toEqual([]);
 });
 
 test("no route takes a missing, revoked, expired or forged token", async () => {

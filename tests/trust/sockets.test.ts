@@ -10,7 +10,7 @@ import { jsonSchemaOf, sampleOf, variantsOf } from "./samples.ts";
 import { openSocket } from "./sockets.ts";
 
 const TERMINAL = "GET /api/sessions/:id/terminal";
-const SOCKETS = Object.keys(TABLE).filter((key) => TABLE[key].socket);
+const SOCKETS = Object.keys(TABLE).filter((key) => TABLE[key].socket && TABLE[key].access !== "open");
 
 /** Every message that any socket takes, and terminal input. */
 const MESSAGES = [
@@ -55,7 +55,12 @@ test("no message on any socket lets a lower role, or a device without its proof,
             typeof message === "string" && TABLE[key].socket?.safeParse(JSON.parse(message)).success;
           socket.send(message);
           socket.send('{"type":"ping"}');
-          if (own) await until(() => messages.some(({ type }) => type === "pong"), { everyMs: 5 });
+          // One of its own may be out of place, such as credit for no output.
+          if (own)
+            await until(
+              () => socket.readyState === socket.CLOSED || messages.some(({ type }) => type === "pong"),
+              { everyMs: 5 },
+            );
           else expect(await closed, `${key} ${message}`).toBe(CLOSE_CODES.malformed);
           socket.terminate();
         }

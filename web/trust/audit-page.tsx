@@ -12,18 +12,18 @@ const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 function Entry(props: { entry: AuditEntry }): JSX.Element {
   return (
     <li class="row audit-entry">
-      <div>
+      <p>
         {props.entry.action}
-        <Show when={props.entry.detail}>
-          <code>{props.entry.detail}</code>
+        <Show when={props.entry.outcome !== "ok"}>
+          <Badge tone="waiting">{props.entry.outcome.replaceAll("_", " ")}</Badge>
         </Show>
-        <small>
-          {props.entry.deviceName} · {TIME.format(props.entry.at)}
-        </small>
-      </div>
-      <Show when={props.entry.outcome !== "ok"}>
-        <Badge tone="waiting">{props.entry.outcome.replaceAll("_", " ")}</Badge>
+      </p>
+      <Show when={props.entry.detail}>
+        <code>{props.entry.detail}</code>
       </Show>
+      <small>
+        {props.entry.deviceName} · {TIME.format(props.entry.at)}
+      </small>
     </li>
   );
 }

@@ -12,8 +12,8 @@ import { prove } from "./prove.ts";
 
 function describePasskey({ enrolled, minutes }: PasskeyStatus): string {
   return enrolled
-    ? `On. Each use unlocks this device for ${minutes} min.`
-    : "Ask for Face ID or a PIN before terminals, files, “always” and devices.";
+    ? `On. Each use unlocks this device for ${minutes} min`
+    : "Ask for Face ID or a PIN before terminals, files, “always” and devices";
 }
 
 export function TrustSettings(): JSX.Element {
@@ -45,16 +45,16 @@ export function TrustSettings(): JSX.Element {
         <div class="row">
           <div>
             Lock every device
-            <small>For when one is lost. Sessions go on.</small>
+            <small>For when one is lost. Sessions go on</small>
           </div>
           <Button onClick={() => setLocking(true)}>Lock</Button>
         </div>
-        <a class="row audit-link" href="/settings/audit">
+        <a class="row" href="/settings/audit">
           <div>
             Audit log
-            <small>What each device did, and when.</small>
+            <small>What each device did, and when</small>
           </div>
-          <ChevronRight />
+          <ChevronRight class="muted" />
         </a>
       </div>
       <ErrorNotice message={toggle.error()} />

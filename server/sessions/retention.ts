@@ -1,0 +1,10 @@
+import { and, eq, lt } from "drizzle-orm";
+import { ENDED_KEPT_MS } from "../../shared/sessions/limits.ts";
+import type { Database } from "../core/database.ts";
+import { sessions } from "./tables.ts";
+
+export function forgetOldSessions(db: Database): void {
+  db.delete(sessions)
+    .where(and(eq(sessions.listed, false), lt(sessions.since, Date.now() - ENDED_KEPT_MS)))
+    .run();
+}
