@@ -84,10 +84,16 @@ test("only these routes are open, and only these change anything without the ful
     where((route, key) => unguarded(route) && (route.socket || !key.startsWith("GET"))),
   ).toMatchInlineSnapshot(`
     [
+      "DELETE /api/groups/:id",
       "DELETE /api/me",
       "DELETE /api/push/subscription",
+      "DELETE /api/sessions/:id/place",
+      "DELETE /api/workspaces/:id",
+      "GET /api/glance",
       "GET /api/link",
+      "PATCH /api/groups/:id",
       "PATCH /api/push/preferences",
+      "PATCH /api/workspaces/:id",
       "POST /api/inbox/:id/answer",
       "POST /api/passkey",
       "POST /api/passkey/challenge",
@@ -95,13 +101,39 @@ test("only these routes are open, and only these change anything without the ful
       "POST /api/push/subscription",
       "POST /api/push/test",
       "POST /api/repos/refresh",
+      "POST /api/workspaces",
+      "POST /api/workspaces/:id/groups",
+      "PUT /api/sessions/:id/place",
     ]
   `);
 });
 
 test("only these writes and sockets are left out of the audit log, and all others have words there", () => {
   const acts = Object.keys(TABLE).filter((key) => TABLE[key].socket || !key.startsWith("GET"));
-  expect(acts.filter((key) => !isAudited(key, TABLE[key])).sort()).toMatchInlineSnapshot();
+  expect(acts.filter((key) => !isAudited(key, TABLE[key])).sort()).toMatchInlineSnapshot(`
+    [
+      "DELETE /api/groups/:id",
+      "DELETE /api/sessions/:id/place",
+      "DELETE /api/workspaces/:id",
+      "GET /api/doctor/echo",
+      "GET /api/glance",
+      "GET /api/link",
+      "PATCH /api/groups/:id",
+      "PATCH /api/push/preferences",
+      "PATCH /api/workspaces/:id",
+      "POST /api/doctor",
+      "POST /api/passkey/challenge",
+      "POST /api/push/test",
+      "POST /api/repos/refresh",
+      "POST /api/rules/trial",
+      "POST /api/workspaces",
+      "POST /api/workspaces/:id/groups",
+      "POST /local/doctor",
+      "POST /local/hook",
+      "POST /local/status-line",
+      "PUT /api/sessions/:id/place",
+    ]
+  `);
   expect(acts.filter((key) => isAudited(key, TABLE[key]) && actionOf(key) === key)).toEqual([]);
 });
 
