@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import type { Content } from "../../shared/conversation/contract.ts";
 import { excerpt } from "../../shared/conversation/excerpt.ts";
@@ -6,6 +5,7 @@ import { MAX_BLOCKS_PER_RECORD, MAX_TEXT_CHARACTERS } from "../../shared/convers
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
 import { parseJson } from "../core/json.ts";
+import { readable } from "./transcript-text.ts";
 import { callContent, resultContent, ToolResult, ToolUse } from "./transcript-tools.ts";
 
 // Most of a transcript's bytes are copies of requests, which are not worth parsing.
@@ -37,18 +37,18 @@ const Block = z.discriminatedUnion("type", [
 ]);
 
 function note(title: string, text = "", failed = false): Content {
-  const body = excerpt(text.trim(), MAX_TEXT_CHARACTERS);
+  const body = excerpt(readable(text).trim(), MAX_TEXT_CHARACTERS);
   return { kind: "note", title: oneLine(title, MAX_TITLE_CHARACTERS), failed, ...body };
 }
 
 function said(kind: "prompt" | "reply" | "thinking", text: string): Content[] {
-  return text.trim() ? [{ kind, ...excerpt(text.trim(), MAX_TEXT_CHARACTERS) }] : [];
+  return text.trim() ? [{ kind, ...excerpt(readable(text).trim(), MAX_TEXT_CHARACTERS) }] : [];
 }
 
 function tagged(text: string, tag: string): string {
   const start = text.indexOf(`<${tag}>`);
   const end = text.indexOf(`</${tag}>`, start);
-  return start < 0 || end < 0 ? "" : stripVTControlCharacters(text.slice(start + tag.length + 2, end));
+  return start < 0 || end < 0 ? "" : text.slice(start + tag.length + 2, end);
 }
 
 /** Claude Code writes things of its own as the user, each wrapped in a tag. */

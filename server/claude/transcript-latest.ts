@@ -3,6 +3,7 @@ import type { Latest } from "../../shared/conversation/contract.ts";
 import { excerpt } from "../../shared/conversation/excerpt.ts";
 import { MAX_LAST_REPLY_CHARACTERS } from "../../shared/conversation/limits.ts";
 import { parseJson } from "../core/json.ts";
+import { readable } from "./transcript-text.ts";
 
 const OF_INTEREST = /"(type":\s*"(assistant|cost-state)|subtype":\s*"compact_boundary)"/;
 
@@ -41,7 +42,7 @@ export function latestIn(line: string, later: Latest): Latest {
       const text = content.findLast((block) => block.text?.trim())?.text;
       return {
         ...later,
-        reply: later.reply ?? (text ? excerpt(text.trim(), MAX_LAST_REPLY_CHARACTERS) : null),
+        reply: later.reply ?? (text ? excerpt(readable(text).trim(), MAX_LAST_REPLY_CHARACTERS) : null),
         model: later.model ?? model,
         contextTokens: later.contextTokens ?? Object.values(usage).reduce((sum, count) => sum + count),
       };

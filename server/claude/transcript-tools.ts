@@ -5,6 +5,7 @@ import { MAX_TOOL_CHARACTERS } from "../../shared/conversation/limits.ts";
 import { Hunk } from "../../shared/inbox/contract.ts";
 import { MAX_PATH_CHARACTERS } from "../../shared/sessions/limits.ts";
 import { describeCall } from "./tools.ts";
+import { readable } from "./transcript-text.ts";
 
 type Diff = Extract<Content, { kind: "result" }>["diff"];
 
@@ -75,6 +76,6 @@ export function resultContent(result: z.infer<typeof ToolResult>, details: unkno
   const { tool_use_id: callId, is_error: failed, content } = result;
   const output =
     typeof content === "string" ? content : content.map(({ type, text }) => text ?? `[${type}]`).join("\n");
-  const text = BackgroundLaunch.safeParse(details).success ? "Started in the background." : output;
+  const text = BackgroundLaunch.safeParse(details).success ? "Started in the background." : readable(output);
   return { kind: "result", callId, failed, diff: diffOf(details), ...excerpt(text, MAX_TOOL_CHARACTERS) };
 }

@@ -121,6 +121,7 @@ test("what is too long is cut, and says so", async () => {
 test.each([
   ["<bash-input>ls -l</bash-input>", [{ kind: "prompt", text: "! ls -l" }]],
   ["<local-command-stdout>\x1b[2mSet\x1b[22m</local-command-stdout>", [{ kind: "note", text: "Set" }]],
+  ["⚠\ufe0f a\r\nb\u202e", [{ kind: "prompt", text: "⚠ a\nb\u202e" }]],
   ["<system-reminder>Be brief</system-reminder>", []],
   ["[Request interrupted by user]", [{ kind: "note", title: "Interrupted" }]],
   ["<my-button>is broken</my-button>", [{ kind: "prompt", text: "<my-button>is broken</my-button>" }]],
