@@ -5,10 +5,11 @@ import type { Gate } from "../../shared/loop/baton.ts";
 import type { Loop, Run } from "../../shared/loop/contract.ts";
 import {
   CHECK_STEPS,
+  describeLimit,
   describeLoop,
+  describeOutcome,
   describeRun,
   formatUsd,
-  OUTCOME_NAMES,
 } from "../../shared/loop/describe.ts";
 import { RECHECK_MS } from "../../shared/loop/limits.ts";
 import type { ReplyOf } from "../../shared/routes.ts";
@@ -22,7 +23,6 @@ import { type JsonFlag, report, table } from "./output.ts";
 export type LoopFlags = JsonFlag & { repo: string };
 
 const clock = (time: number): string => new Date(time).toLocaleString("sv").slice(0, 16);
-const outcomeOf = ({ outcome }: Run): string => (outcome ? OUTCOME_NAMES[outcome] : "Running");
 
 export function repoOf(options: LoopFlags): Promise<string> {
   return repoAt(resolveTypedPath(options.repo));
@@ -102,7 +102,7 @@ export async function log(
     return printOutput(run, options);
   }
   const lines = runs.flatMap((run) => [
-    `${run.id}  ${clock(run.startedAt)}  ${run.ticket} round ${run.round}  ${describeRun(run)}  ${outcomeOf(run)}`,
+    `${run.id}  ${clock(run.startedAt)}  ${run.ticket} round ${run.round}  ${describeRun(run)}  ${describeOutcome(run)}`,
     ...(run.problem ? [`  ${run.problem}`] : []),
     ...run.refusals.map((call) => `  Refused: ${call}`),
   ]);
@@ -119,16 +119,14 @@ export async function usage(options: LoopFlags): Promise<void> {
     String(run.inputTokens),
     String(run.outputTokens),
     formatUsd(run.costUsd),
-    outcomeOf(run),
+    describeOutcome(run),
   ]);
   const window = quota.windows.find(({ endsAt }) => endsAt > Date.now());
   const lines = [
     table([["STARTED", "ROLE", "MODEL", "TIME", "IN", "OUT", "COST", "OUTCOME"], ...rows]),
     window &&
       `All loops have used ${formatUsd(window.costUsd)} in the window that ends at ${clock(window.endsAt)}.`,
-    quota.limitUsd
-      ? `The limit is ${formatUsd(quota.limitUsd)}, and the loop rests at ${formatUsd(quota.restAtUsd ?? 0)}.`
-      : "No limit has been hit yet, so its size is not known.",
+    describeLimit(quota),
     quota.restUntil && `Resting until ${clock(quota.restUntil)}.`,
   ];
   report(options, { runs, usage: quota }, lines.filter(Boolean).join("\n"));

@@ -16,6 +16,7 @@ import {
 } from "./bus.ts";
 import { loopConfigOrDefaults } from "./config.ts";
 import { askAboutEdits } from "./edit-question.ts";
+import { addToRecord } from "./rounds.ts";
 import type { Texts } from "./tables.ts";
 import type { TrustedFiles } from "./trusted-files.ts";
 
@@ -113,6 +114,7 @@ export class BatonKeeper {
       const path = roundFile(this.known, "gates.md");
       const entry = `## ${gate.question}\n\n**${chosen.label}**, by ${by}, ${new Date().toISOString()}\n\n${note}`;
       files.write(path, `${files.read(path) ?? ""}${entry.trim()}\n\n`);
+      if (chosen.effect === "fail") addToRecord(files, this.known, { failedOnDevice: true });
     }
     const { doubted } = files;
     if (doubted && (chosen.effect === "keep" || chosen.effect === "undo")) {

@@ -48,8 +48,9 @@ export async function prepareTurn(
     );
 
   return () => {
-    if (role === "impl" && readRecord(files, baton).base === undefined)
-      addToRecord(files, baton, { base: before.head });
+    const isFirstTry = role === "impl" && readRecord(files, baton).base === undefined;
+    // Written for any role, so that a round is listed from its first run on.
+    addToRecord(files, baton, isFirstTry ? { base: before.head } : {});
     prepareOutputFolder(core.home);
     const { model, timeLimitMinutes } = roleSettings(config, stage);
     const scratch = mkdtempSync(join(tmpdir(), "pocketdeck-turn-"));

@@ -79,6 +79,7 @@ export const RoundRecord = z.object({
   recounted: z.enum(["met", "not_met", "cannot_tell"]).optional(),
   verdict: z.enum(["accept", "revise"]).optional(),
   overturned: z.boolean().default(false),
+  failedOnDevice: z.boolean().optional(),
 });
 export type RoundRecord = z.infer<typeof RoundRecord>;
 

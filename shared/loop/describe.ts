@@ -1,4 +1,4 @@
-import type { Loop, Run } from "./contract.ts";
+import type { Loop, Run, Usage } from "./contract.ts";
 import { OWNER_NAMES, ROLE_AT, STAGE_NAMES } from "./stages.ts";
 
 export interface Standing {
@@ -21,7 +21,7 @@ export function describeLoop({
   const turn = `the ${STAGE_NAMES[state]} of round ${baton.round}`;
   if (owner === "human") return { label: "Stopped", tone: "neutral", detail: `Resume for ${turn}.` };
   if (activity?.kind === "running") {
-    const detail = `${OWNER_NAMES[owner]} is on ${turn}.${paused ? " It pauses after that." : ""}`;
+    const detail = `Running ${turn}.${paused ? " It pauses after that." : ""}`;
     return { label: "Working", tone: "good", detail };
   }
   if (paused) return { label: "Paused", tone: "neutral", detail: `Resume for ${turn}.` };
@@ -37,7 +37,7 @@ export const CHECK_STEPS = [
   ["saveTo", "Save to"],
 ] as const;
 
-export const OUTCOME_NAMES: Record<NonNullable<Run["outcome"]>, string> = {
+const OUTCOME_NAMES: Record<NonNullable<Run["outcome"]>, string> = {
   ok: "Finished",
   bad_output: "Bad output",
   failed: "Failed",
@@ -46,6 +46,16 @@ export const OUTCOME_NAMES: Record<NonNullable<Run["outcome"]>, string> = {
   stopped: "Stopped",
   interrupted: "Interrupted",
 };
+
+export function describeOutcome({ outcome }: Run): string {
+  return outcome ? OUTCOME_NAMES[outcome] : "Running";
+}
+
+export function describeLimit({ limitUsd, restAtUsd }: Usage): string {
+  return limitUsd && restAtUsd
+    ? `The limit is ${formatUsd(limitUsd)}, and the loop rests at ${formatUsd(restAtUsd)}.`
+    : "No limit has been hit yet, so its size is not known.";
+}
 
 export function describeRun({ stage }: Run): string {
   return `${OWNER_NAMES[ROLE_AT[stage]]}: ${STAGE_NAMES[stage]}`;

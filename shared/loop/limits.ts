@@ -46,6 +46,9 @@ export const OUTPUT_PAGE_BYTES = 4 * 1024 * 1024;
 /** One entry of a role's output, as it is shown. */
 export const MAX_ENTRY_CHARACTERS = 2000;
 
+/** The newest entries of a run that the app keeps on the page. `loop log` prints them all. */
+export const MAX_SHOWN_ENTRIES = 1000;
+
 /** A role's raw output is deleted after this. Its row in the ledger stays. */
 export const OUTPUT_LIFETIME_MS = 30 * 86_400_000;
 

@@ -28,7 +28,8 @@ function Options(props: { item: GateItem }): JSX.Element {
   const [note, setNote] = createDraft(`message:${props.item.id}`, "");
   const attachments = createAttachments(props.item);
   const { kind, options } = props.item.detail.gate;
-  const takesFindings = (): boolean => canType(props.item) && kind !== "blocked";
+  const takesFindings = (): boolean =>
+    canType(props.item) && !options.some(({ effect }) => effect === "undo");
   function answer(option: string): Answer {
     if (!takesFindings()) return { option };
     const files = attachments.list().map(({ file }) => file);

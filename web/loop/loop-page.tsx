@@ -1,0 +1,90 @@
+import "./loop.css";
+import { useParams } from "@solidjs/router";
+import Repeat from "lucide-solid/icons/repeat";
+import { createMemo, type JSX, Show } from "solid-js";
+import type { Loop } from "../../shared/loop/contract.ts";
+import { api } from "../api/client.ts";
+import { createQuery } from "../api/requests.ts";
+import { Card } from "../inbox/card.tsx";
+import { followItem } from "../inbox/follow-item.ts";
+import { loaded, member } from "../link/store.ts";
+import { folderName } from "../sessions/describe.ts";
+import { ErrorNotice } from "../ui/notice.tsx";
+import { Empty, Loading, Page, Section } from "../ui/page.tsx";
+import { BatonPanel } from "./baton-panel.tsx";
+import { RunOutput } from "./run-output.tsx";
+import { Timeline } from "./timeline.tsx";
+import { UsageChart } from "./usage-chart.tsx";
+
+function OpenGate(props: { id: string }): JSX.Element {
+  const { item, answer } = followItem(props.id);
+  return <Show when={item()}>{(known) => <Card item={known()} answer={answer} />}</Show>;
+}
+
+function LoopView(props: { loop: Loop }): JSX.Element {
+  const { loop } = props;
+  const runId = (): string | undefined =>
+    loop.activity?.kind === "running" ? loop.activity.runId : undefined;
+  const moment = createMemo(() => JSON.stringify([loop.baton, loop.activity]));
+  const history = createQuery(() => {
+    // Read here, so that each move of the loop loads its history again.
+    moment();
+    return api("GET /api/loops/:id/history", { params: { id: loop.id } });
+  });
+  return (
+    <div class="loop-columns">
+      <div class="stack">
+        <BatonPanel loop={loop} />
+        <Show when={loop.itemId} keyed>
+          {(id) => <OpenGate id={id} />}
+        </Show>
+        <Show when={runId()} keyed>
+          {(id) => (
+            <Section title="Live output">
+              <RunOutput runId={id} />
+            </Section>
+          )}
+        </Show>
+      </div>
+      <div class="stack">
+        <ErrorNotice message={history.error()} />
+        <Show when={loop.baton.ticket && history.value()}>
+          {(known) => (
+            <Section title="Rounds">
+              <Timeline loop={loop} rounds={known().rounds} runs={known().runs} />
+            </Section>
+          )}
+        </Show>
+      </div>
+      <Show when={history.value()}>
+        {(known) => (
+          <Section title="Usage of all loops">
+            <UsageChart usage={known().usage} />
+          </Section>
+        )}
+      </Show>
+    </div>
+  );
+}
+
+export default function LoopPage(): JSX.Element {
+  const params = useParams<{ id: string }>();
+  const loop = createMemo(() => member("loops", params.id));
+  return (
+    <Page wide title={folderName(loop()?.repo ?? "Loop")} back={{ href: "/loops", label: "the loops" }}>
+      <Show when={loaded()} fallback={<Loading />}>
+        <Show
+          keyed
+          when={loop()}
+          fallback={
+            <Empty icon={<Repeat />} title="This loop is gone">
+              <p>Your Mac has no record of it.</p>
+            </Empty>
+          }
+        >
+          {(known) => <LoopView loop={known} />}
+        </Show>
+      </Show>
+    </Page>
+  );
+}
