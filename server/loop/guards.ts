@@ -47,9 +47,12 @@ export async function findObstacle(
   baton: Baton,
   config: LoopConfig,
 ): Promise<Obstacle | undefined> {
-  const busy = await busyProgram(config.waitFor);
+  const [busy, lock, branch] = await Promise.all([
+    busyProgram(config.waitFor),
+    lockObstacle(repo),
+    currentBranch(repo),
+  ]);
   if (busy) return busy;
-  const [lock, branch] = await Promise.all([lockObstacle(repo), currentBranch(repo)]);
   const wanted = config.branch ?? baton.branch;
   if (lock || !wanted || branch === wanted) return lock;
   return {

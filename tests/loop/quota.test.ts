@@ -64,3 +64,17 @@ test("a 429 is a rest: no failure, no round and no push, and the loop resumes by
   const later = (await loop.history()).runs.slice(2);
   expect(later[1].startedAt).toBeGreaterThanOrEqual(later[0].startedAt + 3000);
 });
+
+test("a subscription's limit names its end, and the loop rests until then", async () => {
+  const { loop } = await startLoopDeck();
+  const seconds = Math.round(Date.now() / 1000) + 7200;
+  const headers = {
+    "anthropic-ratelimit-unified-status": "rejected",
+    "anthropic-ratelimit-unified-representative-claim": "five_hour",
+    "anthropic-ratelimit-unified-reset": String(seconds),
+  };
+  loop.script("design", 1, { status: 429, headers });
+  await loop.start();
+  const { activity } = await loop.when((now) => now.activity?.kind === "resting");
+  expect(activity).toMatchObject({ until: seconds * 1000 });
+});

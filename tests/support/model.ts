@@ -12,6 +12,8 @@ export interface Reply {
   text?: string;
   tools?: ToolCall[];
   status?: number;
+  /** Sent with `status`. */
+  headers?: Record<string, string>;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: the Messages API's request, read loosely
@@ -90,7 +92,7 @@ export async function startModel() {
         type: reply.status === 429 ? "rate_limit_error" : "api_error",
         message: "Scripted failure",
       };
-      response.writeHead(reply.status, { "content-type": "application/json" });
+      response.writeHead(reply.status, { "content-type": "application/json", ...reply.headers });
       return void response.end(JSON.stringify({ type: "error", error }));
     }
     response.writeHead(200, { "content-type": "text/event-stream" });

@@ -5,9 +5,8 @@ import { createMemo, type JSX, Show } from "solid-js";
 import type { Loop } from "../../shared/loop/contract.ts";
 import { api } from "../api/client.ts";
 import { createQuery } from "../api/requests.ts";
-import { Card } from "../inbox/card.tsx";
-import { followItem } from "../inbox/follow-item.ts";
-import { loaded, member } from "../link/store.ts";
+import { CardList } from "../inbox/card-list.tsx";
+import { live, loaded, member } from "../link/store.ts";
 import { folderName } from "../sessions/describe.ts";
 import { ErrorNotice } from "../ui/notice.tsx";
 import { Empty, Loading, Page, Section } from "../ui/page.tsx";
@@ -15,11 +14,6 @@ import { BatonPanel } from "./baton-panel.tsx";
 import { RunOutput } from "./run-output.tsx";
 import { Timeline } from "./timeline.tsx";
 import { UsageChart } from "./usage-chart.tsx";
-
-function OpenGate(props: { id: string }): JSX.Element {
-  const { item, answer } = followItem(props.id);
-  return <Show when={item()}>{(known) => <Card item={known()} answer={answer} />}</Show>;
-}
 
 function LoopView(props: { loop: Loop }): JSX.Element {
   const { loop } = props;
@@ -35,9 +29,7 @@ function LoopView(props: { loop: Loop }): JSX.Element {
     <div class="loop-columns">
       <div class="stack">
         <BatonPanel loop={loop} />
-        <Show when={loop.itemId} keyed>
-          {(id) => <OpenGate id={id} />}
-        </Show>
+        <CardList items={live.inbox.filter(({ id }) => id === loop.itemId)} />
         <Show when={runId()} keyed>
           {(id) => (
             <Section title="Live output">
@@ -48,7 +40,7 @@ function LoopView(props: { loop: Loop }): JSX.Element {
       </div>
       <div class="stack">
         <ErrorNotice message={history.error()} />
-        <Show when={loop.baton.ticket && history.value()}>
+        <Show when={loop.baton.ticket !== null && history.value()}>
           {(known) => (
             <Section title="Rounds">
               <Timeline loop={loop} rounds={known().rounds} runs={known().runs} />
