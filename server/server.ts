@@ -86,7 +86,7 @@ export async function startServer(home: string, config: Config): Promise<Running
   startRepos(core, tracking);
   startTrust(core, pairing, inbox, tracking);
   const tunnel = new Tunnel(core);
-  startUpkeep(core, { tracking, notifier, tunnel, todos, devices: pairing.devices });
+  startUpkeep(core, { tracking, inbox, notifier, tunnel, todos, devices: pairing.devices });
   daily(core, () => checkForDamage(db.$client, home));
   serveApp(api.remote);
 

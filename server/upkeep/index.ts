@@ -2,6 +2,7 @@ import type { Core } from "../core/core.ts";
 import { VERSION } from "../core/package.ts";
 import type { Devices } from "../devices/devices.ts";
 import { startDoctor } from "../doctor/index.ts";
+import type { Inbox } from "../inbox/inbox.ts";
 import type { Notifier } from "../push/notifier.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Todos } from "../todos/index.ts";
@@ -13,6 +14,7 @@ import { onWake } from "./wake.ts";
 
 export interface Parts {
   tracking: Tracking;
+  inbox: Inbox;
   notifier: Notifier;
   tunnel: Tunnel;
   devices: Devices;
@@ -24,7 +26,7 @@ export function startUpkeep(core: Core, parts: Parts): void {
   core.api.handle("GET /local/server", () => ({ pid: process.pid, version: VERSION }));
   startDoctor(core, parts);
   offerInterrupted(core, tracking, notifier);
-  keepAwake(core, tracking.sessions);
+  keepAwake(core, tracking, parts.inbox);
   tunnel.on("moved", (url) => tellOfNewAddress(core, notifier, url));
   onWake(core, () => {
     notifier.hangUp();

@@ -1,18 +1,29 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { AWAKE_AFTER_WORK_S } from "../../shared/upkeep/limits.ts";
+import { AWAKE_AFTER_WORK_S, AWAKE_REVIEW_MS } from "../../shared/upkeep/limits.ts";
 import type { Core } from "../core/core.ts";
+import { isAlive } from "../core/processes.ts";
 import { findProgram } from "../core/programs.ts";
-import type { Sessions } from "../sessions/sessions.ts";
+import type { Inbox } from "../inbox/inbox.ts";
+import type { Tracking } from "../sessions/index.ts";
 
-/** Holds off a Mac's idle sleep while a session works or waits. A closed lid still wins. */
-export function keepAwake(core: Core, sessions: Sessions): void {
+/** A loop's turn is a headless run that is no session, and its gate is an item that has none. */
+function isBusy({ sessions, reconciler }: Tracking, inbox: Inbox): boolean {
+  return (
+    sessions.list().some(({ state }) => state === "working" || state === "waiting") ||
+    [...reconciler.reports.values()].some(({ headless, pid }) => headless && isAlive(pid)) ||
+    inbox.pending().length > 0
+  );
+}
+
+/** Holds off a Mac's idle sleep while anything works or waits. A closed lid still wins. */
+export function keepAwake(core: Core, tracking: Tracking, inbox: Inbox): void {
   const file = core.config.keepAwake && findProgram("caffeinate");
   if (!file) return;
   let child: ChildProcess | undefined;
   let wasBusy = false;
 
-  const review = (): void => {
-    const busy = sessions.list().some(({ state }) => state === "working" || state === "waiting");
+  const timer = setInterval(() => {
+    const busy = isBusy(tracking, inbox);
     if (busy === wasBusy) return;
     wasBusy = busy;
     const until = busy ? ["-w", String(process.pid)] : ["-t", String(AWAKE_AFTER_WORK_S)];
@@ -20,11 +31,9 @@ export function keepAwake(core: Core, sessions: Sessions): void {
     child = spawn(file, ["-i", ...until], { stdio: "ignore" });
     child.on("error", (err) => core.log.warn({ err }, "caffeinate did not start"));
     previous?.kill();
-  };
-  sessions.on("changed", review).on("unlisted", review);
-  review();
+  }, AWAKE_REVIEW_MS);
   core.onStop(() => {
-    sessions.off("changed", review).off("unlisted", review);
+    clearInterval(timer);
     child?.kill();
   });
 }

@@ -1,6 +1,9 @@
 /** The Mac is kept awake this long after the last session rests, so that its push gets out. */
 export const AWAKE_AFTER_WORK_S = 60;
 
+/** How soon after work begins or ends that is noticed. A Mac takes a minute at least to fall asleep. */
+export const AWAKE_REVIEW_MS = 1000;
+
 /** How soon after waking the tunnel and the push connections are renewed. */
 export const WAKE_TICK_MS = 2000;
 
