@@ -8,7 +8,7 @@ import { api } from "../api/client.ts";
 import { createAction } from "../api/requests.ts";
 import { Button } from "../ui/button.tsx";
 import { Badge, ErrorNotice, Notice, type Tone } from "../ui/notice.tsx";
-import { Page } from "../ui/page.tsx";
+import { Page, Section } from "../ui/page.tsx";
 
 const STATUSES: Record<Check["status"], { label: string; tone: Tone }> = {
   ok: { label: "OK", tone: "good" },
@@ -24,42 +24,49 @@ function Sentence(props: { text: string }): JSX.Element {
 
 function CheckRow(props: { check: Check }): JSX.Element {
   return (
-    <li class="row check">
+    <li class="check">
       <div>
         <strong>{props.check.name}</strong>
-        <p>
-          <Sentence text={props.check.summary} />
-        </p>
-        <Show when={props.check.context}>{(context) => <small>{context()}</small>}</Show>
-        <Show when={props.check.fix}>
-          {(fix) => (
-            <p class="fix">
-              <Sentence text={fix()} />
-            </p>
-          )}
-        </Show>
+        <Badge tone={STATUSES[props.check.status].tone}>{STATUSES[props.check.status].label}</Badge>
       </div>
-      <Badge tone={STATUSES[props.check.status].tone}>{STATUSES[props.check.status].label}</Badge>
+      <p>
+        <Sentence text={props.check.summary} />
+      </p>
+      <Show when={props.check.context}>{(context) => <small>{context()}</small>}</Show>
+      <Show when={props.check.fix}>
+        {(fix) => (
+          <p class="fix">
+            <Sentence text={fix()} />
+          </p>
+        )}
+      </Show>
     </li>
   );
 }
 
-function Verdict(props: { checks: Check[] }): JSX.Element {
-  const failures = (): string[] =>
-    props.checks.filter(({ status }) => status === "failed").map(({ name }) => name);
+function Checks(props: { title: string; checks: Check[]; statuses: Check["status"][] }): JSX.Element {
+  const shown = (): Check[] => props.checks.filter(({ status }) => props.statuses.includes(status));
   return (
-    <Show
-      when={failures().length}
-      fallback={
-        <Notice tone="good" icon={<CircleCheck />}>
-          Nothing has failed.
-        </Notice>
-      }
-    >
-      <Notice tone="bad" icon={<CircleExclamationPoint />}>
-        Failed: {failures().join(", ")}. Begin with the first.
-      </Notice>
+    <Show when={shown().length}>
+      <Section title={props.title}>
+        <ul class="panel">
+          <For each={shown()}>{(check) => <CheckRow check={check} />}</For>
+        </ul>
+      </Section>
     </Show>
+  );
+}
+
+function Verdict(props: { checks: Check[] }): JSX.Element {
+  const failures = (): number => props.checks.filter(({ status }) => status === "failed").length;
+  return (
+    <Notice
+      tone={failures() ? "bad" : "good"}
+      icon={failures() ? <CircleExclamationPoint /> : <CircleCheck />}
+    >
+      {["Nothing has failed.", "One check has failed."][failures()] ??
+        `${failures()} checks have failed. Begin with the first.`}
+    </Notice>
   );
 }
 
@@ -83,7 +90,7 @@ export default function DoctorPage(): JSX.Element {
           Check again
         </Button>
         <Button held={examine.busy()} onClick={() => examine.run(true)}>
-          Test every device
+          Send test pushes
         </Button>
       </div>
       <ErrorNotice message={examine.error()} />
@@ -95,9 +102,9 @@ export default function DoctorPage(): JSX.Element {
       <Show when={diagnosis()}>
         {(found) => (
           <>
-            <ul class="panel">
-              <For each={found().checks}>{(check) => <CheckRow check={check} />}</For>
-            </ul>
+            <Checks title="To mend" checks={found().checks} statuses={["failed"]} />
+            <Checks title="Worth a look" checks={found().checks} statuses={["warning"]} />
+            <Checks title="In order" checks={found().checks} statuses={["ok", "note"]} />
             <div class="upkeep-actions">
               <Button onClick={() => copy.run(found())}>
                 {copied() ? "Copied" : "Copy for a bug report"}
