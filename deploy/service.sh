@@ -5,6 +5,7 @@
 cli=__cli__
 node_folder=__nodeFolder__
 export __environment__
+PATH=$PATH:$node_folder
 
 cd "${0%/*}" && mkdir -p logs || exit 1
 log=logs/service.log

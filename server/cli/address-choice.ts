@@ -18,6 +18,7 @@ export function changesFor(home: string, choice: AddressChoice): string[] {
   const atCloudflare =
     choice.way === "login"
       ? [
+          "Open Cloudflare's login in the browser, unless cloudflared is logged in",
           `Make the Cloudflare tunnel ${choice.name}, or adopt it if it exists`,
           `Add a DNS record that leads ${new URL(choice.url).hostname} to it`,
         ]

@@ -22,11 +22,11 @@ const checkedBy =
     }
   };
 
-async function askDetails(way: AddressChoice["way"]): Promise<AddressChoice> {
+async function askDetails(home: string, way: AddressChoice["way"]): Promise<AddressChoice> {
   if (way === "tailscale" || way === "quick") return { way };
   const question = { message: "Which host name?", placeholder: "deck.example.com" };
   const url = urlOfHostname(await answerTo(text({ ...question, validate: checkedBy(urlOfHostname) })));
-  if (way === "login") return { way, url, name: defaultTunnelName(), overwriteDns: false };
+  if (way === "login") return { way, url, name: defaultTunnelName(home), overwriteDns: false };
   const validate = checkedBy(credentialsFromToken);
   return { way, url, token: await answerTo(password({ message: "Paste the tunnel's token", validate })) };
 }
@@ -38,7 +38,7 @@ export async function askForAddress(home: string, current?: string): Promise<Add
   const message = "How should your phone reach this machine?";
   const way = await answerTo(select<AddressChoice["way"] | "keep">({ message, options }));
   if (way === "keep") return undefined;
-  const choice = await askDetails(way);
+  const choice = await askDetails(home, way);
   note(changesFor(home, choice).join("\n"), "This will");
   return (await agrees("Set the address up?")) ? choice : undefined;
 }

@@ -6,7 +6,7 @@ export function describeInvitation({ url, code }: Invitation): string {
   const qr = renderUnicodeCompact(url, { border: 2 });
   // White on black whatever the terminal's theme, or a camera would see it inverted.
   const shown = process.stdout.isTTY ? qr.replace(/^.+$/gm, "\x1b[97;40m$&\x1b[0m") : qr;
-  const local = new URL(url).hostname === "127.0.0.1";
+  const local = url.startsWith("http://127.0.0.1:");
   return [
     shown,
     `Scan it, or open  ${url}`,

@@ -45,7 +45,7 @@ async function choiceFrom(home: string, flags: TunnelFlags): Promise<AddressChoi
   if (hostname !== undefined) {
     const url = urlOfHostname(hostname);
     if (tokenStdin) return { way: "token", url, token: await readToken() };
-    return { way: "login", url, name: name?.trim() ?? defaultTunnelName(), overwriteDns };
+    return { way: "login", url, name: name?.trim() ?? defaultTunnelName(home), overwriteDns };
   }
   if (name || overwriteDns || tokenStdin || flags.json)
     throw new AppError("bad_request", "Also give --hostname.");

@@ -22,9 +22,8 @@ export interface UninstallFlags extends JsonFlag {
 
 interface Removal {
   change: string;
-  apply(): unknown;
-  /** What remains for the person to do. */
-  left?: string;
+  /** `left` takes what remains for the person to do. */
+  apply(left: string[]): unknown;
 }
 
 type Planner = (home: string) => Removal | undefined | Promise<Removal | undefined>;
@@ -58,14 +57,10 @@ const tunnelSetting: Planner = (home) =>
 const namedTunnel: Planner = (home) => {
   const tunnel = readNamedTunnel(home);
   if (!tunnel) return undefined;
-  const apply = (): Promise<void> => removeNamedTunnel(home, tunnel);
   const change = tunnel.madeHere
     ? "Delete the Cloudflare tunnel that pocketdeck made"
     : "Forget the Cloudflare tunnel's secret, and leave the tunnel";
-  // cloudflared has no command for it.
-  const left =
-    tunnel.url && `Delete the DNS record of ${new URL(tunnel.url).hostname} in Cloudflare's dashboard.`;
-  return { change, apply, left: left ?? undefined };
+  return { change, apply: async (left) => left.push(...(await removeNamedTunnel(home, tunnel))) };
 };
 
 function dataRemoval(home: string): Removal {
@@ -102,13 +97,10 @@ export async function uninstall(flags: UninstallFlags): Promise<void> {
     requireTerminal("Or pass --yes.");
     if (!(await agrees("Uninstall?", false))) return;
   }
-  for (const { apply } of removals) await apply();
-
-  const left = [
-    ...removals.flatMap((removal) => removal.left ?? []),
-    ...(existsSync(home) ? [`The data is kept in ${home}. --delete-data deletes it.`] : []),
-    "`npm uninstall --global pocketdeck` removes the program.",
-  ];
+  const left: string[] = [];
+  for (const { apply } of removals) await apply(left);
+  if (existsSync(home)) left.push(`The data is kept in ${home}. --delete-data deletes it.`);
+  left.push("`npm uninstall --global pocketdeck` removes the program.");
   const done = changes.length ? "Done. Your sessions go on in tmux." : "There was nothing to take back.";
   report(flags, { changes, left }, [done, ...left].join("\n"));
 }

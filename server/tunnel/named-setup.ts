@@ -15,11 +15,10 @@ export function urlOfHostname(typed: string): string {
   throw new AppError("bad_request", `${problem} Give one under your domain, such as deck.example.com.`);
 }
 
-/** With the machine in it, so that two machines on one account do not share a tunnel. */
-export function defaultTunnelName(): string {
-  return `pocketdeck-${machineName()
-    .toLowerCase()
-    .replace(/\..*|[^a-z\d-]/g, "")}`;
+/** With the machine in it, so that two do not share a tunnel. It is kept: a Mac's name follows its network. */
+export function defaultTunnelName(home: string): string {
+  const machine = machineName().toLowerCase();
+  return readNamedTunnel(home)?.name ?? `pocketdeck-${machine.replace(/\..*|[^a-z\d-]/g, "")}`;
 }
 
 function save(home: string, tunnel: NamedTunnel, credentials: Credentials): void {
@@ -35,7 +34,7 @@ export function setUpByToken(home: string, url: string, token: string): void {
   requireCloudflared();
   const known = readNamedTunnel(home);
   const id = credentials.TunnelID;
-  save(home, { id, url, madeHere: known?.id === id && known.madeHere }, credentials);
+  save(home, { id, madeHere: false, ...(known?.id === id && known), url }, credentials);
 }
 
 export interface LoginSetup {
@@ -64,14 +63,25 @@ export async function setUpByLogin(home: string, { url, name, overwriteDns }: Lo
   }
   if (!found) await account.create(name);
   const credentials = await account.credentials(name);
-  const tunnel = { id: credentials.TunnelID, madeHere: isOurs ? known.madeHere : !found };
+  const tunnel = { id: credentials.TunnelID, name, madeHere: isOurs ? known.madeHere : !found };
   // Remembered before the step that is most often refused, unless that would replace one that works.
   if (!known?.url) save(home, { ...tunnel, url: null }, credentials);
   await account.route(tunnel.id, new URL(url).hostname, overwriteDns);
   save(home, { ...tunnel, url }, credentials);
 }
 
-export async function removeNamedTunnel(home: string, { id, madeHere }: NamedTunnel): Promise<void> {
-  if (madeHere) await new Account(home).delete(id);
+/** Says what is left to do by hand. Cloudflare being out of reach does not keep the secret here. */
+export async function removeNamedTunnel(
+  home: string,
+  { id, name, url, madeHere }: NamedTunnel,
+): Promise<string[]> {
+  // cloudflared has no command for it.
+  const left = url ? [`Delete the DNS record of ${new URL(url).hostname} in Cloudflare's dashboard.`] : [];
+  try {
+    if (madeHere) await new Account(home).delete(id);
+  } catch {
+    left.push(`The tunnel ${name} could not be deleted. If the dashboard still lists it, delete it there.`);
+  }
   rmSync(namedFiles(home).folder, { recursive: true });
+  return left;
 }

@@ -11,6 +11,8 @@ import type { Connector } from "./connector.ts";
 
 const NamedTunnel = z.object({
   id: z.string(),
+  /** Unknown for one that was adopted by its token. */
+  name: z.string().optional(),
   /** Null until a host name leads to it. */
   url: z.url().nullable(),
   /** As against adopted. Only such a one is ever deleted. */

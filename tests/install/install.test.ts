@@ -71,7 +71,15 @@ test.for(MATRIX ?? [process.execPath])(
     expectOnlyWhatItNeeds(npm.installed);
     await runMainJob(sandbox, "from-tarball");
 
+    // The fix that is named for a missing binary is one that works.
     await npm.offerPrebuilt(npm.installed);
+    rmSync(join(npm.installed, "node_modules", "better-sqlite3", "build"), { recursive: true });
+    const { stderr } = await sandbox.run("pocketdeck", ["up", "--port", "0"]);
+    const [, command, folder] = /install script has not run\. Run `npm (.+)` in (.+)\.$/m.exec(stderr) ?? [];
+    expect(folder, stderr).toBe(npm.installed);
+    await npm.run(command.split(" "), folder);
+    expect((await sandbox.run("pocketdeck", ["doctor"])).stdout).toContain("the native modules load");
+
     await npm.run(["uninstall", "--global", "pocketdeck"]);
     expect(existsSync(npm.installed)).toBe(false);
     await npm.run([
