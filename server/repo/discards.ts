@@ -1,4 +1,4 @@
-import { cp, mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
+import { cp, mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { AppError } from "../../shared/errors.ts";
 import type { Shown } from "../../shared/repo/contract.ts";
@@ -32,6 +32,7 @@ export class Discards {
 
   constructor(home: string) {
     this.#folder = join(home, "discarded");
+    void this.#sweep();
   }
 
   /** Returns what `undo` takes. */
@@ -74,9 +75,10 @@ export class Discards {
   }
 
   async #sweep(): Promise<void> {
-    for (const name of await readdir(this.#folder)) {
+    for (const name of await readdir(this.#folder).catch(() => [])) {
       const path = join(this.#folder, name);
-      if (Date.now() - (await stat(path)).mtimeMs > DISCARD_KEPT_MS) await rm(path, { recursive: true });
+      const age = Date.now() - (entryAt(path)?.mtimeMs ?? 0);
+      if (age > DISCARD_KEPT_MS) await rm(path, { recursive: true, force: true });
     }
   }
 }

@@ -28,6 +28,7 @@ export class Worktrees {
   constructor(core: Core, tracking: Tracking) {
     this.#core = core;
     this.#tracking = tracking;
+    for (const { id, path } of this.#rows()) if (!isFolder(path)) this.forget(id);
     core.link.provide("worktreeOffers", () => this.#rows().flatMap(offerOf));
     tracking.sessions.on("changed", (session, before) => {
       if (!before || (before.state === "ended") !== Boolean(session.ending)) void this.#reconsider(session);
