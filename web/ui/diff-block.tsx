@@ -1,4 +1,4 @@
-import { createEffect, createSignal, type JSX, onCleanup, Show } from "solid-js";
+import { createEffect, createMemo, createSignal, type JSX, onCleanup, Show } from "solid-js";
 import { piecesOf, type Row, type Span } from "./diff-rows.ts";
 import { Visible } from "./visible.tsx";
 
@@ -88,10 +88,15 @@ interface BlockProps {
 }
 
 export function Block(props: BlockProps): JSX.Element {
+  // A diff that grows, or changes elsewhere, leaves this block as it is drawn.
+  const steady = createMemo(() => props.rows, undefined, {
+    equals: (a, b) => JSON.stringify(a) === JSON.stringify(b),
+  });
   const [words, setWords] = createSignal<Map<Row, Span[]>>();
   const [colours, setColours] = createSignal<Map<Row, Span[]>>();
   createEffect(() => {
-    const { path, rows, styled } = props;
+    const { path, styled } = props;
+    const rows = steady();
     let current = true;
     onCleanup(() => {
       current = false;
@@ -109,7 +114,7 @@ export function Block(props: BlockProps): JSX.Element {
   const spansOf = (row: Row): Span[] => [...(colours()?.get(row) ?? []), ...(words()?.get(row) ?? [])];
   return (
     <>
-      {props.rows.map((row) =>
+      {steady().map((row) =>
         row.sign === "@" ? (
           <p class="diff-head">{row.text}</p>
         ) : (

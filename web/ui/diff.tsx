@@ -1,5 +1,5 @@
 import "./diff.css";
-import { createMemo, createSignal, Index, type JSX, onCleanup, Show } from "solid-js";
+import { createMemo, createSignal, Index, type JSX, onCleanup, onMount, Show } from "solid-js";
 import type { Hunk } from "../../shared/inbox/contract.ts";
 import { Block, type Reviewing } from "./diff-block.tsx";
 import { countLines, type Row, rowsOf } from "./diff-rows.ts";
@@ -40,7 +40,11 @@ export function DiffLines(props: DiffProps & { reviewing?: Reviewing }): JSX.Ele
         {(rows, at) => {
           const near = createMemo(() => reached().has(at));
           return (
-            <div data-block={at} style={{ "--rows": rows().length }} ref={(block) => observer.observe(block)}>
+            <div
+              data-block={at}
+              style={{ "--rows": rows().length }}
+              ref={(block) => onMount(() => observer.observe(block))}
+            >
               <Show when={at < FIRST_BLOCKS || near()}>
                 <Block path={props.path} rows={rows()} styled={near()} reviewing={props.reviewing} />
               </Show>
