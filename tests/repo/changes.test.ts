@@ -1,7 +1,20 @@
-import { chmodSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { MAX_COMMIT_MESSAGE_CHARACTERS, MAX_LISTED_FILES } from "../../shared/repo/limits.ts";
+import {
+  DISCARD_KEPT_MS,
+  MAX_COMMIT_MESSAGE_CHARACTERS,
+  MAX_LISTED_FILES,
+} from "../../shared/repo/limits.ts";
 import { until } from "../support/wait.ts";
 import { sessionIn, startRepo } from "./fixture.ts";
 
@@ -112,7 +125,7 @@ test("a commit whose hook outlasts a request is waited for, and made once", asyn
 });
 
 test("a discard is undone to the same bytes, mode and staging, unless that would lose newer work", async () => {
-  const { repo, session } = await startRepo({ edit: "1\n", gone: "2\n", old: "3\n" });
+  const { sandbox, repo, session } = await startRepo({ edit: "1\n", gone: "2\n", old: "3\n" });
   repo.write({ edit: "staged\n", added: "a\n" });
   await repo.git("add", "edit", "added");
   await repo.git("mv", "old", "moved");
@@ -134,6 +147,12 @@ test("a discard is undone to the same bytes, mode and staging, unless that would
   repo.write({ edit: "newer\n" });
   expect((await session.post("undo-discard", result)).status).toBe(409);
   expect(repo.read("edit")).toBe("newer\n");
+
+  const kept = join(sandbox.dataDir, "discarded", result.undo);
+  const expired = new Date(Date.now() - DISCARD_KEPT_MS - 1000);
+  utimesSync(kept, expired, expired);
+  const latest = (await session.post("discard", (await session.shown("edit"))[0])).body.result;
+  expect(readdirSync(dirname(kept))).toEqual([latest.undo]);
 });
 
 test("reading leaves the index alone, so the agent's 200 commits never meet a lock", async () => {

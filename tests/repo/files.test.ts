@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { REPO_ROUTES } from "../../shared/repo/contract.ts";
 import { MAX_EDIT_BYTES } from "../../shared/repo/limits.ts";
 import { createRepo, sessionIn, startRepo } from "./fixture.ts";
+import { startGitHub } from "./github.ts";
 
 test("a save keeps line endings, BOM and mode, and a stale one gets 409 with the current file", async () => {
   const { repo, session } = await startRepo({
@@ -130,6 +131,7 @@ test("looking at a repo runs no program that its config names, and reads no othe
   const { sandbox, repo, session } = await startRepo(files);
   const inner = await createRepo(sandbox, files, sandbox.folder("app/inner"));
   const before = await repo.commit("Add a submodule");
+  await Promise.all([startGitHub(sandbox), repo.addOrigin()]);
   const ran = join(sandbox.home, "ran");
   const program = sandbox.write(join(sandbox.home, "program"), `#!/bin/sh\ntouch ${ran}\n`, 0o755);
   for (const key of [
@@ -156,6 +158,7 @@ test("looking at a repo runs no program that its config names, and reads no othe
   await session.patch({ path: "inner", before });
   for (const route of ["review", "names", "folder", "pr"])
     expect((await session.get(route)).status).toBe(200);
+  expect((await session.get("pr")).body.problem).toBeNull();
   expect(existsSync(ran)).toBe(false);
   // Plain git does run it.
   await repo.git("status").catch(() => {});

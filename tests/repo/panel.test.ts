@@ -121,7 +121,7 @@ test("beside the terminal, the keyboard comments, finds and edits, and unsaved w
   await page.getByRole("option", { name: "note.md" }).waitFor();
   await checkScreen(page, "repo-find");
   await keyboard.press("Enter");
-  await sees(page.locator(".cm-content"), "one");
+  await sees(page.locator(".cm-content:focus"), "one");
   repo.write({ "src/deep/한글 note.md": "two\n" });
   await page.locator(".cm-line", { hasText: "two" }).click();
   await keyboard.type(" mine");

@@ -10,6 +10,7 @@ import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension, StateEffect, type Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { type JSX, onCleanup, onMount } from "solid-js";
+import { isDesktop } from "../ui/platform.ts";
 import { loadLanguage, SYNTAX } from "../ui/syntax.ts";
 
 const THEME = EditorView.theme({
@@ -54,6 +55,7 @@ interface CodeEditorProps {
   /** Read once. Other text needs a new editor. */
   text: string;
   readOnly: boolean;
+  focus: boolean;
   onEdit(text: Text): void;
 }
 
@@ -71,6 +73,8 @@ export function CodeEditor(props: CodeEditorProps): JSX.Element {
     ];
     const view = new EditorView({ root, parent: root, doc: props.text, extensions });
     onCleanup(() => view.destroy());
+    // On a phone, the keyboard would cover a file that was opened to be read.
+    if (isDesktop() && props.focus) view.focus();
     loadLanguage(props.path).then(
       (language) => language && view.dispatch({ effects: StateEffect.appendConfig.of(language) }),
     );

@@ -50,6 +50,7 @@ export function LeaveDialog(props: {
   path: string;
   buffer: FileBuffer;
   leave?: () => void;
+  onReload(): void;
   onClose(): void;
 }): JSX.Element {
   function finish(leaving: boolean): void {
@@ -59,7 +60,7 @@ export function LeaveDialog(props: {
   }
   const save = createAction(async () => finish(await props.buffer.save()));
   function discard(): void {
-    props.buffer.drop();
+    props.onReload();
     finish(true);
   }
   return (

@@ -16,6 +16,7 @@ import { Picture } from "./picture.tsx";
 export function Editor(props: { path: string }): JSX.Element {
   const { params, changes, openPath, guard } = useRepo();
   const { path } = props;
+  let isPicked = Boolean(document.activeElement?.closest(".repo-finder"));
   const buffer = createBuffer(params.id, path, changes.reload);
   const load = createAction(buffer.load);
   const save = createAction(() => buffer.save());
@@ -34,22 +35,32 @@ export function Editor(props: { path: string }): JSX.Element {
     setLeave(() => () => event.retry(true));
   });
   const warn = (event: Event): unknown => buffer.isDirty() && event.preventDefault();
-  addEventListener("beforeunload", warn);
-  onCleanup(() => removeEventListener("beforeunload", warn));
+  const listening = new AbortController();
+  addEventListener("beforeunload", warn, { signal: listening.signal });
+  addEventListener("keydown", onKeyDown, { signal: listening.signal });
+  onCleanup(() => listening.abort());
 
   function onKeyDown(event: KeyboardEvent): void {
     // By its place too: under a Korean layout, the key is not "s".
     const isS = event.key === "s" || (event.code === "KeyS" && !/^[a-z]$/i.test(event.key));
-    if (!isS || !(event.metaKey || event.ctrlKey)) return;
+    // Elsewhere, Ctrl-S may be meant for a terminal.
+    const isHere = (event.target as Element).closest(".repo-panel");
+    if (!isS || event.altKey || !(event.metaKey || (event.ctrlKey && isHere))) return;
     event.preventDefault();
     if (buffer.isDirty()) save.run();
+  }
+  /** Only once, for a file that was just picked: following the disk must not take the keyboard. */
+  function wantsKeyboard(): boolean {
+    const wants = isPicked;
+    isPicked = false;
+    return wants;
   }
   function reload(): void {
     buffer.drop();
     load.run();
   }
   return (
-    <section class="repo-editor" aria-label="Editor" onKeyDown={onKeyDown}>
+    <section class="repo-editor" aria-label="Editor">
       <div class="repo-editor-head">
         <Button variant="icon" aria-label="Close file" onClick={() => guard.pass(() => openPath[1](null))}>
           <ChevronLeft />
@@ -77,7 +88,13 @@ export function Editor(props: { path: string }): JSX.Element {
               when={!readOnly || !imageType(path)}
               fallback={<Picture label="Image" path={path} version={stamp()} />}
             >
-              <CodeEditor path={path} text={text} readOnly={Boolean(readOnly)} onEdit={buffer.edit} />
+              <CodeEditor
+                path={path}
+                text={text}
+                readOnly={Boolean(readOnly)}
+                focus={wantsKeyboard()}
+                onEdit={buffer.edit}
+              />
             </Show>
           </>
         )}
@@ -87,7 +104,7 @@ export function Editor(props: { path: string }): JSX.Element {
           <ConflictDialog path={path} buffer={buffer} current={conflict().current} onReload={reload} />
         )}
       </Show>
-      <LeaveDialog path={path} buffer={buffer} leave={leave()} onClose={() => setLeave()} />
+      <LeaveDialog path={path} buffer={buffer} leave={leave()} onReload={reload} onClose={() => setLeave()} />
     </section>
   );
 }

@@ -2,7 +2,18 @@ import "./panel.css";
 import "./lists.css";
 import GitBranch from "lucide-solid/icons/git-branch";
 import Lock from "lucide-solid/icons/lock";
-import { createUniqueId, For, type JSX, lazy, Match, Show, Suspense, Switch } from "solid-js";
+import {
+  createEffect,
+  createUniqueId,
+  For,
+  type JSX,
+  lazy,
+  Match,
+  on,
+  Show,
+  Suspense,
+  Switch,
+} from "solid-js";
 import { CHANGES_POLL_MS } from "../../shared/repo/limits.ts";
 import { api } from "../api/client.ts";
 import { may } from "../api/device.ts";
@@ -16,6 +27,7 @@ import { CommentBar } from "./comment-bar.tsx";
 import { createComments } from "./comments.ts";
 import { type Repo, RepoContext } from "./context.ts";
 import { createGuard } from "./guard.ts";
+import { Advice } from "./parts.tsx";
 import { PrTab } from "./pr-tab.tsx";
 import { ReviewTab } from "./review-tab.tsx";
 import { WorktreeOffers } from "./worktree-offers.tsx";
@@ -60,6 +72,10 @@ function Panel(props: RepoPanelProps): JSX.Element {
     document.getElementById(`${id}-${next}`)?.focus();
     choose(next);
   }
+  // A shortcut has brought this tab up, and left the keyboard nowhere.
+  const takeKeyboard = (tab: RepoTab): unknown =>
+    document.activeElement === document.body && document.getElementById(`${id}-${tab}`)?.focus();
+  createEffect(on(shown, takeKeyboard, { defer: true }));
   const hasNoRepo = (): boolean => Boolean(changes.error()) && !member("repos", props.sessionId);
   return (
     <RepoContext.Provider value={repo}>
@@ -88,7 +104,7 @@ function Panel(props: RepoPanelProps): JSX.Element {
           when={!hasNoRepo()}
           fallback={
             <Empty icon={<GitBranch />} title="No repository">
-              {changes.error()}
+              <Advice message={changes.error()} />
             </Empty>
           }
         >

@@ -25,6 +25,11 @@ export function submitOnCommandEnter(event: KeyboardEvent): void {
   (event.target as HTMLTextAreaElement).form?.requestSubmit();
 }
 
+/** A message of the server's, with its `commands` set as code. */
+export function Advice(props: { message?: string }): JSX.Element {
+  return <p>{props.message?.split("`").map((part, at) => (at % 2 ? <code>{part}</code> : part))}</p>;
+}
+
 export function StatusLetter(props: { status: FileStatus }): JSX.Element {
   const look = (): (typeof STATUS_LOOKS)[FileStatus] => STATUS_LOOKS[props.status];
   return (

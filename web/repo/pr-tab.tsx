@@ -12,7 +12,7 @@ import { Badge, ErrorNotice } from "../ui/notice.tsx";
 import { Empty, Loading } from "../ui/page.tsx";
 import { CHECK_LOOKS, CheckIcon } from "./check-icon.tsx";
 import { useRepo } from "./context.ts";
-import { OutLink } from "./parts.tsx";
+import { Advice, OutLink } from "./parts.tsx";
 import { PrForm } from "./pr-form.tsx";
 
 const STATES = {
@@ -111,7 +111,7 @@ export function PrTab(): JSX.Element {
         <Show when={!pr() && problem()}>
           {(why) => (
             <Empty icon={<GitPullRequest />} title={PROBLEMS[why().kind]}>
-              {why().message}
+              <Advice message={why().message} />
             </Empty>
           )}
         </Show>

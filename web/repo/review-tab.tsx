@@ -1,5 +1,14 @@
 import GitCompare from "lucide-solid/icons/git-compare";
-import { createMemo, createSignal, For, type JSX, onCleanup, type ParentProps, Show } from "solid-js";
+import {
+  createMemo,
+  createSignal,
+  For,
+  type JSX,
+  onCleanup,
+  onMount,
+  type ParentProps,
+  Show,
+} from "solid-js";
 import { commitLink, fileLink } from "../../shared/repo/github.ts";
 import { MAX_LISTED_COMMITS, MAX_LISTED_FILES } from "../../shared/repo/limits.ts";
 import type { Review, ReviewFile } from "../../shared/repo/model.ts";
@@ -22,7 +31,11 @@ function WhenReached(props: ParentProps<{ lines: number }>): JSX.Element {
   );
   onCleanup(() => observer.disconnect());
   return (
-    <div class="repo-place" style={{ "--lines": props.lines }} ref={(place) => observer.observe(place)}>
+    <div
+      class="repo-place"
+      style={{ "--lines": props.lines }}
+      ref={(place) => onMount(() => observer.observe(place))}
+    >
       <Show when={reached()}>{props.children}</Show>
     </div>
   );

@@ -19,7 +19,9 @@ interface Branching {
 
 function statusesOf(files: WorkingFile[]): Map<string, FileStatus> {
   const statuses = new Map<string, FileStatus>();
-  for (const { path, status } of files) {
+  for (const { status, ...file } of files) {
+    // On macOS, git composes Korean and accented names, and a folder's listing may not.
+    const path = file.path.normalize();
     for (const { index } of path.matchAll(/\//g)) statuses.set(path.slice(0, index), "modified");
     statuses.set(path, status);
   }
@@ -29,7 +31,7 @@ function statusesOf(files: WorkingFile[]): Map<string, FileStatus> {
 function Entry(props: { entry: FolderEntry; path: string; tree: Branching }): JSX.Element {
   const [openPath] = useRepo().openPath;
   const [open, setOpen] = createSignal(Boolean(openPath()?.startsWith(`${props.path}/`)));
-  const status = (): FileStatus | undefined => props.tree.statuses().get(props.path);
+  const status = (): FileStatus | undefined => props.tree.statuses().get(props.path.normalize());
   const tone = (): string | undefined => {
     const changed = status();
     return changed ? STATUS_LOOKS[changed].tone : props.entry.ignored ? "neutral" : undefined;
