@@ -3,11 +3,18 @@ import type { WebSocket } from "ws";
 import type { z } from "zod";
 import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
 import type { TerminalNews } from "../../shared/terminal/contract.ts";
-import { costOf, DEFLATED, PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
+import { costOf, PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
 import { CREDIT_WINDOW } from "../../shared/terminal/limits.ts";
 import { parseJson } from "../core/json.ts";
 
 type Upkeep = { type: "ping" } | { type: "credit"; amount: number };
+
+function markPlain(output: Buffer): Buffer {
+  const frame = Buffer.allocUnsafe(output.length + 1);
+  frame[0] = PLAIN;
+  frame.set(output, 1);
+  return frame;
+}
 
 /** The server's end of a terminal or glance socket: compression, credit and pings. */
 export class Channel {
@@ -46,8 +53,7 @@ export class Channel {
   }
 
   send(output: Buffer, { plain = false } = {}): void {
-    const body = plain ? output : deflateRawSync(output, { dictionary: this.#recent.bytes });
-    const frame = Buffer.concat([Buffer.of(plain ? PLAIN : DEFLATED), body]);
+    const frame = plain ? markPlain(output) : deflateRawSync(output, { dictionary: this.#recent.bytes });
     this.#socket.send(frame);
     this.#recent.add(output);
     this.#owed += costOf(frame, output);

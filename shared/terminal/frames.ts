@@ -1,6 +1,5 @@
-/** The first byte of a binary frame from the server. */
-export const PLAIN = 0;
-export const DEFLATED = 1;
+/** Leads a frame of output that is not deflated. It is a block type that deflate never writes. */
+export const PLAIN = 0b111;
 
 /** Closes a socket for a reason that trying again would not change. The close frame says which. */
 export const CLOSED_FOR_GOOD = 4400;

@@ -22,10 +22,10 @@ export function speakFrames(socket: WebSocket, onOutput: (output: Buffer) => voi
   socket.on("error", () => {});
   socket.on("message", (frame: Buffer, isBinary) => {
     if (!isBinary) return void news.push(JSON.parse(String(frame)));
-    const body = frame.subarray(1);
-    const output = frame[0] === PLAIN ? body : inflateRawSync(body, { dictionary: recent.bytes });
-    recent.add(output);
+    const output =
+      frame[0] === PLAIN ? frame.subarray(1) : inflateRawSync(frame, { dictionary: recent.bytes });
     onOutput(output);
+    recent.add(output);
     earned += costOf(frame, output);
     repay();
   });

@@ -2,7 +2,7 @@ import { deflateRawSync } from "node:zlib";
 import fc from "fast-check";
 import { inflateSync } from "fflate";
 import { expect, test } from "vitest";
-import { RecentOutput } from "../../shared/terminal/frames.ts";
+import { PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
 import { standaloneRows } from "../../shared/terminal/rows.ts";
 
 test("what the server deflates, the page inflates, across many windows of history", () => {
@@ -15,6 +15,7 @@ test("what the server deflates, the page inflates, across many windows of histor
     for (const output of [...chunks, ...chunks.toReversed()]) {
       const body = deflateRawSync(output, { dictionary: recent.bytes });
       expect(output.equals(inflateSync(body, { dictionary: recent.bytes }))).toBe(true);
+      expect(body[0]).not.toBe(PLAIN);
       recent.add(output);
       all = Buffer.concat([all, output]).subarray(-32 * 1024);
       expect(all.equals(recent.bytes)).toBe(true);

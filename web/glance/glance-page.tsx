@@ -4,7 +4,7 @@ import WifiOff from "lucide-solid/icons/wifi-off";
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
 import { createStore } from "solid-js/store";
 import type { Session } from "../../shared/sessions/contract.ts";
-import { linkStatus, live, loaded, member } from "../link/store.ts";
+import { fresh, live, loaded, member } from "../link/store.ts";
 import { summarise } from "../sessions/describe.ts";
 import { describeStaleness } from "../terminal/status.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -50,7 +50,7 @@ export default function GlancePage(): JSX.Element {
   return (
     <div class="glance">
       <Page title="Glance" actions={loaded() && <p class="muted">{summarise(live.sessions)}</p>}>
-        <Show when={loaded() && (linkStatus().staleSince ?? pictures.staleSince())}>
+        <Show when={fresh() && pictures.staleSince()}>
           {(since) => (
             <div class="glance-stale loading" role="status">
               <Notice tone="waiting" icon={<WifiOff />}>

@@ -14,7 +14,6 @@ const WHEEL_DOWN = 65;
 
 /** Programs scroll a few rows for each report. */
 const ROWS_PER_REPORT = 2;
-const MAX_REPORTS_PER_EVENT = 10;
 
 /** In SGR form, the one that tmux asks for. */
 function report(term: Terminal, button: number, { clientX, clientY }: Point, final = "M"): void {
@@ -35,7 +34,7 @@ export function createScroller(
   return (pixels, at) => {
     const stride = (ROWS_PER_REPORT * gridOf(term).height) / term.rows;
     unspent = Math.sign(unspent) === Math.sign(pixels) ? unspent + pixels : pixels;
-    const count = Math.min(MAX_REPORTS_PER_EVENT, Math.floor(Math.abs(unspent) / stride));
+    const count = Math.floor(Math.abs(unspent) / stride);
     unspent %= stride;
     if (wantsMouse())
       for (let done = 0; done < count; done++) report(term, pixels < 0 ? WHEEL_UP : WHEEL_DOWN, at);

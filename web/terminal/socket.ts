@@ -83,8 +83,8 @@ export function keepSocket<Request>(options: SocketOptions): KeptSocket<Request>
         return options.onNews?.(news);
       }
       const frame = new Uint8Array(data);
-      const body = frame.subarray(1);
-      const output = frame[0] === PLAIN ? body : inflateSync(body, { dictionary: recent.bytes });
+      const output =
+        frame[0] === PLAIN ? frame.subarray(1) : inflateSync(frame, { dictionary: recent.bytes });
       recent.add(output);
       if (status().phase === "connecting") dispatch("snapshot");
       options.onOutput(output, () => {

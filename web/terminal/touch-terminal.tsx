@@ -1,4 +1,3 @@
-import Scan from "lucide-solid/icons/scan";
 import TextSearch from "lucide-solid/icons/text-search";
 import { createEffect, createMemo, createSignal, type JSX, onCleanup, onMount, Show } from "solid-js";
 import { MAX_COLUMNS, MAX_ROWS } from "../../shared/terminal/limits.ts";
@@ -105,7 +104,7 @@ export function TouchTerminal(props: Required<TerminalProps>): JSX.Element {
           pressed={connection.fitted()}
           onPress={() => (connection.fitted() ? unfit() : fitHere())}
         >
-          <Scan />
+          Fit
         </Key>
       </KeyRow>
     </div>

@@ -1,0 +1,27 @@
+import { sleep } from "../support/wait.ts";
+import { type Figure, median, timed } from "./figure.ts";
+import { type BenchClient, FLOOD, PROMPT, SHELL, SLOW_LINK, withRig } from "./terminal-rig.ts";
+
+async function interruptFloods(client: BenchClient, rounds: number): Promise<number> {
+  const samples: number[] = [];
+  await client.sees(PROMPT);
+  for (let round = 0; round < rounds; round++) {
+    client.type(`${FLOOD}\r`);
+    // Uneven, so that Ctrl-C falls at a different point of tmux's 100 ms cycle each time.
+    await sleep(2000 + round * 13);
+    const prompt = client.sees(PROMPT);
+    client.type("\x03");
+    samples.push(await timed(() => prompt));
+    await sleep(400);
+  }
+  await client.close();
+  return median(samples);
+}
+
+export default withRig<Figure>(async function* ({ launch, pocketdeck, ttyd }) {
+  const value = await interruptFloods((await pocketdeck(await launch(SHELL), SLOW_LINK)).connect(), 9);
+  const figure = { measure: "Ctrl-C to prompt in a flood on the slow link, median of 9", value, unit: "ms" };
+  yield { ...figure, against: { name: "a round trip", value: SLOW_LINK.roundTripMs }, target: { times: 2 } };
+  const peer = await interruptFloods((await ttyd(await launch(SHELL), SLOW_LINK)).connect(), 1);
+  yield { ...figure, against: { name: "ttyd, once", value: peer }, target: { times: 1 / 20 } };
+});

@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { sees, setHidden, startBrowser } from "../support/browser.ts";
+import { clientsOf, openTerminal, shows, startTerminals, textOn } from "./support.ts";
+
+test("a dropped link comes back to the right screen, with no key sent twice or lost unseen", async () => {
+  const [{ sandbox, server, front, launchRecorder }, browser] = await Promise.all([
+    startTerminals(),
+    startBrowser(),
+  ]);
+  const [pane, page] = await Promise.all([launchRecorder(), browser.paired(server, "full", "desktop")]);
+  await openTerminal(page, pane.sessionId, "ready");
+  await page.keyboard.type("a");
+  await pane.gets("a");
+
+  front.set("silent");
+  await page.keyboard.type("b");
+  await sees(page, /No reply to your last keys|may not have arrived/);
+  front.set("down");
+  await sees(page, "Your last keys may not have arrived");
+  await page.keyboard.type("c");
+  await sees(page, "what you typed was not sent");
+  pane.print("\x1b[H\x1b[2Jwhile away");
+  expect(await textOn(page)).toContain("ready");
+  front.set("up");
+  await shows(page, "while away");
+  expect(await textOn(page)).not.toContain("ready");
+  await page.keyboard.type("d");
+  await pane.gets("d");
+
+  await server.stop("SIGKILL");
+  pane.print(" and after a crash");
+  await server.start();
+  await shows(page, "and after a crash");
+  const clients = await clientsOf(sandbox);
+  await setHidden(page, true);
+  await expect.poll(() => sandbox.tmux("list-clients")).toContain("ignore-size");
+  await setHidden(page, false);
+  await expect.poll(() => sandbox.tmux("list-clients")).not.toContain("ignore-size");
+  await page.keyboard.type("e");
+  await pane.gets("e");
+  expect(clients).toHaveLength(1);
+});
