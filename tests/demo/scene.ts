@@ -10,8 +10,8 @@ const ENV = ["CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_ENABLE_TODO_TOOLS=1", "CL
 const GROUPS = { Shop: ["storefront", "checkout", "search"], Platform: ["api", "billing"] };
 
 /** Starts real Claude Codes in small git repos, and leaves each in another state. */
-export async function setScene(sandbox: Sandbox): Promise<void> {
-  const scenes = Object.entries(STORIES).map(([name, story]) => ({ cwd: sandbox.folder(name), ...story }));
+export async function setScene(sandbox: Sandbox, names = Object.keys(STORIES)): Promise<void> {
+  const scenes = names.map((name) => ({ cwd: sandbox.folder(name), ...STORIES[name] }));
   sandbox.write(join(sandbox.home, ".gitconfig"), "[user]\nname = Demo\nemail = demo@example.com\n");
   for (const { cwd, branch, files = {}, prompt, steps } of scenes) {
     for (const [name, content] of Object.entries(files)) sandbox.write(join(cwd, name), content);

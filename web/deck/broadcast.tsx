@@ -18,7 +18,7 @@ import { oldestFirst, sessionsHere, workspaceOf } from "./workspace.ts";
 
 const newId = (): string => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
-export default function Broadcast(props: Closable): JSX.Element {
+export function Broadcast(props: Closable): JSX.Element {
   const [text, setText] = createDraft("broadcast", "");
   // The id stays with its text, so that sending again after a failure reaches nobody twice.
   let promptId = newId();

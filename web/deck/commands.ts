@@ -1,4 +1,3 @@
-import { lazy } from "solid-js";
 import type { Layout } from "../../shared/deck/contract.ts";
 import type { Session } from "../../shared/sessions/contract.ts";
 import { may } from "../api/device.ts";
@@ -6,7 +5,9 @@ import { EndDialog, RenameDialog } from "../sessions/session-dialogs.tsx";
 import { setView, viewOf, viewsOf } from "../sessions/views.ts";
 import { isWide } from "../shell/width.tsx";
 import { arrange, focusedId, layout } from "./arrangement.ts";
+import { Broadcast } from "./broadcast.tsx";
 import { focusWhenDrawn, returnKeyboard } from "./focus.ts";
+import { HelpSheet } from "./help-sheet.tsx";
 import { COMMANDS, type CommandId, PICKS } from "./keys.ts";
 import {
   addSplit,
@@ -18,19 +19,16 @@ import {
   hasRoom,
   splitsOf,
 } from "./layout.ts";
+import { MoveDialog } from "./move-dialog.tsx";
 import { deleteWorkspace, newGroup, newWorkspace, renameWorkspace } from "./naming.tsx";
 import { openOverlay } from "./overlay.tsx";
+import { Palette } from "./palette.tsx";
 import { currentPath, goTo, openSession, sessionPath } from "./route.ts";
 import { byGroup, listedSessions, setByGroup } from "./sections.ts";
+import { StartDialog } from "./start-dialog.tsx";
 import { say } from "./toast.tsx";
 import { answerFocusedCard, goToNextWaiting } from "./waiting.ts";
 import { allWorkspaces, chooseWorkspace, workspace } from "./workspace.ts";
-
-const Palette = lazy(() => import("./palette.tsx"));
-const MoveDialog = lazy(() => import("./move-dialog.tsx"));
-const HelpSheet = lazy(() => import("./help-sheet.tsx"));
-const Broadcast = lazy(() => import("./broadcast.tsx"));
-const StartDialog = lazy(() => import("./start-dialog.tsx"));
 
 const GROWTH = 0.04;
 
@@ -85,6 +83,7 @@ const picks = Object.fromEntries(
   PICKS.map((n) => [`pick${n}`, () => pickSession(listedSessions()[n - 1]?.id)]),
 ) as Record<`pick${(typeof PICKS)[number]}`, () => void>;
 
+// No dialog is lazy: while it loaded, what was typed for it would go to the terminal.
 const ACTIONS: Record<CommandId, (session: Session) => void> = {
   ...picks,
   palette: () => openOverlay(Palette, {}),

@@ -50,7 +50,7 @@ function Shortcut(props: { id: CommandId; tell(message: string): void }): JSX.El
   );
 }
 
-export default function HelpSheet(props: Closable): JSX.Element {
+export function HelpSheet(props: Closable): JSX.Element {
   const [message, setMessage] = createSignal(HOW);
   return (
     <Dialog title="Keyboard shortcuts" onClose={props.onClose}>

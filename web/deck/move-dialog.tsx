@@ -6,7 +6,7 @@ import { type Entry, Picker } from "./picker.tsx";
 import { say, sayFailure } from "./toast.tsx";
 import { allWorkspaces, groupsOf, moveSession, workspace } from "./workspace.ts";
 
-export default function MoveDialog(props: Closable & { session: Session }): JSX.Element {
+export function MoveDialog(props: Closable & { session: Session }): JSX.Element {
   const to = (label: string, detail: string, place: Place | null): Entry => ({
     label,
     detail,

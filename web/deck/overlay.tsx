@@ -1,4 +1,6 @@
-import { type Component, createSignal, type JSX, Show, Suspense } from "solid-js";
+import { type Component, createSignal, type JSX, Show } from "solid-js";
+import { heldItem, returnKeyboard } from "./focus.ts";
+import { openSession } from "./route.ts";
 
 export interface Closable {
   onClose(): void;
@@ -11,8 +13,14 @@ export function openOverlay<Props extends Closable>(
   View: Component<Props>,
   props: Omit<Props, "onClose">,
 ): void {
-  // A dialog tells of its closing a moment late, when the next may be open already.
-  const onClose = (): void => void (current() === render && setCurrent());
+  const openedOn = openSession();
+  function onClose(): void {
+    // A dialog tells of its closing a moment late, when the next may be open already.
+    if (current() !== render) return;
+    setCurrent();
+    // A session that came into view behind the dialog could not take the keyboard then.
+    if (openSession() !== openedOn && !heldItem()) returnKeyboard();
+  }
   const render = (): JSX.Element => <View {...({ ...props, onClose } as Props)} />;
   setCurrent(() => render);
 }
@@ -20,11 +28,7 @@ export function openOverlay<Props extends Closable>(
 export function Overlay(): JSX.Element {
   return (
     <Show keyed when={current()}>
-      {(View) => (
-        <Suspense>
-          <View />
-        </Suspense>
-      )}
+      {(View) => <View />}
     </Show>
   );
 }

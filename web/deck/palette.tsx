@@ -1,4 +1,5 @@
 import type { JSX } from "solid-js";
+import { may } from "../api/device.ts";
 import { live } from "../link/store.ts";
 import { allTabs } from "../routes.ts";
 import { folderName, STATES } from "../sessions/describe.ts";
@@ -11,6 +12,14 @@ import { type Entry, Picker } from "./picker.tsx";
 import { goTo } from "./route.ts";
 import { LANE_OF, LANES } from "./sections.ts";
 import { allWorkspaces, oldestFirst, workspace, workspaceOf } from "./workspace.ts";
+
+/** Pages that have no tab. Each needs the full role. */
+const UNDER_SETTINGS = [
+  { href: "/rules", label: "Rules" },
+  { href: "/history", label: "History" },
+  { href: "/settings/doctor", label: "Doctor" },
+  { href: "/settings/audit", label: "Audit log" },
+];
 
 function sessionEntries(): Entry[] {
   const sessions = LANES.flatMap((lane) =>
@@ -26,13 +35,14 @@ function sessionEntries(): Entry[] {
 
 function actionEntries(): Entry[] {
   const commands = COMMAND_IDS.filter((id) => !COMMANDS[id].keyOnly && !obstacleTo(id));
+  const pages = [...allTabs(), ...(may("full") ? UNDER_SETTINGS : [])];
   const otherWorkspaces = allWorkspaces().filter((one) => one !== workspace());
   return [
     ...otherWorkspaces.map(({ id, name }) => ({
       label: `Switch to ${name}`,
       run: () => switchWorkspace(id),
     })),
-    ...allTabs().map(({ href, label }) => ({ label: `Go to ${label}`, run: () => goTo(href) })),
+    ...pages.map(({ href, label }) => ({ label: `Go to ${label}`, run: () => goTo(href) })),
     ...commands.map((id) => ({
       label: COMMANDS[id].label,
       aside: () => <Hint command={id} />,
@@ -41,7 +51,7 @@ function actionEntries(): Entry[] {
   ];
 }
 
-export default function Palette(props: Closable): JSX.Element {
+export function Palette(props: Closable): JSX.Element {
   const entries = [...sessionEntries(), ...actionEntries()];
   return <Picker title={COMMANDS.palette.label} entries={entries} onClose={props.onClose} />;
 }

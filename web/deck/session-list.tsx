@@ -9,6 +9,7 @@ import { WorktreeOffers } from "../repo/worktree-offers.tsx";
 import { STATES } from "../sessions/describe.ts";
 import { DRAGGED_SESSION, SessionRow } from "../sessions/session-row.tsx";
 import { Empty, Loading } from "../ui/page.tsx";
+import { ResumeOffer } from "../upkeep/resume-offer.tsx";
 import { Hint } from "./hint.tsx";
 import { PICKS } from "./keys.ts";
 import { MenuButton } from "./menu.tsx";
@@ -153,6 +154,7 @@ export function SessionList(): JSX.Element {
   return (
     <Show when={loaded()} fallback={<Loading />}>
       <div class="session-list">
+        <ResumeOffer />
         <WorktreeOffers />
         <For each={sectionKeys()}>
           {(name) => <ListSection name={name} isOpen={isOpen} numbered={numbered()} />}

@@ -8,7 +8,7 @@ import { sayFailure } from "./toast.tsx";
 import { moveSession, workspace, workspaceOf } from "./workspace.ts";
 
 /** Either dialog ends by going to its session, which then joins the workspace that it was started from. */
-export default function StartDialog(props: Closable & { from: "folder" | "conversation" }): JSX.Element {
+export function StartDialog(props: Closable & { from: "folder" | "conversation" }): JSX.Element {
   useBeforeLeave(({ to }) => {
     const [id, workspaceId] = [sessionIdIn(String(to)), workspace()?.id];
     if (id && workspaceId && !workspaceOf(id))

@@ -5,10 +5,11 @@ import { live, member } from "../link/store.ts";
 import { onEvent } from "../ui/events.ts";
 import { focusWhenDrawn, heldItem, returnKeyboard, setHeldItem } from "./focus.ts";
 import { hint } from "./keys.ts";
-import { currentPath, goTo, openSession, sessionPath } from "./route.ts";
+import { currentPath, goTo, isTurningPage, openSession, sessionIdIn, sessionPath } from "./route.ts";
 import { say } from "./toast.tsx";
 
 function focusableCard(itemId: string): HTMLElement | undefined {
+  if (isTurningPage()) return undefined;
   const card = document.querySelector(`[data-item="${CSS.escape(itemId)}"]`)?.closest("article") ?? undefined;
   card?.setAttribute("tabindex", "-1");
   return card;
@@ -18,7 +19,7 @@ function focusableCard(itemId: string): HTMLElement | undefined {
 export function goToNextWaiting(): void {
   const items = pendingItems();
   const held = items.findIndex(({ id }) => id === heldItem());
-  const inView = items.find(({ sessionId }) => sessionId === openSession()?.id);
+  const inView = items.find(({ sessionId }) => sessionId && sessionId === sessionIdIn(currentPath()));
   const item = held < 0 ? (inView ?? items[0]) : items[(held + 1) % items.length];
   if (!item) {
     const stuck = live.sessions.filter(({ state }) => state === "waiting" || state === "error");

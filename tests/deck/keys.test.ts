@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import { sees } from "../support/browser.ts";
+import { startDesk } from "./desk.ts";
+
+const ALT = 1;
+
+test("shortcuts go by the physical key, never reach the terminal, and can be moved or freed", async () => {
+  const { page, desk, fleet } = await startDesk("alpha", "beta", "한글");
+  const devTools = await page.context().newCDPSession(page);
+  const key = (type: "keyDown" | "keyUp", more: object) =>
+    devTools.send("Input.dispatchKeyEvent", { type, modifiers: ALT, ...more });
+  /** All that the pane's program has been sent, as its terminal echoes it. */
+  async function received(at: number) {
+    await page.keyboard.type("end");
+    return (await fleet[at].pane.sees("end")).trim().split("\n").slice(1).join("\n");
+  }
+
+  await desk.press("Alt+Digit1");
+  await desk.typesIn("alpha");
+  // What a Mac sends for ⌥2, and for ⌥D with a Korean layout.
+  await key("keyDown", { code: "Digit2", key: "™", text: "™" });
+  await desk.typesIn("beta");
+  await key("keyDown", { code: "KeyD", key: "ㅇ", text: "ㅇ", windowsVirtualKeyCode: 229 });
+  await expect.poll(desk.splits).toEqual(["beta", "alpha"]);
+  await desk.press("Alt+KeyW");
+  await desk.typesIn("beta");
+  // ⌥N begins an accent, even though the key is cancelled.
+  await key("keyDown", { code: "KeyN", key: "Dead", windowsVirtualKeyCode: 229 });
+  await devTools.send("Input.imeSetComposition", { text: "˜", selectionStart: 1, selectionEnd: 1 });
+  await key("keyUp", { code: "KeyN", key: "Dead" });
+  expect(await page.getByLabel("Folder on your Mac").inputValue()).toBe("");
+  await desk.press("Escape");
+  await desk.typesIn("beta");
+  await desk.press("Alt+KeyY", "Alt+KeyX", "Alt+KeyJ", "Alt+Equal", "Alt+Minus", "Alt+Digit9", "Alt+KeyS");
+  await desk.press("Alt+KeyQ");
+  await sees(page, "End this session?");
+  await desk.press("Escape");
+  await desk.typesIn("beta");
+  expect(await received(1)).toBe("end");
+  await desk.press("Alt+BracketLeft");
+  await desk.typesIn("alpha");
+  expect(await received(0)).toBe("end");
+
+  await desk.press("Alt+Slash");
+  const shortcut = (label: string) => page.getByRole("dialog").getByRole("button", { name: label });
+  await shortcut("Split right").click();
+  await desk.press("Backspace");
+  await shortcut("Show or leave the board").click();
+  await desk.press("KeyB", "Alt+KeyQ");
+  await sees(page, "It was taken from “End session”.");
+  await page.reload();
+  await desk.typesIn("alpha");
+  await desk.palette("한");
+  await desk.typesIn("한글");
+  await desk.press("Alt+KeyD", "Alt+KeyA");
+  expect(await received(2)).toBe("^[d^[aend");
+  await desk.press("Meta+KeyK");
+  expect(await page.getByRole("option", { name: "leave the board" }).innerText()).toContain("Alt+Q");
+  await desk.press("Meta+KeyK", "Alt+KeyQ");
+  await page.waitForURL(/\/board$/);
+});
