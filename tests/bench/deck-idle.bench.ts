@@ -1,4 +1,5 @@
 import type { Browser } from "playwright-core";
+import { PR_POLL_MS } from "../../shared/repo/limits.ts";
 import { launchChromium } from "../support/browser.ts";
 import { startFleet } from "../support/fleet.ts";
 import { createSandbox, type Sandbox } from "../support/sandbox.ts";
@@ -6,7 +7,8 @@ import { sleep } from "../support/wait.ts";
 import { numbered, openDesk, type Usage } from "./desk.ts";
 import type { Figure } from "./figure.ts";
 
-const SETTLE_MS = 5000;
+/** Each repository is looked at once when it is first listed. That is over by then. */
+const SETTLE_MS = PR_POLL_MS + 3000;
 const MINUTE_MS = 60_000;
 
 /** The minute begins with a process, so that both servers are caught at the same point of their cycle. */
