@@ -218,3 +218,30 @@ test("history is scrolled and searched on this page only, and programs and drops
   expect(path.startsWith(join(sandbox.dataDir, "uploads/"))).toBe(true);
   expect(readFileSync(path, "utf8")).toBe("picture");
 });
+
+test("WebGL draws where there is a graphics card, and the DOM takes over if it is lost", async () => {
+  const { pane, page } = await startDesk();
+  // Passes the software renderer off as a card.
+  await page.addInitScript(() => {
+    const { getContext } = HTMLCanvasElement.prototype;
+    const { getExtension } = WebGL2RenderingContext.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind, options) {
+      return getContext.call(this, kind, { ...options, failIfMajorPerformanceCaveat: false });
+    };
+    WebGL2RenderingContext.prototype.getExtension = function (name) {
+      return name === "WEBGL_debug_renderer_info" ? null : getExtension.call(this, name);
+    };
+  });
+  await page.reload();
+  const canvas = page.locator(".xterm-screen > canvas:not([class])");
+  await canvas.waitFor();
+  await page.locator(".terminal-screen:not(.old)").waitFor();
+  await page.keyboard.press("z");
+  await pane.gets("z");
+  expect(await textOn(page)).toBe("");
+  await checkScreen(page, "terminal-desktop-webgl");
+  await canvas.evaluate((own: HTMLCanvasElement) =>
+    own.getContext("webgl2").getExtension("WEBGL_lose_context").loseContext(),
+  );
+  await shows(page, "ready");
+});

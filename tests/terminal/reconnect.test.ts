@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sees, setHidden, startBrowser } from "../support/browser.ts";
+import { button, checkScreen, pairByLink, sees, setHidden, startBrowser } from "../support/browser.ts";
 import { clientsOf, openTerminal, shows, startTerminals, textOn } from "./support.ts";
 
 test("a dropped link comes back to the right screen, with no key sent twice or lost unseen", async () => {
@@ -39,4 +39,38 @@ test("a dropped link comes back to the right screen, with no key sent twice or l
   await page.keyboard.type("e");
   await pane.gets("e");
   expect(clients).toHaveLength(1);
+});
+
+test("a device that owes its passkey sees a picture, and gets its keys back with the passkey", async () => {
+  const [{ sandbox, server, launchRecorder }, browser] = await Promise.all([
+    startTerminals(),
+    startBrowser(),
+  ]);
+  const [pane, page] = await Promise.all([launchRecorder(), browser.open("phone")]);
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("WebAuthn.enable");
+  await devTools.send("WebAuthn.addVirtualAuthenticator", {
+    options: {
+      protocol: "ctap2",
+      transport: "internal",
+      hasResidentKey: true,
+      hasUserVerification: true,
+      isUserVerified: true,
+    },
+  });
+  const home = `http://localhost:${server.port}`;
+  await pairByLink(page, `${home}/pair#${(await server.invite()).code}`, "Phone");
+  await page.goto(`${home}/settings`);
+  await button(page, "Add a passkey").click();
+  await sees(page, "unlocks this device");
+  await page.context().clearCookies({ name: "pocketdeck_proof" });
+
+  await page.goto(`${home}/sessions/${pane.sessionId}/terminal`);
+  await sees(page.getByRole("region", { name: "Current screen" }), "ready");
+  expect(await clientsOf(sandbox)).toEqual([]);
+  await checkScreen(page, "terminal-phone-passkey");
+  await button(page, "Use passkey").tap();
+  await shows(page, "ready");
+  await button(page, "Enter").tap();
+  await pane.gets("\r");
 });

@@ -1,7 +1,10 @@
 import "./terminal.css";
 import { createMemo, type JSX, Match, mergeProps, Show, Switch } from "solid-js";
+import { api } from "../api/client.ts";
 import { may } from "../api/device.ts";
+import { createQuery } from "../api/requests.ts";
 import { WatchedScreen } from "../glance/watched-screen.tsx";
+import { serverNow } from "../link/clock.ts";
 import { isDesktop } from "../ui/platform.ts";
 import { DeskTerminal } from "./desk-terminal.tsx";
 import { TouchTerminal } from "./touch-terminal.tsx";
@@ -14,10 +17,19 @@ export interface TerminalProps {
   focused?: boolean;
 }
 
+/** A device that owes its passkey would only be refused, and gets the picture until it has used it. */
+function createMayType(): () => boolean {
+  const passkey = createQuery(async () => (may("full") ? api("GET /api/passkey") : undefined));
+  return createMemo(() => {
+    const { enrolled, required, provenUntil } = passkey.value() ?? {};
+    return may("full") && (!(enrolled || required) || (provenUntil ?? 0) > serverNow());
+  });
+}
+
 /** A session's terminal, as this device may use it. It fills its parent, which must have a height. */
 export function Terminal(given: TerminalProps): JSX.Element {
   const props = mergeProps({ visible: true, focused: false }, given);
-  const mayType = createMemo(() => may("full"));
+  const mayType = createMayType();
   return (
     <div class="terminal-frame">
       <Show keyed when={props.sessionId}>
