@@ -7,10 +7,10 @@ import { run } from "../core/run.ts";
 // `git status` in a large repo with a cold cache.
 const GIT_TIMEOUT_MS = 60_000;
 
-type Settings = [key: string, value: string][];
+export type Settings = [key: string, value: string][];
 
 /** Settings that outrank every config file, in each git that inherits them. */
-function settingsEnvironment(settings: Settings): NodeJS.ProcessEnv {
+export function settingsEnvironment(settings: Settings): NodeJS.ProcessEnv {
   const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
   const variables = settings.flatMap(([key, value], at) => [
     [`GIT_CONFIG_KEY_${first + at}`, key],
@@ -83,23 +83,4 @@ export async function commitsSince(
   ];
   const lines = await gitLines(repo, ...args).catch(() => []);
   return lines.map((line) => ({ hash: line.replace(/ .*/s, ""), subject: line.replace(/^\S+ /, "") }));
-}
-
-const NOWHERE = "a-role-may-not-push://";
-const NETWORK = ["https://", "http://", "ssh://", "git://", "git@"];
-
-/** Makes a push fail in every process of a turn, a test script included. Fetching still works. */
-export async function pushBlocker(repo: string): Promise<NodeJS.ProcessEnv> {
-  const remotes = await gitLines(repo, "config", "--get-regexp", "^remote\\..*\\.(push)?url$").catch(
-    () => [],
-  );
-  // git applies only `insteadOf` to a remote's own push address.
-  const rules = [
-    ...NETWORK.map((prefix) => ["pushInsteadOf", prefix]),
-    ...remotes.map((line) => [
-      /^\S+\.pushurl /.test(line) ? "insteadOf" : "pushInsteadOf",
-      line.replace(/^\S+ /, ""),
-    ]),
-  ];
-  return settingsEnvironment(rules.map(([key, address = ""]) => [`url.${NOWHERE}.${key}`, address]));
 }

@@ -13,7 +13,7 @@ import { BUS, ticketFile } from "./bus.ts";
 import { snapshotRepo } from "./conduct.ts";
 import type { LoopConfig } from "./config.ts";
 import { NICENESS } from "./family.ts";
-import { pushBlocker } from "./git.ts";
+import { prepareGitFence } from "./git-fence.ts";
 import { outputPath, prepareOutputFolder } from "./output.ts";
 import type { LoopParts } from "./parts.ts";
 import { describeRole, prepareFolder, roleEnvironment, roleSettings } from "./role-setup.ts";
@@ -33,10 +33,10 @@ export async function prepareTurn(
   const { id: loopId, core, files, ledger } = parts;
   const role = ROLE_AT[stage];
   const [name = "claude", ...leading] = core.config.claudeCommand;
-  const [program, before, noPush] = await Promise.all([
+  const [program, before, fence] = await Promise.all([
     found && existsSync(found) ? found : findUserProgram(name),
     snapshotRepo(files.repo, role),
-    pushBlocker(files.repo),
+    prepareGitFence(files.repo),
   ]);
   found = program;
   if (!program)
@@ -82,7 +82,7 @@ export async function prepareTurn(
       const args = headlessArguments(describeRole(files, config, stage), scratch);
       child = spawn("/usr/bin/nice", ["-n", String(NICENESS), program, ...leading, ...args], {
         cwd: prepareFolder(files, baton, config, scratch),
-        env: { ...roleEnvironment(files.repo, config, run.id, scratch), ...noPush },
+        env: { ...roleEnvironment(files.repo, config, run.id, scratch), ...fence(scratch) },
         detached: true,
         stdio: [opened[0], opened[1], opened[1]],
       });

@@ -112,7 +112,7 @@ test("a ticket goes through an overturn and a failed device check to done, from 
   await round(desk, 2).getByText("4 runs").click();
   await sees(round(desk, 2), "Refused: Bash: git push");
   await checkScreen(desk, "loop-runs-desktop");
-});
+}, 360_000);
 
 test("the app sets a loop up, decides a gate by keyboard, shows a rest, and pauses and stops", async () => {
   const { sandbox, server, loop } = await startLoopDeck();

@@ -106,15 +106,20 @@ test("no process outlives the turn to release its gate, not one that hides, nor 
   expect(existsSync(join(loop.repo, "_bus/build/filtered"))).toBe(false);
 });
 
-test("a script's push fails, and a push or a merge that gets round that blocks the loop", async () => {
+test("a script's push or merge fails, and one that gets round that blocks the loop", async () => {
   const { sandbox, loop, phone, does, begin } = await startImplementer();
   const pushedBranches = async () => (await sandbox.run("git", ["-C", loop.remote, "branch"])).stdout;
-  does(`git commit -q --allow-empty -m One; git push origin work; git push ${loop.remote} work`, {
-    blocked: "I cannot push.",
-  });
+  does(
+    `git commit -q --allow-empty -m One; git push origin work; git push ${loop.remote} work
+    git switch main; git merge work; git switch work
+    git clone -q . _bus/build/own; cd _bus/build/own; git switch -c main origin/main; git merge work`,
+    { blocked: "I cannot push." },
+  );
   begin();
   let gate = await loop.gate("I cannot push.");
   expect(await pushedBranches()).not.toContain("work");
+  expect(await loop.git("log", "--format=%s", "main")).toBe("Begin");
+  expect(await loop.git("-C", "_bus/build/own", "log", "-1", "--format=%s", "main")).toBe("One");
 
   for (const [script, cause] of [
     [
@@ -122,7 +127,7 @@ test("a script's push fails, and a push or a merge that gets round that blocks t
       "work was merged between this branch and main",
     ],
     ["git reset -q --hard HEAD~", "commits were removed"],
-    ["git merge -q --no-ff main", "the merge commit"],
+    ["GIT_CONFIG_COUNT=0 git merge -q --no-ff main", "the merge commit"],
     ["GIT_CONFIG_COUNT=0 git push origin work", "origin/work was pushed"],
   ]) {
     does(script);
