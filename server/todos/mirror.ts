@@ -35,6 +35,8 @@ export class Mirror {
   #waitingSince: number | undefined;
   #failures = 0;
   #running = false;
+  /** A person asked during a run, which may have begun before their fix. */
+  #askedAgain = false;
   #stopped = false;
 
   constructor(parts: Parts) {
@@ -53,9 +55,9 @@ export class Mirror {
   }
 
   runNow(): void {
-    if (this.#running) return;
+    this.#askedAgain = this.#running;
     this.#report("behind");
-    this.#runIn(0);
+    if (!this.#running) this.#runIn(0);
   }
 
   dispose(): void {
@@ -85,7 +87,8 @@ export class Mirror {
     this.#running = false;
     if (this.#stopped) return;
     this.#failures = problem ? this.#failures + 1 : 0;
-    if (problem) {
+    if (this.#askedAgain) this.runNow();
+    else if (problem) {
       const wait = Math.min(MIRROR_MAX_RETRY_MS, MIRROR_FIRST_RETRY_MS * 2 ** (this.#failures - 1));
       this.#parts.onHealth({ state: "failing", problem, retryAt: Date.now() + wait });
       this.#runIn(wait);

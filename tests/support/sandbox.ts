@@ -8,6 +8,7 @@ import { startModel } from "./model.ts";
 export const ROOT = join(import.meta.dirname, "..", "..");
 export const CLI = join(ROOT, "dist", "cli.js");
 const CLAUDE = join(ROOT, "node_modules", ".bin", "claude");
+const OSASCRIPT = new URL("../todos/osascript-stand-in.mjs", import.meta.url).href;
 const DUMMY_KEY = "sk-ant-dummy-key-for-the-scripted-model";
 
 export interface RunResult {
@@ -38,6 +39,8 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {} }: S
   symlinkSync(process.execPath, join(bin, "node"));
   symlinkSync(which.sync("tmux"), join(bin, "tmux"));
   symlinkSync(CLI, join(bin, "pocketdeck"));
+  // On a Mac, the todo mirror would otherwise write to the real Reminders.
+  write(join(bin, "osascript"), `#!/usr/bin/env node\nimport(${JSON.stringify(OSASCRIPT)});\n`, 0o755);
 
   const model = await startModel();
   const cleanUps: (() => unknown)[] = [];

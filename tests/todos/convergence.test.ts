@@ -51,7 +51,7 @@ test("Reminders converges after any order of changes, failures, edits by hand an
     fc.record({ end: session }),
     fc.record({ fault: fc.option(fc.record({ after: fc.nat(14), applied: fc.boolean() })) }),
     fc.record({ byHand: fc.constantFrom("delete", "edit", "copy"), at: fc.nat() }),
-    fc.constant({ restart: true }),
+    fc.constantFrom({ restart: true }, { syncNow: true }),
   );
 
   const property = fc.asyncProperty(fc.array(action, { maxLength: 40, size: "max" }), async (actions) => {
@@ -91,6 +91,7 @@ test("Reminders converges after any order of changes, failures, edits by hand an
       if ("end" in one) lists.delete(one.end);
       if ("wait" in one) await vi.advanceTimersByTimeAsync(one.wait);
       if ("fault" in one) world.fault = one.fault && { ...one.fault, code: -1712 };
+      if ("syncNow" in one) mirror.runNow();
       if ("restart" in one) {
         mirror.dispose();
         mirror = start();

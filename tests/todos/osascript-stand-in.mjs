@@ -1,16 +1,15 @@
-#!/usr/bin/env node
 // `osascript`, with the Reminders of a scratch home kept in a file.
 import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import writeFileAtomic from "write-file-atomic";
-import { runOsascript } from "./reminders-model.mjs";
+import { emptyWorld, runOsascript } from "./reminders-model.mjs";
 
 const { HOME } = process.env;
 const path = `${HOME}/reminders.json`;
 while (existsSync(`${HOME}/reminders-hang`)) await sleep(50);
 
 const faultPath = `${HOME}/reminders-fault.json`;
-const world = JSON.parse(readFileSync(path, "utf8"));
+const world = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : emptyWorld();
 world.fault = existsSync(faultPath) ? JSON.parse(readFileSync(faultPath, "utf8")) : null;
 try {
   process.stdout.write(runOsascript(world, process.argv.slice(2)));

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, symlinkSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { CLI, type Sandbox } from "../support/sandbox.ts";
@@ -36,7 +36,7 @@ export function mirrorIs(phone: Client, state: string, code?: string) {
   });
 }
 
-/** Puts the stand-in `osascript` on the sandbox's PATH, and makes it the mirror. */
+/** Makes the sandbox's stand-in `osascript` the mirror, and looks into its Reminders. */
 export function fakeReminders(sandbox: Sandbox, settings = {}) {
   const path = join(sandbox.home, "reminders.json");
   const world = () => JSON.parse(readFileSync(path, "utf8"));
@@ -45,7 +45,6 @@ export function fakeReminders(sandbox: Sandbox, settings = {}) {
       ? writeFileAtomic.sync(join(sandbox.home, name), JSON.stringify(content))
       : rmSync(join(sandbox.home, name));
   sandbox.write(path, JSON.stringify(emptyWorld()));
-  symlinkSync(join(import.meta.dirname, "osascript-stand-in.mjs"), join(sandbox.bin, "osascript"));
   configure(sandbox, { mirror: "reminders", ...settings });
   const items = (list = "Claude Code") => world().lists.find(({ name }) => name === list)?.reminders ?? [];
   return {

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
@@ -17,6 +18,7 @@ const { signal } = new AbortController();
 
 test("an osascript that is missing, or never ends, is named", async () => {
   const sandbox = await testSandbox();
+  rmSync(join(sandbox.bin, "osascript"));
   vi.stubEnv("PATH", sandbox.bin);
   const read = () => appleReminders(osascript(signal)).read("L");
   await expect(read()).rejects.toMatchObject({ code: "osascript_missing" });

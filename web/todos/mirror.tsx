@@ -28,7 +28,7 @@ const KINDS: Record<MirrorStatus["kind"], string> = {
 function prospect({ retryAt }: MirrorStatus): string {
   if (!retryAt) return "Repairs anything that was changed by hand.";
   const wait = retryAt - serverNow();
-  return `No todo is lost. Trying again ${wait < 1000 ? "now" : `in ${formatDuration(wait)}`}.`;
+  return `Trying again ${wait < 1000 ? "now" : `in ${formatDuration(wait)}`}. No todo is lost.`;
 }
 
 function MirrorPanel(props: { mirror: MirrorStatus }): JSX.Element {
