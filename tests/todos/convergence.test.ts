@@ -45,11 +45,12 @@ test("Reminders converges after any order of changes, failures, edits by hand an
     steps: steps(fc.constantFrom("a", "b", ...AWKWARD)),
     list: fc.constantFrom("Usual", "Usual", "Other"),
   });
+  const failure = fc.record({ after: fc.nat(3), applied: fc.boolean(), sparesReads: fc.boolean() });
   const action = fc.oneof(
     { arbitrary: fc.record({ change }), weight: 3 },
     { arbitrary: fc.record({ wait: fc.nat(5000) }), weight: 4 },
     fc.record({ end: session }),
-    fc.record({ fault: fc.option(fc.record({ after: fc.nat(14), applied: fc.boolean() })) }),
+    { arbitrary: fc.record({ fault: fc.option(failure) }), weight: 2 },
     fc.record({ byHand: fc.constantFrom("delete", "edit", "copy"), at: fc.nat() }),
     fc.constantFrom({ restart: true }, { syncNow: true }),
   );
@@ -61,6 +62,7 @@ test("Reminders converges after any order of changes, failures, edits by hand an
     addReminder(world, world.lists[0], { name: "Theirs", body: "ffff0000#1" });
     const theirs = { ...world.lists[0].reminders[0] };
     const lists = new Map();
+    let fault = null;
     let [life, state] = [0, ""];
 
     function start() {
@@ -71,6 +73,8 @@ test("Reminders converges after any order of changes, failures, edits by hand an
       const backend = appleReminders(async (args) => {
         await new Promise((resolve) => setTimeout(resolve, 700));
         if (born !== life) throw new Error("killed");
+        const isRead = !JSON.parse(args.at(-1)).changes;
+        world.fault = isRead && fault?.sparesReads ? null : fault;
         return runOsascript(world, args);
       });
       const mirror = new Mirror({
@@ -90,7 +94,7 @@ test("Reminders converges after any order of changes, failures, edits by hand an
       if ("change" in one) lists.set(one.change.id, one.change);
       if ("end" in one) lists.delete(one.end);
       if ("wait" in one) await vi.advanceTimersByTimeAsync(one.wait);
-      if ("fault" in one) world.fault = one.fault && { ...one.fault, code: -1712 };
+      if ("fault" in one) fault = one.fault && { ...one.fault, code: -1712 };
       if ("syncNow" in one) mirror.runNow();
       if ("restart" in one) {
         mirror.dispose();
@@ -106,7 +110,7 @@ test("Reminders converges after any order of changes, failures, edits by hand an
       }
       mirror.want(goalOf(lists));
     }
-    world.fault = null;
+    fault = null;
     // Failures heal by themselves. An edit by hand waits for the next change.
     if (editedByHand) mirror.want(goalOf(lists.set("last", { steps: [{ text: "z", status: "pending" }] })));
     await vi.runAllTimersAsync();
