@@ -1,8 +1,9 @@
 import type { Pty } from "../tmux/pty.ts";
 import type { Channel } from "./channel.ts";
 
-/** Output that nobody is waiting for is gathered for one display frame. */
-const GATHER_MS = 16;
+/** Output is gathered for one display frame while a person types or scrolls, and longer while they watch. */
+const GATHER_MS = { typing: 16, watching: 50 };
+const TYPING_MS = 1000;
 
 /** Output this soon after a key is its echo, and leaves at once. */
 const ECHO_MS = 50;
@@ -10,8 +11,8 @@ const ECHO_MS = 50;
 /** An echo up to this size is not worth the time that deflating takes. */
 const PLAIN_ECHO_BYTES = 256;
 
-/** More than a screen or two in one display frame would never be seen. tmux skips what is not read. */
-const MAX_GATHERED_BYTES = 16 * 1024;
+/** More than a screen or two at a time would never be seen. tmux skips what is not read. */
+const MAX_GATHERED_BYTES = 32 * 1024;
 
 /** Moves a pty's output to its page, no faster than the page draws it. */
 export class Relay {
@@ -32,6 +33,7 @@ export class Relay {
 
   expectEcho(): void {
     this.#keyAt = performance.now();
+    if (this.#timer) this.flush();
   }
 
   flush(): void {
@@ -45,12 +47,13 @@ export class Relay {
 
   #take(output: Buffer): void {
     if (!this.#channel.isOpen) return;
-    if (!this.#timer && performance.now() - this.#keyAt < ECHO_MS) {
+    const sinceKey = performance.now() - this.#keyAt;
+    if (!this.#timer && sinceKey < ECHO_MS) {
       this.#channel.send(output, { plain: output.length <= PLAIN_ECHO_BYTES });
     } else {
       this.#gathered.push(output);
       this.#gatheredBytes += output.length;
-      this.#timer ??= setTimeout(() => this.flush(), GATHER_MS);
+      this.#timer ??= setTimeout(() => this.flush(), GATHER_MS[sinceKey < TYPING_MS ? "typing" : "watching"]);
     }
     this.#regulate();
   }

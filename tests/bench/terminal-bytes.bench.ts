@@ -2,11 +2,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { bash, type Reply, tool } from "../support/model.ts";
 import { ROOT } from "../support/sandbox.ts";
-import { sleep } from "../support/wait.ts";
+import { sleep, until } from "../support/wait.ts";
 import type { Figure } from "./figure.ts";
 import { withRig } from "./terminal-rig.ts";
 
-const afterThinking = (reply: Reply) => () => sleep(3000).then(() => reply);
+/** Three seconds of thought, then about fifty tokens a second. */
+const afterThinking = (reply: Reply) => () => sleep(3000).then(() => ({ ...reply, wordEveryMs: 25 }));
 
 /** Both relays show the same pane through one turn of the real Claude Code, and a proxy records each. */
 export default withRig<Figure>(async function* ({ sandbox, launch, pocketdeck, ttyd }) {
@@ -27,7 +28,7 @@ export default withRig<Figure>(async function* ({ sandbox, launch, pocketdeck, t
 
   const before = ways.map((way) => way.bytes());
   await pane.prompt("Tune the relay");
-  await pane.sees("That is all.");
+  await until(async () => /That\sis\sall/.test(await pane.screen()), { timeoutMs: 60_000, everyMs: 250 });
   await sleep(1000);
   const [value, peer] = ways.map((way, at) => (way.bytes() - before[at]) / 1000);
   yield {

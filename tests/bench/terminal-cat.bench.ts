@@ -16,8 +16,8 @@ const shown = (page: Page, text: string) =>
   );
 
 export default withRig<Figure>(async function* ({ sandbox, server, launch, ttyd }) {
-  const lines = randomBytes(37_125_000).toString("base64").replace(/.{99}/g, "$&\n");
-  sandbox.write(join(sandbox.project, "big.txt"), lines);
+  const lines = randomBytes(742_500).toString("base64").replace(/.{99}/g, "$&\n");
+  sandbox.write(join(sandbox.project, "big.txt"), lines.repeat(50));
   const browser = await launchChromium();
   sandbox.onDispose(() => browser.close());
   const [ours, theirs] = [await browser.newPage(SIZES.desktop), await browser.newPage(SIZES.desktop)];

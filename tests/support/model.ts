@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
+import { sleep } from "./wait.ts";
 
 export interface ToolCall {
   name: string;
@@ -12,6 +13,8 @@ export interface Reply {
   text?: string;
   tools?: ToolCall[];
   status?: number;
+  /** Streams the text a word at a time, as the real API does. */
+  wordEveryMs?: number;
   /** Sent with `status`. */
   headers?: Record<string, string>;
 }
@@ -97,7 +100,13 @@ export async function startModel() {
     }
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of events(parsed.model, reply)) {
-      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+      const words = reply.wordEveryMs && event.delta?.text?.split(/(?<=\s)(?=\S)/);
+      for (const part of words
+        ? words.map((text) => ({ ...event, delta: { ...event.delta, text } }))
+        : [event]) {
+        response.write(`event: ${part.type}\ndata: ${JSON.stringify(part)}\n\n`);
+        if (words) await sleep(reply.wordEveryMs);
+      }
     }
     response.end();
   });

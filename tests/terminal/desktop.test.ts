@@ -99,7 +99,7 @@ test("output keeps its colours and wide characters, and a resize reaches the pro
 
   const file = join(sandbox.project, "note.txt");
   const vim = await launch("vim", "-u", "NONE", "-N", "-n", file);
-  await openTerminal(page, vim.sessionId, "note.txt");
+  await openTerminal(page, vim.sessionId, "~");
   await until(async () => (await clientsOf(sandbox)).length === 1);
   const before = await clientSize();
   await page.setViewportSize({ width: 1100, height: 600 });

@@ -118,7 +118,8 @@ test("a flick scrolls on, a hold selects text, and the keyboard covers nothing",
   await wheelReports(false, 1);
   await button(page, "Tab").tap();
   const dragged = (await pane.gets(/\t$/)).split("[<64;").length;
-  await wheelReports(true, 2 * dragged);
+  // With no momentum, the same swipe would give the same number, or one more.
+  await wheelReports(true, dragged + 1);
 
   await button(page, "Fit to this device").tap();
   await expect.poll(pane.size).toMatch(/^5\d/);

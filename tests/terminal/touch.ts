@@ -8,7 +8,7 @@ export async function fingersOn(page: Page) {
   // Events carry these times, so that a flick's speed does not depend on the machine's.
   let clock = 0;
   const send = (type: "touchStart" | "touchMove" | "touchEnd", fingers: Finger[], afterMs: number) => {
-    clock = type === "touchStart" ? Math.max(clock + 1000, Date.now()) : clock + afterMs;
+    clock = type === "touchStart" ? Date.now() - 1000 : clock + afterMs;
     const touchPoints = fingers.map(([x, y], id) => ({ x, y, id }));
     return devTools.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: clock / 1000 });
   };
