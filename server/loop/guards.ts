@@ -7,7 +7,7 @@ import type { LoopConfig } from "./config.ts";
 import { currentBranch, gitLines } from "./git.ts";
 
 /** Why a turn may not start: something that passes by itself, or something that needs a person. */
-export type Obstacle = { wait: string; pid?: number } | { blocked: string };
+type Obstacle = { wait: string; pid?: number } | { blocked: string };
 
 /** Whether a command line runs that program or script. A Mac's paths have spaces, so flags end the search. */
 export function runsProgram(command: string, name: string): boolean {

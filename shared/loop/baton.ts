@@ -3,7 +3,7 @@ import { MAX_LIST_LENGTH } from "./limits.ts";
 import { ROLE_AT } from "./stages.ts";
 
 /** Raised only with a reader for every earlier version: `_bus/` is the user's data. */
-export const BATON_VERSION = 1;
+const BATON_VERSION = 1;
 
 /** One of some words, as a person types it. */
 function word<const Words extends [string, ...string[]]>(...words: Words) {

@@ -2,7 +2,7 @@ import { type Baton, FRESH_BATON, type Gate, type GateOption } from "./baton.ts"
 import { blockedGate, roundLimitGate } from "./gates.ts";
 import { ROLE_AT } from "./stages.ts";
 
-export type PersonEvent =
+type PersonEvent =
   | { type: "start"; ticket: string; branch: string | null }
   | { type: "pause" | "resume" | "stop" }
   | { type: "release"; option: GateOption; note: string; maxRounds: number };
