@@ -59,7 +59,7 @@ test("a huge diff is drawn as it is scrolled to, and says where it is folded or 
   await unfold(page, "long");
   await sees(page, "Added 20000, removed 0");
   expect(await page.locator(".diff-row").count()).toBeLessThan(500);
-  await page.locator("[data-block]").last().scrollIntoViewIfNeeded();
+  await page.locator(".repo-scroll").evaluate((list) => list.scrollTo(0, list.scrollHeight));
   await sees(page, /^line 20000$/);
   await unfold(page, "long");
 

@@ -36,7 +36,7 @@ export function FileRow(props: FileRowProps): JSX.Element {
     return props.open;
   });
   return (
-    <li ref={row} class="repo-file">
+    <li ref={row} class="repo-file" classList={{ open: props.open }}>
       <div class="repo-file-head">
         <label class="repo-tick" title={props.tick.label}>
           <input

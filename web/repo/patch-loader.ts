@@ -2,6 +2,7 @@ import { type Accessor, createEffect, createMemo, createSignal, onCleanup, untra
 import type { DiffQuery } from "../../shared/repo/contract.ts";
 import { FIRST_DIFF_BYTES, MAX_DIFF_BYTES } from "../../shared/repo/limits.ts";
 import { type Patch, parsePatch } from "../../shared/repo/patch.ts";
+import { afterPaint } from "../ui/events.ts";
 import { addressOf, fetchBytes } from "./requests.ts";
 
 export interface LoadedPatch extends Patch {
@@ -14,8 +15,6 @@ export interface PatchLoader {
   error: Accessor<string | undefined>;
   retry(): void;
 }
-
-const afterPaint = (): Promise<void> => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
 /** Loads again whenever `version` changes. The old patch stays up meanwhile, so the reader keeps their place. */
 export function createPatch(
@@ -32,7 +31,11 @@ export function createPatch(
     const address = addressOf("GET /api/sessions/:id/diff", { params: { id }, query: { ...query(), bytes } });
     const reply = await fetchBytes(address, signal);
     const rest = reply.byteLength < bytes ? "none" : bytes < MAX_DIFF_BYTES ? "coming" : "cut";
-    setPatch({ ...parsePatch(new TextDecoder().decode(reply)), rest });
+    const parsed = parsePatch(new TextDecoder().decode(reply));
+    // Parsing and drawing in one go would hold up a key typed into the terminal.
+    if (reply.byteLength > FIRST_DIFF_BYTES) await afterPaint();
+    signal.throwIfAborted();
+    setPatch({ ...parsed, rest });
     if (rest === "coming") await afterPaint().then(() => load(MAX_DIFF_BYTES, signal));
   }
 

@@ -1,5 +1,6 @@
-import { createEffect, createMemo, createSignal, type JSX, onCleanup, Show } from "solid-js";
+import { createMemo, createSignal, type JSX, Show } from "solid-js";
 import { piecesOf, type Row, type Span } from "./diff-rows.ts";
+import { createStyling } from "./diff-styling.ts";
 import { Visible } from "./visible.tsx";
 
 /** What the repo panel adds to a diff. A card has none of it. */
@@ -10,18 +11,6 @@ export interface Reviewing {
 
 // Laying out a minified bundle's one line would freeze the page.
 const FOLD_CHARACTERS = 5000;
-
-// The parsers are far larger than a card's own code. Until the service worker holds them, the card goes first.
-const DOWNLOAD_DELAY_MS = 2000;
-let turn: Promise<unknown> | undefined;
-
-async function loadColours(): Promise<typeof import("./diff-colours.ts")> {
-  turn ??= new Promise((done) =>
-    setTimeout(done, navigator.serviceWorker?.controller ? 0 : DOWNLOAD_DELAY_MS),
-  );
-  await turn;
-  return import("./diff-colours.ts");
-}
 
 function Styled(props: { text: string; spans: Span[] }): JSX.Element {
   return (
@@ -87,36 +76,20 @@ interface BlockProps {
   reviewing?: Reviewing;
 }
 
+const linesOf = (rows: Row[]): string => JSON.stringify(rows.map((row) => row.sign === "@" || row));
+
 export function Block(props: BlockProps): JSX.Element {
   // A diff that grows, or changes elsewhere, leaves this block as it is drawn.
-  const steady = createMemo(() => props.rows, undefined, {
-    equals: (a, b) => JSON.stringify(a) === JSON.stringify(b),
-  });
-  const [words, setWords] = createSignal<Map<Row, Span[]>>();
-  const [colours, setColours] = createSignal<Map<Row, Span[]>>();
-  createEffect(() => {
-    const { path, styled } = props;
-    const rows = steady();
-    let current = true;
-    onCleanup(() => {
-      current = false;
-    });
-    async function style(): Promise<void> {
-      const { changedWords } = await import("./diff-words.ts");
-      if (current) setWords(new Map(rows.map((row) => [row, changedWords(row)])));
-      const { colourRows } = await loadColours();
-      const found = await colourRows(path, current ? rows : []);
-      if (current) setColours(found);
-    }
-    // Without them the diff is still whole.
-    if (styled) style().catch(() => {});
-  });
-  const spansOf = (row: Row): Span[] => [...(colours()?.get(row) ?? []), ...(words()?.get(row) ?? [])];
+  const rows = createMemo(() => props.rows, undefined, { equals: (a, b) => linesOf(a) === linesOf(b) });
+  const spansOf = createStyling(
+    () => props.path,
+    () => (props.styled ? rows() : []),
+  );
   return (
     <>
-      {steady().map((row) =>
+      {rows().map((row, at) =>
         row.sign === "@" ? (
-          <p class="diff-head">{row.text}</p>
+          <p class="diff-head">{props.rows[at]?.text}</p>
         ) : (
           <>
             <Line row={row} spans={spansOf(row)} reviewing={props.reviewing} />

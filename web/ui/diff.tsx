@@ -1,57 +1,40 @@
 import "./diff.css";
-import { createMemo, createSignal, Index, type JSX, onCleanup, onMount, Show } from "solid-js";
+import { createMemo, type JSX, Show } from "solid-js";
 import type { Hunk } from "../../shared/inbox/contract.ts";
 import { Block, type Reviewing } from "./diff-block.tsx";
-import { countLines, type Row, rowsOf } from "./diff-rows.ts";
+import { Pieces } from "./diff-pieces.tsx";
+import { countLines, rowsOf } from "./diff-rows.ts";
 import { Visible } from "./visible.tsx";
 
-/** Rows are drawn a block at a time: the first blocks at once, and the rest as they are scrolled to. */
-const BLOCK_ROWS = 50;
-const FIRST_BLOCKS = 5;
+/** A block is drawn within a frame. Blocks come in sections, so that a huge diff has few placeholders. */
+const BLOCK_ROWS = 25;
+const SECTION_BLOCKS = 16;
 
 interface DiffProps {
   path: string;
   hunks: Hunk[];
 }
 
-function blocksOf(hunks: Hunk[]): Row[][] {
-  const rows = hunks.flatMap(rowsOf);
-  const length = Math.ceil(rows.length / BLOCK_ROWS);
-  return Array.from({ length }, (_, at) => rows.slice(at * BLOCK_ROWS, (at + 1) * BLOCK_ROWS));
-}
-
 /** A diff's rows alone, for a caller that has its own heading. */
 export function DiffLines(props: DiffProps & { reviewing?: Reviewing }): JSX.Element {
-  const blocks = createMemo(() => blocksOf(props.hunks));
-  const [reached, setReached] = createSignal(new Set<number>());
-  const observer = new IntersectionObserver((entries) => {
-    const seen = entries.filter(({ isIntersecting }) => isIntersecting);
-    const indexes = seen.map(({ target }) => Number((target as HTMLElement).dataset.block));
-    if (seen.length) setReached((all) => new Set([...all, ...indexes.flatMap((at) => [at - 1, at, at + 1])]));
-  });
-  onCleanup(() => observer.disconnect());
+  const rows = createMemo(() => props.hunks.flatMap(rowsOf));
   const digits = (): number => {
     const { oldStart = 0, newStart = 0, lines = [] } = props.hunks.at(-1) ?? {};
     return String(Math.max(oldStart, newStart) + lines.length).length;
   };
+  // A card's first section is whole from the start. Beside a terminal, less is drawn at once.
+  const firstBlocks = props.reviewing ? 1 : SECTION_BLOCKS;
   return (
     <div class="diff-lines" style={{ "--digits": digits() }}>
-      <Index each={blocks()}>
-        {(rows, at) => {
-          const near = createMemo(() => reached().has(at));
-          return (
-            <div
-              data-block={at}
-              style={{ "--rows": rows().length }}
-              ref={(block) => onMount(() => observer.observe(block))}
-            >
-              <Show when={at < FIRST_BLOCKS || near()}>
-                <Block path={props.path} rows={rows()} styled={near()} reviewing={props.reviewing} />
-              </Show>
-            </div>
-          );
-        }}
-      </Index>
+      <Pieces rows={rows()} size={BLOCK_ROWS * SECTION_BLOCKS} atOnce={1}>
+        {(section, _, at) => (
+          <Pieces rows={section()} size={BLOCK_ROWS} atOnce={at === 0 ? firstBlocks : 0}>
+            {(block, near) => (
+              <Block path={props.path} rows={block()} styled={near()} reviewing={props.reviewing} />
+            )}
+          </Pieces>
+        )}
+      </Pieces>
     </div>
   );
 }
