@@ -141,7 +141,7 @@ test("the app shows the same checks, and copies a report with nothing private in
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.goto(`${server.url}/settings`);
   await page.getByRole("link", { name: "Doctor" }).scrollIntoViewIfNeeded();
-  await checkScreen(page, "upkeep-links");
+  await checkScreen(page, "doctor-link");
   await page.getByRole("link", { name: "Doctor" }).tap();
   await sees(page, "2 checks have failed.");
   await sees(page, sandbox.claudeDir);

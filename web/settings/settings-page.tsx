@@ -7,7 +7,7 @@ import { PromptLinks } from "../rules/links.tsx";
 import { MirrorSection } from "../todos/mirror.tsx";
 import { TrustSettings } from "../trust/trust-settings.tsx";
 import { Page } from "../ui/page.tsx";
-import { UpkeepLinks } from "../upkeep/links.tsx";
+import { DoctorLink } from "../upkeep/doctor-link.tsx";
 import { TunnelSettings } from "./tunnel-status.tsx";
 
 export default function SettingsPage(): JSX.Element {
@@ -23,7 +23,7 @@ export default function SettingsPage(): JSX.Element {
       </Show>
       <MirrorSection />
       <TunnelSettings />
-      <UpkeepLinks />
+      <DoctorLink />
     </Page>
   );
 }
