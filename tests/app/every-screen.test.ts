@@ -31,7 +31,7 @@ const DIALOGS = {
 
 async function settled(page: Page) {
   await page.locator("h1:visible").first().waitFor();
-  await page.locator(".shell:not(.stale)").waitFor();
+  await page.locator(".shell:not(.stale)").waitFor({ state: "attached" });
   await expect.poll(() => page.locator(".loading:visible, [aria-busy=true]").count()).toBe(0);
 }
 

@@ -8,13 +8,13 @@ import { type Figure, medians } from "./figure.ts";
 
 const ROUNDS = 100;
 
-/** In the page: notes the time once the sidebar has `count` working rows, and has been laid out. */
-const watchFor = (count: number) => `window.changed = new Promise((resolve) => {
+/** In the page: notes the time once the sidebar has `count` working rows, and the row of `cwd` is laid out. */
+const watchFor = (count: number, cwd: string) => `window.changed = new Promise((resolve) => {
   const sidebar = document.querySelector(".sidebar");
   const observer = new MutationObserver(() => {
     if (sidebar.querySelectorAll('.session-row[data-state="working"]').length !== ${count}) return;
     observer.disconnect();
-    sidebar.lastElementChild.scrollHeight;
+    sidebar.querySelector('[title="${cwd}"]').getBoundingClientRect();
     resolve(performance.timeOrigin + performance.now());
   });
   observer.observe(sidebar, { subtree: true, childList: true, attributes: true });
@@ -28,7 +28,7 @@ async function samplerFor(sandbox: Sandbox, browser: Browser, count: number) {
   return async () => {
     const session = fleet[Math.floor(turn / 2) % count];
     const starts = turn++ % 2 === 0;
-    await page.evaluate(watchFor(starts ? 1 : 0));
+    await page.evaluate(watchFor(starts ? 1 : 0, session.cwd));
     await sleep(50);
     const sentAt = performance.timeOrigin + performance.now();
     await session.hook(starts ? "UserPromptSubmit" : "Stop", { prompt: "Go on" });

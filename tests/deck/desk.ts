@@ -26,7 +26,7 @@ export function deskIn(page: Page) {
     press,
     fill,
     row: (title: string) => sidebar.getByRole("link", { name: new RegExp(`^${title}`) }),
-    rowsIn: (name: string) => section(name).locator("strong").allInnerTexts(),
+    rowsIn: (name: string) => section(name).locator("strong").allTextContents(),
     tabs: () => page.getByRole("list", { name: "Open tabs" }).getByRole("link").allInnerTexts(),
     /** The title in each split that is in view, in the order of the splits. */
     async splits() {

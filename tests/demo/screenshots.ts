@@ -20,8 +20,10 @@ try {
   const server = await startServer(sandbox);
   await setScene(sandbox);
   await groupScene(server);
+  await sandbox.tmux("set-option", "-g", "status", "off");
   const api = await server.pair();
-  await api.session({ state: "error" });
+  const { cwd } = await api.session({ cwd: join(sandbox.home, "storefront"), reason: "Finished" });
+  await sandbox.run("sh", ["-c", "git add . && git commit -m 'Count quantities in the total'"], { cwd });
 
   async function open(path: string, options: BrowserContextOptions, role: Role = "full"): Promise<Page> {
     const page = await (await browser.newContext({ ...options, serviceWorkers: "block" })).newPage();
@@ -43,15 +45,6 @@ try {
   await button(phone, "Allow").tap({ trial: true });
   await save(phone, "phone");
 
-  const tablet = await open(
-    "/glance",
-    { ...SIZES.tablet, viewport: { width: 1194, height: 834 }, colorScheme: "dark" },
-    "view",
-  );
-  await sees(tablet, "Do you want to proceed?");
-  await save(tablet, "glance");
-  await tablet.close();
-
   const desk = await open("/sessions", {
     ...MAC,
     viewport: { width: 1440, height: 860 },
@@ -70,6 +63,17 @@ try {
   await desk.keyboard.press("Alt+KeyA");
   await button(desk, "Allow").waitFor();
   await save(desk, "board");
+
+  // Six tiles fill the wall.
+  await desk.close();
+  await api.request("DELETE", `/api/sessions/${(await api.session({ state: "error" })).id}`);
+  const tablet = await open(
+    "/glance",
+    { ...SIZES.tablet, viewport: { width: 1194, height: 834 }, colorScheme: "dark" },
+    "view",
+  );
+  await sees(tablet, "Do you want to proceed?");
+  await save(tablet, "glance");
 } finally {
   await browser.close();
   await sandbox.dispose();

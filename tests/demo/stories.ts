@@ -51,7 +51,7 @@ export const STORIES: Record<string, Story> = {
       todos(2, "Run the tests", "Update the changelog", "Tag the release", "Draft the notes"),
       {
         text: "The changelog is up to date, so I will tag it.",
-        ...bash('git tag -a v2.4.0 -m "Release 2.4.0"', { description: "Tag the release" }),
+        ...bash("git tag -a v2.4.0 -m Release", { description: "Mark this commit as 2.4.0" }),
       },
       { text: "That is the release dealt with." },
     ],

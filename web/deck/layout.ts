@@ -1,4 +1,4 @@
-import type { Layout, Split } from "../../shared/deck/contract.ts";
+import type { Column, Layout, Split } from "../../shared/deck/contract.ts";
 import { MAX_COLUMNS, MAX_SPLITS_IN_COLUMN, MAX_TABS } from "../../shared/deck/limits.ts";
 
 /** Of two neighbours, neither is squeezed below this part of what they have together. */
@@ -32,8 +32,8 @@ export function focusedSplit(layout: Layout): Split {
   return splitsOf(layout)[layout.focus] as Split;
 }
 
-function columnOf({ columns }: Layout, split: Split): Layout["columns"][number] {
-  return columns.find(({ splits }) => splits.includes(split)) as Layout["columns"][number];
+function columnOf({ columns }: Layout, split: Split): Column {
+  return columns.find(({ splits }) => splits.includes(split)) as Column;
 }
 
 function hiddenTabs(layout: Layout): string[] {
@@ -78,7 +78,7 @@ export function addSplit(layout: Layout, direction: Direction): void {
   layout.focus = splitsOf(layout).indexOf(split);
 }
 
-function removeEvenly<Part extends { share: number }>(parts: Part[], removed: Part): void {
+function removeAndStretch<Part extends { share: number }>(parts: Part[], removed: Part): void {
   parts.splice(parts.indexOf(removed), 1);
   const total = parts.reduce((sum, { share }) => sum + share, 0);
   for (const part of parts) part.share /= total;
@@ -90,8 +90,8 @@ export function closeSplit(layout: Layout, at: number): void {
   const split = splits[at];
   if (!split || splits.length === 1) return;
   const column = columnOf(layout, split);
-  if (column.splits.length > 1) removeEvenly(column.splits, split);
-  else removeEvenly(layout.columns, column);
+  if (column.splits.length > 1) removeAndStretch(column.splits, split);
+  else removeAndStretch(layout.columns, column);
   if (layout.focus >= at) layout.focus = Math.max(0, layout.focus - 1);
 }
 

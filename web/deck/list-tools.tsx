@@ -7,7 +7,7 @@ import type { Workspace } from "../../shared/deck/contract.ts";
 import { may } from "../api/device.ts";
 import { live } from "../link/store.ts";
 import { runCommand, switchWorkspace } from "./commands.ts";
-import { CommandButton } from "./hint.tsx";
+import { CommandButton } from "./hints.tsx";
 import { COMMANDS } from "./keys.ts";
 import { MenuButton, type MenuItem } from "./menu.tsx";
 import { byGroup, setByGroup } from "./sections.ts";
@@ -20,10 +20,11 @@ function menuItems(): MenuItem[] {
 }
 
 function describe({ id, name }: Workspace): string {
+  if (id === workspace()?.id) return name;
   const waiting = live.sessions.filter(
     (session) => placements().get(session.id)?.workspaceId === id && session.state === "waiting",
   );
-  return waiting.length && id !== workspace()?.id ? `${name} · ${waiting.length} waiting` : name;
+  return waiting.length ? `${name} · ${waiting.length} waiting` : name;
 }
 
 /** What stands above the list of sessions. `children` go beside the workspace. */

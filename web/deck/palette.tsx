@@ -5,7 +5,7 @@ import { allTabs } from "../routes.ts";
 import { folderName, STATES } from "../sessions/describe.ts";
 import { Badge } from "../ui/notice.tsx";
 import { obstacleTo, pickSession, runCommand, switchWorkspace } from "./commands.ts";
-import { Hint } from "./hint.tsx";
+import { Hint } from "./hints.tsx";
 import { COMMAND_IDS, COMMANDS } from "./keys.ts";
 import type { Closable } from "./overlay.tsx";
 import { type Entry, Picker } from "./picker.tsx";

@@ -1,4 +1,4 @@
-import { createSignal } from "solid-js";
+import { createMemo, createRoot, createSignal } from "solid-js";
 import type { Group, Place } from "../../shared/deck/contract.ts";
 import type { Session, SessionState } from "../../shared/sessions/contract.ts";
 import { api } from "../api/client.ts";
@@ -35,10 +35,18 @@ function sectionOf({ id }: Session): string {
   return placement ? (placement.groupId ?? UNGROUPED) : UNPLACED;
 }
 
+// One pass for all sections: it runs whenever any session changes state.
+const bySection = createRoot(() =>
+  createMemo(() => {
+    const keyOf = byGroup() ? sectionOf : ({ state }: Session) => LANE_OF[state];
+    const sections = new Map<string, Session[]>(sectionKeys().map((key) => [key, []]));
+    for (const session of sessionsHere()) sections.get(keyOf(session))?.push(session);
+    return sections;
+  }),
+);
+
 export function sessionsIn(key: string): Session[] {
-  return sessionsHere().filter(
-    (session) => key === (byGroup() ? sectionOf(session) : LANE_OF[session.state]),
-  );
+  return bySection().get(key) ?? [];
 }
 
 /** Where a session goes when it is dropped on a section of the view by group. */

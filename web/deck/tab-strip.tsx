@@ -12,7 +12,7 @@ import { Button } from "../ui/button.tsx";
 import { focusedId, layout } from "./arrangement.ts";
 import { runCommand } from "./commands.ts";
 import { returnKeyboard } from "./focus.ts";
-import { CommandButton } from "./hint.tsx";
+import { CommandButton } from "./hints.tsx";
 import { sessionPath } from "./route.ts";
 
 function OpenTab(props: { session: Session }): JSX.Element {

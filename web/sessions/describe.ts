@@ -13,12 +13,13 @@ export const STATES: Record<SessionState, { label: string; tone: Tone }> = {
 
 /** The one that has waited longest; or else the latest to start working; or else the latest to change. */
 export function headSession(sessions: Session[]): Session | undefined {
-  const latestFirst = sessions.toSorted((a, b) => b.since - a.since);
-  return (
-    latestFirst.findLast(({ state }) => state === "waiting") ??
-    latestFirst.find(({ state }) => state === "working") ??
-    latestFirst[0]
-  );
+  let head: { session: Session; rank: number; order: number } | undefined;
+  for (const session of sessions) {
+    const { state, since } = session;
+    const [rank, order] = state === "waiting" ? [2, -since] : [Number(state === "working"), since];
+    if (!head || (rank - head.rank || order - head.order) > 0) head = { session, rank, order };
+  }
+  return head?.session;
 }
 
 export function folderName(path: string): string {

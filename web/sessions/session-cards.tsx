@@ -2,7 +2,7 @@ import ChevronDown from "lucide-solid/icons/chevron-down";
 import ChevronUp from "lucide-solid/icons/chevron-up";
 import { createComputed, createMemo, createSignal, type JSX, on, Show } from "solid-js";
 import { heldItem } from "../deck/focus.ts";
-import { Hint } from "../deck/hint.tsx";
+import { Hint } from "../deck/hints.tsx";
 import { CardList } from "../inbox/card-list.tsx";
 import { pendingItems } from "../inbox/pending.ts";
 

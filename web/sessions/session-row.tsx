@@ -31,7 +31,7 @@ export function SessionRow(props: RowProps): JSX.Element {
     if (document.activeElement === document.body) link.focus();
   });
   return (
-    <li class="session-row" data-state={props.session.state}>
+    <li class="session-row" classList={{ "with-menu": may("full") }} data-state={props.session.state}>
       <a
         ref={link}
         href={sessionPath(id)}

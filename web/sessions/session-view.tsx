@@ -33,7 +33,7 @@ export function SessionView(props: SessionViewProps): JSX.Element {
   // Even while a terminal still loads, so that no key goes on to the session before this one.
   createEffect(
     on([hasKeyboard, view], ([has]) => {
-      if (!has || (inTerminal() && root.contains(document.activeElement))) return;
+      if (!has || (inTerminal() && root.querySelector(".xterm"))) return;
       (root.querySelector<HTMLElement>(".composer textarea") ?? root).focus();
     }),
   );
