@@ -4,6 +4,7 @@ import { join, sep } from "node:path";
 import { AppError } from "../../shared/errors.ts";
 import { SERVICE_WAIT_MS } from "../../shared/upkeep/limits.ts";
 import { hooksStatus, uninstallHooks } from "../claude/install.ts";
+import { readsStatusLine, setStatusLine } from "../claude/status-line.ts";
 import { todoSetupStatus, undoTodoSetup } from "../claude/todo-setup.ts";
 import { configPath, loadConfig, saveSetting } from "../core/config.ts";
 import { dataFolder } from "../core/home.ts";
@@ -39,6 +40,11 @@ const hooks: Planner = (home) => {
   if (state === "missing") return undefined;
   return { change: `Remove the hooks from ${settingsPath}`, apply: () => uninstallHooks(home) };
 };
+
+const statusLine: Planner = (home) =>
+  readsStatusLine()
+    ? { change: "Stop reading Claude Code's status line", apply: () => setStatusLine(home, false) }
+    : undefined;
 
 const todos: Planner = (home) => {
   const { tools, rule } = todoSetupStatus();
@@ -87,7 +93,7 @@ export async function uninstall(flags: UninstallFlags): Promise<void> {
   }
   // The data goes last: a failure before it leaves all that a second try needs.
   const planned = await Promise.all(
-    [service, hooks, todos, tunnelSetting, namedTunnel].map((plan) => plan(home)),
+    [service, statusLine, hooks, todos, tunnelSetting, namedTunnel].map((plan) => plan(home)),
   );
   const removals = planned.filter((removal) => removal !== undefined);
   if (flags.deleteData && existsSync(home)) removals.push(dataRemoval(home));

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startClaude } from "../support/claude.ts";
-import { startDeck } from "../support/deck.ts";
+import { startDeck, testSandbox } from "../support/deck.ts";
 import { until } from "../support/wait.ts";
 
 test("the cost shows while a session runs, and the user's own status line still does", async () => {
@@ -43,4 +43,16 @@ test("the cost shows while a session runs, and the user's own status line still 
   });
   await run("uninstall");
   expect(readFileSync(path, "utf8")).toBe(own);
+});
+
+test("uninstalling pocketdeck gives the status line back", async () => {
+  const sandbox = await testSandbox();
+  const own = '{\n\t"statusLine": { "type": "command", "command": "echo mine" }\n}\n';
+  for (const before of [own, "{}\n"]) {
+    const path = sandbox.write(join(sandbox.claudeDir, "settings.json"), before);
+    await sandbox.pocketdeck("status-line", "install");
+    await sandbox.pocketdeck("hooks", "install");
+    expect((await sandbox.pocketdeck("uninstall", "--yes")).stdout).toContain("status line");
+    expect(readFileSync(path, "utf8")).toBe(before);
+  }
 });
