@@ -39,6 +39,7 @@ test.each([
   [answered("unconfirmed"), "allow", "waiting", "Allowed, not confirmed"],
   [answered("taken"), "deny", "waiting", "Allowed: Your first answer had already arrived."],
   [answered("taken", "other"), "deny", "waiting", "Allowed on iPad: Your answer was not used."],
+  [answered("taken", "rule"), undefined, "neutral", "Allowed by a rule"],
   [answered("taken", "other"), undefined, "neutral", "Allowed on iPad: Another device answered."],
   [
     { status: "answered-elsewhere" },

@@ -1,4 +1,5 @@
 import type { Answer, Item } from "../../shared/inbox/contract.ts";
+import { BY_RULE } from "../../shared/rules/describe.ts";
 import { visibleText } from "../../shared/visible-text.ts";
 import type { Tone } from "../ui/notice.tsx";
 
@@ -43,12 +44,13 @@ export function describeEnding(item: Item, deviceId: string | undefined, tried?:
 
   const { answer, delivery, deviceName } = item.outcome;
   const isOwn = item.outcome.deviceId === deviceId;
-  const title = verb(item.kind, answer) + (isOwn ? "" : ` on ${deviceName}`);
+  const byRule = item.outcome.deviceId === BY_RULE;
+  const title = verb(item.kind, answer) + (isOwn ? "" : byRule ? " by a rule" : ` on ${deviceName}`);
   if (delivery === "unconfirmed") {
     const detail = `It was sent, but no sign came that ${taker} took it. Check ${check}.`;
     return { tone: "waiting", title: `${title}, not confirmed`, detail };
   }
-  if (!isOwn) return missed(title, "Another device answered.");
+  if (!isOwn) return missed(title, byRule ? deviceName : "Another device answered.");
   if (tried && verb(item.kind, tried) !== title) {
     return {
       tone: "waiting",
