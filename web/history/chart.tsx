@@ -8,6 +8,9 @@ import { Section } from "../ui/page.tsx";
 /** A day is named by its noon, which a change of the clocks leaves on the same date. */
 const NOON_MS = 12 * 3_600_000;
 
+/** A wait of a second does not fill the chart. */
+const LEAST_SCALE_MS = 60_000;
+
 function Bars(props: { days: WaitingDay[] }): JSX.Element {
   const { days } = props;
   const total = (key: keyof WaitingDay): number => days.reduce((sum, day) => sum + day[key], 0);
@@ -27,7 +30,7 @@ function Bars(props: { days: WaitingDay[] }): JSX.Element {
           const label = `${date.toLocaleDateString([], { dateStyle: "medium" })}: ${formatDuration(waitedMs)}`;
           return (
             <div role="img" aria-label={label} title={label}>
-              <div style={{ "--share": waitedMs / (longest || 1) }} />
+              <div style={{ "--share": waitedMs / Math.max(longest, LEAST_SCALE_MS) }} />
               {date.getDate()}
             </div>
           );

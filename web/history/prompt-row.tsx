@@ -39,6 +39,13 @@ function Whole(props: { prompt: PastPrompt }): JSX.Element {
       <Show keyed when={whole.value()?.item}>
         {showWhole}
       </Show>
+      <Show when={!props.prompt.byRule && whole.value()?.item.outcome?.answer.message}>
+        {(message) => (
+          <p>
+            Your note: <Visible text={message()} />
+          </p>
+        )}
+      </Show>
       <ErrorNotice message={whole.error()} />
       <Show when={props.prompt.session}>
         <small>
