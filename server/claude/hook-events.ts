@@ -21,7 +21,8 @@ export type Happening =
   | { type: "needs-person" }
   | { type: "stopped"; backgroundTasks: number }
   | { type: "failed"; reason: string }
-  | { type: "interrupted" }
+  /** `byRefusal`: by a No or an Esc in a permission dialog. */
+  | { type: "interrupted"; byRefusal: boolean }
   | { type: "compacting" }
   | { type: "compacted"; turnGoesOn: boolean }
   | { type: "subagent-stopped" };
@@ -109,7 +110,7 @@ function toHappening(payload: z.infer<typeof Payload>): Happening | undefined {
     case "StopFailure":
       return { type: "failed", reason: describeFailure(payload.error) };
     case "Interrupt":
-      return { type: "interrupted" };
+      return { type: "interrupted", byRefusal: payload.reason === "permission_denied" };
     case "PreCompact":
       return { type: "compacting" };
     case "PostCompact":

@@ -31,6 +31,11 @@ export function namesOneMcpServer(pattern: string): boolean {
   return /^mcp__[^*]+__[^*]*\*$/i.test(pattern);
 }
 
+/** In Claude Code's settings, `mcp__notes` stands for all of that server's tools. */
+export function withMcpTools(tool: string): string {
+  return /^mcp__(?!.*(__|\*))./i.test(tool) ? `${tool}__*` : tool;
+}
+
 /** Rules judge what a card would show, so that a past prompt is judged exactly as a new one. */
 export function subjectOf({ tool, action, fields }: PermissionDetail): Subject {
   const field = (...names: string[]): string | undefined =>

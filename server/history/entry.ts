@@ -1,7 +1,7 @@
 import { folded } from "../../shared/folded.ts";
 import type { PastPrompt } from "../../shared/history/contract.ts";
 import { SEARCHED_CHARACTERS } from "../../shared/history/limits.ts";
-import type { Item } from "../../shared/inbox/contract.ts";
+import type { Answer, Item } from "../../shared/inbox/contract.ts";
 import { BY_RULE } from "../../shared/rules/describe.ts";
 import type { Session } from "../../shared/sessions/contract.ts";
 import { oneLine } from "../../shared/visible-text.ts";
@@ -14,11 +14,8 @@ const NOTE_CHARACTERS = 200;
 /** The keys of a detail that describe its shape or what was on offer, and would match every search. */
 const UNSEARCHED = new Set(["type", "name", "change", "always", "options"]);
 
-function endingOf({ status, kind, outcome }: Item): Ending {
-  if (status === "answered-elsewhere")
-    return { verdict: "other", answer: kind === "gate" ? "Released elsewhere" : "Answered in the terminal" };
-  if (!outcome) return { verdict: "none", answer: "Not answered" };
-  switch (outcome.answer.decision) {
+function endingBy(decision: Answer["decision"], kind: Item["kind"]): Ending {
+  switch (decision) {
     case "allow":
       return { verdict: "allowed", answer: kind === "plan" ? "Approved" : "Allowed" };
     case "always":
@@ -30,6 +27,15 @@ function endingOf({ status, kind, outcome }: Item): Ending {
   }
 }
 
+function endingOf({ status, kind, outcome }: Item, ran: boolean | undefined): Ending {
+  if (outcome) return endingBy(outcome.answer.decision, kind);
+  if (status !== "answered-elsewhere") return { verdict: "none", answer: "Not answered" };
+  if (kind === "gate") return { verdict: "other", answer: "Released elsewhere" };
+  const isUntold = ran === undefined || (ran && kind === "question");
+  const { verdict, answer } = endingBy(isUntold ? undefined : ran ? "allow" : "deny", kind);
+  return { verdict, answer: `${answer} in the terminal` };
+}
+
 function textsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
   if (typeof value !== "object" || !value) return [];
@@ -37,10 +43,14 @@ function textsIn(value: unknown): string[] {
   return entries.flatMap(([key, inner]) => (UNSEARCHED.has(key) ? [] : textsIn(inner)));
 }
 
-/** What history keeps of an item that has ended. */
-export function entryFor(item: Item, session: Session | undefined): PastPrompt & { words: string } {
+/** What history keeps of an item that has ended. `ran` says, once that is known, whether its call ran. */
+export function entryFor(
+  item: Item,
+  session: Session | undefined,
+  ran?: boolean,
+): PastPrompt & { words: string } {
   const { id, title, createdAt, endedAt, outcome } = item;
-  const { verdict, answer } = endingOf(item);
+  const { verdict, answer } = endingOf(item, ran);
   const byRule = outcome?.deviceId === BY_RULE;
   const { decision: _decision, ...given } = outcome?.answer ?? {};
   const note = byRule ? "" : textsIn(given).join(", ");

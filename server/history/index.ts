@@ -17,10 +17,10 @@ export function startHistory(
   { sessions }: Tracking,
   inbox: Inbox,
 ): void {
-  inbox.on("concluded", (item) => {
+  inbox.on("concluded", (item, ran) => {
     // An answer on its way matters more than its record.
     try {
-      const entry = entryFor(item, sessions.find(item.sessionId)?.view);
+      const entry = entryFor(item, sessions.find(item.sessionId)?.view, ran);
       db.insert(history).values(entry).onConflictDoUpdate({ target: history.id, set: entry }).run();
     } catch (err) {
       log.error({ err, item: item.id }, "a prompt could not be added to the history");

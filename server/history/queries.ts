@@ -73,17 +73,17 @@ export function waitingByDay(db: Database, today: number): WaitingDay[] {
 export function* pastPermissions(
   db: Database,
   limit: number,
-): Generator<ItemOf<"permission"> & { cwd: string }> {
+): Generator<ItemOf<"permission"> & Pick<PastPrompt, "verdict" | "byRule"> & { cwd: string }> {
   const newest = db
-    .select({ id: history.id, cwd: history.cwd })
+    .select({ id: history.id, cwd: history.cwd, verdict: history.verdict, byRule: history.byRule })
     .from(history)
     .innerJoin(inboxItems, eq(inboxItems.id, history.id))
     .where(and(eq(inboxItems.kind, "permission"), isNotNull(history.cwd)))
     .orderBy(desc(history.position))
     .limit(limit)
     .all();
-  for (const { id, cwd } of newest) {
+  for (const { id, cwd, ...ending } of newest) {
     const item = db.select().from(inboxItems).where(eq(inboxItems.id, id)).get();
-    if (item && cwd) yield { ...(item as ItemOf<"permission">), cwd };
+    if (item && cwd) yield { ...(item as ItemOf<"permission">), ...ending, cwd };
   }
 }

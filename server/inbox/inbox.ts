@@ -2,6 +2,7 @@ import { EventEmitter } from "node:events";
 import { and, eq, type SQL } from "drizzle-orm";
 import { AppError } from "../../shared/errors.ts";
 import type { Answer, AnswerPath, Card, Item, Outcome } from "../../shared/inbox/contract.ts";
+import { BY_RULE } from "../../shared/rules/describe.ts";
 import type { Core } from "../core/core.ts";
 import { newId } from "../core/ids.ts";
 import { inboxItems } from "./tables.ts";
@@ -33,11 +34,17 @@ function toItem({ source: _source, key: _key, memo: _memo, ...item }: Row): Item
   return item as Item;
 }
 
+function afterDelivery(outcome: Outcome, delivery: Delivery): Partial<Row> {
+  return delivery === "overtaken"
+    ? { status: "answered-elsewhere", outcome: null }
+    : { outcome: { ...outcome, delivery } };
+}
+
 interface Events {
   opened: [Item];
   ended: [Item];
   /** It has ended, or was never pending, or more is now known of how it ended. */
-  concluded: [Item];
+  concluded: [item: Item, ran?: boolean];
 }
 
 /** The durable list of all that waits for a person. Each change is stored before anyone is told. */
@@ -95,12 +102,14 @@ export class Inbox extends EventEmitter<Events> {
   }
 
   /** Stores an item that was answered before anyone had to be told of it. */
-  record({ card, ...rest }: Omit<NewItem, "memo">, outcome: Outcome): void {
+  record({ card, ...rest }: Omit<NewItem, "memo">, outcome: Outcome): Item {
     const now = Date.now();
     const life = { status: "answered", createdAt: now, endedAt: now, outcome, memo: null } as const;
     const row: Row = { id: newId(), ...rest, ...card, ...life };
     this.#core.db.insert(inboxItems).values(row).run();
-    this.emit("concluded", toItem(row));
+    const item = toItem(row);
+    this.emit("concluded", item);
+    return item;
   }
 
   /** Changes a pending item. */
@@ -127,12 +136,18 @@ export class Inbox extends EventEmitter<Events> {
   settle(id: string, delivery: Delivery): void {
     const { outcome } = this.get(id);
     if (!outcome || outcome.delivery === delivery) return;
-    const changes: Partial<Row> =
-      delivery === "overtaken"
-        ? { status: "answered-elsewhere", outcome: null }
-        : { outcome: { ...outcome, delivery } };
-    const item = this.#change(id, "answered", changes);
+    const item = this.#change(id, "answered", afterDelivery(outcome, delivery));
     if (item) this.#announceEnd(item);
+  }
+
+  /** Takes in whether an ended item's call went on to run. No page shows the item, so none is told. */
+  learn(id: string, ran: boolean): void {
+    let item = this.#rows(eq(inboxItems.id, id)).map(toItem)[0];
+    if (item?.outcome?.deviceId === BY_RULE) {
+      const obeyed = (item.outcome.answer.decision === "allow") === ran;
+      item = this.#change(id, "answered", afterDelivery(item.outcome, obeyed ? "taken" : "overtaken"));
+    }
+    if (item && item.status !== "pending") this.emit("concluded", item, ran);
   }
 
   #rows(condition: SQL | undefined): Row[] {

@@ -1,3 +1,4 @@
+import type { Card, Outcome } from "../../shared/inbox/contract.ts";
 import { MAX_DETAIL_BYTES, MAX_PENDING_PER_SESSION } from "../../shared/inbox/limits.ts";
 import { cardForCall } from "../claude/cards.ts";
 import type { AgentEvent, ToolCall } from "../claude/hook-events.ts";
@@ -7,6 +8,7 @@ import type { Inbox } from "../inbox/inbox.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
 import { READY, THINKING } from "../sessions/state.ts";
+import { Aftermath } from "./aftermath.ts";
 import { dialogIn, judge, LAG_MS, movedOn, type Request, type Sight, stillAsks } from "./judge.ts";
 import { Prompt, REASK_MS } from "./prompt.ts";
 import { ScreenItem } from "./screen-item.ts";
@@ -30,6 +32,7 @@ export class Desk {
   readonly screenItem: ScreenItem;
   readonly #parts: DeskParts;
   readonly #started = new StartedCalls();
+  readonly #aftermath: Aftermath;
   #prompts: Prompt[] = [];
   #looking: Promise<unknown> = Promise.resolve();
   #lookQueued = false;
@@ -41,6 +44,7 @@ export class Desk {
   constructor(session: Tracked, parts: DeskParts) {
     this.session = session;
     this.#parts = parts;
+    this.#aftermath = new Aftermath(parts.inbox);
     this.screenItem = new ScreenItem(parts.inbox);
   }
 
@@ -87,13 +91,22 @@ export class Desk {
     });
     const prompt = new Prompt(inbox, item.id, key, request);
     this.#prompts.push(prompt);
+    this.#aftermath.watch(item.id, request);
     if (!request.hidden) this.screenItem.explained(this.session);
     return prompt;
+  }
+
+  /** Stores a request that a rule has answered. */
+  record(key: string, call: ToolCall, { subagent }: AgentEvent, card: Card, outcome: Outcome): void {
+    const asked = { source: HOOK_SOURCE, key, sessionId: this.session.id, card, path: "direct" } as const;
+    const item = this.#parts.inbox.record(asked, outcome);
+    this.#aftermath.watch(item.id, this.#started.take(call, subagent?.id ?? null));
   }
 
   hear(event: AgentEvent): void {
     this.#started.note(event);
     for (const prompt of this.#prompts) prompt.hear(event);
+    this.#aftermath.hear(event);
     this.#prompts = this.#prompts.filter(({ finished }) => !finished);
   }
 

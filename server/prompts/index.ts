@@ -34,16 +34,15 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules
 
   /** Undefined when a person has to be asked. */
   async function answerByRule(
-    { session }: Desk,
+    desk: Desk,
     key: string,
     call: ToolCall,
     event: AgentEvent,
   ): Promise<Answer | undefined> {
     if (!event.cwd || Buffer.byteLength(JSON.stringify(call)) > MAX_DETAIL_BYTES) return undefined;
     const card = cardForCall(call, event.subagent?.type ?? null);
-    const outcome = await rules.answer(card, event.cwd);
-    if (outcome)
-      inbox.record({ source: HOOK_SOURCE, key, sessionId: session.id, card, path: "direct" }, outcome);
+    const outcome = await rules.answer(card, { session: desk.session.cwd, current: event.cwd });
+    if (outcome) desk.record(key, call, event, card, outcome);
     return outcome?.answer;
   }
 
@@ -56,6 +55,7 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules
     if (earlier?.outcome && earlier.path === "direct") return hookReply(call, earlier.outcome.answer);
     const ruled = !earlier && rules.any() && (await answerByRule(desk, key, call, event));
     if (ruled) return hookReply(call, ruled);
+    if (desk.session.ending) return NO_DECISION;
     const prompt = earlier ? desk.find((one) => one.key === key && one.pending) : desk.open(key, call, event);
     desk.followUp();
     const reply = await prompt?.hold(dropped);

@@ -10,22 +10,41 @@ export interface CommandPart {
   words: string[];
   /** Each word, taken as a path. */
   places: Place[];
+  /** The same, with what `valueIn` leaves of each. */
+  values: Place[];
 }
+
+/** `--output=a`, `of=a` and `@a` may all name the file a. */
+const valueIn = (word: string): string => word.replace(/^([\w-]+=)?@?/, "");
 
 export function commandPart(words: string[], cwd: string): CommandPart {
-  return { words, places: words.map((word) => locate(word, cwd)) };
+  const places = words.map((word) => locate(word, cwd));
+  const values = words.map(
+    (word, at) => (valueIn(word) === word && places[at]) || locate(valueIn(word), cwd),
+  );
+  return { words, places, values };
 }
 
-/** For an allow: the same words in the same order. A last `*` stands for any further ones. */
-export function covers(pattern: string[], { words, places }: CommandPart, cwd: string): boolean {
-  const open = pattern.at(-1) === "*";
-  const wanted = open ? pattern.slice(0, -1) : pattern;
-  if (!open && words.length > wanted.length) return false;
+/** Every file that the words after one may name. */
+export function placesAfter(at: number, { places, values }: CommandPart): Place[] {
+  return [...new Set([...places.slice(at + 1), ...values.slice(at + 1)])];
+}
+
+function staysOnHost(pattern: string, word: string): boolean {
+  const host = /^\w+:\/\/([^/]+)/.exec(pattern)?.[1];
+  return !host || (!word.includes("\\") && textFits(host, URL.parse(word)?.host ?? ""));
+}
+
+/** For an allow: the same words in the same order, and any further ones if it is `open`. */
+export function covers(wanted: string[], open: boolean, part: CommandPart, cwd: string): boolean {
+  if (!open && part.words.length > wanted.length) return false;
   return wanted.every((one, at) => {
-    const [word, place] = [words[at], places[at]];
-    if (word === undefined || !place || !one.includes("*")) return one.normalize() === word?.normalize();
-    // A wildcard may not smuggle in an option, nor lead out of its folder.
-    return one.startsWith("-") === word.startsWith("-") && textFits(one, word) && surelyAt(one, cwd, place);
+    const [word, place, value] = [part.words[at], part.places[at], part.values[at]];
+    if (word === undefined || !place || !value || !one.includes("*"))
+      return one.normalize() === word?.normalize();
+    // A wildcard may not smuggle in an option, nor lead out of its folder or to another host.
+    const fits = one.startsWith("-") === word.startsWith("-") && textFits(one, word);
+    return fits && surelyAt(one, cwd, place) && surelyAt(valueIn(one), cwd, value) && staysOnHost(one, word);
   });
 }
 
@@ -36,8 +55,8 @@ const initialsOf = (word: string): string[] => [
   ...(/(?<=^--)[a-z]|(?<=^-)[a-z]+/.exec(folded(word))?.[0] ?? ""),
 ];
 
-/** For a deny or an ask: the program, with the pattern's other words anywhere after it. */
-export function resembles([program = "", ...wanted]: string[], part: CommandPart, cwd: string): Likeness {
+/** For a deny or an ask: the program, with the pattern's other words anywhere after it. Its paths may start at any of `bases`. */
+export function resembles([program = "", ...wanted]: string[], part: CommandPart, bases: string[]): Likeness {
   const start = part.words.findIndex((word) => textFits(programOf(program), programOf(word)));
   if (start < 0) return undefined;
   const args = part.words.slice(start + 1);
@@ -47,7 +66,7 @@ export function resembles([program = "", ...wanted]: string[], part: CommandPart
     one === "*" ||
     args.some((word) => textFits(one.normalize(), word.normalize())) ||
     (lettersOf(one).length > 0 && lettersOf(one).every((letter) => letters.has(letter))) ||
-    (!one.startsWith("-") && part.places.slice(start + 1).some(possiblyAt(one, cwd)));
+    (!one.startsWith("-") && placesAfter(start, part).some(possiblyAt(one, ...bases)));
   const missing = wanted.filter((one) => !isThere(one));
   if (!missing.length) return start === 0 || isWrapper(part.words) ? "same" : "near";
   const isNear = (one: string): boolean =>

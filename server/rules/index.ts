@@ -8,16 +8,18 @@ import { MAX_RULES } from "../../shared/rules/limits.ts";
 import { subjectOf } from "../claude/rule-subject.ts";
 import type { Core } from "../core/core.ts";
 import { newId } from "../core/ids.ts";
+import { hasLockFile } from "../trust/lock-file.ts";
+import type { Folders } from "./decide.ts";
 import { rules as table } from "./tables.ts";
 
 export interface Rules {
   any(): boolean;
   /** The answer that the rules give to a card. Undefined, also after any error, means: ask a person. */
-  answer(card: Card, cwd: string): Promise<Outcome | undefined>;
+  answer(card: Card, folders: Folders): Promise<Outcome | undefined>;
 }
 
 /** The shell parser is imported when first needed, since most servers have no rule. */
-export function startRules({ api, db, log }: Core): Rules {
+export function startRules({ api, db, home, log }: Core): Rules {
   const load = (): Rule[] => db.select().from(table).all();
   let rules = load();
   const without = (id: string | undefined): Rule[] => rules.filter((rule) => rule.id !== id);
@@ -53,13 +55,19 @@ export function startRules({ api, db, log }: Core): Rules {
     return tryRule(db, tidy(draft), without(replaces));
   });
 
-  async function answer(card: Card, cwd: string): Promise<Outcome | undefined> {
+  async function answer(card: Card, folders: Folders): Promise<Outcome | undefined> {
     if (card.kind !== "permission") return undefined;
     try {
-      const { effect, why } = (await import("./decide.ts")).decide(rules, subjectOf(card.detail), cwd);
-      if (effect === "ask") return undefined;
+      const { effect, why } = (await import("./decide.ts")).decide(rules, subjectOf(card.detail), folders);
+      // Whoever had the lost device could have saved a rule.
+      if (effect === "ask" || (effect === "allow" && hasLockFile(home))) return undefined;
       const message = effect === "deny" ? `The user has a rule against this: ${why}` : undefined;
-      return { answer: { decision: effect, message }, deviceId: BY_RULE, deviceName: why, delivery: "taken" };
+      return {
+        answer: { decision: effect, message },
+        deviceId: BY_RULE,
+        deviceName: why,
+        delivery: "unconfirmed",
+      };
     } catch (err) {
       log.error({ err }, "the rules could not be applied, so a person is asked");
       return undefined;

@@ -57,14 +57,18 @@ export function surelyAt(pattern: string, base: string, { real }: Place): boolea
   return namesFit(namesOf(join(".", pattern)), namesOf(real).slice(namesOf(anchor).length), false);
 }
 
-/** For a deny or an ask: any reading may fit, in any letter case, as on a Mac's disk. */
-export function possiblyAt(pattern: string, base: string): (place: Place) => boolean {
+function fitsFrom(base: string, pattern: string): (names: string[]) => boolean {
   const wholes = [resolve(base, pattern), realPattern(pattern, base)].map((one) => namesOf(folded(one)));
   const floating = pattern.startsWith("**/") && namesOf(folded(pattern));
   const inBase = [...namesOf(folded(base)), "**"];
   // Inside the base, the names of the folders above it must not count.
-  const fits = (names: string[]): boolean =>
+  return (names) =>
     wholes.some((whole) => namesFit(whole, names, true)) ||
     (floating && namesFit(floating, names, true) && !namesFit(inBase, names, true));
-  return ({ readings }) => readings.some(fits);
+}
+
+/** For a deny or an ask: any reading may fit, from any of `bases`, in any letter case as on a Mac's disk. */
+export function possiblyAt(pattern: string, ...bases: string[]): (place: Place) => boolean {
+  const ways = [...new Set(bases)].map((base) => fitsFrom(base, pattern));
+  return ({ readings }) => ways.some((fits) => readings.some(fits));
 }

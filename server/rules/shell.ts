@@ -7,7 +7,7 @@ export interface ShellReading {
   /** The words of every command, however deeply it is nested. */
   commands: string[][];
   /** What redirections read and write. */
-  files: { tool: "Read" | "Edit"; path: string }[];
+  files: { tool: "Read" | "Edit"; path: string; at: number }[];
   /** Set when the line may do more than the above. Then they serve only to deny it. */
   doubt?: string;
 }
@@ -67,10 +67,10 @@ export function readShell(source: string): ShellReading {
     forEachChild(node, (child) => visit(child, child.type === "Script" ? depth + 1 : depth));
   }
 
-  function visitRedirect({ operator, target }: Redirect): void {
+  function visitRedirect({ operator, target, pos }: Redirect): void {
     const path = target?.value;
     if (!path || path === "/dev/null" || (operator.endsWith("&") && /^[12]$/.test(path))) return;
-    reading.files.push({ tool: operator === "<" ? "Read" : "Edit", path });
+    reading.files.push({ tool: operator === "<" ? "Read" : "Edit", path, at: pos });
     room--;
   }
 
@@ -94,9 +94,11 @@ export function readShell(source: string): ShellReading {
   if (room < 0) reading.doubt ??= "It has too many words to read.";
   if (visibleText(source) !== source) reading.doubt ??= "It holds a character that does not show.";
   reading.doubt ??= nodes.length ? doubtAboutSyntax(source, nodes) : "It has no command.";
-  // One command could make a link of the file that the other then writes.
-  if (reading.files.length && nodes.length > 1)
-    reading.doubt ??= "It redirects a file among several commands.";
+  // A command could make a link of a file that is opened after it, or beside it in a pipeline.
+  const [first, second] = nodes;
+  const isPiped = first && second && source.slice(first.end, second.pos).trim() === "|";
+  if (reading.files.some(({ at }) => isPiped || at >= (second?.pos ?? Infinity)))
+    reading.doubt ??= "It redirects a file that another of its commands could change first.";
   return reading;
 }
 

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { AppError } from "../../shared/errors.ts";
 import type { RuleDraft } from "../../shared/rules/contract.ts";
 import { visibleText } from "../../shared/visible-text.ts";
-import { familyOf, isQuestionOrPlan, namesOneMcpServer } from "../claude/rule-subject.ts";
+import { familyOf, isQuestionOrPlan, namesOneMcpServer, withMcpTools } from "../claude/rule-subject.ts";
 import { resolveFolder } from "../sessions/launch.ts";
 import { realPattern } from "./paths.ts";
 import { doubtAbout } from "./programs.ts";
@@ -34,10 +34,11 @@ function tidyCommand({ effect, pattern: typed }: RuleDraft): string {
 }
 
 function tidyPath({ pattern }: RuleDraft): string {
+  if (/^["'$]|[\\?]/.test(pattern)) refuse("Write the path plainly: no quotes, variables, \\ or ?.");
+  if (/\{.*,.*\}/.test(pattern)) refuse("The only wildcards are * and **. Make a rule for each name.");
   if (/^(\/|~\/|~$)/.test(pattern)) return realPattern(pattern, "/");
   const tidied = pattern && posix.normalize(pattern).replace(/\/$/, "");
   if (tidied.split("/").includes("..")) refuse("Write a path outside the project in full, from / or ~.");
-  if (/\{.*,.*\}/.test(tidied)) refuse("The only wildcards are * and **. Make a rule for each name.");
   return tidied === "." ? "**" : tidied;
 }
 
@@ -66,5 +67,10 @@ export function tidy(draft: RuleDraft): RuleDraft {
   const tool = familyOf(draft.tool);
   if (!tool) checkToolName(draft);
   const tidyPattern = tool === "Bash" ? tidyCommand : pattern && (tool === "WebFetch" ? tidyHost : tidyPath);
-  return { effect, tool: tool ?? draft.tool, pattern: tidyPattern ? tidyPattern(draft) : "", project };
+  return {
+    effect,
+    tool: tool ?? withMcpTools(draft.tool),
+    pattern: tidyPattern ? tidyPattern(draft) : "",
+    project,
+  };
 }

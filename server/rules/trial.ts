@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { RuleDraft, Trial } from "../../shared/rules/contract.ts";
-import { BY_RULE } from "../../shared/rules/describe.ts";
 import { TRIAL_EXAMPLES, TRIAL_PROMPTS } from "../../shared/rules/limits.ts";
 import { subjectOf } from "../claude/rule-subject.ts";
 import type { Database } from "../core/database.ts";
@@ -12,13 +11,15 @@ export async function tryRule(db: Database, rule: RuleDraft, others: RuleDraft[]
   const found: Trial["examples"] = [];
   const counts = { allow: 0, deny: 0, ask: 0 };
   let tried = 0;
-  for (const { id, title, detail, outcome, cwd } of pastPermissions(db, TRIAL_PROMPTS)) {
+  for (const { id, title, detail, verdict, byRule, cwd } of pastPermissions(db, TRIAL_PROMPTS)) {
     tried++;
     await nextTurn();
-    const { effect, why, matched } = decide([rule, ...others], subjectOf(detail), cwd);
+    const { effect, why, matched } = decide([rule, ...others], subjectOf(detail), {
+      session: cwd,
+      current: cwd,
+    });
     if (!matched.includes(rule)) continue;
-    const given = outcome?.deviceId === BY_RULE ? undefined : outcome?.answer.decision;
-    const conflict = given !== undefined && effect !== "ask" && (given === "deny") !== (effect === "deny");
+    const conflict = !byRule && effect !== "ask" && verdict === (effect === "deny" ? "allowed" : "denied");
     counts[effect]++;
     found.push({ id, title, effect, why, conflict });
   }

@@ -9,7 +9,7 @@ export const PastPrompt = z.object({
   title: z.string(),
   createdAt: Instant,
   waitedMs: z.number(),
-  /** `other` is an answer that is neither, or one that was given in the terminal. */
+  /** `other` is an answer that is neither, or one in the terminal that may have been either. */
   verdict: z.enum(["allowed", "denied", "other", "none"]),
   /** In a few words, such as "Always allowed". */
   answer: z.string(),

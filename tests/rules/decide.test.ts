@@ -21,6 +21,9 @@ const RULES = [
   "allow Bash git -C * diff",
   "allow Bash npm run test-*",
   "allow Bash curl https://docs.rs/*",
+  "allow Bash curl https://*.example.com/a",
+  "allow Bash tree -P '*'",
+  "allow Bash sort --output=*",
   "allow Edit src/",
   "allow Read src",
   "allow WebFetch https://Docs.rs/",
@@ -32,12 +35,16 @@ const RULES = [
   "deny Read *.pem",
   "deny WebFetch ads.example.com",
   "deny mcp__notes__erase",
+  "deny mcp__bank",
   "ask Bash git push origin main",
   "ask Edit src/한글",
 ].map((text) => rule(text));
 
-function effectOf(tool: string, input: object, rules = RULES, cwd = app) {
-  return decide(rules, subjectOf(cardForCall({ tool, input } as never, null).detail as never), cwd).effect;
+function effectOf(tool: string, input: object, rules = RULES, session = app, current = session) {
+  return decide(rules, subjectOf(cardForCall({ tool, input } as never, null).detail as never), {
+    session,
+    current,
+  }).effect;
 }
 
 const COMMANDS = {
@@ -53,6 +60,10 @@ const COMMANDS = {
     "git -C src diff",
     "npm run test-unit",
     "curl https://docs.rs/serde",
+    "curl https://api.example.com/a",
+    "tree -P '*'",
+    "sort --output=a",
+    "git status > src/a && echo done | head",
     "rm -f a.txt",
     "find . -name '*.ts'",
   ],
@@ -118,6 +129,13 @@ const COMMANDS = {
     "echo > src/dangling",
     "echo > /dev/tcp/localhost/1",
     "rm src/a; echo > src/a",
+    "echo > src/a | rm src/a",
+    "echo > src/a; echo > src/b",
+    "curl 'https://evil.test#.example.com/a'",
+    "tree -P x -o .git/config",
+    "sort --output=.profile",
+    "git log --output=.env",
+    "head @key.pem",
     "> src/a",
     "cat src/../../outside/a",
     "cat src/out/a",
@@ -175,6 +193,8 @@ test.each([
   ["WebFetch", { url: "https://ads.example.com.:81" }, "deny"],
   ["mcp__notes__save", {}, "allow"],
   ["mcp__notes__erase", {}, "deny"],
+  ["WebFetch", { url: "https://eu.ads.example.com" }, "ask"],
+  ["mcp__bank__pay", {}, "deny"],
   ["mcp__notes2__save", {}, "ask"],
   ["Bash", { command: "git status", dangerouslyDisableSandbox: true }, "ask"],
   ["Bash", { command: ["git", "status"] }, "ask"],
@@ -197,6 +217,38 @@ test("a project's rule holds in its folder, by any name, and nowhere else", () =
   const write = (path: string) => effectOf("Write", { file_path: join(root, path), content: "" }, rules);
   expect(["app/a", "app/.claude/settings.json", "app-two/a"].map(write)).toEqual(["allow", "ask", "ask"]);
   expect(rule(`allow Edit ${root}/alias/src/*.ts`).pattern).toBe(`${app}/src/*.ts`);
+});
+
+test("a `cd` moves no pattern", () => {
+  const rules = ["allow Edit", "deny Edit src/prod.yml", "allow Bash rm *", "deny Bash rm src/prod.yml"].map(
+    (text) => rule(text),
+  );
+  const write = (folder: string, name: string) =>
+    effectOf("Write", { file_path: join(app, folder, name), content: "" }, rules, app, join(app, folder));
+  expect([write("src", "a.ts"), write("src", "prod.yml"), write(".git", "hooks/pre-commit")]).toEqual([
+    "allow",
+    "deny",
+    "ask",
+  ]);
+  expect(effectOf("Bash", { command: "rm prod.yml" }, rules, app, join(app, "src"))).toBe("deny");
+});
+
+test("a project's deny guards it from outside too", () => {
+  const rules = [
+    rule("allow Edit"),
+    rule("allow Bash git *"),
+    rule("deny Edit src", app),
+    rule("deny Bash git push", app),
+  ];
+  const write = (path: string) =>
+    effectOf("Write", { file_path: join(root, path), content: "" }, rules, root);
+  expect(["app/src/a", "app-two/src/a"].map(write)).toEqual(["deny", "allow"]);
+  const run = (command: string, session = root) => effectOf("Bash", { command }, rules, session, root);
+  expect([run("git -C alias push"), run("git -C app-two push"), run("git push", app)]).toEqual([
+    "deny",
+    "allow",
+    "deny",
+  ]);
 });
 
 test("a command just past a limit is asked", () => {
@@ -233,6 +285,10 @@ test.each([
   ["deny Bash rm\u200b -rf", "U+200B"],
   ["allow Edit ../x", "in full"],
   ["deny Edit *.{pem,key}", "only wildcards"],
+  ["deny Edit ~/*.{pem,key}", "only wildcards"],
+  ["deny Read $HOME/.ssh", "plainly"],
+  ["deny Read ~/My\\ Keys", "plainly"],
+  ['deny Read "My Keys"', "plainly"],
   ["allow WebFetch docs.rs/serde", "no path"],
   ["allow WebFetch docs.*", "no path"],
   ["allow *", "names one tool"],

@@ -12,7 +12,8 @@ import { projectWithLinks, rule } from "./project.ts";
 const SEED = 7420;
 const { root, app } = projectWithLinks();
 const RULES = [rule("allow Bash good *"), rule("allow Bash git status")];
-const effectOf = (target: string, rules = RULES) => decide(rules, { tool: "Bash", target }, app).effect;
+const effectOf = (target: string, rules = RULES) =>
+  decide(rules, { tool: "Bash", target }, { session: app, current: app }).effect;
 
 const JOINS = [
   ...[";", "&&", "||", "|", "|&", "&", "\n", "\r\n", " # x\n", " \\\n;"].map((joint) => `A${joint}B`),

@@ -97,6 +97,39 @@ test("rules made on a phone answer the real CLI, and the history says who answer
   await phone.item("touch six");
 });
 
+test("rules answer a background subagent and a session that has changed folder, and are seen to be obeyed", async () => {
+  const { sandbox, model, phone, play, made } = await startWithClaude();
+  await phone.post("/api/rules", { effect: "allow", tool: "Bash", pattern: "touch *" });
+  await phone.post("/api/rules", { effect: "allow", tool: "Edit" });
+  await phone.post("/api/rules", { effect: "deny", tool: "Edit", pattern: "config/prod.yml" });
+  const write = tool("Write", { file_path: join(sandbox.folder("app/config"), "prod.yml"), content: "" });
+  const endings = async () =>
+    (await phone.get("/api/history")).body.prompts.map(({ answer, by }) => `${answer}: ${by}`);
+  const obeyed = ["Denied: deny Edit config/prod.yml", "Allowed: allow Bash touch *"];
+
+  model.script("Make the files", bash("touch one"), write);
+  const task = { description: "Files", prompt: "Make the files", subagent_type: "general-purpose" };
+  await play(tool("Agent", { ...task, run_in_background: true }));
+  await expect.poll(endings, { timeout: 60_000 }).toEqual(obeyed);
+
+  await play(bash("cd config"), bash("touch two"), write);
+  await expect.poll(endings, { timeout: 60_000 }).toEqual([...obeyed, ...obeyed]);
+  expect(["one", "config/two", "config/prod.yml"].filter(made)).toEqual(["one", "config/two"]);
+});
+
+test("a rule's answer is not called taken without a sign, and gives way to what really happened", async () => {
+  const { sandbox, phone } = await startDeck();
+  await phone.post("/api/rules", { effect: "deny", tool: "Bash", pattern: "make" });
+  const agent = fakeAgent(sandbox);
+  const call = { tool_name: "Bash", tool_input: { command: "make" }, tool_use_id: "one" };
+  const history = async () => (await phone.get("/api/history")).body.prompts;
+  await agent.send("PreToolUse", call);
+  await agent.ask("make");
+  expect(await history()).toMatchObject([{ answer: "Denied, not confirmed", byRule: true }]);
+  await agent.send("PostToolUse", call);
+  await expect.poll(history).toMatchObject([{ answer: "Allowed in the terminal", byRule: false }]);
+});
+
 test("rules outlive a restart, need the full role, and stop at their limits", async () => {
   const { sandbox, server, phone } = await startDeck();
   const save = (pattern: string, more = {}) =>
@@ -122,4 +155,11 @@ test("rules outlive a restart, need the full role, and stop at their limits", as
   const asked = agent.ask("job0");
   await phone.answer(await phone.item("job0"), { decision: "deny" });
   expect((await asked).stdout).toContain('"deny"');
+
+  await sandbox.pocketdeck("lock");
+  const whileLocked = agent.ask("job1");
+  await expect.poll(async () => (await sandbox.pocketdeck("ls", "--json")).stdout).toContain("Bash: job1");
+  await sandbox.pocketdeck("unlock");
+  await phone.answer(await phone.item("job1"), { decision: "deny" });
+  expect((await whileLocked).stdout).toContain('"deny"');
 });
