@@ -2,7 +2,7 @@ import type { Pty } from "../tmux/pty.ts";
 import type { Channel } from "./channel.ts";
 
 /** Output is gathered for one display frame while a person types or scrolls, and longer while they watch. */
-const GATHER_MS = { typing: 16, watching: 50 };
+const GATHER_MS = { typing: 16, watching: 100 };
 const TYPING_MS = 1000;
 
 /** Output this soon after a key is its echo, and leaves at once. */
@@ -12,7 +12,7 @@ const ECHO_MS = 50;
 const PLAIN_ECHO_BYTES = 256;
 
 /** More than a screen or two at a time would never be seen. tmux skips what is not read. */
-const MAX_GATHERED_BYTES = 32 * 1024;
+const MAX_GATHERED_BYTES = 16 * 1024;
 
 /** Moves a pty's output to its page, no faster than the page draws it. */
 export class Relay {
@@ -53,9 +53,15 @@ export class Relay {
     } else {
       this.#gathered.push(output);
       this.#gatheredBytes += output.length;
-      this.#timer ??= setTimeout(() => this.flush(), GATHER_MS[sinceKey < TYPING_MS ? "typing" : "watching"]);
+      if (this.#gatheredBytes >= MAX_GATHERED_BYTES) this.#flushIn(GATHER_MS.typing);
+      else if (!this.#timer) this.#flushIn(sinceKey < TYPING_MS ? GATHER_MS.typing : GATHER_MS.watching);
     }
     this.#regulate();
+  }
+
+  #flushIn(delayMs: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.flush(), delayMs);
   }
 
   #regulate(): void {

@@ -22,6 +22,6 @@ export default withRig<Figure>(async function* ({ launch, pocketdeck, ttyd }) {
   const value = await interruptFloods((await pocketdeck(await launch(SHELL), SLOW_LINK)).connect(), 9);
   const figure = { measure: "Ctrl-C to prompt in a flood on the slow link, median of 9", value, unit: "ms" };
   yield { ...figure, against: { name: "a round trip", value: SLOW_LINK.roundTripMs }, target: { times: 2 } };
-  const peer = await interruptFloods((await ttyd(await launch(SHELL), SLOW_LINK)).connect(), 1);
-  yield { ...figure, against: { name: "ttyd, once", value: peer }, target: { times: 1 / 20 } };
+  const peer = await interruptFloods((await ttyd(await launch(SHELL), SLOW_LINK)).connect(), 3);
+  yield { ...figure, against: { name: "ttyd, median of 3", value: peer }, target: { times: 1 / 20 } };
 });

@@ -95,8 +95,8 @@ test("a phone fits, pinches and pans the desk's size, and changes it only when a
   await expect.poll(pane.size).toBe("200x50");
 });
 
-test("a flick scrolls on, a hold selects text, and the keyboard covers nothing", async () => {
-  const { pane, page, grid, fingers } = await startPhone();
+test("a flick scrolls on, and a hold selects text", async () => {
+  const { pane, page, fingers } = await startPhone();
   for (let line = 1; line <= 100; line++) pane.print(`line ${line}.\r\n`);
   await shows(page, "line 100.");
   await fingers.holdUntil([200, 200], () => page.getByRole("region", { name: "History" }).waitFor());
@@ -120,7 +120,10 @@ test("a flick scrolls on, a hold selects text, and the keyboard covers nothing",
   const dragged = (await pane.gets(/\t$/)).split("[<64;").length;
   // With no momentum, the same swipe would give the same number, or one more.
   await wheelReports(true, dragged + 1);
+});
 
+test("the keyboard covers neither the input nor the last line", async () => {
+  const { pane, page, grid } = await startPhone();
   await button(page, "Fit to this device").tap();
   await expect.poll(pane.size).toMatch(/^5\d/);
   const bottomOf = (box: { y: number; height: number }) => box.y + box.height;
