@@ -10,7 +10,14 @@ const MARKS = { pending: "[ ]", in_progress: "[▶]", completed: "[x]" };
 
 const store = new TodoStore(dataFolder());
 
-const listOf = ({ id, cwd }: Caller): StoredList => store.read(id) ?? emptyList(id, cwd);
+/** The ended list of a session that now runs in another process, which the server may not have seen. */
+function resumedList({ id, pid }: Caller): StoredList | undefined {
+  const ended = pid ? store.readEnded(id) : undefined;
+  return ended?.pid && ended.pid !== pid ? ended : undefined;
+}
+
+const listOf = (caller: Caller): StoredList =>
+  store.read(caller.id) ?? resumedList(caller) ?? emptyList(caller.id, caller.cwd);
 
 function print(steps: Step[], flags: TodoFlags): void {
   const todos = numbered(steps);
@@ -35,6 +42,7 @@ async function change(flags: TodoFlags, edit: (steps: Step[]) => Step[]): Promis
   if (flags.dryRun || dryRunFromEnvironment())
     return preview(listOf(caller), edit(listOf(caller).steps), flags);
   const steps = await store.locked(() => {
+    if (resumedList(caller)) store.resume(caller.id);
     const list = listOf(caller);
     const steps = edit(list.steps);
     const listName = listNameFromEnvironment() ?? list.listName;

@@ -43,7 +43,10 @@ export async function prune(hours: string, flags: TodoFlags): Promise<void> {
     const lists = leftOver();
     const changes = lists.flatMap((list) => previewChanges(list, []));
     const data = { dryRun: true, changes, pruned: lists.map(({ id }) => id) };
-    return report(flags, data, changes.join("\n") || "No list would be removed.");
+    report(flags, data, changes.join("\n") || "No list would be removed.");
+    // Naming those would mean waiting for Reminders.
+    if (!flags.json) console.error("Old items in the mirror, of sessions with no list here, would go too.");
+    return;
   }
   const pruned = await store.locked(() => {
     const ids = leftOver().map(({ id }) => id);

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { AppError } from "../../shared/errors.ts";
 import { DEFAULT_PRUNE_HOURS, MAX_TODO_CHARACTERS, MAX_TODOS } from "../../shared/todos/limits.ts";
 import { type JsonFlag, jsonOption } from "./output.ts";
 import type { SetupFlags } from "./todo-setup.ts";
@@ -9,6 +10,15 @@ export interface TodoFlags extends JsonFlag {
 }
 
 const actions = (): Promise<typeof import("./todo-actions.ts")> => import("./todo-actions.ts");
+
+/** "--force is ignored" is a todo, but "--dryrun" is a slip, unless it follows `--`. */
+function withoutSlips(texts: string[]): string[] {
+  const { argv } = process;
+  const typed = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
+  const slip = texts.find((text) => /^--?[a-z][\w=-]*$/i.test(text) && typed.includes(text));
+  if (!slip) return texts;
+  throw new AppError("bad_request", `There is no option ${slip}. If it is a todo, put -- before the todos.`);
+}
 
 export function addTodoCommands(program: Command): void {
   const todo = program
@@ -27,9 +37,10 @@ export function addTodoCommands(program: Command): void {
     .description("replace the list; a todo whose text is unchanged keeps its state")
     .argument(
       "<text...>",
-      `up to ${MAX_TODOS}, of ${MAX_TODO_CHARACTERS} characters each; after -- if one starts with -`,
+      `up to ${MAX_TODOS}, of ${MAX_TODO_CHARACTERS} characters each; after -- if one reads as an option`,
     )
-    .action(async (texts: string[]) => (await actions()).set(texts, flags()));
+    .allowUnknownOption()
+    .action(async (texts: string[]) => (await actions()).set(withoutSlips(texts), flags()));
   todo
     .command("doing")
     .description("make one todo the only one in progress")

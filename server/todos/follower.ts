@@ -44,7 +44,7 @@ export class Follower {
       this.#caughtUp.set(id, moment);
       if (before.get(id) === moment) continue;
       const record = await recoverTodos(id);
-      const resumed = !before.has(id) && this.#store.hasEnded(id);
+      const resumed = !before.has(id) && this.#store.readEnded(id);
       if (!record && !resumed) continue;
       await this.#store.locked(() => {
         if (resumed) this.#store.resume(id);

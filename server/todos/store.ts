@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import writeFileAtomic from "write-file-atomic";
@@ -105,17 +105,20 @@ export class TodoStore {
   /** Puts a list out of sight, where `resume` can find it. */
   end(id: string): void {
     const list = this.read(id);
-    if (list) save(this.#path(id, this.#endedFolder), { ...list, pid: null, sessionId: null });
+    if (list) save(this.#path(id, this.#endedFolder), list);
     this.remove(id);
     this.#forgetEnded(Date.now() - RESUMABLE_MS);
   }
 
-  hasEnded(id: string): boolean {
-    return existsSync(this.#path(id, this.#endedFolder));
+  /** As it was when it ended. */
+  readEnded(id: string): StoredList | undefined {
+    return load(this.#path(id, this.#endedFolder));
   }
 
   resume(id: string): void {
-    if (this.hasEnded(id) && !this.read(id)) renameSync(this.#path(id, this.#endedFolder), this.#path(id));
+    const list = this.readEnded(id);
+    if (list && !this.read(id)) this.write({ ...list, pid: null, sessionId: null });
+    rmSync(this.#path(id, this.#endedFolder), { force: true });
   }
 
   remove(id: string): void {

@@ -35,6 +35,10 @@ test("with no server, a list is set, advanced, shown and cleared", async () => {
   expect(await statuses()).toEqual(["completed", "pending", "in_progress", "pending"]);
   await todo("set", "--", ...AWKWARD, "--force");
   expect((await todo.show()).map(({ text }) => text)).toEqual([...AWKWARD, "--force"]);
+  const dashed = ["a", "- a bullet", "--json is ignored", "-h fails", "-1", "z"];
+  await todo("set", ...dashed, "--json");
+  expect(await todo("set", "a", "--dryrun")).toMatchObject(refused("no option --dryrun"));
+  expect((await todo.show()).map(({ text }) => text)).toEqual(dashed);
   expect((await todo("set", "\x1b[2Jwiped")).stdout).not.toContain("\x1b");
   expect((await todo("clear")).stdout).toBe("No todos.\n");
 });
@@ -89,6 +93,19 @@ test("the session comes from a hook's payload, then the flag, then the environme
   expect(await todo.show()).toEqual([]);
 });
 
+test("a resumed session has its list back with no server, and the process that ended it does not", async () => {
+  const { sandbox } = await start();
+  const [first, resumed] = ["100", "200"].map((CLAUDE_PID) => todoCommand(sandbox, { CLAUDE_PID }));
+  await first("set", "a", "b");
+  await first("done", "1");
+  await first("session-end");
+  expect(await first.show()).toEqual([]);
+  expect((await resumed("show")).stdout).toBe("1. [x] a\n2. [ ] b\n");
+  expect((await resumed("doing", "2")).stdout).toBe("1. [x] a\n2. [▶] b\n");
+  await resumed("session-end");
+  expect(await resumed.show()).toEqual([]);
+});
+
 test("commands that run at once lose no change", async () => {
   const { todo, statuses } = await start();
   const numbers = Array.from({ length: 12 }, (_, at) => String(at + 1));
@@ -109,6 +126,7 @@ test("a dry run prints what would change, and changes nothing", async () => {
   for (const args of [["clear"], ["session-end"], ["prune", "0"]]) {
     expect((await dry(...args)).stdout).toBe("Would remove [app·a1b2] a\nWould remove [app·a1b2] b\n");
   }
+  expect((await dry("prune")).stderr).toContain("would go too");
   expect(await statuses()).toEqual(["pending", "pending"]);
 });
 
