@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { type DAVResponse, davRequest, deleteObject, makeCalendar, propfind, updateObject } from "tsdav";
 import { AppError } from "../../shared/errors.ts";
-import { type Backend, type Change, type Found, LIST_COLOUR } from "../todos/reminder.ts";
+import { type Backend, type Change, type Found, folded, LIST_COLOUR } from "../todos/reminder.ts";
 import type { CalDavAccount } from "../todos/settings.ts";
 import { connectionTo } from "./connection.ts";
 import { blankTodo, readTodo, writeTodo } from "./vtodo.ts";
@@ -18,8 +18,6 @@ const CALENDAR = { "content-type": "text/calendar; charset=utf-8" };
 
 /** An element's text, which some servers wrap in CDATA. */
 const textOf = (element?: { _cdata?: string }): string => String(element?._cdata ?? element ?? "");
-
-const folded = (name: string): string => name.trim().normalize().toLowerCase();
 
 /** The same for the same name, so that a list is made once even if the reply is lost. */
 const folderFor = (list: string): string =>
@@ -86,10 +84,20 @@ export class CalDav implements Backend {
     throw new AppError("mirror_failed", `No CalDAV account was found at ${url}. ${fix}`);
   }
 
+  /** People give the bare host, as they do to an iPhone. RFC 6764 says where to look then. */
+  #principalUrl(): Promise<string> {
+    const at = (url: string): Promise<string> =>
+      this.#follow(url, "d:current-user-principal", "currentUserPrincipal");
+    return at(this.#url).catch((error: AppError) => {
+      if (error.code !== "mirror_failed") throw error;
+      return at(new URL("/.well-known/caldav", this.#url).href).catch((second: AppError) => {
+        throw second.code === "caldav_password" ? second : error;
+      });
+    });
+  }
+
   async #homeUrl(): Promise<string> {
-    if (this.#home) return this.#home;
-    const principal = await this.#follow(this.#url, "d:current-user-principal", "currentUserPrincipal");
-    this.#home = await this.#follow(principal, "c:calendar-home-set", "calendarHomeSet");
+    this.#home ??= await this.#follow(await this.#principalUrl(), "c:calendar-home-set", "calendarHomeSet");
     return this.#home;
   }
 

@@ -22,18 +22,22 @@ function refusal(method: string, status: number): AppError {
 /** A `fetch` that logs in, and turns every failure into an error that never holds the password. */
 export function connectionTo({ url, username, password }: CalDavAccount, stop: AbortSignal): typeof fetch {
   const authorization = `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`;
+  function requireOwnOrigin(address: string): void {
+    const { origin } = new URL(address);
+    if (origin === new URL(url).origin) return;
+    const fix = 'If you trust it with the password, make that "todos.caldav.url" in config.json.';
+    throw new AppError("mirror_failed", `The CalDAV server keeps its lists at ${origin}. ${fix}`);
+  }
   return async (target, init = {}) => {
-    const { origin } = new URL(String(target));
-    if (origin !== new URL(url).origin) {
-      const fix = 'If you trust it with the password, make that "todos.caldav.url" in config.json.';
-      throw new AppError("mirror_failed", `The CalDAV server keeps its lists at ${origin}. ${fix}`);
-    }
+    requireOwnOrigin(String(target));
     const headers = new Headers(init.headers);
     headers.set("authorization", authorization);
     stop.throwIfAborted();
     const signal = AbortSignal.timeout(CALDAV_TIMEOUT_MS);
     const response = await fetch(target, { ...init, headers, signal }).catch(unreachable);
     const body = await response.text().catch(unreachable);
+    // A redirect to another origin drops the login, which would pass for a wrong password.
+    requireOwnOrigin(response.url);
     if (!response.ok) throw refusal(init.method ?? "GET", response.status);
     return new Response(body || null, response);
   };

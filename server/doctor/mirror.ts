@@ -17,6 +17,11 @@ export function checkMirror({ kind, state, problem }: MirrorStatus): Finding {
       problem.message === fix ? undefined : problem.message,
     );
   }
-  if (state === "unused") return note("No todo has needed mirroring yet.");
+  if (state === "unused")
+    return note("No todo has needed mirroring yet. To try the mirror, choose Sync now under Todos.");
+  if (state === "behind") {
+    const hint = kind === "reminders" ? " If this lasts, macOS may be asking for permission on the Mac." : "";
+    return note(`The latest todos are not mirrored yet.${hint}`);
+  }
   return state === "dry-run" ? note("This is a dry run: nothing is written.") : ok("Todos are mirrored.");
 }

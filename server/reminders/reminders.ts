@@ -1,10 +1,14 @@
 import { z } from "zod";
 import { AppError } from "../../shared/errors.ts";
-import { MAX_CHANGES_PER_OSASCRIPT, OSASCRIPT_TIMEOUT_MS } from "../../shared/todos/limits.ts";
+import {
+  MAX_CHANGES_PER_OSASCRIPT,
+  MAX_OSASCRIPT_ARGUMENT_BYTES,
+  OSASCRIPT_TIMEOUT_MS,
+} from "../../shared/todos/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
 import { findProgram } from "../core/programs.ts";
 import { run } from "../core/run.ts";
-import { type Backend, LIST_COLOUR } from "../todos/reminder.ts";
+import { type Backend, type Change, LIST_COLOUR } from "../todos/reminder.ts";
 import SCRIPT from "./reminders.jxa.js?raw";
 
 type Osascript = (args: string[]) => Promise<string>;
@@ -41,15 +45,29 @@ function asArgument(request: object): string {
   return JSON.stringify(request).replace(/[^ -~]/g, escaped);
 }
 
+function* batches(changes: Change[]): Iterable<Change[]> {
+  let batch: Change[] = [];
+  let bytes = 0;
+  for (const change of changes) {
+    const size = asArgument(change).length;
+    const isFull = batch.length === MAX_CHANGES_PER_OSASCRIPT || bytes + size > MAX_OSASCRIPT_ARGUMENT_BYTES;
+    if (batch.length && isFull) {
+      yield batch;
+      [batch, bytes] = [[], 0];
+    }
+    batch.push(change);
+    bytes += size;
+  }
+  yield batch;
+}
+
 export function appleReminders(call: Osascript): Backend {
   const send = (request: object): Promise<string> =>
     call(["-l", "JavaScript", "-e", SCRIPT, asArgument(request)]);
   return {
     read: async (list) => Reminders.parse(JSON.parse(await send({ list }))),
     async write(list, changes) {
-      for (let at = 0; at < changes.length; at += MAX_CHANGES_PER_OSASCRIPT) {
-        await send({ list, colour: LIST_COLOUR, changes: changes.slice(at, at + MAX_CHANGES_PER_OSASCRIPT) });
-      }
+      for (const batch of batches(changes)) await send({ list, colour: LIST_COLOUR, changes: batch });
     },
   };
 }

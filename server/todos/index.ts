@@ -24,7 +24,6 @@ export function startTodos(core: Core, tracking: Tracking): Todos {
     mirror.runNow();
     return mirror.status();
   });
-  core.api.handle("GET /local/todos/mirror", mirror.status);
 
   return { mirrorStatus: mirror.status };
 }

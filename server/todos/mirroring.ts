@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { MirrorStatus } from "../../shared/todos/contract.ts";
 import type { Core } from "../core/core.ts";
+import { readTextIfExists } from "../core/files.ts";
+import { lastUrlPath } from "../tunnel/last-url.ts";
 import { dryRunFromEnvironment, listNameFromEnvironment } from "./environment.ts";
 import { Mirror, type MirrorHealth } from "./mirror.ts";
 import { type Backend, type Reminder, remindersOf } from "./reminder.ts";
@@ -29,7 +31,7 @@ export function startMirroring(core: Core, store: TodoStore): Mirroring {
   const ledger = new Ledger(core.home);
   const stop = new AbortController();
   let backend: Backend | undefined;
-  let publicUrl: string | null = null;
+  let publicUrl = core.config.tunnel === "none" ? undefined : readTextIfExists(lastUrlPath(core.home));
   let shown: { lists: StoredList[]; appUrl: string } | undefined;
   const state = kind === "off" ? "off" : "unused";
   let status: MirrorStatus = { id: "mirror", kind, listName, state, problem: null, retryAt: null };
@@ -58,9 +60,9 @@ export function startMirroring(core: Core, store: TodoStore): Mirroring {
   });
 
   function show(lists: StoredList[]): void {
-    // The last public address is kept while a tunnel is down, so that a blip rewrites no link.
+    // The last public address is kept while a tunnel is down or starting, so that a blip rewrites no link.
     publicUrl = core.addresses.publicUrl ?? publicUrl;
-    const appUrl = publicUrl ?? core.addresses.localUrl;
+    const appUrl = publicUrl || core.addresses.localUrl;
     if (kind === "off" || !core.addresses.port || (shown?.lists === lists && shown.appUrl === appUrl)) return;
     shown = { lists, appUrl };
     const reminders = new Map<string, Reminder[]>([[listName, []]]);

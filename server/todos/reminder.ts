@@ -28,6 +28,9 @@ export interface Backend {
   write(list: string, changes: Change[]): Promise<void>;
 }
 
+/** Names that differ only in letter case are one list, to Reminders as to a person. */
+export const folded = (name: string): string => name.trim().normalize().toLowerCase();
+
 /** The part of a key that names the session. */
 export const ownerOf = (sessionId: string): string => sessionId.slice(0, 8);
 

@@ -2,10 +2,11 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import type { AppError } from "../../shared/errors.ts";
 import { readTextIfExists } from "../core/files.ts";
 import { parseJson } from "../core/json.ts";
 import { describeChange, ownersOf, planChanges } from "./plan.ts";
-import type { Backend, Reminder } from "./reminder.ts";
+import { type Backend, folded, type Reminder } from "./reminder.ts";
 import type { Sweep } from "./store.ts";
 
 /** What the mirror should come to. */
@@ -15,49 +16,78 @@ export interface Goal {
   sweep?: Sweep;
 }
 
+const isSameList = (a: string, b: string): boolean => folded(a) === folded(b);
+
+const wantedIn = ({ reminders }: Goal, list: string): Reminder[] =>
+  [...reminders].flatMap(([name, wanted]) => (isSameList(name, list) ? wanted : []));
+
 const Entries = z.array(z.tuple([z.string(), z.array(z.string())]));
 
 /** Which sessions may have reminders in which list. It outlives their todos, and the server. */
 export class Ledger {
   readonly #path: string;
-  readonly #owners: Map<string, string[]>;
+  #entries: z.infer<typeof Entries>;
 
   constructor(home: string) {
     this.#path = join(home, "todos-mirrored.json");
-    this.#owners = new Map(parseJson(readTextIfExists(this.#path) ?? "", Entries));
+    this.#entries = parseJson(readTextIfExists(this.#path) ?? "", Entries) ?? [];
   }
 
   lists(): string[] {
-    return [...this.#owners.keys()];
+    return this.#entries.map(([name]) => name);
   }
 
   get(list: string): string[] {
-    return this.#owners.get(list) ?? [];
+    return this.#entries.flatMap(([name, owners]) => (isSameList(name, list) ? owners : []));
   }
 
   set(list: string, owners: string[]): void {
     if (isDeepStrictEqual(owners, this.get(list))) return;
-    const others = [...this.#owners].filter(([name]) => name !== list);
-    const entries = owners.length ? [...others, [list, owners]] : others;
+    const others = this.#entries.filter(([name]) => !isSameList(name, list));
+    const entries: typeof others = owners.length ? [...others, [list, owners]] : others;
     writeFileAtomic.sync(this.#path, JSON.stringify(entries), { mode: 0o600 });
-    if (owners.length) this.#owners.set(list, owners);
-    else this.#owners.delete(list);
+    this.#entries = entries;
   }
+}
+
+async function syncList(
+  backend: Backend,
+  ledger: Ledger,
+  goal: Goal,
+  list: string,
+  dryRun: boolean,
+): Promise<void> {
+  const wanted = wantedIn(goal, list);
+  const owners = [...new Set([...ledger.get(list), ...ownersOf(wanted)])];
+  const changes = planChanges(await backend.read(list), wanted, owners, goal.sweep);
+  if (dryRun) {
+    for (const change of changes) console.log(`${list}: ${describeChange(change)}`);
+    return;
+  }
+  // First, so that what a failed write leaves behind is known to be ours.
+  ledger.set(list, owners);
+  if (changes.length) await backend.write(list, changes);
+  ledger.set(list, ownersOf(wanted));
+}
+
+/** Each list once, however it is spelt. With none in use, the usual one shows whether the back end works. */
+function listsToRead(goal: Goal, ledger: Ledger): string[] {
+  const lists = [...goal.reminders.keys(), ...ledger.lists()].filter(
+    (list, at, all) => all.findIndex((other) => isSameList(other, list)) === at,
+  );
+  const inUse = lists.filter((list) => wantedIn(goal, list).length || ledger.get(list).length);
+  return inUse.length && !goal.sweep ? inUse : lists;
 }
 
 /** Reads each list and writes its differences. Cut short at any point, it is safe to run again. */
 export async function sync(backend: Backend, ledger: Ledger, goal: Goal, dryRun: boolean): Promise<void> {
-  for (const list of new Set([...goal.reminders.keys(), ...ledger.lists()])) {
-    const wanted = goal.reminders.get(list) ?? [];
-    const owners = [...new Set([...ledger.get(list), ...ownersOf(wanted)])];
-    const changes = planChanges(await backend.read(list), wanted, owners, goal.sweep);
-    if (dryRun) {
-      for (const change of changes) console.log(`${list}: ${describeChange(change)}`);
-      continue;
-    }
-    // First, so that what a failed write leaves behind is known to be ours.
-    ledger.set(list, owners);
-    if (changes.length) await backend.write(list, changes);
-    ledger.set(list, ownersOf(wanted));
+  let refusal: AppError | undefined;
+  for (const list of listsToRead(goal, ledger)) {
+    await syncList(backend, ledger, goal, list, dryRun).catch((error: AppError) => {
+      // One list may be read-only, and must not hold up the others. Any other failure is the whole back end's.
+      if (error.code !== "mirror_failed") throw error;
+      refusal ??= error;
+    });
   }
+  if (refusal) throw refusal;
 }

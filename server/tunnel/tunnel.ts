@@ -1,12 +1,12 @@
 import { EventEmitter } from "node:events";
 import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { TunnelKind, TunnelStatus } from "../../shared/tunnel/contract.ts";
 import { TUNNEL_TIMING } from "../../shared/tunnel/limits.ts";
 import type { Core } from "../core/core.ts";
 import { readTextIfExists } from "../core/files.ts";
 import type { Connector } from "./connector.ts";
+import { lastUrlPath } from "./last-url.ts";
 import { namedTunnel, requireNamedTunnel } from "./named.ts";
 import { quickTunnel } from "./quick.ts";
 import { type Progress, supervise } from "./supervisor.ts";
@@ -30,7 +30,7 @@ export class Tunnel extends EventEmitter<{ change: [TunnelStatus]; moved: [url: 
   constructor(core: Core) {
     super();
     this.#core = core;
-    this.#lastUrlPath = join(core.home, "last-public-url");
+    this.#lastUrlPath = lastUrlPath(core.home);
     this.#lastUrl = readTextIfExists(this.#lastUrlPath);
     this.status = { kind: "none", state: "off", url: core.addresses.publicUrl, problem: null };
     core.api.handle(["GET /api/tunnel", "GET /local/tunnel"], () => this.status);

@@ -48,5 +48,4 @@ export const TODO_ROUTES = {
   "GET /api/todos": { access: "view", reply: z.object({ lists: z.array(TodoList), mirror: MirrorStatus }) },
   /** Syncs now, even with no change or after a failure. The outcome follows on the link. */
   "POST /api/todos/mirror/retry": { access: "full", reply: MirrorStatus },
-  "GET /local/todos/mirror": { access: "local", reply: MirrorStatus },
 } as const satisfies RouteTable;

@@ -30,8 +30,11 @@ export const MIRROR_MAX_RETRY_MS = 120_000;
 /** Above the two minutes of an Apple event, during which macOS may be asking for the permission. */
 export const OSASCRIPT_TIMEOUT_MS = 130_000;
 
-/** At their longest, these fill two thirds of the 1 MB that macOS allows a command line. */
+/** Each is a few slow Apple events, and all must fit in one run's time. More take more runs. */
 export const MAX_CHANGES_PER_OSASCRIPT = 50;
+
+/** Of the changes in one run, well within what a command line holds. More take more runs. */
+export const MAX_OSASCRIPT_ARGUMENT_BYTES = 96 * 1024;
 
 /** For one request. A small server takes a few seconds over a list of thousands. */
 export const CALDAV_TIMEOUT_MS = 20_000;

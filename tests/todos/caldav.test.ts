@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { testSandbox } from "../support/deck.ts";
 import { startServer } from "../support/server.ts";
 import { PASSWORD, startRadicale, vtodo } from "./radicale.ts";
-import { AWKWARD, configure, mirrorIs, todoCommand } from "./support.ts";
+import { AWKWARD, configure, doctorOnMirror, mirrorIs, todoCommand } from "./support.ts";
 
 async function start(account = {}) {
   const sandbox = await testSandbox();
@@ -62,11 +62,41 @@ test("todos reach Radicale as typed, in an orange list, and edits by hand are re
   expect(radicale.titles()).toEqual(["[app·a1b2] anew"]);
 });
 
+test("a redirect elsewhere is named, a bare host is enough, and a read-only list holds up no other", async () => {
+  const { sandbox, radicale, phone, todo } = await start();
+  const failure = async () => {
+    await phone.post("/api/todos/mirror/retry");
+    return (await mirrorIs(phone, "failing", "mirror_failed")).problem.message;
+  };
+  radicale.link.answer = () => [301, { location: radicale.directUrl }];
+  expect(await failure()).toContain(`keeps its lists at ${radicale.directUrl}`);
+
+  await radicale.makeList("locked", "Claude Code");
+  radicale.link.answer = (method, path) => {
+    if (path === "/.well-known/caldav") return [301, { location: "/dev/" }];
+    if (path === "/") return [405];
+    return method === "PUT" && path.includes("/locked/") ? [403] : undefined;
+  };
+  await todo("set", "a");
+  await todoCommand(sandbox, { CC_TODO_LIST: "Work" })("set", "b", "--session", "ffff");
+  expect(await failure()).toContain("PUT with 403");
+  await expect.poll(() => radicale.titles("Work")).toEqual(["[app·ffff] b"]);
+});
+
 test("a wrong password and a server that is down are named with the fix, and the password never shows", async () => {
   const { sandbox, radicale, server, phone, todo } = await start({ password: "wr0ng-pass" });
   await todo("set", "a");
   const refused = await mirrorIs(phone, "failing", "caldav_password");
   expect(refused.problem.message).toContain("config.json");
+  expect(await doctorOnMirror(sandbox)).toMatchObject({ status: "warning", fix: refused.problem.message });
+  const reports = async () => [
+    server.output(),
+    await sandbox.pocketdeck("doctor"),
+    await sandbox.pocketdeck("doctor", "--json"),
+    (await phone.post("/api/todos/mirror/retry")).body,
+    (await phone.get("/api/todos")).body,
+  ];
+  const said: unknown[] = [refused, await reports()];
 
   await server.stop();
   configure(sandbox, { mirror: " CalDAV ", caldav: radicale.account });
@@ -74,6 +104,7 @@ test("a wrong password and a server that is down are named with the fix, and the
   await server.start();
   const down = await mirrorIs(phone, "failing", "caldav_unreachable");
   expect(down.problem.message).toContain("ECONNREFUSED");
+  said.push(down, await reports());
   await radicale.comeBack();
   await expect.poll(() => radicale.titles()).toEqual(["[app·a1b2] a"]);
 
@@ -81,9 +112,17 @@ test("a wrong password and a server that is down are named with the fix, and the
   configure(sandbox, { caldav: { ...radicale.account, url: `http://dev:wr0ng-pass@127.0.0.1:1` } });
   const { stderr } = await sandbox.pocketdeck("up", "--port", "0");
   expect(stderr).toContain('"todos.caldav.url": use "username" and "password"');
+  for (const password of ["wr0ng-pass", '"a\\qwr0ng-pass"', '"a"wr0ng-pass"', '["wr0ng-pass"]']) {
+    const caldav = `{"url": "${radicale.account.url}", "username": "dev", "password": ${password}}`;
+    sandbox.write(join(sandbox.dataDir, "config.json"), `{"todos": {"caldav": ${caldav}}}`);
+    const mistyped = await sandbox.pocketdeck("up", "--port", "0", "--tunnel", "none");
+    expect(mistyped.stderr).toContain("config.json, line 1");
+    said.push(mistyped);
+  }
+  said.push(await sandbox.pocketdeck("doctor", "--json"));
   const log = readFileSync(join(sandbox.dataDir, "logs", "server.log"), "utf8");
   expect(log).toContain("caldav_password");
-  const shown = JSON.stringify([log, stderr, server.output(), refused, down]);
+  const shown = JSON.stringify([log, stderr, server.output(), said]);
   for (const secret of [PASSWORD, "wr0ng-pass"]) {
     expect(shown).not.toContain(secret);
     expect(shown).not.toContain(Buffer.from(`dev:${secret}`).toString("base64"));

@@ -55,10 +55,17 @@ export async function startRadicale(sandbox: Sandbox) {
   await until(() => child.exitCode !== null || direct("PROPFIND", ""));
   if (child.exitCode !== null) throw new Error(`Radicale did not start:\n${await complaints}`);
 
-  const link = { methods: [] as string[], lose: (): "request" | "reply" | undefined => undefined };
+  const link = {
+    methods: [] as string[],
+    lose: (): "request" | "reply" | undefined => undefined,
+    /** A status and headers to answer with, in Radicale's place. */
+    answer: (_method: string, _path: string): [number, Record<string, string>?] | undefined => undefined,
+  };
   const relay = createServer((incoming, outgoing) => {
     const { method = "", url: path, headers } = incoming;
     link.methods.push(method);
+    const answer = link.answer(method, path);
+    if (answer) return void outgoing.writeHead(...answer).end();
     const lost = link.lose();
     if (lost === "request") return void outgoing.destroy();
     const onward = request({ host: "127.0.0.1", port, method, path, headers }, (reply) => {
@@ -100,6 +107,7 @@ export async function startRadicale(sandbox: Sandbox) {
 
   return {
     account: { url: `http://127.0.0.1:${relayPort}`, username: "dev", password: PASSWORD },
+    directUrl: `http://127.0.0.1:${port}`,
     link,
     direct,
     lists,

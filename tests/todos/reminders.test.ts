@@ -1,10 +1,12 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { appleReminders } from "../../server/reminders/reminders.ts";
+import { MAX_TODO_CHARACTERS } from "../../shared/todos/limits.ts";
 import { testSandbox } from "../support/deck.ts";
 import { startServer } from "../support/server.ts";
 import { until } from "../support/wait.ts";
 import { addReminder, emptyWorld, runOsascript } from "./reminders-model.mjs";
-import { AWKWARD, fakeReminders, mirrorIs, todoCommand } from "./support.ts";
+import { AWKWARD, doctorOnMirror, fakeReminders, mirrorIs, todoCommand } from "./support.ts";
 
 async function start({ settings = {}, env = {} } = {}) {
   const sandbox = await testSandbox({ env });
@@ -76,7 +78,7 @@ test("others' items are never touched, and prune takes only old ones of dead ses
 });
 
 test("a denial, a timeout, a hang and a stopped server hold no command up and lose no todo", async () => {
-  const { reminders, server, phone, todo } = await start();
+  const { sandbox, reminders, server, phone, todo } = await start();
   reminders.fail(-1743);
   await todo("set", "a", "b");
   expect((await mirrorIs(phone, "failing", "reminders_denied")).problem.message).toContain("Automation");
@@ -85,9 +87,14 @@ test("a denial, a timeout, a hang and a stopped server hold no command up and lo
   reminders.fail(null);
   await mirrorIs(phone, "current");
   expect(reminders.titles()).toEqual(["[app·a1b2] a", "[app·a1b2] b"]);
+  expect(await doctorOnMirror(sandbox)).toMatchObject({ status: "ok" });
 
   reminders.hang(true);
   await phone.post("/api/todos/mirror/retry");
+  expect(await doctorOnMirror(sandbox)).toMatchObject({
+    status: "note",
+    summary: expect.stringContaining("not mirrored yet"),
+  });
   expect((await todo("done", "1")).code).toBe(0);
   expect((await phone.get("/api/todos")).body.lists[0].todos[0].status).toBe("completed");
   await server.stop();
@@ -96,6 +103,42 @@ test("a denial, a timeout, a hang and a stopped server hold no command up and lo
   await todo("set", "c", "--session", "ffff");
   await server.start();
   await expect.poll(() => reminders.titles()).toEqual(["[app·ffff] c"]);
+});
+
+test("a list's name in another letter case is the same list, and one that is not in use is not read", async () => {
+  const { sandbox, reminders, phone } = await start();
+  const setIn = async (CC_TODO_LIST: string, text: string) => {
+    await todoCommand(sandbox, { CC_TODO_LIST })("set", text);
+    await mirrorIs(phone, "current");
+  };
+  await setIn("work", "a");
+  expect(reminders.world().runs).toBe(2);
+  await setIn("Work", "b");
+  expect(reminders.titles("work")).toEqual(["[app·a1b2] b"]);
+});
+
+test("a long list of the longest todos is written, and rewritten", async () => {
+  const { reminders, mirrored } = await start();
+  for (const emoji of ["😀", "😎"]) {
+    const texts = Array.from({ length: 30 }, () => emoji.repeat(MAX_TODO_CHARACTERS));
+    await mirrored("set", ...texts);
+    expect(reminders.titles()).toEqual(texts.map((text) => `[app·a1b2] ${text}`));
+  }
+});
+
+test("a restart rewrites no link while the tunnel is still down", async () => {
+  const sandbox = await testSandbox();
+  const reminders = fakeReminders(sandbox);
+  await todoCommand(sandbox)("set", "a");
+  const first = await startServer(sandbox, ["--public-url", "https://mac.example.com"]);
+  await mirrorIs(await first.pair(), "current");
+  await first.stop();
+  const { writes } = reminders.world();
+  sandbox.write(join(sandbox.bin, "tailscale"), "#!/bin/sh\nexit 1\n", 0o755);
+  await startServer(sandbox, ["--tunnel", "tailscale"]);
+  await until(async () => (await doctorOnMirror(sandbox)).status === "ok");
+  expect(reminders.world().writes).toBe(writes);
+  expect(reminders.items()[0].body).toBe("a1b2c3d4#1\nhttps://mac.example.com/todos");
 });
 
 test("a server in a dry run prints what would change, and writes nothing", async () => {

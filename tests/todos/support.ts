@@ -36,6 +36,12 @@ export function mirrorIs(phone: Client, state: string, code?: string) {
   });
 }
 
+/** What `pocketdeck doctor --json` says of the mirror. */
+export async function doctorOnMirror(sandbox: Sandbox) {
+  const { checks } = JSON.parse((await sandbox.pocketdeck("doctor", "--json")).stdout);
+  return checks.find(({ id }) => id === "reminders");
+}
+
 /** Makes the sandbox's stand-in `osascript` the mirror, and looks into its Reminders. */
 export function fakeReminders(sandbox: Sandbox, settings = {}) {
   const path = join(sandbox.home, "reminders.json");
