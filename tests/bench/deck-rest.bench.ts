@@ -1,73 +1,19 @@
-import type { Page } from "playwright-core";
 import { launchChromium } from "../support/browser.ts";
-import { startClaude } from "../support/claude.ts";
 import { createSandbox } from "../support/sandbox.ts";
-import { sleep, until } from "../support/wait.ts";
-import { numbered, openDesk } from "./desk.ts";
-import { type Figure, median } from "./figure.ts";
+import { sleep } from "../support/wait.ts";
+import { openDesk, startClaudes } from "./desk.ts";
+import type { Figure } from "./figure.ts";
 
 const SESSIONS = 8;
 const SETTLE_MS = 8000;
 const REST_MS = 30_000;
-const SWITCHES = 40;
-const FRAME_MS = 1000 / 60;
-
-/** In the page: from the key going down until a frame has been painted with that session's screen in it. */
-const timeSwitchTo = (folder: string) => `window.switched = new Promise((resolve) => {
-  window.onNextKey = ({ timeStamp }) => {
-    window.onNextKey = null;
-    const look = () => {
-      const rows = document.querySelector(".split[aria-current] .xterm-rows");
-      if (!rows?.textContent.includes("~/${folder}")) return requestAnimationFrame(look);
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => resolve(performance.now() - timeStamp);
-      port2.postMessage(0);
-    };
-    requestAnimationFrame(look);
-  };
-}), 0`;
-
-async function* measureSwitching(page: Page): AsyncIterable<Figure> {
-  const folders = await page.locator(".sidebar .whereabouts > .truncate").allInnerTexts();
-  async function switchTo(at: number): Promise<number> {
-    await page.keyboard.down("Alt");
-    await page.evaluate(timeSwitchTo(folders[at]));
-    await page.keyboard.press(`Digit${at + 1}`);
-    await page.keyboard.up("Alt");
-    const elapsed = await page.evaluate<number>("window.switched");
-    await sleep(150);
-    return elapsed;
-  }
-  for (const at of folders.keys()) await switchTo(at);
-  await until(async () => (await page.locator(".xterm").count()) === SESSIONS);
-  let connections = 0;
-  page.on("websocket", () => connections++);
-  const times: number[] = [];
-  for (let turn = 0; turn < SWITCHES; turn++) times.push(await switchTo(turn % SESSIONS));
-  yield {
-    measure: `new connections in ${SWITCHES} switches`,
-    value: connections,
-    unit: "",
-    target: { atMost: 0 },
-  };
-  yield {
-    measure: "switching to an open session, key to paint",
-    value: median(times),
-    unit: "ms",
-    against: { name: "one frame", value: FRAME_MS },
-    target: { times: 2 },
-  };
-}
 
 /** Eight real Claude Codes at their prompts, and one desktop page. */
 export default async function* (): AsyncIterable<Figure> {
   const [sandbox, browser] = await Promise.all([createSandbox(), launchChromium()]);
   try {
-    await sandbox.pocketdeck("hooks", "install");
-    const folders = numbered(SESSIONS).map((name) => sandbox.folder(name));
-    await Promise.all(folders.map((cwd) => sandbox.run("git", ["init"], { cwd })));
-    await Promise.all(folders.map((cwd) => startClaude(sandbox, { cwd })));
-    const { page, usage } = await openDesk(sandbox, browser, SESSIONS);
+    await startClaudes(sandbox, SESSIONS);
+    const { usage } = await openDesk(sandbox, browser, SESSIONS);
     await sleep(SETTLE_MS);
     const before = await usage();
     await sleep(REST_MS);
@@ -80,7 +26,6 @@ export default async function* (): AsyncIterable<Figure> {
       unit: "MB",
       target: { atMost: 120 },
     };
-    yield* measureSwitching(page);
   } finally {
     await browser.close();
     await sandbox.dispose();

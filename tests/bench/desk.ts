@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { pairByLink, SIZES } from "../support/browser.ts";
+import { startClaude } from "../support/claude.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { startServer } from "../support/server.ts";
 import { until } from "../support/wait.ts";
@@ -13,6 +14,14 @@ export interface Usage {
 }
 
 export const numbered = (count: number) => Array.from({ length: count }, (_, at) => `project-${at + 1}`);
+
+/** Real Claude Codes at their prompts, each in a repo of its own. */
+export async function startClaudes(sandbox: Sandbox, count: number): Promise<void> {
+  await sandbox.pocketdeck("hooks", "install");
+  const folders = numbered(count).map((name) => sandbox.folder(name));
+  await Promise.all(folders.map((cwd) => sandbox.run("git", ["init"], { cwd })));
+  await Promise.all(folders.map((cwd) => startClaude(sandbox, { cwd })));
+}
 
 /** The server, and a desktop page that lists its `count` sessions and has the first one's terminal open. */
 export async function openDesk(sandbox: Sandbox, browser: Browser, count: number) {
