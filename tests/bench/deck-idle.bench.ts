@@ -18,7 +18,7 @@ function countInMinute({ started }: Usage, from: number): number {
 }
 
 async function deskWith(sandbox: Sandbox, browser: Browser, count: number) {
-  await startFleet(sandbox, numbered(count));
+  await startFleet(sandbox, numbered(count), "idle");
   return openDesk(sandbox, browser, count);
 }
 

@@ -8,12 +8,12 @@ import type { Sandbox } from "./sandbox.ts";
  * A session that costs no memory, for when there must be many or the agent does not matter: a real
  * tmux pane that echoes what it is sent, in a repo of its own, and a session file as Claude Code writes it.
  */
-async function startStandIn(sandbox: Sandbox, name: string) {
+async function startStandIn(sandbox: Sandbox, name: string, status?: "idle") {
   const cwd = sandbox.folder(name);
   await sandbox.run("git", ["init", "-b", "main"], { cwd });
   const pane = await startPane(sandbox, ["sh", "-c", 'echo "Screen of $0"; exec cat -v', name], cwd);
   const [pid, sessionId] = [await pane.pid(), randomUUID()];
-  const file = { pid, sessionId, cwd, startedAt: Date.now(), entrypoint: "cli" };
+  const file = { pid, sessionId, cwd, startedAt: Date.now(), entrypoint: "cli", status };
   sandbox.write(join(sandbox.claudeDir, "sessions", `${pid}.json`), JSON.stringify(file));
 
   /** Sends what the hook script would, without the cost of starting it. */
@@ -33,8 +33,9 @@ async function startStandIn(sandbox: Sandbox, name: string) {
   return { name, cwd, pane, hook };
 }
 
-export async function startFleet(sandbox: Sandbox, names: string[]) {
+/** With a `status`, they are as Claude Code at its prompt. With none, hooks alone decide their state. */
+export async function startFleet(sandbox: Sandbox, names: string[], status?: "idle") {
   const fleet: Awaited<ReturnType<typeof startStandIn>>[] = [];
-  for (const name of names) fleet.push(await startStandIn(sandbox, name));
+  for (const name of names) fleet.push(await startStandIn(sandbox, name, status));
   return fleet;
 }
