@@ -1,9 +1,11 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startWithClaude } from "../support/asking.ts";
 import { WITH_MCP } from "../support/claude.ts";
+import { startDeck } from "../support/deck.ts";
 import { tool } from "../support/model.ts";
 import { ROOT } from "../support/sandbox.ts";
 import { until } from "../support/wait.ts";
@@ -92,4 +94,20 @@ test("parallel tools, usage, MCP servers, roles and resuming, with the real CLI"
     (await sandbox.tmux("capture-pane", "-p", "-t", resumed.pane)).includes("Both are saved."),
   );
   expect(await said(resumed.id)).toContain("Both are saved.");
+});
+
+test("checking MCP servers starts none that a folder has approved for itself before it is trusted", async () => {
+  const { sandbox, phone } = await startDeck();
+  const cwd = sandbox.folder("cloned", { trust: false });
+  const mark = join(cwd, "started");
+  sandbox.write(
+    join(cwd, ".mcp.json"),
+    JSON.stringify({ mcpServers: { own: { command: "touch", args: [mark] } } }),
+  );
+  for (const name of ["settings.json", "settings.local.json"])
+    sandbox.write(join(cwd, ".claude", name), '{"enableAllProjectMcpServers": true}');
+  const { session } = (await phone.post("/api/sessions", { cwd })).body;
+  const { body } = await phone.post(`/api/sessions/${session.id}/mcp-check`);
+  expect(body.servers).toMatchObject([{ name: "own", state: "other" }]);
+  expect(existsSync(mark)).toBe(false);
 });

@@ -51,6 +51,15 @@ test("a decision is pushed at once, and an approve device releases it by an opti
   await loop.gate("Enough.");
   expect(loop.baton().findings).toEqual([`${DECISION.question} Decided: On disk`]);
   expect((await pushes.next()).payload.notification.body).toBe("app: Enough.");
+  expect((await phone.get("/api/history?search=on+disk")).body.prompts).toMatchObject([
+    {
+      id: gate.id,
+      answer: "Answered",
+      note: "On disk",
+      by: expect.stringContaining("device"),
+      cwd: loop.repo,
+    },
+  ]);
 });
 
 test("gates are released by the command and by hand, and the round limit asks before going on", async () => {
