@@ -49,7 +49,10 @@ export function Card(props: CardProps): JSX.Element {
     <article class="card stack" classList={{ ended: Boolean(ending()) }} aria-label={props.item.title}>
       <header>
         <div class="card-origin">
-          <Show when={member("sessions", props.item.sessionId)} fallback={<span>Claude Code</span>}>
+          <Show
+            when={member("sessions", props.item.sessionId)}
+            fallback={<span>{props.item.kind === "gate" ? "Loop" : "Claude Code"}</span>}
+          >
             {(session) => (
               <a class="truncate" href={`/sessions/${session().id}`}>
                 <strong>{folderName(session().cwd)}</strong>
