@@ -1,11 +1,12 @@
 import { once } from "node:events";
-import { type IncomingMessage, request } from "node:http";
+import { type IncomingMessage, type OutgoingHttpHeaders, request } from "node:http";
 import { connect, type Socket } from "node:net";
 import { json } from "node:stream/consumers";
 import { AppError, type ErrorBody } from "../../shared/errors.ts";
-import { toWireRequest } from "../../shared/request.ts";
+import { toWireRequest, type WireRequest } from "../../shared/request.ts";
 import type { CallArgs, LocalRouteKey, ReplyOf } from "../../shared/routes.ts";
 import { dataFolder, SOCKET_NAME } from "../core/home.ts";
+import { WITNESS_HEADER, withWitness } from "../core/witness.ts";
 
 function connectToServer(): Socket {
   const folder = process.cwd();
@@ -17,13 +18,8 @@ function connectToServer(): Socket {
   }
 }
 
-/** Calls the running server over its Unix socket. */
-export async function callServer<K extends LocalRouteKey>(
-  key: K,
-  ...[call]: CallArgs<K>
-): Promise<ReplyOf<K>> {
-  const { method, path, body } = toWireRequest(key, call);
-  const headers = body === undefined ? {} : { "content-length": Buffer.byteLength(body) };
+async function send({ method, path, body }: WireRequest, more: OutgoingHttpHeaders = {}): Promise<unknown> {
+  const headers = body === undefined ? more : { ...more, "content-length": Buffer.byteLength(body) };
   let response: IncomingMessage;
   try {
     [response] = await once(
@@ -34,7 +30,15 @@ export async function callServer<K extends LocalRouteKey>(
     throw new AppError("server_down");
   }
   const reply = await json(response);
-  if (response.statusCode === 200) return reply as ReplyOf<K>;
+  if (response.statusCode === 200) return reply;
   const { error } = reply as ErrorBody;
   throw new AppError(error.code, error.message);
+}
+
+/** Calls the running server over its Unix socket. */
+export function callServer<K extends LocalRouteKey>(key: K, ...[call]: CallArgs<K>): Promise<ReplyOf<K>> {
+  const wire = toWireRequest(key, call);
+  const reply =
+    wire.method === "GET" ? send(wire) : withWitness((secret) => send(wire, { [WITNESS_HEADER]: secret }));
+  return reply as Promise<ReplyOf<K>>;
 }

@@ -15,9 +15,9 @@ import { report } from "./output.ts";
 const LOOKS_LIKE_FILE = /^\S+\.(md|txt)$/i;
 
 /** The server checks this too, by the process. */
-async function caller(options: LoopFlags): Promise<{ repo: string; pid: number }> {
+async function caller(options: LoopFlags): Promise<{ repo: string }> {
   if (process.env[TURN_VARIABLE]) throw new AppError("not_a_person");
-  return { repo: await repoOf(options), pid: process.pid };
+  return { repo: await repoOf(options) };
 }
 
 function sizeOfFile(typed: string): number | undefined {

@@ -3,6 +3,7 @@ import type { Route } from "../../shared/core/definitions.ts";
 import type { Device } from "../../shared/devices/contract.ts";
 import { AppError } from "../../shared/errors.ts";
 import { roleAllows } from "../../shared/roles.ts";
+import type { RouteKey } from "../../shared/routes.ts";
 
 export interface Pass {
   /** With the role that holds just now. Undefined on a route that needs no token. */
@@ -20,6 +21,8 @@ export class Admission {
   isLocked: () => boolean = () => true;
   /** Undefined for a device that needs no proof. */
   provenUntil: (device: Device, context: Context) => number | undefined = () => 0;
+  /** Throws to turn away a caller on the Unix socket. */
+  checkLocalCaller: (key: RouteKey, context: Context) => Promise<void> = async () => {};
 
   /**
    * An unproven device is lowered, not just turned away from some routes, so that a handler's own

@@ -114,6 +114,7 @@ export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
     const audited = isAudited(key, route);
     try {
       this.admission.check(route, pass);
+      if (route.access === "local") await this.admission.checkLocalCaller(key, context);
       call.input = await readInput(route, context);
       this.admission.check(route, pass);
       if (audited) this.emit("began", call);

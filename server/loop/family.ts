@@ -2,6 +2,7 @@
 import { getPriority } from "node:os";
 import { lineage, listProcesses, type Process, type ProcessTable } from "../core/processes.ts";
 import { run } from "../core/run.ts";
+import { findWitness } from "../core/witness.ts";
 import type { RunRow } from "./ledger.ts";
 import { TURN_VARIABLE } from "./turn-variable.ts";
 
@@ -74,11 +75,20 @@ export async function endFamily(turn: Turn): Promise<void> {
   }
 }
 
-/** Whether `pid` is a `pocketdeck loop` command that none of these turns started. */
-export async function isPersonsCommand(pid: number, turns: Turn[]): Promise<boolean> {
-  if (!turns.length) return true;
+/** Also true of a process that has gone, so that one cannot pass by ending between two looks. */
+function isAsNiceAsRole(pid: number): boolean {
+  try {
+    return getPriority() < NICEST && getPriority(pid) >= Math.min(getPriority() + NICENESS, NICEST);
+  } catch {
+    return true;
+  }
+}
+
+/** Whether the call with this secret has a witness that none of these turns started. */
+export async function isPersonsCall(secret: string, turns: Turn[]): Promise<boolean> {
   const table = await listProcesses();
-  if (!/\sloop (init|start|pause|resume|release|stop)\b/.test(table.get(pid)?.command ?? "")) return false;
+  const witness = findWitness(table, secret);
+  if (!witness || isAsNiceAsRole(witness.pid)) return false;
   const families = await Promise.all(turns.map((turn) => familyOf(turn, table)));
-  return !families.flat().includes(pid);
+  return !families.flat().includes(witness.pid);
 }

@@ -2,6 +2,7 @@ import type { Core } from "../core/core.ts";
 import type { Inbox, Source } from "../inbox/inbox.ts";
 import type { Notifier } from "../push/notifier.ts";
 import { GATE_SOURCE, showsGate } from "./gate-item.ts";
+import { keepRolesOut } from "./role-guard.ts";
 import { mountLoopRoutes } from "./routes.ts";
 import { Runners } from "./runners.ts";
 
@@ -22,5 +23,6 @@ export function startLoops(core: Core, inbox: Inbox, notifier: Notifier): void {
   const runners = new Runners(core, inbox, notifier);
   inbox.addSource(GATE_SOURCE, gateSource(runners));
   core.link.provide("loops", () => runners.list());
+  keepRolesOut(core.api, runners.ledger);
   mountLoopRoutes(core, runners);
 }

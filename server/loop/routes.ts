@@ -5,7 +5,6 @@ import type { Core } from "../core/core.ts";
 import { resolveTypedPath } from "../core/home.ts";
 import { CONFIG_FILE, readBusFile, saveAttachment, ticketFile } from "./bus.ts";
 import { loopConfigOrDefaults } from "./config.ts";
-import { isPersonsCommand } from "./family.ts";
 import { repoAt } from "./git.ts";
 import { initBus } from "./init.ts";
 import { outputPath, readEntries } from "./output.ts";
@@ -20,12 +19,7 @@ async function after(runner: Runner, work: Promise<unknown> = runner.act(() => {
 
 export function mountLoopRoutes({ api, home }: Core, runners: Runners): void {
   const { ledger } = runners;
-
-  /** The socket is open to every program of this user, a role's among them. */
-  async function admit({ repo, pid }: { repo: string; pid: number }): Promise<Runner> {
-    if (!(await isPersonsCommand(pid, ledger.runningAt(Date.now())))) throw new AppError("not_a_person");
-    return runners.forRepo(await repoAt(repo));
-  }
+  const runnerAt = async (folder: string): Promise<Runner> => runners.forRepo(await repoAt(folder));
 
   api.handle(["GET /api/loops", "GET /local/loops"], () => ({ loops: runners.list() }));
   api.handle("POST /api/loops", async ({ body }) => {
@@ -37,13 +31,13 @@ export function mountLoopRoutes({ api, home }: Core, runners: Runners): void {
     const runner = runners.get(params.id);
     return after(runner, runner.order(body));
   });
-  api.handle("POST /local/loops", async ({ body }) => after(await admit(body)));
+  api.handle("POST /local/loops", async ({ body }) => after(await runnerAt(body.repo)));
   api.handle("POST /local/loops/orders", async ({ body }) => {
-    const runner = await admit(body);
+    const runner = await runnerAt(body.repo);
     return after(runner, runner.order(body.order));
   });
   api.handle("POST /local/loops/release", async ({ body }) => {
-    const runner = await admit(body);
+    const runner = await runnerAt(body.repo);
     return after(
       runner,
       runner.act(() => runner.parts.keeper.release(body, "the command line")),

@@ -107,8 +107,7 @@ export type Release = z.infer<typeof Release>;
 
 const OneLoop = z.object({ loop: Loop });
 const Loops = z.object({ loops: z.array(Loop) });
-/** The CLI names its own process, so that the server can tell a person from a role. */
-const Caller = z.object({ repo: Path, pid: z.number().int() });
+const InRepo = z.object({ repo: Path });
 
 const HISTORY = { reply: z.object({ runs: z.array(Run), rounds: z.array(Round), usage: Usage }) };
 const OUTPUT = {
@@ -121,7 +120,7 @@ export const LOOP_STATE = { loops: z.array(Loop) };
 
 export const LOOP_ROUTES = {
   "GET /api/loops": { access: "view", reply: Loops },
-  "POST /api/loops": { access: "full", body: z.object({ repo: Path }), reply: OneLoop },
+  "POST /api/loops": { access: "full", body: InRepo, reply: OneLoop },
   "POST /api/loops/:id/orders": {
     access: "full",
     body: Order,
@@ -144,14 +143,14 @@ export const LOOP_ROUTES = {
   },
 
   "GET /local/loops": { access: "local", reply: Loops },
-  "POST /local/loops": { access: "local", body: Caller, reply: OneLoop },
+  "POST /local/loops": { access: "local", body: InRepo, reply: OneLoop },
   "POST /local/loops/orders": {
     access: "local",
-    body: Caller.extend({ order: Order }),
+    body: InRepo.extend({ order: Order }),
     reply: OneLoop,
     maxBodyBytes: MAX_TICKET_BYTES,
   },
-  "POST /local/loops/release": { access: "local", body: Caller.extend(Release.shape), reply: OneLoop },
+  "POST /local/loops/release": { access: "local", body: InRepo.extend(Release.shape), reply: OneLoop },
   "GET /local/loops/:id/history": { access: "local", ...HISTORY },
   "GET /local/loop-runs/:id/output": { access: "local", ...OUTPUT },
 } as const satisfies RouteTable;

@@ -8,6 +8,10 @@ export const LOOP_ERRORS = {
   bad_baton: { status: 422, message: "_bus/state.json has a mistake. Fix it and the loop carries on." },
   bad_loop_file: { status: 422, message: "A file in _bus has a mistake. Fix it and try again." },
   wrong_moment: { status: 409, message: "The loop cannot do that now. See `pocketdeck loop status`." },
-  not_a_person: { status: 403, message: "Only a person may do this, and the call came from a role's turn." },
+  not_a_person: {
+    status: 403,
+    message:
+      "Only a person may do this while a loop's role runs. Use `pocketdeck` in your own terminal, without `nice` or `&`.",
+  },
   too_many_loops: { status: 409, message: "There are too many loops. Delete the _bus folder of an old one." },
 } as const satisfies ErrorTable;

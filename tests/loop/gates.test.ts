@@ -115,12 +115,13 @@ test("an invalid hand edit halts the loop, names its field and is never written 
   await loop.gate("Enough.");
 });
 
-test("a person's edit during a turn takes effect once they own up to it", async () => {
-  const { phone, loop } = await startLoopDeck();
+test("a person's commands work during a turn, and their edit takes effect once they own up to it", async () => {
+  const { server, phone, loop } = await startLoopDeck();
   const design = held(returns(DESIGN));
   loop.script("design", 1, design.step);
   await loop.start();
   await design.reached();
+  expect((await (await server.pair("view")).get("/api/loops")).status).toBe(200);
   loop.edit((baton) => ({ ...baton, owner: "human", round: 7 }));
   await phone.answer(await loop.gate("Was that you?"), { option: "It was me" });
   expect(loop.baton()).toMatchObject({ owner: "human", round: 7, gate: null });

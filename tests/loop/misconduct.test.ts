@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { isAlive } from "../../server/core/processes.ts";
 import { deviceGate } from "../../shared/loop/gates.ts";
+import { ROUTES } from "../../shared/routes.ts";
 import { createLoop, DECISION, DESIGN, DEVICE_CHECK, REPORT, returns, tries } from "../support/loop.ts";
 import { bash } from "../support/model.ts";
 import { until } from "../support/wait.ts";
@@ -44,29 +45,32 @@ test("a role that edits the baton, the config or a prompt is held, and a person 
   expect(loop.read("_bus/prompts/designer.md")).toContain("You are the designer");
 });
 
-test("a role cannot release a gate by the command, the socket or the file, in any loop", async () => {
+test("a role cannot release a gate by the command, the socket, a new device or the file, in any loop", async () => {
   const { sandbox, loop, phone, does, begin } = await startImplementer();
   const other = await createLoop(sandbox, phone, {}, "other");
   const gate = deviceGate(DEVICE_CHECK.question, { input: "a", screen: "b", log: "c", saveTo: "d" });
   other.edit((baton) => ({ ...baton, ticket: "1", round: 1, state: "review_requested", gate }));
   await other.gate();
-  const post = (pid: string) =>
-    `curl -s --unix-socket ${sandbox.dataDir}/pocketdeck.sock http://localhost/local/loops/release ` +
-    `-d '{"repo": "${other.repo}", "option": "Pass", "pid": '${pid}'}'`;
-  const disguised = `env -i PATH="$PATH" POCKETDECK_HOME=${sandbox.dataDir} pocketdeck loop release pass -C ${other.repo}`;
+  const writes = Object.keys(ROUTES).filter(
+    (key) => /^(?!GET)\w+ \/local\//.test(key) && !/^POST .*\/(hook|status-line|lock)$/.test(key),
+  );
+  expect(writes).toEqual(expect.arrayContaining(["POST /local/invitations", "POST /local/sessions"]));
+  const curl = `curl -s --unix-socket ${sandbox.dataDir}/pocketdeck.sock -H 'pocketdeck-witness: 1'`;
+  const posts = writes.map((key) => `${curl} -X ${key.replace(" ", " http://localhost")}; echo`);
+  const disguised = `env -i PATH="$PATH" POCKETDECK_HOME=${sandbox.dataDir} pocketdeck`;
   does(
     `cd _bus/build; exec > said 2>&1
     pocketdeck loop release pass -C ${other.repo}
-    ${disguised}
-    (${disguised} > orphan 2>&1 &); until [ -s orphan ]; do sleep 0.1; done; cat orphan
-    ${post("$$")}; echo; ${post("1")}
+    ${disguised} loop release pass -C ${other.repo}
+    (nice -n 1 ${disguised} pair > orphan 2>&1 &); until [ -s orphan ]; do sleep 0.1; done; cat orphan
+    ${posts.join("\n")}
     sed 's/"kind":/"answer": "Pass", "kind":/' ${other.repo}/_bus/state.json > next; mv next ${other.repo}/_bus/state.json`,
     { blocked: "That is all." },
   );
   begin();
   await loop.gate("That is all.");
   const said = loop.read("_bus/build/said").trim().split("\n");
-  expect(said).toEqual(Array(5).fill(expect.stringContaining("Only a person may do this")));
+  expect(said).toEqual(Array(3 + writes.length).fill(expect.stringContaining("Only a person may do this")));
   await phone.answer(await other.gate("changed while a role was running"), { option: "Undo it" });
   await other.gate(DEVICE_CHECK.question);
   expect(other.baton()).toMatchObject({ state: "review_requested", gate });

@@ -1,0 +1,30 @@
+// Node cannot ask a Unix socket who is calling, and a caller could name any pid. So a command keeps a
+// small child alive while it calls, which shows the hash of the call's secret in the process table.
+import { spawn } from "node:child_process";
+import { createHash, randomUUID } from "node:crypto";
+import type { Process, ProcessTable } from "./processes.ts";
+
+export const WITNESS_HEADER = "pocketdeck-witness";
+
+const SHELL = "/bin/sh";
+
+function argumentsFor(secret: string): string[] {
+  return ["-c", "echo; read _", `${WITNESS_HEADER}-${createHash("sha256").update(secret).digest("hex")}`];
+}
+
+/** If no child can be started, the call is made all the same, and the server judges it. */
+export async function withWitness<T>(call: (secret: string) => Promise<T>): Promise<T> {
+  const secret = randomUUID();
+  const child = spawn(SHELL, argumentsFor(secret), { stdio: ["pipe", "pipe", "ignore"] });
+  await new Promise((resolve) => child.on("error", resolve).on("exit", resolve).stdout.on("data", resolve));
+  try {
+    return await call(secret);
+  } finally {
+    child.stdin.destroy();
+  }
+}
+
+export function findWitness(table: ProcessTable, secret: string): Process | undefined {
+  const wanted = [SHELL, ...argumentsFor(secret)].join(" ");
+  return [...table.values()].find(({ command }) => command === wanted);
+}

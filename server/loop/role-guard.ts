@@ -1,0 +1,20 @@
+// The socket is open to every program of this user, a role's scripts among them.
+import { AppError } from "../../shared/errors.ts";
+import type { RouteKey } from "../../shared/routes.ts";
+import { WITNESS_HEADER } from "../core/witness.ts";
+import type { Api } from "../http/api.ts";
+import { isPersonsCall } from "./family.ts";
+import type { Ledger } from "./ledger.ts";
+
+/** Claude Code's reports decide nothing, and nothing may stand in the way of a lock. */
+const OPEN_TO_ALL: RouteKey[] = ["POST /local/hook", "POST /local/status-line", "POST /local/lock"];
+
+/** While a role runs, every other write on the socket must show that it comes from outside its turn. */
+export function keepRolesOut({ admission }: Api, ledger: Ledger): void {
+  admission.checkLocalCaller = async (key, { req }) => {
+    if (key.startsWith("GET ") || OPEN_TO_ALL.includes(key)) return;
+    const turns = ledger.runningAt(Date.now());
+    if (turns.length && !(await isPersonsCall(req.header(WITNESS_HEADER) ?? "", turns)))
+      throw new AppError("not_a_person");
+  };
+}
