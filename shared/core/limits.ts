@@ -1,6 +1,7 @@
 /** Raised when a bundle that a phone has cached could misread the server. */
 export const PROTOCOL_VERSION = 1;
 
+/** Unless `--port` or config.json names another. */
 export const DEFAULT_PORT = 7420;
 
 /** Far above any answer or form. A route that takes files states its own. Past it: 413. */

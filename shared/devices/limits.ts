@@ -1,6 +1,10 @@
 /** Crockford's base 32: no I, L, O or U, so a misread letter still means one thing. */
 export const CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+
+/** 40 bits: quick to type, and beyond reach at the rate of guessing that is allowed. */
 export const CODE_LENGTH = 8;
+
+/** Time to fetch the phone and install the app. */
 export const CODE_LIFETIME_MS = 10 * 60_000;
 
 /** Past it, the oldest unused code stops working. */
@@ -13,6 +17,9 @@ export const WRONG_CODE_WINDOW_MS = 60_000;
 
 /** A device that stays away this long pairs again. */
 export const TOKEN_LIFETIME_S = 90 * 86_400;
+
+/** A token in use is replaced once it is this old. */
 export const TOKEN_RENEW_AFTER_S = 86_400;
 
+/** A few words. Past it: 400. */
 export const MAX_DEVICE_NAME_CHARACTERS = 80;

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isAlive } from "../../server/core/processes.ts";
 import { startPushService } from "../support/push-service.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { clientFor, startServer } from "../support/server.ts";
@@ -103,7 +104,8 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
     });
     await Promise.all(
       agents.map(async ({ takeTurn }) => {
-        while (begun < size.prompts * share) {
+        // Each lost prompt takes a long time to be given up on, and one is enough to fail.
+        while (begun < size.prompts * share && !ledger.asked.some(({ result }) => result?.by === "nobody")) {
           progress(++begun);
           await takeTurn(`p${begun}`, diceFor(seed, `p${begun}`));
         }
@@ -111,6 +113,7 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
     );
     playing = false;
     await Promise.all(upsetting);
+    if (!isAlive(server.pid())) throw new Error(`The server died by itself:\n${server.output()}`);
   }
   async function measureAtRest() {
     await Promise.all(devices.map((device) => device.settled()));
