@@ -55,9 +55,13 @@ export class Desk {
   restore(prompt: Prompt): void {
     // What happened while the server was down went unseen: a dialog that looks the same may be another.
     const { request } = prompt;
-    if (request.waitingSince !== null && movedOn(request, { status: this.session.status, now: Date.now() })) {
-      prompt.end("answered-elsewhere");
-    } else this.#prompts.push(prompt);
+    const { status } = this.session;
+    request.unproven = request.waitingSince === null && !request.hidden;
+    const over = request.unproven
+      ? !stillAsks(request, status)
+      : request.waitingSince !== null && movedOn(request, { status, now: Date.now() });
+    if (over) prompt.end("answered-elsewhere");
+    else this.#prompts.push(prompt);
   }
 
   /** Undefined for a request that no card can show whole, or that may be over. It is left to the screen. */
@@ -68,6 +72,8 @@ export class Desk {
     const started = this.#started.take(call, subagentId);
     const { status } = this.session;
     const late = event.askedBefore || Date.now() > event.askedBy + LAG_MS;
+    // A crash also lost the events that tell it from a like request after it. The screen needs none.
+    if (event.askedBefore && this.session.pane) return undefined;
     if ((late && !stillAsks(event, status)) || this.screenItem.hasAnswered(status)) return undefined;
     const crowded = this.#prompts.filter(({ pending }) => pending).length >= MAX_PENDING_PER_SESSION;
     if (crowded || Buffer.byteLength(JSON.stringify(call)) > MAX_DETAIL_BYTES) return undefined;
@@ -76,6 +82,7 @@ export class Desk {
       subagentId,
       callId: started?.callId ?? null,
       askedAt: Math.min(started?.at ?? event.askedBy, (late && status?.since) || Infinity),
+      askedBy: event.askedBy,
       seen: false,
       hidden: subagent !== null,
       waitingSince: null,

@@ -13,6 +13,10 @@ export interface Request {
   subagentId: string | null;
   /** Before this, its dialog cannot have been up. */
   askedAt: number;
+  /** By this, it had been asked. */
+  askedBy: number;
+  /** A crash came before it was tied to a spell of waiting. */
+  unproven?: boolean;
   /** Its dialog has been on the screen. */
   seen: boolean;
   /** A subagent's, with no dialog so far. In the background, none comes until the hook ends. */
@@ -74,6 +78,7 @@ export function judge(requests: Request[], sight: Sight): Verdict[] {
     // With another request's dialog up the file still says "waiting", and the dialog's count tells.
     if (dialog && shown.length)
       return inQueue > dialog.queued && (request.seen || request.replied || movedOn(request, sight));
+    if (request.unproven && !request.seen && dialog?.whole && dialog.queued === 1) return true;
     return status ? movedOn(request, sight) : request.seen && screen?.showing === "prompt";
   }
 

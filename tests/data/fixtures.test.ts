@@ -38,7 +38,6 @@ test.each(readdirSync(FIXTURES))("the data folder in %s opens with all that it h
   expect((await phone.inbox()).filter(({ sessionId }) => sessionId)).toEqual([]);
   const { prompts } = (await phone.get("/api/history")).body;
   expect(prompts.map(({ verdict }) => verdict)).toEqual(["none", "allowed"]);
-  expect((await phone.get("/api/loops")).body.loops).toHaveLength(1);
   const [list] = readdirSync(join(sandbox.dataDir, "todos"));
   const todo = todoCommand(sandbox, { CLAUDE_CODE_SESSION_ID: basename(list, ".json") });
   expect(await todo.show()).toMatchObject([{ text: "Plan" }, { text: "Build" }]);

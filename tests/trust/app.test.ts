@@ -2,11 +2,12 @@ import { expect, test } from "vitest";
 import { button, checkScreen, openTab, pairByLink, sees, startBrowser } from "../support/browser.ts";
 import { startDeck } from "../support/deck.ts";
 import { fakeAgent } from "../support/fake-agent.ts";
+import { until } from "../support/wait.ts";
 
 test.each(["phone", "tablet", "desktop"] as const)(
   "on a %s: a passkey is added and asked for, the log shows it, and a lock shuts the app",
   async (size) => {
-    const { sandbox, server } = await startDeck();
+    const { sandbox, server, phone } = await startDeck();
     const page = await (await startBrowser()).open(size);
     const devtools = await page.context().newCDPSession(page);
     await devtools.send("WebAuthn.enable");
@@ -50,6 +51,16 @@ test.each(["phone", "tablet", "desktop"] as const)(
     await checkScreen(page, `audit-${size}`);
     await page.getByLabel("Device").selectOption("My iPhone");
     await page.getByText("the desk").first().waitFor({ state: "detached" });
+
+    await loseProof();
+    const command = ["sh", "-c", "echo Ready to type; exec cat"];
+    const { session } = (await phone.post("/api/sessions", { cwd: sandbox.project, command })).body;
+    await page.goto(`${home}/sessions/${session.id}${size === "desktop" ? "" : "/terminal"}`);
+    await sees(page, "need your passkey");
+    await checkScreen(page, `terminal-unproven-${size}`);
+    expect(await sandbox.tmux("list-clients")).toBe("");
+    await button(page, "Use passkey").click();
+    await until(() => sandbox.tmux("list-clients"));
 
     await page.goto(`${home}/settings`);
     await button(page, "Lock").click();

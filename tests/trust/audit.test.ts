@@ -38,6 +38,23 @@ test("the log tells what a device did and tried, after it is revoked too, and ke
   expect(JSON.parse(older.stdout)).toMatchObject({ entries: [{ action: "Paired" }], more: false });
 });
 
+test("a save and a commit are logged by path and subject, without the file's content", async () => {
+  const { sandbox, phone } = await startDeck();
+  sandbox.write(`${sandbox.home}/.gitconfig`, "[user]\nname = Test\nemail = test@example.com\n");
+  await sandbox.run("git", ["init", sandbox.project]);
+  const { session } = (await phone.post("/api/sessions", { cwd: sandbox.project, command: ["cat"] })).body;
+  const base = `/api/sessions/${session.id}`;
+  await phone.request("PUT", `${base}/file?path=.env`, { content: "TOKEN=hunter2" });
+  const { files } = (await phone.get(`${base}/changes`)).body;
+  await phone.post(`${base}/commit`, { message: "Add settings\n\nWith a body.", files });
+
+  const { entries } = (await phone.get(`/api/audit?device=${phone.id}&limit=2`)).body;
+  expect(entries).toMatchObject([
+    { action: "Committed", detail: `Add settings · ${session.title}`, outcome: "ok" },
+    { action: "Saved a file", detail: `.env · ${session.title}`, outcome: "ok" },
+  ]);
+});
+
 test("old entries go, and a device that floods the log pushes out only its own", async () => {
   const db = openDatabase((await testSandbox()).home, expect.unreachable, `${ROOT}/migrations`);
   const add = db.$client.prepare(
