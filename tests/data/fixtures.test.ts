@@ -27,6 +27,10 @@ test.each(readdirSync(FIXTURES))("the data folder in %s opens with all that it h
   expect(countRows(sandbox.dataDir)).toMatchObject(facts.rows);
 
   sandbox.env.NODE_OPTIONS = `--require=${sandbox.write(join(sandbox.root, "clock.cjs"), clockAt(facts.madeAt))}`;
+  const [list] = readdirSync(join(sandbox.dataDir, "todos"));
+  const todo = todoCommand(sandbox, { CLAUDE_CODE_SESSION_ID: basename(list, ".json") });
+  expect(await todo.show()).toMatchObject([{ text: "Plan" }, { text: "Build" }]);
+
   const phone = clientFor((await startServer(sandbox)).url, facts.cookie);
   for (const [path, reply] of Object.entries(facts.replies)) {
     expect(await phone.get(`/api/${path}`), path).toMatchObject({ status: 200, body: reply });
@@ -38,7 +42,4 @@ test.each(readdirSync(FIXTURES))("the data folder in %s opens with all that it h
   expect((await phone.inbox()).filter(({ sessionId }) => sessionId)).toEqual([]);
   const { prompts } = (await phone.get("/api/history")).body;
   expect(prompts.map(({ verdict }) => verdict)).toEqual(["none", "allowed"]);
-  const [list] = readdirSync(join(sandbox.dataDir, "todos"));
-  const todo = todoCommand(sandbox, { CLAUDE_CODE_SESSION_ID: basename(list, ".json") });
-  expect(await todo.show()).toMatchObject([{ text: "Plan" }, { text: "Build" }]);
 });
