@@ -3,6 +3,7 @@ import type { Layout, Workspace } from "../../shared/deck/contract.ts";
 import { api } from "../api/client.ts";
 import { may } from "../api/device.ts";
 import { member } from "../link/store.ts";
+import { leaveEditor } from "../ui/unsaved.ts";
 import { closeTab, type Edit, EMPTY_LAYOUT, edited, focusedSplit, show } from "./layout.ts";
 import { chooseWorkspace, workspace, workspaceOf } from "./workspace.ts";
 
@@ -45,7 +46,17 @@ export async function saveLayouts(): Promise<void> {
   saving = false;
 }
 
+/** What the side panel shows. */
+function panelOf(layout: Layout): string {
+  return `${layout.panel.open} ${layout.panel.tab} ${focusedSplit(layout).sessionId}`;
+}
+
 export function arrange(...edits: Edit[]): void {
+  if (panelOf(edited(layout(), ...edits)) === panelOf(layout())) apply(edits);
+  else leaveEditor(() => apply(edits));
+}
+
+function apply(edits: Edit[]): void {
   const id = workspace()?.id;
   if (!id) return;
   const [before, after] = [layout(), edited(layout(), ...edits)];

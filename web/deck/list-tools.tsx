@@ -35,7 +35,11 @@ export function ListTools(props: ParentProps): JSX.Element {
         <div class="workspace-select">
           <select
             aria-label="Workspace"
-            onChange={({ currentTarget }) => switchWorkspace(currentTarget.value)}
+            onChange={({ currentTarget }) => {
+              switchWorkspace(currentTarget.value);
+              // Unsaved edits may have held the switch up.
+              currentTarget.value = workspace()?.id ?? "";
+            }}
           >
             <For each={allWorkspaces()}>
               {(one) => (

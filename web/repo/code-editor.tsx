@@ -59,6 +59,12 @@ interface CodeEditorProps {
   onEdit(text: Text): void;
 }
 
+/** On a phone, the keyboard would cover the file. */
+export function focusEditorIn(parent: Element): void {
+  const text = parent.querySelector(".repo-code")?.shadowRoot?.querySelector<HTMLElement>(".cm-content");
+  if (isDesktop()) text?.focus();
+}
+
 export function CodeEditor(props: CodeEditorProps): JSX.Element {
   let host!: HTMLDivElement;
   onMount(() => {

@@ -3,7 +3,6 @@ import type { Changes } from "../../shared/repo/model.ts";
 import type { Query } from "../api/requests.ts";
 import type { Stored } from "../ui/stored.ts";
 import type { Comments } from "./comments.ts";
-import type { Guard } from "./guard.ts";
 
 /** What the tabs of one session's panel share. */
 export interface Repo {
@@ -13,7 +12,6 @@ export interface Repo {
   comments: Comments;
   /** The file in the editor. */
   openPath: Stored<string | null>;
-  guard: Guard;
   edit(path: string): void;
 }
 

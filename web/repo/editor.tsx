@@ -6,15 +6,16 @@ import { imageType } from "../../shared/repo/images.ts";
 import { createAction } from "../api/requests.ts";
 import { Button } from "../ui/button.tsx";
 import { ErrorNotice, Notice } from "../ui/notice.tsx";
+import { guardUnsaved, leaveEditor } from "../ui/unsaved.ts";
 import { createBuffer } from "./buffer.ts";
-import { CodeEditor } from "./code-editor.tsx";
+import { CodeEditor, focusEditorIn } from "./code-editor.tsx";
 import { useRepo } from "./context.ts";
 import { ConflictDialog, LeaveDialog } from "./editor-dialogs.tsx";
 import { PathName } from "./parts.tsx";
 import { Picture } from "./picture.tsx";
 
 export function Editor(props: { path: string }): JSX.Element {
-  const { params, changes, openPath, guard } = useRepo();
+  const { params, changes, openPath } = useRepo();
   const { path } = props;
   let isPicked = Boolean(document.activeElement?.closest(".repo-finder"));
   const buffer = createBuffer(params.id, path, changes.reload);
@@ -28,11 +29,17 @@ export function Editor(props: { path: string }): JSX.Element {
   );
   createEffect(on(stamp, () => buffer.isDirty() || load.run()));
 
-  guard.set({ isDirty: buffer.isDirty, ask: (go) => setLeave(() => go) });
+  let section!: HTMLElement;
+  function ask(go: () => void): void {
+    // A dialog gives the keyboard back to where it was, and staying means staying here.
+    focusEditorIn(section);
+    setLeave(() => go);
+  }
+  guardUnsaved({ isDirty: buffer.isDirty, ask });
   useBeforeLeave((event) => {
-    if (!buffer.isDirty() || event.defaultPrevented) return;
+    if (!buffer.isDirty() || event.defaultPrevented || event.to === event.from.pathname) return;
     event.preventDefault();
-    setLeave(() => () => event.retry(true));
+    ask(() => event.retry(true));
   });
   const warn = (event: Event): unknown => buffer.isDirty() && event.preventDefault();
   const listening = new AbortController();
@@ -60,9 +67,9 @@ export function Editor(props: { path: string }): JSX.Element {
     load.run();
   }
   return (
-    <section class="repo-editor" aria-label="Editor">
+    <section ref={section} class="repo-editor" aria-label="Editor">
       <div class="repo-editor-head">
-        <Button variant="icon" aria-label="Close file" onClick={() => guard.pass(() => openPath[1](null))}>
+        <Button variant="icon" aria-label="Close file" onClick={() => leaveEditor(() => openPath[1](null))}>
           <ChevronLeft />
         </Button>
         <p>

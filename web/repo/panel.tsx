@@ -4,6 +4,7 @@ import GitBranch from "lucide-solid/icons/git-branch";
 import Lock from "lucide-solid/icons/lock";
 import {
   createEffect,
+  createMemo,
   createUniqueId,
   For,
   type JSX,
@@ -22,11 +23,11 @@ import { member } from "../link/store.ts";
 import { createDraft } from "../ui/draft.ts";
 import { ErrorNotice } from "../ui/notice.tsx";
 import { Empty, Loading } from "../ui/page.tsx";
+import { leaveEditor } from "../ui/unsaved.ts";
 import { ChangesTab } from "./changes-tab.tsx";
 import { CommentBar } from "./comment-bar.tsx";
 import { createComments } from "./comments.ts";
 import { type Repo, RepoContext } from "./context.ts";
-import { createGuard } from "./guard.ts";
 import { Advice } from "./parts.tsx";
 import { PrTab } from "./pr-tab.tsx";
 import { ReviewTab } from "./review-tab.tsx";
@@ -47,24 +48,23 @@ interface RepoPanelProps {
 function createRepo(id: string, showFiles: () => void): Repo {
   const params = { id };
   const openPath = createDraft<string | null>(`open-file:${id}`, null);
-  const guard = createGuard();
   const changes = createQuery(
     () => api("GET /api/sessions/:id/changes", { params, query: { recent: "true" } }),
     CHANGES_POLL_MS,
   );
   function edit(path: string): void {
-    if (path !== openPath[0]()) guard.pass(() => openPath[1](path));
+    if (path !== openPath[0]()) leaveEditor(() => openPath[1](path));
     showFiles();
   }
-  return { params, changes, openPath, guard, edit, comments: createComments(id) };
+  return { params, changes, openPath, edit, comments: createComments(id) };
 }
 
 function Panel(props: RepoPanelProps): JSX.Element {
   const repo = createRepo(props.sessionId, () => props.tab === "files" || props.onTab("files"));
   const { changes } = repo;
-  const shown = repo.guard.follow(() => props.tab, props.onTab);
+  const shown = createMemo(() => props.tab);
   const id = createUniqueId();
-  const choose = (tab: RepoTab): unknown => tab === shown() || repo.guard.pass(() => props.onTab(tab));
+  const choose = (tab: RepoTab): unknown => tab === shown() || props.onTab(tab);
   function moveBetweenTabs(event: KeyboardEvent): void {
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     const next = step && REPO_TABS.at((REPO_TABS.indexOf(shown()) + step) % REPO_TABS.length);
