@@ -9,6 +9,7 @@ import { AppError } from "../../shared/errors.ts";
 import type { Core } from "../core/core.ts";
 import { errorCode } from "../core/files.ts";
 import { SOCKET_NAME } from "../core/home.ts";
+import { ExplainingSocket } from "./explaining-socket.ts";
 
 // Longer than cloudflared's 90 s, so that it never reuses a connection just as it is closed.
 const KEEP_ALIVE_MS = 120_000;
@@ -22,7 +23,11 @@ function closeOnStop(core: Core, server: Server): void {
 
 export async function openTcpDoor(core: Core): Promise<void> {
   const { port } = core.config;
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES });
+  const sockets = new WebSocketServer({
+    noServer: true,
+    maxPayload: MAX_FRAME_BYTES,
+    WebSocket: ExplainingSocket,
+  });
   const server = createAdaptorServer({
     fetch: core.api.remote.fetch,
     websocket: { server: sockets },

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { PairingCodes } from "../../server/devices/codes.ts";
@@ -68,7 +69,10 @@ test("a frame past the limit closes only its socket, and a device has only so ma
   await openSocket(await server.pair("view"), "/api/link");
 
   const ping = '{"type":"ping"}';
+  const reasons = [0, 2].map((at) => once(links[at].socket, "close").then(([, reason]) => String(reason)));
   links[0].socket.send(ping.padEnd(MAX_FRAME_BYTES + 1));
+  links[2].socket.send(Buffer.from([0xff]), { binary: false });
+  expect(await Promise.all(reasons)).toEqual(["A frame is at most 256 KB.", "A text frame must be UTF-8."]);
   expect(await links[0].closed).toBe(1009);
   links[1].socket.send(ping.padEnd(MAX_FRAME_BYTES));
   await until(() => links[1].messages.some(({ type }) => type === "pong"));
