@@ -9,7 +9,7 @@ import { serviceStatus } from "../service/service.ts";
 import { findBrokenModule } from "../upkeep/native-modules.ts";
 import { check, type Finding, failed, note, ok, warning } from "./check.ts";
 import { checkHooksInstalled } from "./hooks.ts";
-import { checkClaude, checkGh, checkNode, checkTmux } from "./programs.ts";
+import { checkClaude, checkGh, checkGit, checkNode, checkTmux } from "./programs.ts";
 
 function tryConfig(home: string): Config | Error {
   try {
@@ -82,6 +82,7 @@ export function machineChecks(
       check("hooks", "Hooks", async () => checkHooksInstalled(home, await version)),
     ],
     beside: [
+      check("git", "git", checkGit),
       check("gh", "GitHub", checkGh),
       check("service", "Service", () => checkService(home, serverPid)),
     ],

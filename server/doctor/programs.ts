@@ -10,6 +10,9 @@ import { type Finding, failed, note, ok, warning } from "./check.ts";
 /** The first with `new-session -e` and `attach -f`. */
 const OLDEST_TMUX = "3.2";
 
+/** The first with `worktree list -z`. */
+const OLDEST_GIT = "2.36";
+
 export function checkNode(): Finding {
   const { node } = process.versions;
   if (!isAtLeast(node, OLDEST_NODE))
@@ -43,6 +46,16 @@ export function checkClaude(version: string | undefined): Finding {
   return isAtLeast(TESTED_VERSION, version)
     ? ok(`Claude Code ${version}.`)
     : note(`Claude Code ${version} is newer than ${TESTED_VERSION}, with which this pocketdeck was tested.`);
+}
+
+export async function checkGit(): Promise<Finding> {
+  const file = findProgram("git");
+  const fix = "Run `brew install git` or `apt install git`.";
+  if (!file) return warning("git was not found, so the repo panel and the loop do not work.", fix);
+  const [version = "0"] = /\d+(\.\d+)+/.exec(await run(file, ["--version"])) ?? [];
+  return isAtLeast(version, OLDEST_GIT)
+    ? ok(`git ${version}.`)
+    : warning(`git ${version} is older than ${OLDEST_GIT}, which the repo panel needs.`, fix, file);
 }
 
 export async function checkGh(): Promise<Finding> {

@@ -46,7 +46,7 @@ test("a healthy installation passes, and each broken link is named", async () =>
   const healthy = await doctor(sandbox, "--push");
   expect(healthy.checks.map(({ id, status }) => `${id} ${status}`).join(", ")).toBe(
     "node ok, tmux ok, claude ok, settings ok, database ok, hooks ok, socket ok, hooks-fire ok, address ok, " +
-      "push ok, reminders note, gh ok, service ok",
+      "push ok, reminders note, git ok, gh ok, service ok",
   );
   expect(pushes.received).toHaveLength(1);
   expect(await phone.sessions()).toEqual([]);
@@ -55,10 +55,12 @@ test("a healthy installation passes, and each broken link is named", async () =>
   edge.set("no-websockets");
   pushes.failures.push(403);
   standIn(sandbox, "gh", "exit 4");
+  standIn(sandbox, "git", "echo 'git version 2.30.1 (Apple Git-130)'");
   rmSync(join(sandbox.dataDir, "pocketdeck-hook.sh"));
   const broken = await doctor(sandbox, "--push");
   expect(broken.failures).toEqual(["hooks-fire", "address", "push"]);
   expect(broken.of.address.summary).toContain("WebSocket");
+  expect(broken.of.git.summary).toContain("git 2.30.1 is older than 2.36");
   expect(broken.of.gh.fix).toContain("gh auth login");
   expect((await sandbox.pocketdeck("doctor")).stdout).toContain(
     "Mina's iPhone: The push service answered 403",
