@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { type DAVResponse, davRequest, deleteObject, makeCalendar, propfind, updateObject } from "tsdav";
 import { AppError } from "../../shared/errors.ts";
-import { type Backend, type Change, type Found, folded, LIST_COLOUR } from "../todos/reminder.ts";
+import { type Backend, type Change, type Found, LIST_COLOUR, listKey } from "../todos/reminder.ts";
 import type { CalDavAccount } from "../todos/settings.ts";
 import { connectionTo } from "./connection.ts";
 import { blankTodo, readTodo, writeTodo } from "./vtodo.ts";
@@ -21,7 +21,7 @@ const textOf = (element?: { _cdata?: string }): string => String(element?._cdata
 
 /** The same for the same name, so that a list is made once even if the reply is lost. */
 const folderFor = (list: string): string =>
-  `pocketdeck-${createHash("sha256").update(folded(list)).digest("hex").slice(0, 12)}/`;
+  `pocketdeck-${createHash("sha256").update(listKey(list)).digest("hex").slice(0, 12)}/`;
 
 function holdsTodos({ props }: DAVResponse): boolean {
   const kinds = [props?.supportedCalendarComponentSet?.comp ?? []].flat();
@@ -107,7 +107,7 @@ export class CalDav implements Backend {
     const lists = (await propfind({ url, props, depth: "1", fetch: this.#fetch })).filter(holdsTodos);
     const match =
       lists.find(({ href }) => href?.endsWith(`/${folderFor(list)}`)) ??
-      lists.find(({ props }) => folded(textOf(props?.displayname)) === folded(list));
+      lists.find(({ props }) => listKey(textOf(props?.displayname)) === listKey(list));
     return match?.href && new URL(match.href.replace(/\/?$/, "/"), url).href;
   }
 

@@ -1,7 +1,7 @@
 import type { Core } from "./core.ts";
 import { storageFault } from "./storage-faults.ts";
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
 // Start-up and the first answers come first.
 const FIRST_AFTER_MS = 5000;

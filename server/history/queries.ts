@@ -4,11 +4,10 @@ import { folded } from "../../shared/folded.ts";
 import type { PastPrompt, WaitingDay } from "../../shared/history/contract.ts";
 import { CHART_DAYS, HISTORY_PAGE } from "../../shared/history/limits.ts";
 import type { ItemOf } from "../../shared/inbox/contract.ts";
+import { DAY_MS } from "../core/daily.ts";
 import type { Database } from "../core/database.ts";
 import { inboxItems } from "../inbox/tables.ts";
 import { history } from "./tables.ts";
-
-export const DAY_MS = 86_400_000;
 
 /** A search takes this many rows at a time, so that an answer never waits long behind it. */
 const ROWS_PER_TURN = 2000;

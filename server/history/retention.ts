@@ -1,8 +1,8 @@
 import { and, inArray, lt, lte, max } from "drizzle-orm";
 import { MAX_HISTORY_ITEMS } from "../../shared/history/limits.ts";
+import { DAY_MS } from "../core/daily.ts";
 import type { Database } from "../core/database.ts";
 import { inboxItems } from "../inbox/tables.ts";
-import { DAY_MS } from "./queries.ts";
 import { history } from "./tables.ts";
 
 /** Few enough to be deleted between two answers without either noticing. */

@@ -1,3 +1,4 @@
+import { folded } from "../../shared/folded.ts";
 import { printable } from "./edits.ts";
 import type { StoredList } from "./store.ts";
 
@@ -29,7 +30,7 @@ export interface Backend {
 }
 
 /** Names that differ only in letter case are one list, to Reminders as to a person. */
-export const folded = (name: string): string => name.trim().normalize().toLowerCase();
+export const listKey = (name: string): string => folded(name.trim());
 
 /** The part of a key that names the session. */
 export const ownerOf = (sessionId: string): string => sessionId.slice(0, 8);

@@ -6,7 +6,7 @@ import type { AppError } from "../../shared/errors.ts";
 import { readTextIfExists } from "../core/files.ts";
 import { parseJson } from "../core/json.ts";
 import { describeChange, ownersOf, planChanges } from "./plan.ts";
-import { type Backend, folded, type Reminder } from "./reminder.ts";
+import { type Backend, listKey, type Reminder } from "./reminder.ts";
 import type { Sweep } from "./store.ts";
 
 /** What the mirror should come to. */
@@ -16,7 +16,7 @@ export interface Goal {
   sweep?: Sweep;
 }
 
-const isSameList = (a: string, b: string): boolean => folded(a) === folded(b);
+const isSameList = (a: string, b: string): boolean => listKey(a) === listKey(b);
 
 const wantedIn = ({ reminders }: Goal, list: string): Reminder[] =>
   [...reminders].flatMap(([name, wanted]) => (isSameList(name, list) ? wanted : []));

@@ -16,12 +16,10 @@ import { type Delivery, describeDeliveries, OUTCOMES, sendToEach } from "./deliv
 import type { Closable } from "./overlay.tsx";
 import { oldestFirst, sessionsHere, workspaceOf } from "./workspace.ts";
 
-const newId = (): string => crypto.getRandomValues(new Uint32Array(3)).join("-");
-
 export function Broadcast(props: Closable): JSX.Element {
   const [text, setText] = createDraft("broadcast", "");
   // The id stays with its text, so that sending again after a failure reaches nobody twice.
-  let promptId = newId();
+  let promptId = crypto.randomUUID();
   const [chosen, setChosen] = createSignal<string[]>([]);
   const [deliveries, setDeliveries] = createStore<Record<string, Delivery>>({});
   const canReceive = ({ id, pane, state }: Session): boolean =>
@@ -36,7 +34,7 @@ export function Broadcast(props: Closable): JSX.Element {
     if (!due().length) setText("");
   });
   function write(typed: string): void {
-    promptId = newId();
+    promptId = crypto.randomUUID();
     setText(typed);
     setDeliveries(reconcile({}));
   }

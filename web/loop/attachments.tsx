@@ -3,8 +3,7 @@ import X from "lucide-solid/icons/x";
 import { For, type JSX } from "solid-js";
 import type { ItemOf } from "../../shared/inbox/contract.ts";
 import { MAX_ATTACHMENT_BYTES, MAX_LIST_LENGTH } from "../../shared/loop/limits.ts";
-import { toWireRequest } from "../../shared/request.ts";
-import { ApiError } from "../api/client.ts";
+import { upload } from "../api/client.ts";
 import { type Action, createAction } from "../api/requests.ts";
 import { Button } from "../ui/button.tsx";
 import { createDraft } from "../ui/draft.ts";
@@ -23,17 +22,13 @@ interface Attachments {
 }
 
 /** With no time limit: a photo can take minutes on a weak link. */
-async function upload(loopId: string, body: File): Promise<Attachment> {
+async function attach(loopId: string, body: File): Promise<Attachment> {
   const { name } = body;
   if (body.size > MAX_ATTACHMENT_BYTES)
     throw new Error(`${name} is larger than ${MAX_ATTACHMENT_BYTES / 2 ** 20} MB. Attach a part of it.`);
   const call = { params: { id: loopId }, query: { name } };
-  const { method, path } = toWireRequest("POST /api/loops/:id/attachments", call);
-  const reply = await fetch(path, { method, body })
-    .then((response) => response.json())
-    .catch(() => undefined);
-  if (!reply?.file) throw new ApiError(reply?.error?.code ? reply : undefined);
-  return { name, file: reply.file };
+  const { file } = await upload("POST /api/loops/:id/attachments", call, body);
+  return { name, file };
 }
 
 /** Each is sent as it is picked, and kept as a draft: iOS may reload the app on its way back from the camera. */
@@ -43,7 +38,7 @@ export function createAttachments({ id, detail }: ItemOf<"gate">): Attachments {
     if (list().length + files.length > MAX_LIST_LENGTH)
       throw new Error(`An answer takes ${MAX_LIST_LENGTH} files at most. Pick fewer.`);
     for (const file of files) {
-      const sent = await upload(detail.loopId, file);
+      const sent = await attach(detail.loopId, file);
       setList([...list(), sent]);
     }
   });

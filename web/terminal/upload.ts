@@ -1,14 +1,5 @@
-import { toWireRequest } from "../../shared/request.ts";
 import { MAX_UPLOAD_BYTES } from "../../shared/terminal/limits.ts";
-import { ApiError } from "../api/client.ts";
-
-async function upload(file: File): Promise<string> {
-  const { method, path } = toWireRequest("POST /api/uploads", { query: { name: file.name } });
-  const response = await fetch(path, { method, body: file }).catch(() => undefined);
-  const reply = await response?.json().catch(() => undefined);
-  if (!response?.ok || !reply) throw new ApiError(reply?.error?.code ? reply : undefined);
-  return reply.path;
-}
+import { upload } from "../api/client.ts";
 
 /** Stores files on the Mac. Each path is escaped as a terminal escapes a dropped file's. */
 export async function uploadFiles(files: File[]): Promise<string[]> {
@@ -16,8 +7,10 @@ export async function uploadFiles(files: File[]): Promise<string[]> {
   if (tooLarge) {
     throw new Error(`${tooLarge.name} is larger than ${MAX_UPLOAD_BYTES / 2 ** 20} MB, so nothing was sent.`);
   }
-  const paths = await Promise.all(files.map(upload));
-  return paths.map((path) => path.replace(/[^\p{L}\p{M}\p{N}/._-]/gu, "\\$&"));
+  const stored = await Promise.all(
+    files.map((file) => upload("POST /api/uploads", { query: { name: file.name } }, file)),
+  );
+  return stored.map(({ path }) => path.replace(/[^\p{L}\p{M}\p{N}/._-]/gu, "\\$&"));
 }
 
 /** Takes the files that are pasted or dropped on `element`. */
