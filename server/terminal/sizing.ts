@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Size } from "../../shared/terminal/contract.ts";
 import type { Reconciler } from "../sessions/reconciler.ts";
-import { readWindow, type TmuxClient } from "../tmux/client.ts";
+import { readWindow, type TmuxClient, viewersHaveFollowed } from "../tmux/client.ts";
 import type { Pane, PaneRef } from "../tmux/panes.ts";
 
 /** Who decides the window's size. Calls come one at a time. */
@@ -32,6 +32,11 @@ export function deskSizing(client: TmuxClient, hidden: boolean): Sizing {
 const RESIZE_TAKES_MS = 1500;
 
 const isSame = (a: Size, b: Size): boolean => a.columns === b.columns && a.rows === b.rows;
+
+async function settle(hasSettled: () => Promise<boolean>): Promise<void> {
+  const deadline = Date.now() + RESIZE_TAKES_MS;
+  while (Date.now() < deadline && !(await hasSettled())) await sleep(50);
+}
 
 /**
  * Follows the window's size, except while fitted. A fit sets no option: the viewer just counts as
@@ -70,6 +75,8 @@ export class ViewerSizing implements Sizing {
     if (!this.#fit) return;
     // With no other client, nothing else would bring the old size back.
     await this.#impose(this.#fit.before, false);
+    // Where there are only viewers, tmux takes the size from them, and one that lags would undo this.
+    await settle(() => viewersHaveFollowed(this.#pane));
     await this.#client.setSizing(false);
     this.#fit = undefined;
   }
@@ -92,8 +99,7 @@ export class ViewerSizing implements Sizing {
   /** Ends with a survey, from which other viewers of the window learn of its size. */
   async #impose(size: Size, fitted: boolean): Promise<void> {
     this.#resize(size, fitted);
-    const deadline = Date.now() + RESIZE_TAKES_MS;
-    while (Date.now() < deadline && !isSame((await readWindow(this.#pane)).size, size)) await sleep(50);
+    await settle(async () => isSame((await readWindow(this.#pane)).size, size));
     await this.#reconciler.survey();
   }
 

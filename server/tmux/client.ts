@@ -38,6 +38,16 @@ export async function readWindow({ socket, server, id }: PaneRef): Promise<PaneW
   };
 }
 
+/** Whether tmux has every viewer of the pane's window at that window's size. */
+export async function viewersHaveFollowed(pane: PaneRef): Promise<boolean> {
+  const { id, size } = await readWindow(pane);
+  const format = `#{${SEAT_OPTION}} #{window_id} #{client_width}x#{client_height}`;
+  const clients = (await tmux(pane.socket, [["list-clients", "-F", format]])).split("\n");
+  return clients
+    .filter((client) => client.startsWith(`viewer ${id} `))
+    .every((viewer) => viewer.endsWith(` ${size.columns}x${size.rows}`));
+}
+
 /** A desk gets all the windows of the pane's session, and the user's configuration as it is. */
 function deskCommands(name: string, window: PaneWindow, hidden: boolean): string[][] {
   const target = `=${name}:`;
