@@ -125,6 +125,8 @@ test("a tablet's wall is live, stays awake, enlarges a tile, and says when it is
     navigator.wakeLock.request = async () =>
       ({ released: ++(window as never as { locks: number }).locks > 0, release() {} }) as never;
   });
+  // A socket of the page that paired would never be reported as closed.
+  await page.goto("about:blank");
   const glances = [];
   page.on("websocket", (socket) => socket.url().endsWith("/glance") && glances.push(socket));
   await page.goto(server.url);
