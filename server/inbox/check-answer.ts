@@ -18,6 +18,10 @@ function questionsProblem(questions: Question[], answers: Answer["answers"]): st
 /** Why an answer does not fit an item, if it does not. */
 export function answerProblem(item: Item, answer: Answer): string | undefined {
   const { decision, message } = answer;
+  // Roles and records go by one of the two, so the other must not be what takes effect.
+  if (answer.option !== undefined && decision) return 'Send a "decision" or an "option", not both.';
+  if (answer.option !== undefined && item.kind !== "gate" && item.kind !== "dialog")
+    return 'Only a dialog or a gate takes an "option".';
   if (item.kind === "gate") return answer.option ? undefined : 'Send the label of an "option" of this gate.';
   if (answer.files?.length) return "Only a gate takes files. Answer without them.";
   if (message && item.path === "screen") return "A note cannot reach this prompt. Answer without one.";
@@ -32,7 +36,7 @@ export function answerProblem(item: Item, answer: Answer): string | undefined {
     case "question":
       return decision === "deny" ? undefined : questionsProblem(item.detail.questions, answer.answers);
     case "dialog":
-      return chosenOption(item.detail.options, answer)
+      return item.path === "none" || chosenOption(item.detail.options, answer)
         ? undefined
         : 'Send the label of an "option" of this dialog.';
   }

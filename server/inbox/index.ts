@@ -27,7 +27,7 @@ export function startInbox(core: Core): Inbox {
 
   async function send(item: Item, answer: Answer, device: Device): Promise<void> {
     const { id } = item;
-    const problem = item.path !== "none" && answerProblem(item, answer);
+    const problem = answerProblem(item, answer);
     if (problem) throw new AppError("bad_answer", problem);
     const deliver = await inbox.sourceOf(item)?.prepare(item, answer);
     if (

@@ -44,7 +44,8 @@ test("with no hooks, dialogs are answered by the meaning of their options, or no
   sandbox.model.script("Go on", bash("touch x"), bash("git tag v1"), ask(false), bash("touch no"));
   await pane.prompt("Go on");
   await pane.sees("Do you want");
-  const phone = await (await startServer(sandbox)).pair();
+  const server = await startServer(sandbox);
+  const [phone, approver] = [await server.pair(), await server.pair("approve")];
 
   const touch = await phone.item("Bash: touch x");
   expect(touch).toMatchObject({ path: "screen", detail: { always: null, action: { type: "screen" } } });
@@ -55,6 +56,10 @@ test("with no hooks, dialogs are answered by the meaning of their options, or no
 
   const tag = await phone.item("git tag v1");
   expect(tag.detail).toMatchObject({ always: { rules: ["git tag *"] } });
+  const option = /Yes, and don.t ask again for.*/.exec(await pane.screen())?.[0].trim();
+  expect(option).toContain("git tag");
+  for (const answer of [{ decision: "allow", option }, { option }])
+    expect((await approver.answer(tag, answer)).body.error.code).toBe("bad_answer");
   expect(await phone.answer(tag, { decision: "always" })).toMatchObject(taken);
 
   const question = await phone.item("Ask");
