@@ -57,6 +57,7 @@ export class Desk {
     const { request } = prompt;
     const { status } = this.session;
     request.unproven = request.waitingSince === null && !request.hidden;
+    prompt.awaitsHook = request.hidden;
     const over = request.unproven
       ? !stillAsks(request, status)
       : request.waitingSince !== null && movedOn(request, { status, now: Date.now() });
@@ -184,7 +185,8 @@ export class Desk {
     const identity = `${status?.since} ${dialogIn(sight)?.fingerprint}`;
     if (screen && identity !== this.shown.identity) this.shown = { identity, since: sight.now };
 
-    const open = this.#prompts.filter((prompt) => prompt.open);
+    for (const prompt of this.#prompts) if (prompt.awaitsHook && prompt.path !== "direct") prompt.end("gone");
+    const open = this.#prompts.filter((prompt) => prompt.open && !prompt.awaitsHook);
     for (const [at, verdict] of judge(
       open.map(({ request }) => request),
       sight,

@@ -30,6 +30,8 @@ export class Prompt {
   #sent: Sent | undefined;
   /** Its dialog, while that is on the screen. */
   dialog: Dialog | undefined;
+  /** It had no dialog when the server stopped, so only its hook can show that it still waits. */
+  awaitsHook = false;
   /** Nothing more is to be learnt of it. */
   finished = false;
 
@@ -61,6 +63,7 @@ export class Prompt {
   /** Holds the hook open. Resolves with what the script is to print. */
   hold(dropped: AbortSignal): Promise<string> {
     this.#reply(NO_DECISION);
+    this.awaitsHook = false;
     return new Promise((resolve) => {
       this.#hook = resolve;
       const onDrop = (): void => {

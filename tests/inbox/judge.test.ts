@@ -69,3 +69,36 @@ test("two requests for one command are both kept, and neither is given the dialo
     { over: false, dialog: undefined },
   ]);
 });
+
+test("a dialog is given to the file or URL that it asks about, whatever else it mentions", () => {
+  function owners(calls, ...sections) {
+    const { dialog } = dialogFor("", calls.length);
+    const shown = { ...dialog, heading: sections[0].split("\n")[0], text: sections.join(`\n${RULE}\n`) };
+    const requests = calls.map((call) => request("", { call }));
+    const screen = { showing: "dialog", dialog: shown };
+    return judge(requests, { now: later, status: waiting, screen }).map((verdict) => Boolean(verdict.dialog));
+  }
+  const edits = ["helpers.ts", "a.ts", "data.ts"].map((name) => ({
+    tool: "Edit",
+    input: { file_path: `/app/${name}` },
+  }));
+  const diff = '1 +import "./helpers.ts"; // data.ts';
+  expect(owners(edits, "Edit file\na.ts", diff, "Do you want to make this edit to a.ts?")).toEqual([
+    false,
+    true,
+    false,
+  ]);
+  expect(
+    owners(edits.slice(0, 2), "Edit file\ndata.ts", diff, "Do you want to make this edit to data.ts?"),
+  ).toEqual([false, false]);
+
+  const fetches = ["https://a.test/long", "https://a.test/"].map((url) => ({
+    tool: "WebFetch",
+    input: { url },
+  }));
+  const fields = "url: https://a.test/\nprompt: Like url: https://a.test/long prompt: this";
+  expect(owners(fetches, "Fetch", fields, "Do you want to allow Claude to fetch this content?")).toEqual([
+    false,
+    true,
+  ]);
+});

@@ -57,6 +57,13 @@ test("prompts pending together in one session are each answered on their own", a
   const { sandbox, model, phone, pane, play, state, statusOf } = await startWithClaude({ args: WITH_MCP });
   const waitFor = join(sandbox.root, "go");
   const titles = ["apples", "beans", "carrots"];
+  // Until Claude Code has read the server's list of tools, it calls them one at a time.
+  await until(async () => {
+    await play({ text: "Ready." });
+    await sleep(1000);
+    await state("idle");
+    return JSON.stringify(model.requests).includes("mcp__notes__save");
+  });
   await play({ tools: titles.map((title) => ({ name: "mcp__notes__save", input: { title, waitFor } })) });
   const items = await until(async () => (await phone.inbox()).length === 3 && phone.inbox());
   const screen = await pane.sees("1 of 3");
@@ -152,4 +159,23 @@ test("a prompt outlives kill -9 of the server, unless the terminal answered it m
   expect(await phone.answer(fresh, { decision: "allow" })).toMatchObject(taken);
   await state("idle");
   expect([made("first"), made("twice"), model.toolResults().length]).toEqual([false, true, 3]);
+});
+
+test("a held subagent's card is gone if its hook gave up while the server was down", async () => {
+  const { sandbox, server, model, phone, pane, play, statusOf } = await startWithClaude();
+  const write = (content: string) => tool("Write", { file_path: `${sandbox.project}/note.txt`, content });
+  model.script("Write twice", write("first words"), write("other words"));
+  const agent = { description: "Notes", prompt: "Write twice", subagent_type: "general-purpose" };
+  await play(tool("Agent", { ...agent, run_in_background: true }));
+  const held = await phone.item("note.txt");
+  await server.stop("SIGKILL");
+  await pane.sees("Do you want to create");
+  await sleep(1200);
+  await pane.press("1");
+  await pane.sees("Do you want to overwrite");
+  await server.start();
+
+  await expect.poll(() => statusOf(held)).toBe("gone");
+  await expect.poll(phone.inbox).toMatchObject([{ path: "screen" }]);
+  expect(JSON.stringify(await phone.inbox())).toContain("other words");
 });
