@@ -22,23 +22,24 @@ function normalise(typed: string): string {
 
 /** Single-use pairing codes, and the limit on guessing them. They are never written down. */
 export class PairingCodes {
-  #open: { code: string; role: Role; expiresAt: number }[] = [];
+  #open: { code: string; role: Role; expiresAt: number; issuer?: string }[] = [];
   #wrong: { address: string; at: number }[] = [];
 
-  issue(role: Role, now: number): { code: string; expiresAt: number } {
+  issue(role: Role, now: number, issuer?: string): { code: string; expiresAt: number } {
     const code = Array.from(
       { length: CODE_LENGTH },
       () => CODE_ALPHABET[randomInt(CODE_ALPHABET.length)],
     ).join("");
     const expiresAt = now + CODE_LIFETIME_MS;
-    this.#open = [...this.#open, { code, role, expiresAt }].slice(-MAX_OPEN_CODES);
+    this.#open = [...this.#open, { code, role, expiresAt, issuer }].slice(-MAX_OPEN_CODES);
     // Only the owner can ask for a code, and should not wait out a stranger's guesses.
     this.#wrong = [];
     return { code: `${code.slice(0, 4)}-${code.slice(4)}`, expiresAt };
   }
 
-  withdraw(): void {
-    this.#open = [];
+  /** All of them, or those that one device asked for. */
+  withdraw(issuer?: string): void {
+    this.#open = this.#open.filter((open) => issuer !== undefined && open.issuer !== issuer);
   }
 
   redeem(typed: string, address: string, now: number): Role {

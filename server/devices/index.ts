@@ -24,8 +24,8 @@ export function startDevices(core: Core): Pairing {
   const tokens = new Tokens(core);
   const codes = new PairingCodes();
 
-  const invite = (role: Role): Invitation => {
-    const { code, expiresAt } = codes.issue(role, Date.now());
+  const invite = (role: Role, issuer?: string): Invitation => {
+    const { code, expiresAt } = codes.issue(role, Date.now(), issuer);
     return { code, url: `${addresses.bestUrl}/pair#${code}`, expiresAt };
   };
 
@@ -38,7 +38,10 @@ export function startDevices(core: Core): Pairing {
     devices.markSeen(device);
     return device;
   };
-  devices.on("revoked", ({ id }) => api.sockets.revoke(id));
+  devices.on("revoked", ({ id }) => {
+    api.sockets.revoke(id);
+    codes.withdraw(id);
+  });
 
   api.handle("POST /api/pair", async ({ body, context }) => {
     const device = devices.add(body.name, codes.redeem(body.code, claimedAddress(context), Date.now()));
@@ -51,7 +54,8 @@ export function startDevices(core: Core): Pairing {
     tokens.forget(context);
     return { ok: true };
   });
-  api.handle(["POST /api/invitations", "POST /local/invitations"], ({ body }) => invite(body.role));
+  api.handle("POST /api/invitations", ({ body, device }) => invite(body.role, device.id));
+  api.handle("POST /local/invitations", ({ body }) => invite(body.role));
   api.handle(["GET /api/devices", "GET /local/devices"], () => ({ devices: devices.list() }));
   api.handle(["PATCH /api/devices/:id", "PATCH /local/devices/:id"], ({ params, body }) => ({
     device: devices.rename(params.id, body.name),

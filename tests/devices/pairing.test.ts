@@ -84,8 +84,13 @@ test("a token is renewed in use, and revoking ends it and its sockets", async ()
   const socket = phone.socket("/api/link");
   await once(socket, "message");
   const closed = once(socket, "close");
+  const invitations = [(await phone.post("/api/invitations", { role: "full" })).body, await server.invite()];
   await sandbox.pocketdeck("devices", "revoke", phone.id);
   expect((await closed)[0]).toBe(CLOSE_CODES.revoked);
+  const [byRevoked, byDesk] = await Promise.all(
+    invitations.map(({ code }) => clientFor(server.url).post("/api/pair", { code, name: "New" })),
+  );
+  expect([byRevoked.body.error?.code, byDesk.status]).toEqual(["wrong_code", 200]);
   expect((await phone.get("/api/me")).status).toBe(401);
   expect(await sandbox.pocketdeck("devices", "revoke", phone.id)).toMatchObject({
     code: 1,
