@@ -5,7 +5,11 @@ import type { Answer, AnswerPath, Card, Item, Outcome } from "../../shared/inbox
 import { BY_RULE } from "../../shared/rules/describe.ts";
 import type { Core } from "../core/core.ts";
 import { newId } from "../core/ids.ts";
+import { ifThereIsRoom } from "../core/storage-faults.ts";
 import { inboxItems } from "./tables.ts";
+
+/** On a full disk. Nothing else would tell of the end again. */
+const RETRY_CLOSE_MS = 1000;
 
 type Row = typeof inboxItems.$inferSelect;
 
@@ -122,7 +126,11 @@ export class Inbox extends EventEmitter<Events> {
 
   /** Ends a pending item that was not answered here. */
   close(id: string, status: "answered-elsewhere" | "gone"): void {
-    this.#end(this.#change(id, "pending", { status, endedAt: Date.now(), memo: null }));
+    const stored = ifThereIsRoom(() => [
+      this.#change(id, "pending", { status, endedAt: Date.now(), memo: null }),
+    ]);
+    if (stored) this.#end(stored[0]);
+    else setTimeout(() => this.close(id, status), RETRY_CLOSE_MS).unref();
   }
 
   /** True for the first answer only. */

@@ -8,6 +8,7 @@ import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
 import type { Core } from "../core/core.ts";
 import { newId } from "../core/ids.ts";
+import { ifThereIsRoom } from "../core/storage-faults.ts";
 import type { PaneRef } from "../tmux/panes.ts";
 import { type Evidence, READY, standingOf } from "./state.ts";
 import { type SessionRow, sessions } from "./tables.ts";
@@ -29,7 +30,7 @@ export interface Tracked extends Readonly<Facts> {
   readonly view: Session;
 }
 
-type Entry = Facts & { id: string; view: Session; saved?: SessionRow };
+type Entry = Facts & { id: string; view: Session; saved?: SessionRow; lackedRoom?: boolean };
 
 const UNKNOWN = {
   name: null,
@@ -146,8 +147,13 @@ export class Sessions extends EventEmitter<{
       since: standing.state === entry.view.state ? entry.view.since : at,
     };
     const row: SessionRow = { ...view, name, pane, process, conversationId, transcriptPath, listed: true };
-    if (isDeepStrictEqual(row, entry.saved)) return;
-    this.#core.db.insert(sessions).values(row).onConflictDoUpdate({ target: sessions.id, set: row }).run();
+    if (isDeepStrictEqual(row, entry.saved) && !entry.lackedRoom) return;
+    const upsert = this.#core.db
+      .insert(sessions)
+      .values(row)
+      .onConflictDoUpdate({ target: sessions.id, set: row });
+    // A state is true whether or not it can be stored. The next update tries again.
+    entry.lackedRoom = !ifThereIsRoom(() => upsert.run());
     entry.saved = row;
     entry.view = view;
     if (!isDeepStrictEqual(view, before)) this.#core.link.put("sessions", view);

@@ -36,6 +36,15 @@ test.runIf(process.platform === "linux")(
     expect((await asked).stdout).toContain('"deny"');
     await rename("Saved");
 
+    const last = agent.ask("make again");
+    const { sessionId } = await phone.item("make again");
+    await limitFiles("1");
+    await agent.send("SessionEnd", { reason: "other" });
+    await phone.session({ id: sessionId as string, state: "ended" });
+    expect((await last).stdout).toBe("");
+    await limitFiles("unlimited");
+    await expect.poll(phone.inbox).toEqual([]);
+
     await limitFiles("1");
     await rename("Unsaved");
     await server.stop("SIGKILL");
