@@ -1,13 +1,13 @@
-import type { Action, Card, PermissionDetail } from "../../shared/inbox/contract.ts";
+import type { Card, PermissionDetail } from "../../shared/inbox/contract.ts";
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
-import { fileChangeOf } from "./file-change.ts";
+import { fileChangeOf, type Shown } from "./file-change.ts";
 import type { ToolCall } from "./hook-events.ts";
 import { describeLastingRules } from "./lasting-rules.ts";
 import type { Dialog } from "./screen.ts";
 import { describeCall, planOf, questionsOf } from "./tools.ts";
 
-function actionOf(call: ToolCall): { action: Action; covers: string[] } {
+function actionOf(call: ToolCall): Shown {
   const { command, url } = call.input;
   if (call.tool === "Bash" && typeof command === "string") {
     return { action: { type: "command", command }, covers: ["command", "description"] };
@@ -25,7 +25,7 @@ export function cardForCall(call: ToolCall, agent: string | null): Card {
   const markdown = planOf(call);
   if (markdown !== undefined) return { kind: "plan", title, detail: { markdown } };
 
-  const { action, covers } = actionOf(call);
+  const { action, covers, caveats = [] } = actionOf(call);
   const { description } = call.input;
   const fields = Object.entries(call.input)
     .filter(([name]) => !covers.includes(name))
@@ -38,7 +38,7 @@ export function cardForCall(call: ToolCall, agent: string | null): Card {
     description: covers.includes("description") && typeof description === "string" ? description : null,
     agent,
     action,
-    fields,
+    fields: [...fields, ...caveats],
     always: describeLastingRules(call),
   };
   return { kind: "permission", title, detail };

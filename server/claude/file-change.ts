@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { hunksBetween } from "../../shared/hunks.ts";
-import type { Action } from "../../shared/inbox/contract.ts";
+import type { Action, PermissionDetail } from "../../shared/inbox/contract.ts";
 import { MAX_DETAIL_BYTES } from "../../shared/inbox/limits.ts";
 import type { ToolCall } from "./hook-events.ts";
 
@@ -25,8 +25,21 @@ function current(path: string): { text: string | null } | undefined {
   }
 }
 
-/** The diff that a call will make, and the keys of its input that the diff accounts for. */
-export function fileChangeOf({ tool, input }: ToolCall): { action: Action; covers: string[] } | undefined {
+export interface Shown {
+  action: Action;
+  /** The keys of the call's input that the action accounts for. */
+  covers: string[];
+  /** What the action cannot show. */
+  caveats?: PermissionDetail["fields"];
+}
+
+const UNSEEN = {
+  name: "present content",
+  value: "Too large or unreadable to show. All of it will be replaced.",
+};
+
+/** The diff that a call will make. */
+export function fileChangeOf({ tool, input }: ToolCall): Shown | undefined {
   const write = tool === "Write" && Write.safeParse(input).data;
   if (write) {
     const file = current(write.file_path);
@@ -37,7 +50,7 @@ export function fileChangeOf({ tool, input }: ToolCall): { action: Action; cover
       change: file ? "overwrite" : "create",
       hunks,
     };
-    return { action, covers: Object.keys(write) };
+    return { action, covers: Object.keys(write), caveats: file?.text === null ? [UNSEEN] : [] };
   }
   const edit = tool === "Edit" && Edit.safeParse(input).data;
   if (!edit) return undefined;

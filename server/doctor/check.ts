@@ -27,7 +27,7 @@ export async function check(
 ): Promise<Check> {
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<Finding>((resolve) => {
-    const finding = warning(`No answer within ${CHECK_TIMEOUT_MS / 1000} s.`, "Run the check again.");
+    const finding = failed(`No answer within ${CHECK_TIMEOUT_MS / 1000} s.`, "Run the check again.");
     timer = setTimeout(resolve, CHECK_TIMEOUT_MS, finding);
   });
   try {

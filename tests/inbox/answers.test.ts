@@ -1,8 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { cardForCall } from "../../server/claude/cards.ts";
+import { MAX_DETAIL_BYTES } from "../../shared/inbox/limits.ts";
 import { startWithClaude } from "../support/asking.ts";
 import { WITH_MCP } from "../support/claude.ts";
+import { testSandbox } from "../support/deck.ts";
 import { bash, tool, writePlan } from "../support/model.ts";
 import { until } from "../support/wait.ts";
 
@@ -146,4 +149,14 @@ test("a plan is sent back with a note, then approved with edits still asked", as
     expect.stringContaining("approved your plan"),
   ]);
   await pane.sees("manual mode on");
+});
+
+test("an overwrite card says so when it cannot show what will be lost", async () => {
+  const sandbox = await testSandbox();
+  const fieldsFor = (size: number) => {
+    const file_path = sandbox.write(join(sandbox.project, "data"), "a".repeat(size));
+    return cardForCall({ tool: "Write", input: { file_path, content: "" } }, null).detail.fields;
+  };
+  expect(fieldsFor(1)).toEqual([]);
+  expect(fieldsFor(MAX_DETAIL_BYTES + 1)).toMatchObject([{ value: expect.stringContaining("replaced") }]);
 });
