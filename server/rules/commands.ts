@@ -30,6 +30,18 @@ export function placesAfter(at: number, { places, values }: CommandPart): Place[
   return [...new Set([...places.slice(at + 1), ...values.slice(at + 1)])];
 }
 
+/** `-o.env`, `-d@.env` and `HEAD:.env` may name a file too, though only their program knows. */
+export function placesWithin({ words }: CommandPart, cwd: string): Place[] {
+  const tails = words
+    .slice(1)
+    .flatMap((word) =>
+      [/^-[a-z]/i, /^-[a-z\d]+/i, /^.*[=@:]/s].flatMap((head) =>
+        head.test(word) ? word.replace(head, "") : [],
+      ),
+    );
+  return [...new Set(tails)].filter(Boolean).map((tail) => locate(tail, cwd));
+}
+
 function staysOnHost(pattern: string, word: string): boolean {
   const host = /^\w+:\/\/([^/]+)/.exec(pattern)?.[1];
   return !host || (!word.includes("\\") && textFits(host, URL.parse(word)?.host ?? ""));
@@ -48,11 +60,11 @@ export function covers(wanted: string[], open: boolean, part: CommandPart, cwd: 
   });
 }
 
-const lettersOf = (word: string): string[] => (/^-[a-z]+$/i.test(word) ? [...word.slice(1)] : []);
+const lettersOf = (word: string): string[] => (/^-\d*[a-z][a-z\d]*$/i.test(word) ? [...word.slice(1)] : []);
 
 /** `-rf`, `-R -f` and `--recursive --force` all give r and f. */
 const initialsOf = (word: string): string[] => [
-  ...(/(?<=^--)[a-z]|(?<=^-)[a-z]+/.exec(folded(word))?.[0] ?? ""),
+  ...(/(?<=^--)[a-z]|(?<=^-)[a-z\d]+/.exec(folded(word))?.[0] ?? ""),
 ];
 
 /** For a deny or an ask: the program, with the pattern's other words anywhere after it. Its paths may start at any of `bases`. */
@@ -70,6 +82,8 @@ export function resembles([program = "", ...wanted]: string[], part: CommandPart
   const missing = wanted.filter((one) => !isThere(one));
   if (!missing.length) return start === 0 || isWrapper(part.words) ? "same" : "near";
   const isNear = (one: string): boolean =>
-    one.startsWith("-") && initialsOf(one).every((letter) => initials.has(letter));
+    one.startsWith("-")
+      ? initialsOf(one).every((letter) => initials.has(letter))
+      : args.some((word) => word.startsWith("-") && word.endsWith(one));
   return missing.every(isNear) ? "near" : undefined;
 }

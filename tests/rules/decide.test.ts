@@ -87,12 +87,19 @@ const COMMANDS = {
     "sudo sh -c 'eval \"cd /; rm -rf x\"'",
     "bash <<'E'\nrm -rf x\nE",
     "git -C . push origin main --force",
+    "rm -r4f x",
     "echo x >> .env",
     "echo x > src/innocent.md",
   ],
   ask: [
     "",
     "git status --short",
+    "git push -4f origin topic",
+    "head -ckey.pem",
+    "git log HEAD:key.pem",
+    "rm -o.env",
+    "rm -vo.env",
+    "head -d@.env",
     "git statusx",
     "./git status",
     "git status; touch x",
@@ -298,4 +305,12 @@ test.each([
   ["deny WebSearch cats", "take a pattern"],
 ])("the rule “%s” is refused with its cause", (text, cause) => {
   expect(() => rule(text)).toThrow(cause);
+});
+
+test("a value joined to its option is close to a deny that names the two apart", () => {
+  const rules = ["allow Bash curl *", "deny Bash curl -X POST"].map((text) => rule(text));
+  const effects = ["-X POST", "-XPOST", "-XGET"].map((option) =>
+    effectOf("Bash", { command: `curl ${option} a` }, rules),
+  );
+  expect(effects).toEqual(["deny", "ask", "allow"]);
 });
