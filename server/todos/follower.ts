@@ -23,7 +23,7 @@ export class Follower {
   changeFor(event: AgentEvent): (() => Promise<void>) | undefined {
     const { conversationId: id, cwd, pid, happening } = event;
     const store = this.#store;
-    if (happening.type === "exited") return () => this.#end(id);
+    if (happening.type === "exited") return () => this.#end(id, pid);
     const edit = todoEditOf(event);
     if (!edit) return undefined;
     return () =>
@@ -70,7 +70,12 @@ export class Follower {
     return true;
   }
 
-  async #end(id: string): Promise<void> {
+  async #end(id: string, leaver: AgentEvent["pid"]): Promise<void> {
+    // A second process may have resumed a conversation that the first goes on with.
+    const stays = this.#tracking.sessions
+      .live()
+      .some(({ conversationId, process }) => conversationId === id && process && process.pid !== leaver);
+    if (stays) return;
     if (this.#store.read(id)) await this.#store.locked(() => this.#store.end(id));
   }
 

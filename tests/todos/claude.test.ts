@@ -4,7 +4,7 @@ import { MANUAL, startClaude } from "../support/claude.ts";
 import { testSandbox } from "../support/deck.ts";
 import { bash, type Step, tool } from "../support/model.ts";
 import { startServer } from "../support/server.ts";
-import { until } from "../support/wait.ts";
+import { sleep, until } from "../support/wait.ts";
 import { startRadicale, vtodo } from "./radicale.ts";
 import { configure, mirrorIs } from "./support.ts";
 
@@ -140,4 +140,13 @@ test("a tool's list past the limits is cut, and says so", async () => {
   const list = await until(async () => (await lists())[0]);
   expect(list).toMatchObject({ omitted: 1, todos: { length: MAX_TODOS } });
   expect(list.todos[0].text).toBe(`${"가".repeat(MAX_TODO_CHARACTERS - 1)}…`);
+});
+
+test("a second process that leaves the same conversation takes no todos with it", async () => {
+  const { sandbox, play, shows } = await start("--tools", TODO_WRITE);
+  await play(write(["Stay", "in_progress"]));
+  await shows("▶ Stay");
+  expect((await sandbox.run("claude", ["-c", "-p", "Sum it up"], { cwd: sandbox.project })).code).toBe(0);
+  await sleep(2000);
+  await shows("▶ Stay");
 });
