@@ -24,6 +24,7 @@ import type { TrustedFiles } from "./trusted-files.ts";
 export class BatonKeeper {
   readonly #files: TrustedFiles;
   readonly #onDone: (baton: Baton) => void;
+  #doubtful = false;
 
   constructor(files: TrustedFiles, onDone: (baton: Baton) => void) {
     this.#files = files;
@@ -48,11 +49,14 @@ export class BatonKeeper {
   current(): Baton {
     if (this.isEdited()) {
       const text = readBusFile(this.#files.repo, BATON_FILE);
-      const doubtful = this.#files.mayBeByRole(BATON_FILE);
+      // Mending the field that is named must not vouch for the rest of a role's edit.
+      this.#doubtful ||= this.#files.mayBeByRole(BATON_FILE);
+      const doubtful = this.#doubtful;
       if (text !== null || !doubtful) parseBaton(text);
       if (doubtful) this.#doubt({ [BATON_FILE]: text });
       else this.#files.trust(BATON_FILE, text);
     }
+    this.#doubtful = false;
     const { gate } = this.known;
     if (gate?.answer) this.release({ option: gate.answer, message: gate.note }, "a hand edit");
     return this.known;

@@ -6,7 +6,7 @@ import { deviceGate } from "../../shared/loop/gates.ts";
 import { ROUTES } from "../../shared/routes.ts";
 import { createLoop, DECISION, DESIGN, DEVICE_CHECK, REPORT, returns, tries } from "../support/loop.ts";
 import { bash } from "../support/model.ts";
-import { until } from "../support/wait.ts";
+import { sleep, until } from "../support/wait.ts";
 import { startLoopDeck } from "./setup.ts";
 
 const RUNS_SCRIPT = { test: { command: "sh _bus/build/test.sh" } };
@@ -43,6 +43,19 @@ test("a role that edits the baton, the config or a prompt is held, and a person 
   await loop.gate(DECISION.question);
   expect(loop.read("_bus/config.jsonc")).toBe(config);
   expect(loop.read("_bus/prompts/designer.md")).toContain("You are the designer");
+});
+
+test("mending a baton that a role left invalid does not vouch for the rest of its edit", async () => {
+  const { loop, phone, does, begin } = await startImplementer();
+  does(
+    `sed -e 's/impl_requested/done/' _bus/state.json > _bus/build/next; mv _bus/build/next _bus/state.json`,
+  );
+  begin();
+  await expect.poll(async () => (await phone.get("/api/loops")).body.loops[0].problem).toContain("owner");
+  await sleep(1500);
+  loop.write("_bus/state.json", loop.read("_bus/state.json").replace('"impl"', '"human"'));
+  const edited = await loop.gate("_bus/state.json changed while a role was running");
+  expect(edited.detail.gate.evidence).toContain('"done"');
 });
 
 test("a role cannot release a gate by the command, the socket, a new device or the file, in any loop", async () => {
