@@ -4,6 +4,7 @@ import { AppError } from "../../shared/errors.ts";
 import type { Shown } from "../../shared/repo/contract.ts";
 import { DISCARD_KEPT_MS } from "../../shared/repo/limits.ts";
 import type { WorkingFile } from "../../shared/repo/model.ts";
+import { oneLine } from "../../shared/visible-text.ts";
 import { readTextIfExists } from "../core/files.ts";
 import { newId } from "../core/ids.ts";
 import type { Git } from "../git/git.ts";
@@ -26,6 +27,11 @@ interface Note {
 
 const copy = (from: string, to: string): Promise<void> => cp(from, to, { verbatimSymlinks: true });
 
+/** `a/b/c` gives `a` and `a/b`. */
+function foldersOf(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
 /** Throws changes away, keeping a copy in the data folder so that it can be undone. */
 export class Discards {
   readonly #folder: string;
@@ -40,9 +46,18 @@ export class Discards {
     const [file] = (await selectShown(git, [shown])) as [WorkingFile];
     const real = confineEntry(git.place, file.path);
     if (file.submodule) throw new AppError("file_unusable", "That is a submodule. Reset it in the terminal.");
+    const paths = pathsOf(file);
+    const inTheWay = paths
+      .flatMap(foldersOf)
+      .find((folder) => entryAt(join(git.place.root, folder))?.isDirectory() === false);
+    if (inTheWay) {
+      throw new AppError(
+        "file_unusable",
+        `Bringing it back would replace ${oneLine(inTheWay, 300)}, which is no longer a folder. Move or discard that first.`,
+      );
+    }
     const id = newId();
     const kept = join(this.#folder, id);
-    const paths = pathsOf(file);
     const index = await readIndex(git, paths);
     await mkdir(kept, { recursive: true });
     if (entryAt(real)) await copy(real, join(kept, "file"));

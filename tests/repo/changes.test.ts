@@ -210,3 +210,12 @@ test("a list past its limit says that it was cut", async () => {
   const { files, cut } = (await session.get("changes")).body;
   expect([files.length, cut]).toEqual([MAX_LISTED_FILES, true]);
 });
+
+test("discarding a deletion never replaces the file that has taken its folder's name", async () => {
+  const { repo, session } = await startRepo({ "tool/main.sh": "old\n" });
+  rmSync(join(repo.root, "tool"), { recursive: true });
+  repo.write({ tool: "new\n" });
+  const refusal = await session.post("discard", (await session.shown("tool/main.sh"))[0]);
+  expect(refusal.body.error.message).toContain("would replace tool");
+  expect(repo.read("tool")).toBe("new\n");
+});

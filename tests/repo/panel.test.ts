@@ -94,6 +94,8 @@ test("a stale tick and a failing hook both keep the message, and a discard is as
   await button(page, "Discard a.txt").tap();
   await checkScreen(page, "repo-discard-phone");
   expect(repo.read("a.txt")).toBe("three\n");
+  // The first reply is lost on its way back.
+  await page.route(/\/discard(\?|$)/, (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await button(page, "Discard").tap();
   await sees(page, "Nothing to commit");
   await checkScreen(page, "repo-undo-phone");

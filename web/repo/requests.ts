@@ -15,13 +15,24 @@ export async function fetchBytes(address: string, signal?: AbortSignal): Promise
   throw new ApiError(reply?.error?.code ? reply : undefined);
 }
 
+const LOST_REPLY_MS = 30_000;
+const RETRY_MS = 1000;
+
 type Outcome<Result> = { running: true } | { running: false; result: Result };
 
 /** Asks again under the same id until the work, such as a commit with a slow hook, is over. */
 export async function runJob<Result>(send: (job: string) => Promise<Outcome<Result>>): Promise<Result> {
   const job = crypto.randomUUID();
+  let heardAt = Date.now();
   for (;;) {
-    const outcome = await send(job);
-    if (!outcome.running) return outcome.result;
+    try {
+      const outcome = await send(job);
+      if (!outcome.running) return outcome.result;
+      heardAt = Date.now();
+    } catch (error) {
+      // The work may well be done, and its result, such as what undoes it, is kept under the id.
+      if ((error as ApiError).code !== "unreachable" || Date.now() - heardAt > LOST_REPLY_MS) throw error;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
   }
 }
