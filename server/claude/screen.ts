@@ -29,7 +29,7 @@ export type ScreenReading =
 export const DEAF_MS = 700;
 
 // Claude Code indents all that an agent writes, so only its own rules begin in the first column.
-const EDGE = /^[─▔]{8,}/;
+export const EDGE = /^[─▔]{8,}/;
 const CURSOR = /^\s*❯ /;
 const NUMBERED = /^(\s*(?:❯ )?\s*)(\d+)\. (.*)$/;
 const FOOTER = /\besc to \w+|\benter to (confirm|select|continue)\b/i;

@@ -1,10 +1,10 @@
-import { type Attach, type Size, TerminalRequest } from "../../shared/terminal/contract.ts";
-import { CLOSED_FOR_GOOD } from "../../shared/terminal/frames.ts";
+import { type Attach, type Seat, type Size, TerminalRequest } from "../../shared/terminal/contract.ts";
+import { ATTACH_AGAIN, CLOSED_FOR_GOOD } from "../../shared/terminal/frames.ts";
 import { MAX_INPUT_BACKLOG_BYTES, MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
 import type { Log } from "../core/log.ts";
 import type { Reconciler } from "../sessions/reconciler.ts";
 import { attachClient, type TmuxClient } from "../tmux/client.ts";
-import type { PaneRef } from "../tmux/panes.ts";
+import type { Pane, PaneRef } from "../tmux/panes.ts";
 import type { Channel } from "./channel.ts";
 import { Relay } from "./relay.ts";
 import { deskSizing, type Sizing, ViewerSizing } from "./sizing.ts";
@@ -13,25 +13,34 @@ const TOO_BIG = 1009;
 
 type Request = Exclude<TerminalRequest, { type: "ping" | "credit" }>;
 
+type Attaching = Attach & { lastWindow?: Promise<string | undefined> };
+
 /** One page's terminal: a socket joined to a tmux client. */
 export class Attachment {
   readonly #channel: Channel;
   readonly #log: Log;
+  readonly #seat: Seat;
+  readonly #paneAtStart: Pane | undefined;
   #parts: { client: TmuxClient; relay: Relay; sizing: Sizing } | undefined;
   /** Only the latest of each kind matters, so a page cannot pile up tmux commands. */
-  readonly #wanted: { size?: Size | "release"; select?: boolean; check?: boolean } = {};
+  readonly #wanted: { size?: Size | "release"; select?: "window" | "pane"; check?: boolean } = {};
   #work: Promise<void> | undefined;
   /** Keys wait here while it is not yet settled which pane they would reach. */
   #held: Buffer[] | undefined = [];
   #heldBytes = 0;
 
-  constructor(channel: Channel, pane: PaneRef, attach: Attach, reconciler: Reconciler, log: Log) {
+  constructor(channel: Channel, pane: PaneRef, attach: Attaching, reconciler: Reconciler, log: Log) {
+    this.#seat = attach.seat;
+    this.#paneAtStart = reconciler.panes.find(pane);
     this.#channel = channel;
     this.#log = log;
     channel.listen(
       TerminalRequest,
-      (request) => this.#request(request, attach),
-      (input) => this.#input(input),
+      (request) => this.#request(request),
+      (input) => {
+        if (input.length === MAX_INPUT_FRAME_BYTES) channel.tell({ type: "receiving" });
+        this.#input(input);
+      },
     );
     this.#work = this.#open(pane, attach, reconciler).then(
       () => this.#catchUp(),
@@ -42,23 +51,32 @@ export class Attachment {
     );
   }
 
-  check(): void {
+  /** `latest` is the pane as the reconciler last saw it. */
+  check(latest: Pane | undefined): void {
     if (!this.#parts?.sizing.check) return;
+    if (latest && latest !== this.#paneAtStart && this.#parts.client.isAdrift(latest)) this.#attachAgain();
     this.#wanted.check = true;
     this.#work ??= this.#catchUp();
   }
 
-  async dispose(): Promise<void> {
+  /** Resolves with the window that a desk was on. */
+  async dispose(): Promise<string | undefined> {
     await this.#work;
     const parts = this.#parts;
     this.#parts = undefined;
     await parts?.sizing.leave?.().catch(() => {});
+    const window = this.#seat === "desk" ? await parts?.client.currentWindow() : undefined;
     parts?.client.pty.hangUp();
+    return window;
   }
 
-  async #open(pane: PaneRef, { seat, columns, rows, hidden }: Attach, reconciler: Reconciler): Promise<void> {
+  async #open(
+    pane: PaneRef,
+    { seat, columns, rows, hidden, lastWindow }: Attaching,
+    reconciler: Reconciler,
+  ): Promise<void> {
     const size = columns && rows ? { columns, rows } : undefined;
-    const client = await attachClient(pane, { seat, size, hidden });
+    const client = await attachClient(pane, { seat, size, hidden, lastWindow: await lastWindow });
     const relay = new Relay(client.pty, this.#channel);
     const announce = (next: Size, fitted: boolean): void => {
       relay.flush();
@@ -96,11 +114,11 @@ export class Attachment {
     }
   }
 
-  #request(request: Request, { seat }: Attach): void {
+  #request(request: Request): void {
     if (request.type === "size") this.#wanted.size = { columns: request.columns, rows: request.rows };
     else if (request.type === "release") this.#wanted.size = "release";
-    else if (seat === "desk") {
-      this.#wanted.select = true;
+    else if (this.#seat === "desk") {
+      this.#wanted.select = request.windowOnly ? (this.#wanted.select ?? "window") : "pane";
       this.#held ??= [];
     }
     this.#work ??= this.#catchUp();
@@ -115,13 +133,18 @@ export class Attachment {
       const { client, sizing } = this.#parts;
       const { select, size, check } = wanted;
       wanted.select = wanted.size = wanted.check = undefined;
-      if (select) await client.select().catch(warn);
+      // It fails once the client has switched to another tmux session, where no key may go.
+      if (select) await client.select(select).catch(() => this.#attachAgain());
       if (!wanted.select) this.#releaseHeld();
       if (size) await (size === "release" ? sizing.release() : sizing.take(size)).catch(warn);
       if (check) await sizing.check?.().catch(warn);
       if (!wanted.select && !wanted.size && !wanted.check) break;
     }
     this.#work = undefined;
+  }
+
+  #attachAgain(): void {
+    this.#channel.refuse("The pane is elsewhere now.", ATTACH_AGAIN);
   }
 
   #releaseHeld(): void {

@@ -3,6 +3,7 @@ import { and, eq, lt } from "drizzle-orm";
 import { AppError, type ErrorCode } from "../../shared/errors.ts";
 import type { NewPrompt } from "../../shared/terminal/contract.ts";
 import { PROMPT_REMEMBERED_MS } from "../../shared/terminal/limits.ts";
+import { type BoxContent, readPromptBox } from "../claude/prompt-box.ts";
 import { readScreen } from "../claude/screen.ts";
 import type { Database } from "../core/database.ts";
 import type { Sessions } from "../sessions/sessions.ts";
@@ -17,6 +18,18 @@ const ECHO_MS = 1500;
 
 /** A screen that changes under this many attempts in a row is not a prompt at rest. */
 const MAX_ATTEMPTS = 10;
+
+interface Writing {
+  bracketed?: boolean;
+  agentOnly?: boolean;
+  /** Said in place of the usual reasons. */
+  refusal?: ErrorCode;
+  /** What the prompt box must not hold, each with its reason. */
+  objections?: Partial<Record<BoxContent, ErrorCode>>;
+}
+
+/** A paste would join what is there, or run in a shell. */
+const OCCUPIED = { text: "prompt_in_use", shell: "shell_mode" } as const;
 
 /** Sends a prompt to a session: whole, once, and never into a dialog. */
 export class Prompter {
@@ -42,17 +55,28 @@ export class Prompter {
     return result;
   }
 
-  async #deliver(sessionId: string, { id, text, afterEnd = false }: NewPrompt): Promise<void> {
+  async #deliver(sessionId: string, { id, text, afterEnd, agentOnly }: NewPrompt): Promise<void> {
     const row = and(eq(sentPrompts.sessionId, sessionId), eq(sentPrompts.id, id));
     const stage = this.#db.select().from(sentPrompts).where(row).get()?.stage;
     if (stage === "sent") return;
     if (this.#sessions.get(sessionId).ending && !afterEnd) throw new AppError("agent_gone");
     if (!stage) {
-      const before = await this.#write(sessionId, text.replace(/\r\n?/g, "\n"), { bracketed: true });
+      const pasted = text.replace(/\r\n?/g, "\n");
+      const before = await this.#write(sessionId, pasted, {
+        bracketed: true,
+        agentOnly,
+        objections: OCCUPIED,
+      });
       this.#db.insert(sentPrompts).values({ sessionId, id, stage: "pasted", at: Date.now() }).run();
       await this.#awaitEcho(sessionId, before);
     }
-    await this.#write(sessionId, "\r", { refusal: stage ? undefined : "prompt_held" });
+    const enter: Writing = stage ? { objections: { empty: "prompt_left" } } : { refusal: "prompt_held" };
+    await this.#write(sessionId, "\r", enter).catch((error: unknown) => {
+      // The person has now been told, so their next try pastes it anew.
+      if (error instanceof AppError && error.code === "prompt_left")
+        this.#db.delete(sentPrompts).where(row).run();
+      throw error;
+    });
     this.#db.update(sentPrompts).set({ stage: "sent" }).where(row).run();
   }
 
@@ -60,23 +84,30 @@ export class Prompter {
   async #write(
     sessionId: string,
     text: string,
-    { bracketed, refusal }: { bracketed?: boolean; refusal?: ErrorCode },
+    { bracketed, refusal, agentOnly, objections }: Writing,
   ): Promise<Sight> {
     const pane = this.#sessions.paneOf(sessionId);
+    let objection: ErrorCode | undefined;
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       const sight = await lookAtPane(pane);
       const { showing } = readScreen(sight.text);
       const { process, ending } = this.#sessions.get(sessionId);
       if (showing === "dialog" && !ending) throw new AppError(refusal ?? "dialog_up");
       if (ending || (!process && showing === "unknown")) {
+        if (agentOnly) throw new AppError("not_an_agent");
         await typeInPane(pane, text, { bracketed });
         return sight;
       }
-      if (showing === "prompt" && (await pasteIfUnchanged(pane, sight.mark, text, { bracketed })))
+      objection = showing === "prompt" ? objections?.[readPromptBox(sight.text, sight.cursor)] : undefined;
+      if (
+        showing === "prompt" &&
+        !objection &&
+        (await pasteIfUnchanged(pane, sight.mark, text, { bracketed }))
+      )
         return sight;
       await sleep(LOOK_AGAIN_MS);
     }
-    throw new AppError(refusal ?? "not_at_prompt");
+    throw new AppError(objection ?? refusal ?? "not_at_prompt");
   }
 
   /** An Enter that comes while Claude Code still takes a paste in is lost. */

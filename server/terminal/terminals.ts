@@ -10,6 +10,8 @@ import { Channel } from "./channel.ts";
 /** How often viewers look at the reconciler's latest survey. It starts no process. */
 const CHECK_MS = 200;
 
+const MAX_REMEMBERED = 4 * MAX_TERMINALS_PER_DEVICE;
+
 interface Open {
   deviceId: string;
   terminal: string;
@@ -19,9 +21,15 @@ interface Open {
 
 export function serveTerminals({ api, log, onStop }: Core, { sessions, reconciler }: Tracking): void {
   const open = new Set<Open>();
+  /** Where each closed terminal was, for when its link comes back. */
+  const lastWindows = new Map<string, Promise<string | undefined>>();
 
   async function close(entry: Open): Promise<void> {
-    if (open.delete(entry)) await entry.attachment.dispose();
+    if (!open.delete(entry)) return;
+    const window = entry.attachment.dispose();
+    lastWindows.set(`${entry.deviceId} ${entry.terminal}`, window);
+    for (const oldest of [...lastWindows.keys()].slice(0, -MAX_REMEMBERED)) lastWindows.delete(oldest);
+    await window;
   }
 
   api.socket("GET /api/sessions/:id/terminal", ({ params, query, device }) => (socket) => {
@@ -38,13 +46,14 @@ export function serveTerminals({ api, log, onStop }: Core, { sessions, reconcile
       return channel.refuse(ERRORS.too_many_terminals.message, CLOSED_FOR_GOOD);
     }
 
-    const attachment = new Attachment(channel, pane, query, reconciler, log);
+    const lastWindow = lastWindows.get(`${device.id} ${query.terminal}`);
+    const attachment = new Attachment(channel, pane, { ...query, lastWindow }, reconciler, log);
     const entry = { deviceId: device.id, terminal: query.terminal, channel, attachment };
     open.add(entry);
     const timer = setInterval(() => {
       // tmux would go on to show another window, where keys were never meant to go.
       if (!sessions.find(params.id)?.pane) channel.refuse("This pane has closed.", CLOSED_FOR_GOOD);
-      if (channel.isOpen) attachment.check();
+      if (channel.isOpen) attachment.check(reconciler.panes.find(pane));
       else void close(entry);
     }, CHECK_MS);
     socket.on("close", () => {

@@ -1,6 +1,6 @@
 import type { Seat, Size } from "../../shared/terminal/contract.ts";
 import { isAlive } from "../core/processes.ts";
-import { type PaneRef, SEAT_OPTION } from "./panes.ts";
+import { type Pane, type PaneRef, SEAT_OPTION } from "./panes.ts";
 import { Pty } from "./pty.ts";
 import { literal, TmuxError, tmux, tmuxArguments, tmuxPath } from "./tmux.ts";
 
@@ -13,14 +13,14 @@ let helpersMade = 0;
 interface PaneWindow {
   id: string;
   size: Size;
-  /** Whether it shows several panes side by side. */
+  /** Whether it has several panes. */
   isSplit: boolean;
   /** The user's own session that holds it. */
   session: { id: string; folder: string };
 }
 
 const WINDOW_FORMAT = [
-  "#{pid}.#{start_time} #{window_id} #{window_width} #{window_height} #{window_panes} #{window_zoomed_flag}",
+  "#{pid}.#{start_time} #{window_id} #{window_width} #{window_height} #{window_panes}",
   "#{session_id} #{session_path}",
 ].join(" ");
 
@@ -28,12 +28,12 @@ export async function readWindow({ socket, server, id }: PaneRef): Promise<PaneW
   const outsideHelpers = `#{==:#{pane_id}#{${SEAT_OPTION}},${id}}`;
   const output = await tmux(socket, [["list-panes", "-a", "-f", outsideHelpers, "-F", WINDOW_FORMAT]]);
   const [line = ""] = output.split("\n");
-  const [found, window, columns, rows, panes, zoomed, session, ...folder] = line.split(" ");
+  const [found, window, columns, rows, panes, session, ...folder] = line.split(" ");
   if (found !== server || !window || !session) throw new TmuxError("the pane is gone");
   return {
     id: window,
     size: { columns: Number(columns), rows: Number(rows) },
-    isSplit: panes !== "1" && zoomed === "0",
+    isSplit: panes !== "1",
     session: { id: session, folder: folder.join(" ") },
   };
 }
@@ -49,13 +49,17 @@ export async function viewersHaveFollowed(pane: PaneRef): Promise<boolean> {
 }
 
 /** A desk gets all the windows of the pane's session, and the user's configuration as it is. */
-function deskCommands(name: string, window: PaneWindow, hidden: boolean): string[][] {
+function deskCommands(name: string, window: PaneWindow, { hidden, lastWindow }: Attaching): string[][] {
   const target = `=${name}:`;
+  const isStillThere = `#{m:*${lastWindow} *,#{W:#{window_id} }}`;
   return [
     ["new-session", "-d", "-E", "-s", name, "-t", window.session.id, "-c", literal(window.session.folder)],
     ...helperOptions(target, "desk", window),
     ["set-option", "-F", "-t", target, "status-left", "#{s/session_name/session_group/:status-left}"],
     ["select-window", "-t", target + window.id],
+    ...(lastWindow
+      ? [["if-shell", "-F", "-t", target, isStillThere, `select-window -t ${target}${lastWindow}`]]
+      : []),
     ["attach-session", "-E", "-t", target, ...(hidden ? ["-f", "ignore-size"] : [])],
   ];
 }
@@ -65,7 +69,7 @@ function viewerCommands(name: string, pane: PaneRef, window: PaneWindow): string
   const target = `=${name}:`;
   const off = { status: "off", mouse: "off", prefix: "None", prefix2: "None" };
   // A client has an active pane of its own only once it has moved to another.
-  const pin = [`${target}.+`, `${target}.${pane.id}`].map((next) => ["select-pane", "-t", next]);
+  const pin = [`${target}.+`, `${target}.${pane.id}`].map((next) => ["select-pane", "-Z", "-t", next]);
   return [
     ["new-session", "-d", "-E", "-s", name, "--", "sleep", "10"],
     ...helperOptions(target, "viewer", window),
@@ -91,17 +95,28 @@ export interface TmuxClient {
   pty: Pty;
   /** Whether this client's size counts towards the window's. */
   setSizing(counts: boolean): Promise<unknown>;
-  select(): Promise<unknown>;
+  select(what: "window" | "pane"): Promise<unknown>;
+  /** The window that a desk's client is on. Undefined if it has left its helper. */
+  currentWindow(): Promise<string | undefined>;
+  /** Whether a viewer's keys may no longer reach the pane, now that it is split off or beside another. */
+  isAdrift(now: Pane): boolean;
+}
+
+interface Attaching {
+  seat: Seat;
+  size?: Size;
+  hidden?: boolean;
+  /** For a desk that comes back: the window that it was on. */
+  lastWindow?: string;
 }
 
 /** Attaches through a helper session, so that no other client's current window changes. */
-export async function attachClient(
-  pane: PaneRef,
-  { seat, size, hidden = false }: { seat: Seat; size?: Size; hidden?: boolean },
-): Promise<TmuxClient> {
+export async function attachClient(pane: PaneRef, attaching: Attaching): Promise<TmuxClient> {
+  const { seat, size } = attaching;
   const window = await readWindow(pane);
   const name = `pocketdeck-${process.pid}-${++helpersMade}`;
-  const commands = seat === "desk" ? deskCommands(name, window, hidden) : viewerCommands(name, pane, window);
+  const commands =
+    seat === "desk" ? deskCommands(name, window, attaching) : viewerCommands(name, pane, window);
   const args = ["-N", "-T", FEATURES, ...tmuxArguments(pane.socket, commands)];
   // Even a client that ignores size sets it when it is the only one.
   const pty = await Pty.spawn(tmuxPath(), args, (seat === "desk" && size) || window.size);
@@ -109,11 +124,16 @@ export async function attachClient(
     pty,
     setSizing: (counts) =>
       tmux(pane.socket, [["refresh-client", "-t", pty.device, "-f", `${counts ? "!" : ""}ignore-size`]]),
-    select: () =>
+    select: (what) =>
       tmux(pane.socket, [
         ["select-window", "-t", `=${name}:${window.id}`],
-        ["select-pane", "-Z", "-t", pane.id],
+        ...(what === "pane" ? [["select-pane", "-Z", "-t", pane.id]] : []),
       ]),
+    currentWindow: async () => {
+      const active = ["list-windows", "-t", `=${name}:`, "-f", "#{window_active}", "-F", "#{window_id}"];
+      return /^@\d+/.exec(await tmux(pane.socket, [active]).catch(() => ""))?.[0];
+    },
+    isAdrift: (now) => now.windowId !== window.id || (now.isSplit && !window.isSplit),
   };
 }
 

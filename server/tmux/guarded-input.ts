@@ -6,18 +6,21 @@ import { TmuxError, tmux } from "./tmux.ts";
 export interface Sight {
   text: string;
   mark: string;
+  cursor: { row: number; column: number };
 }
 
 const MARK = "#{pid}.#{start_time} #{cursor_flag} #{cursor_y}";
 
 export async function lookAtPane({ socket, server, id }: PaneRef): Promise<Sight> {
   const output = await tmux(socket, [
-    ["display-message", "-p", "-t", id, MARK],
+    ["display-message", "-p", "-t", id, `${MARK} #{cursor_x}`],
     ["capture-pane", "-p", "-t", id],
   ]);
   if (!output.startsWith(`${server} `)) throw new TmuxError("server exited, and another took its place");
   const headEnd = output.indexOf("\n");
-  return { mark: output.slice(0, headEnd), text: output.slice(headEnd + 1) };
+  const [, shown, row, column] = output.slice(0, headEnd).split(" ");
+  const cursor = { row: Number(row), column: Number(column) };
+  return { mark: `${server} ${shown} ${row}`, text: output.slice(headEnd + 1), cursor };
 }
 
 /**

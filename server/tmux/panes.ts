@@ -19,6 +19,9 @@ export interface Pane {
   /** Changes when another program takes the pane over. */
   signature: string;
   windowSize: Size;
+  windowId: string;
+  /** Whether its window has other panes. */
+  isSplit: boolean;
   /** When a person last typed in a client that shows this pane's window; 0 if none does. */
   inputAt: number;
 }
@@ -47,6 +50,7 @@ const PANE_FORMAT = [
   "#{window_id}",
   "#{window_width}",
   "#{window_height}",
+  "#{window_panes}",
   "#{pane_pid}",
   SIGNATURE,
   "#{pane_current_path}",
@@ -84,12 +88,14 @@ export async function surveyTmux(socket: string | undefined): Promise<TmuxServer
     Math.max(0, ...some.map(([, , seconds]) => Number(seconds) * 1000));
   const panes = rows
     .filter(([kind]) => kind === "pane")
-    .map(([, window, columns, lines, pid, signature = "", cwd = "", ...ref]) => ({
+    .map(([, window = "", columns, lines, count, pid, signature = "", cwd = "", ...ref]) => ({
       ref: toRef(ref),
       pid: Number(pid),
       cwd,
       signature,
       windowSize: { columns: Number(columns), rows: Number(lines) },
+      windowId: window,
+      isSplit: count !== "1",
       inputAt: latest(clients.filter((client) => client[1] === window)),
     }));
   return { panes, inputAt: latest(clients) };

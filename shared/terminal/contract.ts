@@ -21,6 +21,8 @@ export const NewPrompt = z.object({
   id: z.string().min(1).max(100),
   /** The sender knows that Claude Code has ended, and means the text for what is left in the pane. */
   afterEnd: z.boolean().optional(),
+  /** Refuses a pane that runs another program, such as a shell, which would run the text. */
+  agentOnly: z.boolean().optional(),
 });
 export type NewPrompt = z.infer<typeof NewPrompt>;
 
@@ -54,13 +56,15 @@ export const TerminalRequest = z.discriminatedUnion("type", [
   /** Gives the window this size. From a viewer, it is "fit to this device". */
   Size.extend({ type: z.literal("size") }),
   z.object({ type: z.literal("release") }),
-  /** Brings the session's own window and pane to the front of a desk. */
-  z.object({ type: z.literal("select") }),
+  /** Brings the session's own window to the front of a desk, and its pane unless `windowOnly`. */
+  z.object({ type: z.literal("select"), windowOnly: z.boolean().optional() }),
 ]);
 export type TerminalRequest = z.infer<typeof TerminalRequest>;
 
 export const TerminalNews = z.discriminatedUnion("type", [
   Pong,
+  /** A long paste is still arriving, with any ping behind it. */
+  z.object({ type: z.literal("receiving") }),
   /** To a viewer: the size of the output that follows. */
   Size.extend({ type: z.literal("size"), fitted: z.boolean() }),
 ]);

@@ -2,6 +2,21 @@ import type { ErrorTable } from "../core/definitions.ts";
 
 export const TERMINAL_ERRORS = {
   dialog_up: { status: 409, message: "A dialog is up, so nothing was sent. Answer it, then send again." },
+  prompt_in_use: {
+    status: 409,
+    message:
+      "Something is already typed at the prompt, so nothing was sent. Send or clear it in the terminal.",
+  },
+  shell_mode: {
+    status: 409,
+    message: "Claude Code is in shell mode, so nothing was sent. Leave that in the terminal.",
+  },
+  not_an_agent: { status: 409, message: "Claude Code is not running in this session, so nothing was sent." },
+  prompt_left: {
+    status: 409,
+    message:
+      "The text has left the prompt: it was sent or cleared in the terminal. Look there before you send it again.",
+  },
   not_at_prompt: {
     status: 409,
     message: "Claude Code is not at its prompt, so nothing was sent. Look at the terminal.",

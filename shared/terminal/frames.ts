@@ -4,6 +4,9 @@ export const PLAIN = 0b111;
 /** Closes a socket for a reason that trying again would not change. The close frame says which. */
 export const CLOSED_FOR_GOOD = 4400;
 
+/** Closes a socket that a new attachment would put right. */
+export const ATTACH_AGAIN = 1012;
+
 /** The furthest that deflate can refer back. */
 const WINDOW_BYTES = 32 * 1024;
 

@@ -59,3 +59,22 @@ test("shortcuts go by the physical key, never reach the terminal, and can be mov
   await desk.press("Meta+KeyK", "Alt+KeyQ");
   await page.waitForURL(/\/board$/);
 });
+
+test("on a Mac, a character that the layout types with Option is typed, not taken for a shortcut", async () => {
+  const { page, desk, fleet } = await startDesk("alpha", "beta");
+  await page.addInitScript('Object.defineProperty(navigator, "userAgent", { value: "Macintosh" })');
+  await page.reload();
+  await desk.row("alpha").click();
+  await desk.typesIn("alpha");
+  const devTools = await page.context().newCDPSession(page);
+  // ⌥2 on a Spanish layout.
+  await devTools.send("Input.dispatchKeyEvent", {
+    type: "keyDown",
+    modifiers: ALT,
+    code: "Digit2",
+    key: "@",
+    text: "@",
+  });
+  await page.keyboard.type("end");
+  await fleet[0].pane.sees("@end");
+});

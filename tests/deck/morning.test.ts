@@ -127,7 +127,7 @@ test("a morning with eight real sessions in two workspaces, by keyboard alone", 
   await page.keyboard.type("Sum up your morning");
   await tabTo("All");
   await press("Enter", "Control+Enter");
-  await sees(page, "Sent to 7. Skipped, as a dialog is up: “Tag the release”.");
+  await sees(page, "Sent to 7. Skipped: “Tag the release”.");
   await checkScreen(page, "morning-broadcast");
   await press("Escape");
   const toldIn = (cwd: string) =>

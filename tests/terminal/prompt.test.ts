@@ -1,4 +1,9 @@
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { drizzle } from "drizzle-orm/better-sqlite3";
 import { expect, test } from "vitest";
+import { readPromptBox } from "../../server/claude/prompt-box.ts";
+import { sentPrompts } from "../../server/terminal/tables.ts";
 import { startWithClaude } from "../support/asking.ts";
 import { bash, textOf } from "../support/model.ts";
 import { until } from "../support/wait.ts";
@@ -36,4 +41,52 @@ test("a prompt reaches Claude Code as typed, once, and never a dialog", async ()
   expect((await approver.post(`/api/sessions/${id}/prompt`, { text: "x", id: "x" })).status).toBe(403);
   expect(await phone.inbox()).toEqual([item]);
   expect(made("made")).toBe(false);
+});
+
+test("a prompt joins nothing that is typed at the desk, and runs in no shell", async () => {
+  const { sandbox, phone, pane, state, made } = await startWithClaude();
+  const { id } = await state("idle");
+  const send = async (to = id) =>
+    (await phone.post(`/api/sessions/${to}/prompt`, { text: "touch ran", id: "1", agentOnly: true })).body;
+
+  await pane.press("half a thought");
+  await pane.sees("half a thought");
+  expect((await send()).error.code).toBe("prompt_in_use");
+  await pane.press("C-u");
+  await until(async () => !(await pane.screen()).includes("half a thought"));
+  await pane.press("!");
+  await until(async () => /^!/m.test(await pane.screen()));
+  expect((await send()).error.code).toBe("shell_mode");
+  const shell = (await phone.post("/api/sessions", { cwd: sandbox.project, command: ["sh"] })).body.session;
+  expect((await send(shell.id)).error.code).toBe("not_an_agent");
+
+  await pane.press("BSpace");
+  expect(await send()).toEqual({ ok: true });
+  await pane.sees("touch ran");
+  expect(made("ran")).toBe(false);
+});
+
+test("a held prompt that has left the box is not called sent, and can then be sent anew", async () => {
+  const { sandbox, phone, pane, state } = await startWithClaude();
+  const { id } = await state("idle");
+  const sqlite = new Sqlite(join(sandbox.dataDir, "pocketdeck.db"));
+  drizzle(sqlite)
+    .insert(sentPrompts)
+    .values({ sessionId: id, id: "1", stage: "pasted", at: Date.now() })
+    .run();
+  sqlite.close();
+  const send = async () => (await phone.post(`/api/sessions/${id}/prompt`, { text: "Held", id: "1" })).body;
+  expect((await send()).error.code).toBe("prompt_left");
+  expect(await send()).toEqual({ ok: true });
+  await pane.sees("Held");
+});
+
+test("a hint in the prompt box is not typing", () => {
+  const screen = ["─".repeat(20), '❯ Try "fix the lint errors"', "─".repeat(20), ""].join("\n");
+  const cursors = [
+    { row: 1, column: 2 },
+    { row: 1, column: 9 },
+    { row: 3, column: 0 },
+  ];
+  expect(cursors.map((cursor) => readPromptBox(screen, cursor))).toEqual(["empty", "text", "unsure"]);
 });

@@ -6,6 +6,8 @@ import type { Tone } from "../ui/notice.tsx";
 /** A browser opens six connections to one host. A request queued behind them would use up its time unsent. */
 const AT_ONCE = 4;
 
+const SKIPS: ApiError["code"][] = ["dialog_up", "prompt_in_use", "shell_mode", "not_an_agent"];
+
 export const OUTCOMES = {
   sending: { label: "Sending", tone: "neutral" },
   sent: { label: "Sent", tone: "good" },
@@ -19,9 +21,9 @@ export interface Delivery {
 }
 
 function deliver(id: string, body: NewPrompt): Promise<Delivery> {
-  return api("POST /api/sessions/:id/prompt", { params: { id }, body }).then(
+  return api("POST /api/sessions/:id/prompt", { params: { id }, body: { ...body, agentOnly: true } }).then(
     () => ({ outcome: "sent", why: undefined }),
-    ({ code, message }: ApiError) => ({ outcome: code === "dialog_up" ? "skipped" : "failed", why: message }),
+    ({ code, message }: ApiError) => ({ outcome: SKIPS.includes(code) ? "skipped" : "failed", why: message }),
   );
 }
 
@@ -39,7 +41,7 @@ export async function sendToEach(
   await Promise.all(Array.from({ length: AT_ONCE }, work));
 }
 
-/** "Sent to 5. Skipped, as a dialog is up: “Tag the release”." */
+/** "Sent to 5. Skipped: “Tag the release”." */
 export function describeDeliveries(deliveries: Record<string, Delivery>): string {
   const titles = (wanted: Delivery["outcome"]): string[] =>
     Object.entries(deliveries).flatMap(([id, { outcome }]) =>
@@ -48,7 +50,7 @@ export function describeDeliveries(deliveries: Record<string, Delivery>): string
   const [sent, skipped, failed] = [titles("sent"), titles("skipped"), titles("failed")];
   return [
     sent.length && `Sent to ${sent.length}.`,
-    skipped.length && `Skipped, as a dialog is up: ${skipped.join(", ")}.`,
+    skipped.length && `Skipped: ${skipped.join(", ")}.`,
     failed.length && `Failed: ${failed.join(", ")}.`,
   ]
     .filter(Boolean)

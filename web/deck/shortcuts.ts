@@ -1,4 +1,5 @@
 import { createEffect, onCleanup } from "solid-js";
+import { typesWithOption } from "../ui/platform.ts";
 import { chordOf } from "./chords.ts";
 import { runCommand } from "./commands.ts";
 import { COMMANDS, commandFor, hint } from "./keys.ts";
@@ -18,6 +19,8 @@ function afterDeadKey(run: () => void): void {
 }
 
 function onKey(event: KeyboardEvent): void {
+  // A Korean layout leaves the brackets as they are under Option, and has another way to type them.
+  if (typesWithOption(event) && !event.code.startsWith("Bracket")) return;
   const id = commandFor(chordOf(event));
   const dialog = document.querySelector<HTMLDialogElement>("dialog[open]");
   const closesPalette = id === "palette" && dialog?.matches(".picker");

@@ -1,6 +1,7 @@
 import { useBeforeLeave } from "@solidjs/router";
 import { type JSX, Show } from "solid-js";
 import { ResumeDialog } from "../conversation/resume.tsx";
+import { live } from "../link/store.ts";
 import { NewSessionDialog } from "../sessions/new-session.tsx";
 import type { Closable } from "./overlay.tsx";
 import { goTo, sessionIdIn, sessionPath } from "./route.ts";
@@ -9,9 +10,10 @@ import { moveSession, workspace, workspaceOf } from "./workspace.ts";
 
 /** Either dialog ends by going to its session, which then joins the workspace that it was started from. */
 export function StartDialog(props: Closable & { from: "folder" | "conversation" }): JSX.Element {
+  const alreadyOpen = new Set(live.sessions.flatMap(({ id, state }) => (state === "ended" ? [] : id)));
   useBeforeLeave(({ to }) => {
     const [id, workspaceId] = [sessionIdIn(String(to)), workspace()?.id];
-    if (id && workspaceId && !workspaceOf(id))
+    if (id && workspaceId && !workspaceOf(id) && !alreadyOpen.has(id))
       moveSession({ id }, { workspaceId, groupId: null }).catch(sayFailure);
   });
   return (

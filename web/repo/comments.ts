@@ -43,7 +43,7 @@ export function createComments(sessionId: string): Comments {
     },
     async send() {
       const sent = draft();
-      const body = { id: sent.id, text: reviewPrompt(sent.comments) };
+      const body = { id: sent.id, text: reviewPrompt(sent.comments), agentOnly: true };
       await api("POST /api/sessions/:id/prompt", { params: { id: sessionId }, body });
       if (draft() === sent) setDraft(none);
     },

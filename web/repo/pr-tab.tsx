@@ -44,7 +44,7 @@ function CheckRow(props: { pullRequest: number; check: Check }): JSX.Element {
   const id = createMemo(on(run, () => crypto.randomUUID()));
   const [sentId, setSentId] = createSignal<string>();
   const send = createAction(async () => {
-    const body = { id: id(), text: failedCheckPrompt(props.pullRequest, props.check) };
+    const body = { id: id(), text: failedCheckPrompt(props.pullRequest, props.check), agentOnly: true };
     await api("POST /api/sessions/:id/prompt", { params, body });
     setSentId(body.id);
   });

@@ -33,7 +33,7 @@ function PromptBox(props: { sessionId: string }): JSX.Element {
   let picker!: HTMLInputElement;
 
   function edit(next: string): void {
-    setDraft(next ? { text: next, id: crypto.getRandomValues(new Uint32Array(3)).join("-") } : null);
+    setDraft(next ? { text: next, id: crypto.randomUUID() } : null);
   }
 
   function append(more: string): void {

@@ -62,6 +62,7 @@ export function connect({ sessionId, term, wanted, attach, onOpen, say }: Connec
     },
     onNews(news) {
       if (news.type === "pong") return settle();
+      if (news.type !== "size") return;
       setFitted(news.fitted);
       term.write("", () => term.resize(news.columns, news.rows));
     },

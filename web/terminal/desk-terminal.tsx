@@ -2,9 +2,10 @@ import { FitAddon } from "@xterm/addon-fit";
 import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, onMount, Show } from "solid-js";
 import type { Size } from "../../shared/terminal/contract.ts";
 import { MAX_COLUMNS, MAX_ROWS } from "../../shared/terminal/limits.ts";
+import { isMac } from "../ui/platform.ts";
 import { copy, handlePastes, letProgramsCopy } from "./clipboard.ts";
 import { connect } from "./connection.ts";
-import { handleKeys, isMac } from "./keys.ts";
+import { handleKeys } from "./keys.ts";
 import { handleMouse } from "./mouse.ts";
 import { pageVisible } from "./page-visible.ts";
 import { Scrollback } from "./scrollback.tsx";
@@ -55,7 +56,8 @@ export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
 
   /** Only when a person turns to this session: a reconnection must not move the desk's active pane. */
   function select(): void {
-    selectDue = !connection.request({ type: "select" });
+    // Another split may show another pane of the same window, and have the keyboard.
+    selectDue = !connection.request({ type: "select", windowOnly: !props.focused });
   }
 
   /** Says whether the size changed. */

@@ -1,7 +1,6 @@
 import type { Terminal } from "@xterm/xterm";
 import { isComposing } from "../ui/events.ts";
-
-export const isMac = navigator.userAgent.includes("Macintosh");
+import { typesWithOption } from "../ui/platform.ts";
 
 /** What Ctrl makes of a key: of a character, or of an arrow's sequence. */
 export function withControl(keys: string): string {
@@ -11,13 +10,12 @@ export function withControl(keys: string): string {
 }
 
 /** The keys that xterm would send wrongly, or not at all. */
-function sequenceFor({ key, shiftKey, ctrlKey, altKey, metaKey }: KeyboardEvent): string | undefined {
+function sequenceFor(event: KeyboardEvent): string | undefined {
+  const { key, shiftKey, ctrlKey, altKey, metaKey } = event;
   if (metaKey) return undefined;
   if (key === "Enter" && shiftKey) return "\x1b\r";
   if (key === "/" && ctrlKey && !altKey) return withControl(key);
-  // Many layouts type @, | and brackets with Option.
-  if (isMac && altKey && !ctrlKey && /^[@#[\]{}|\\~^`$]$/.test(key)) return key;
-  return undefined;
+  return typesWithOption(event) ? key : undefined;
 }
 
 function asksForHistory({ key, shiftKey, ctrlKey, metaKey }: KeyboardEvent): boolean {

@@ -79,7 +79,7 @@ export function keepSocket<Request>(options: SocketOptions): KeptSocket<Request>
     own.onmessage = ({ data }) => {
       if (typeof data === "string") {
         const news: TerminalNews = JSON.parse(data);
-        if (news.type === "pong") dispatch("pong");
+        if (news.type === "pong" || news.type === "receiving") dispatch("pong");
         return options.onNews?.(news);
       }
       const frame = new Uint8Array(data);

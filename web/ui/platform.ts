@@ -11,3 +11,10 @@ export function isInstalled(): boolean {
   const { standalone } = navigator as { standalone?: boolean };
   return standalone ?? matchMedia("(display-mode: standalone)").matches;
 }
+
+export const isMac = navigator.userAgent.includes("Macintosh");
+
+/** Many of a Mac's layouts type @, | and brackets with Option. */
+export function typesWithOption({ key, altKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return isMac && altKey && !ctrlKey && !metaKey && /^[@#[\]{}|\\~^`$]$/.test(key);
+}
