@@ -1,15 +1,19 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Attach, type Seat, type Size, TerminalRequest } from "../../shared/terminal/contract.ts";
 import { ATTACH_AGAIN, CLOSED_FOR_GOOD } from "../../shared/terminal/frames.ts";
 import { MAX_INPUT_BACKLOG_BYTES, MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
 import type { Log } from "../core/log.ts";
 import type { Reconciler } from "../sessions/reconciler.ts";
-import { attachClient, type TmuxClient } from "../tmux/client.ts";
+import { attachClient, readWindow, type TmuxClient } from "../tmux/client.ts";
 import type { Pane, PaneRef } from "../tmux/panes.ts";
 import type { Channel } from "./channel.ts";
 import { Relay } from "./relay.ts";
 import { deskSizing, type Sizing, ViewerSizing } from "./sizing.ts";
 
 const TOO_BIG = 1009;
+
+/** Starting a process holds the server up, so none starts while tmux draws. */
+const FIRST_SCREEN_MS = 20;
 
 type Request = Exclude<TerminalRequest, { type: "ping" | "credit" }>;
 
@@ -54,7 +58,8 @@ export class Attachment {
   /** `latest` is the pane as the reconciler last saw it. */
   check(latest: Pane | undefined): void {
     if (!this.#parts?.sizing.check) return;
-    if (latest && latest !== this.#paneAtStart && this.#parts.client.isAdrift(latest)) this.#attachAgain();
+    if (latest && latest !== this.#paneAtStart && this.#parts.client.isAdrift(latest.window))
+      this.#attachAgain();
     this.#wanted.check = true;
     this.#work ??= this.#catchUp();
   }
@@ -76,7 +81,9 @@ export class Attachment {
     reconciler: Reconciler,
   ): Promise<void> {
     const size = columns && rows ? { columns, rows } : undefined;
-    const client = await attachClient(pane, { seat, size, hidden, lastWindow: await lastWindow });
+    // A desk is drawn sooner from the last survey. Its keys wait until that is known to have been right.
+    const window = seat === "desk" && size ? this.#paneAtStart?.window : undefined;
+    const client = await attachClient(pane, { seat, size, hidden, window, lastWindow: await lastWindow });
     const relay = new Relay(client.pty, this.#channel);
     const announce = (next: Size, fitted: boolean): void => {
       relay.flush();
@@ -88,13 +95,16 @@ export class Attachment {
         : new ViewerSizing(client, pane, reconciler, announce);
     this.#parts = { client, relay, sizing };
     // Until tmux has drawn, the pty would cook keys, and commands would not find the client.
-    await new Promise<void>((started) => {
-      client.pty.onOutput(() => started());
-      client.pty.onEnd(() => {
-        relay.flush();
-        this.#channel.refuse("Detached from tmux.", CLOSED_FOR_GOOD);
-        started();
-      });
+    const ended = new Promise<void>((resolve) => client.pty.onEnd(resolve));
+    await Promise.race([ended, new Promise((drawn) => client.pty.onOutput(drawn))]);
+    if (window) {
+      await sleep(FIRST_SCREEN_MS);
+      const now = await readWindow(pane);
+      if (now.id !== window.id || now.session.id !== window.session.id) this.#attachAgain();
+    }
+    void ended.then(() => {
+      relay.flush();
+      this.#channel.refuse("Detached from tmux.", CLOSED_FOR_GOOD);
     });
   }
 

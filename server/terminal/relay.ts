@@ -2,7 +2,7 @@ import type { Pty } from "../tmux/pty.ts";
 import type { Channel } from "./channel.ts";
 
 /** Output is gathered for one display frame while a person types or scrolls, and longer while they watch. */
-const GATHER_MS = { typing: 16, watching: 100 };
+const GATHER_MS = { typing: 16, watching: 125 };
 const TYPING_MS = 1000;
 
 /** Output this soon after a key is its echo, and leaves at once. */

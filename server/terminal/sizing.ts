@@ -90,10 +90,10 @@ export class ViewerSizing implements Sizing {
     if (!pane || pane === this.#seen) return;
     this.#seen = pane;
     if (this.#fit && pane.inputAt > this.#fit.deskInputAt) return this.release();
-    if (isSame(pane.windowSize, this.#client.pty.size)) return;
+    if (isSame(pane.window.size, this.#client.pty.size)) return;
     if (this.#fit) await this.#client.setSizing(false);
     this.#fit = undefined;
-    this.#resize(pane.windowSize, false);
+    this.#resize(pane.window.size, false);
   }
 
   /** Ends with a survey, from which other viewers of the window learn of its size. */

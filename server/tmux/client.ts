@@ -1,6 +1,6 @@
 import type { Seat, Size } from "../../shared/terminal/contract.ts";
 import { isAlive } from "../core/processes.ts";
-import { type Pane, type PaneRef, SEAT_OPTION } from "./panes.ts";
+import { type PaneRef, type PaneWindow, SEAT_OPTION } from "./panes.ts";
 import { Pty } from "./pty.ts";
 import { literal, TmuxError, tmux, tmuxArguments, tmuxPath } from "./tmux.ts";
 
@@ -9,15 +9,6 @@ const FEATURES = "256,RGB,clipboard,cstyle,focus,strikethrough,usstyle,hyperlink
 
 const HELPER_NAME = /^pocketdeck-(\d+)-\d+$/;
 let helpersMade = 0;
-
-interface PaneWindow {
-  id: string;
-  size: Size;
-  /** Whether it has several panes. */
-  isSplit: boolean;
-  /** The user's own session that holds it. */
-  session: { id: string; folder: string };
-}
 
 const WINDOW_FORMAT = [
   "#{pid}.#{start_time} #{window_id} #{window_width} #{window_height} #{window_panes}",
@@ -99,7 +90,7 @@ export interface TmuxClient {
   /** The window that a desk's client is on. Undefined if it has left its helper. */
   currentWindow(): Promise<string | undefined>;
   /** Whether a viewer's keys may no longer reach the pane, now that it is split off or beside another. */
-  isAdrift(now: Pane): boolean;
+  isAdrift(now: PaneWindow): boolean;
 }
 
 interface Attaching {
@@ -108,12 +99,14 @@ interface Attaching {
   hidden?: boolean;
   /** For a desk that comes back: the window that it was on. */
   lastWindow?: string;
+  /** Saves asking tmux first. */
+  window?: PaneWindow;
 }
 
 /** Attaches through a helper session, so that no other client's current window changes. */
 export async function attachClient(pane: PaneRef, attaching: Attaching): Promise<TmuxClient> {
   const { seat, size } = attaching;
-  const window = await readWindow(pane);
+  const window = attaching.window ?? (await readWindow(pane));
   const name = `pocketdeck-${process.pid}-${++helpersMade}`;
   const commands =
     seat === "desk" ? deskCommands(name, window, attaching) : viewerCommands(name, pane, window);
@@ -133,7 +126,7 @@ export async function attachClient(pane: PaneRef, attaching: Attaching): Promise
       const active = ["list-windows", "-t", `=${name}:`, "-f", "#{window_active}", "-F", "#{window_id}"];
       return /^@\d+/.exec(await tmux(pane.socket, [active]).catch(() => ""))?.[0];
     },
-    isAdrift: (now) => now.windowId !== window.id || (now.isSplit && !window.isSplit),
+    isAdrift: (now) => now.id !== window.id || (now.isSplit && !window.isSplit),
   };
 }
 

@@ -12,16 +12,22 @@ export interface PaneRef {
   id: string;
 }
 
+export interface PaneWindow {
+  id: string;
+  size: Size;
+  /** Whether it has several panes. */
+  isSplit: boolean;
+  /** The user's own session that holds it. */
+  session: { id: string; folder: string };
+}
+
 export interface Pane {
   ref: PaneRef;
   pid: number;
   cwd: string;
   /** Changes when another program takes the pane over. */
   signature: string;
-  windowSize: Size;
-  windowId: string;
-  /** Whether its window has other panes. */
-  isSplit: boolean;
+  window: PaneWindow;
   /** When a person last typed in a client that shows this pane's window; 0 if none does. */
   inputAt: number;
 }
@@ -51,6 +57,8 @@ const PANE_FORMAT = [
   "#{window_width}",
   "#{window_height}",
   "#{window_panes}",
+  "#{session_id}",
+  "#{session_path}",
   "#{pane_pid}",
   SIGNATURE,
   "#{pane_current_path}",
@@ -88,16 +96,33 @@ export async function surveyTmux(socket: string | undefined): Promise<TmuxServer
     Math.max(0, ...some.map(([, , seconds]) => Number(seconds) * 1000));
   const panes = rows
     .filter(([kind]) => kind === "pane")
-    .map(([, window = "", columns, lines, count, pid, signature = "", cwd = "", ...ref]) => ({
-      ref: toRef(ref),
-      pid: Number(pid),
-      cwd,
-      signature,
-      windowSize: { columns: Number(columns), rows: Number(lines) },
-      windowId: window,
-      isSplit: count !== "1",
-      inputAt: latest(clients.filter((client) => client[1] === window)),
-    }));
+    .map(
+      ([
+        ,
+        window = "",
+        columns,
+        lines,
+        count,
+        session = "",
+        folder = "",
+        pid,
+        signature = "",
+        cwd = "",
+        ...ref
+      ]) => ({
+        ref: toRef(ref),
+        pid: Number(pid),
+        cwd,
+        signature,
+        window: {
+          id: window,
+          size: { columns: Number(columns), rows: Number(lines) },
+          isSplit: count !== "1",
+          session: { id: session, folder },
+        },
+        inputAt: latest(clients.filter((client) => client[1] === window)),
+      }),
+    );
   return { panes, inputAt: latest(clients) };
 }
 
