@@ -13,7 +13,9 @@ const FRAME_MS = 1000 / 60;
 const timeSwitchTo = (folder: string) => `window.switched = new Promise((resolve) => {
   window.onNextKey = ({ timeStamp }) => {
     window.onNextKey = null;
+    window.framesDrawn = 0;
     const look = () => {
+      window.framesDrawn++;
       const rows = document.querySelector(".split[aria-current] .xterm-rows");
       if (!rows?.textContent.includes("~/${folder}")) return requestAnimationFrame(look);
       const { port1, port2 } = new MessageChannel();
@@ -26,12 +28,14 @@ const timeSwitchTo = (folder: string) => `window.switched = new Promise((resolve
 
 async function* measureSwitching(page: Page): AsyncIterable<Figure> {
   const folders = await page.locator(".sidebar .whereabouts > .truncate").allTextContents();
+  const frames: number[] = [];
   async function switchTo(at: number): Promise<number> {
     await page.keyboard.down("Alt");
     await page.evaluate(timeSwitchTo(folders[at]));
     await page.keyboard.press(`Digit${at + 1}`);
     await page.keyboard.up("Alt");
     const elapsed = await page.evaluate<number>("window.switched");
+    frames.push(await page.evaluate<number>("window.framesDrawn"));
     await sleep(150);
     return elapsed;
   }
@@ -46,6 +50,12 @@ async function* measureSwitching(page: Page): AsyncIterable<Figure> {
     value: connections,
     unit: "",
     target: { atMost: 0 },
+  };
+  yield {
+    measure: `frames until it is drawn, most in ${SWITCHES} switches`,
+    value: Math.max(...frames.slice(-SWITCHES)),
+    unit: "",
+    target: { atMost: 2 },
   };
   yield {
     measure: "switching to an open session, key to paint",

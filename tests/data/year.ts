@@ -20,7 +20,12 @@ export function addYearOfUse(dataDir: string, items: number): void {
   db.transaction(() => {
     for (let first = 0; first < items; first += ITEMS_PER_SESSION) {
       const [sessionId, since] = [`session-${first}`, Math.floor(start + (first / items) * YEAR_MS)];
-      const about = { title: "Fix the checkout", cwd: `/work/app-${first % 40}`, since, createdAt: since };
+      const about = {
+        title: "Fix the checkout",
+        cwd: `/Users/dev/app-${first % 40}`,
+        since,
+        createdAt: since,
+      };
       db.insert(sessions)
         .values({ ...about, id: sessionId, state: "ended", reason: "Claude Code exited", listed: false })
         .run();

@@ -3,6 +3,7 @@ import type { DiffQuery } from "../../shared/repo/contract.ts";
 import { FIRST_DIFF_BYTES, MAX_DIFF_BYTES } from "../../shared/repo/limits.ts";
 import { type Patch, parsePatch } from "../../shared/repo/patch.ts";
 import { afterPaint } from "../ui/events.ts";
+import { typingPause } from "../ui/typing-pause.ts";
 import { addressOf, fetchBytes } from "./requests.ts";
 
 export interface LoadedPatch extends Patch {
@@ -33,7 +34,7 @@ export function createPatch(
     const rest = reply.byteLength < bytes ? "none" : bytes < MAX_DIFF_BYTES ? "coming" : "cut";
     const parsed = parsePatch(new TextDecoder().decode(reply));
     // Parsing and drawing in one go would hold up a key typed into the terminal.
-    if (reply.byteLength > FIRST_DIFF_BYTES) await afterPaint();
+    if (reply.byteLength > FIRST_DIFF_BYTES) await afterPaint().then(typingPause);
     signal.throwIfAborted();
     setPatch({ ...parsed, rest });
     if (rest === "coming") await afterPaint().then(() => load(MAX_DIFF_BYTES, signal));

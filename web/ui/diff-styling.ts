@@ -1,6 +1,7 @@
 import { type Accessor, createEffect, createSignal, onCleanup } from "solid-js";
 import type { Row, Span } from "./diff-rows.ts";
 import { afterPaint } from "./events.ts";
+import { typingPause } from "./typing-pause.ts";
 
 // The parsers are far larger than a card's own code. Until the service worker holds them, the card goes first.
 const DOWNLOAD_DELAY_MS = 2000;
@@ -16,7 +17,7 @@ function loadColouring(): NonNullable<typeof colouring> {
 
 /** One block is styled in each frame, so that keys typed into a terminal get through in between. */
 function takeTurn(): Promise<void> {
-  lastTurn = lastTurn.then(afterPaint);
+  lastTurn = lastTurn.then(afterPaint).then(typingPause);
   return lastTurn;
 }
 
