@@ -65,10 +65,14 @@ export class ViewerSizing implements Sizing {
   }
 
   async take(size: Size): Promise<void> {
-    const before = this.#fit?.before ?? (await readWindow(this.#pane)).size;
-    if (!this.#fit) await this.#client.setSizing(true);
+    if (!this.#fit) {
+      // Noted first and once, so that a key at the desk during a fit or a refit still ends it.
+      const [{ size: before }] = await Promise.all([readWindow(this.#pane), this.#reconciler.survey()]);
+      const deskInputAt = this.#reconciler.panes.find(this.#pane)?.inputAt ?? 0;
+      await this.#client.setSizing(true);
+      this.#fit = { before, deskInputAt };
+    }
     await this.#impose(size, true);
-    this.#fit = { before, deskInputAt: this.#reconciler.panes.find(this.#pane)?.inputAt ?? 0 };
   }
 
   async release(): Promise<void> {

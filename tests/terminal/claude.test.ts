@@ -120,13 +120,13 @@ test("a tablet's wall is live, stays awake, enlarges a tile, and says when it is
   await launch("vim", "-u", "NONE", "-N", "-n", "-R", "-c", "syntax on", join(ROOT, "vite.config.ts"));
   for (let count = 0; count < 12; count++) await launch("sh", "-c", "echo far below; exec cat");
   const page = await browser.paired(server, "view", "tablet");
+  // A socket of the page that paired would never be reported as closed.
+  await page.goto("about:blank");
   await page.addInitScript(() => {
     Object.assign(window, { locks: 0 });
     navigator.wakeLock.request = async () =>
       ({ released: ++(window as never as { locks: number }).locks > 0, release() {} }) as never;
   });
-  // A socket of the page that paired would never be reported as closed.
-  await page.goto("about:blank");
   const glances = [];
   page.on("websocket", (socket) => socket.url().endsWith("/glance") && glances.push(socket));
   await page.goto(server.url);

@@ -44,11 +44,11 @@ export function TouchTerminal(props: Required<TerminalProps>): JSX.Element {
     const count = (share: number, cells: number, most: number): number =>
       Math.max(2, Math.min(most, Math.floor(share * cells)));
     if (!host.offsetWidth) return;
-    connection.request({
-      type: "size",
-      columns: count(room.clientWidth / host.offsetWidth, term.cols, MAX_COLUMNS),
-      rows: count(room.clientHeight / host.offsetHeight, term.rows, MAX_ROWS),
-    });
+    const columns = count(room.clientWidth / host.offsetWidth, term.cols, MAX_COLUMNS);
+    const rows = count(room.clientHeight / host.offsetHeight, term.rows, MAX_ROWS);
+    // Asking again for the same size could take back a window that the desk has just claimed.
+    if (connection.fitted() && columns === term.cols && rows === term.rows) return;
+    connection.request({ type: "size", columns, rows });
   }
 
   const unfit = (): boolean => connection.request({ type: "release" });
