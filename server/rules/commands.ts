@@ -12,6 +12,8 @@ export interface CommandPart {
   places: Place[];
   /** The same, with what `valueIn` leaves of each. */
   values: Place[];
+  /** What `tailsOf` finds inside the words. */
+  tails: Place[];
 }
 
 /** `--output=a`, `of=a` and `@a` may all name the file a. */
@@ -22,7 +24,7 @@ export function commandPart(words: string[], cwd: string): CommandPart {
   const values = words.map(
     (word, at) => (valueIn(word) === word && places[at]) || locate(valueIn(word), cwd),
   );
-  return { words, places, values };
+  return { words, places, values, tails: tailsOf(words, cwd) };
 }
 
 /** Every file that the words after one may name. */
@@ -31,7 +33,7 @@ export function placesAfter(at: number, { places, values }: CommandPart): Place[
 }
 
 /** `-o.env`, `-d@.env` and `HEAD:.env` may name a file too, though only their program knows. */
-export function placesWithin({ words }: CommandPart, cwd: string): Place[] {
+function tailsOf(words: string[], cwd: string): Place[] {
   const tails = words
     .slice(1)
     .flatMap((word) =>

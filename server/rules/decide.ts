@@ -3,7 +3,7 @@ import type { Effect, RuleDraft } from "../../shared/rules/contract.ts";
 import { describeRule } from "../../shared/rules/describe.ts";
 import { oneLine } from "../../shared/visible-text.ts";
 import type { Subject } from "../claude/rule-subject.ts";
-import { covers, type Likeness, placesAfter, placesWithin, resembles } from "./commands.ts";
+import { covers, type Likeness, placesAfter, resembles } from "./commands.ts";
 import { breakDown, type Part } from "./parts.ts";
 import { isWithin, possiblyAt, realPath, surelyAt } from "./paths.ts";
 import { readPattern } from "./shell.ts";
@@ -62,9 +62,7 @@ function likenesses(rule: RuleDraft, parts: Part[], { session, current }: Folder
   if (own.some(({ place }) => place && isAt(place))) return ["same"];
   // Nothing says what a program does with a file that it is given.
   return parts.map(({ command }) =>
-    command && [...placesAfter(0, command), ...placesWithin(command, current)].some(isAt)
-      ? "near"
-      : undefined,
+    command && [...placesAfter(0, command), ...command.tails].some(isAt) ? "near" : undefined,
   );
 }
 

@@ -52,14 +52,16 @@ function panelOf(layout: Layout): string {
 }
 
 export function arrange(...edits: Edit[]): void {
-  if (panelOf(edited(layout(), ...edits)) === panelOf(layout())) apply(edits);
-  else leaveEditor(() => apply(edits));
+  const after = edited(layout(), ...edits);
+  if (panelOf(after) === panelOf(layout())) adopt(after);
+  // The layout may change while the person is being asked.
+  else leaveEditor(() => adopt(edited(layout(), ...edits)));
 }
 
-function apply(edits: Edit[]): void {
+function adopt(after: Layout): void {
   const id = workspace()?.id;
   if (!id) return;
-  const [before, after] = [layout(), edited(layout(), ...edits)];
+  const before = layout();
   setCopies({ ...copies(), [id]: after });
   if (JSON.stringify(before) === JSON.stringify(after)) return;
   unsaved.add(id);
