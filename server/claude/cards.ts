@@ -4,7 +4,7 @@ import { oneLine } from "../../shared/visible-text.ts";
 import { fileChangeOf, type Shown } from "./file-change.ts";
 import type { ToolCall } from "./hook-events.ts";
 import { describeLastingRules } from "./lasting-rules.ts";
-import type { Dialog } from "./screen.ts";
+import { type Dialog, RULE } from "./screen.ts";
 import { describeCall, planOf, questionsOf } from "./tools.ts";
 
 function actionOf(call: ToolCall): Shown {
@@ -54,10 +54,7 @@ export function alwaysOnScreen(dialog: Dialog): PermissionDetail["always"] {
 export function cardForDialog(dialog: Dialog): Card {
   const text = dialog.text.replace(/^ /gm, "").replace(/([─╌])\1{8,}/g, (rule) => rule.slice(0, 24));
   if (dialog.kind === "tool" && dialog.whole) {
-    const subject = dialog.text
-      .split(/^╌{8,}$/m)
-      .at(-2)
-      ?.replace(/^\s*│/gm, "");
+    const subject = dialog.text.split(RULE).at(-2)?.replace(/^\s*│/gm, "");
     const tool = dialog.heading.replace(/ (command)?( ?· .*)?$/, "");
     return {
       kind: "permission",

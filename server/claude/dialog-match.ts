@@ -1,10 +1,9 @@
 import { basename } from "node:path";
 import type { ToolCall } from "./hook-events.ts";
-import { type Dialog, squash } from "./screen.ts";
+import { type Dialog, RULE, squash } from "./screen.ts";
 import { questionsOf } from "./tools.ts";
 
 const NO_MATCH = 0;
-const RULE = /^╌{8,}$/m;
 const FILE_QUESTION = /^Doyouwantto(?:makethiseditto|create|overwrite)([^…]+)\?$/;
 
 function commandFits(dialog: Dialog, command: string): boolean {

@@ -1,4 +1,4 @@
-import { EDGE } from "./screen.ts";
+import { edgeRows } from "./screen.ts";
 
 /** Where typing starts, after `❯ `. */
 const FIRST_COLUMN = 2;
@@ -9,7 +9,7 @@ export type BoxContent = "empty" | "text" | "shell" | "unsure";
 /** What the prompt box holds, on a screen that shows one. The cursor, though hidden, stays before a hint. */
 export function readPromptBox(screen: string, cursor: { row: number; column: number }): BoxContent {
   const lines = screen.split("\n");
-  const [top = 0, bottom = 0] = lines.flatMap((line, row) => (EDGE.test(line) ? row : [])).slice(-2);
+  const [top = 0, bottom = 0] = edgeRows(lines).slice(-2);
   const box = lines.slice(top + 1, bottom).join("\n");
   if (box.startsWith("!")) return "shell";
   if (!box.slice(1).trim()) return "empty";

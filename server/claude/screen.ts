@@ -29,7 +29,7 @@ export type ScreenReading =
 export const DEAF_MS = 700;
 
 // Claude Code indents all that an agent writes, so only its own rules begin in the first column.
-export const EDGE = /^[─▔]{8,}/;
+const EDGE = /^[─▔]{8,}/;
 const CURSOR = /^\s*❯ /;
 const NUMBERED = /^(\s*(?:❯ )?\s*)(\d+)\. (.*)$/;
 const FOOTER = /\besc to \w+|\benter to (confirm|select|continue)\b/i;
@@ -37,6 +37,12 @@ const HINT = /\b(esc|enter|tab|ctrl\+\w|↑\/↓) to \w+/i;
 const SCROLLED = /^\s*[↑↓] \d+ more lines?/;
 const COUNTER = /\s{2,}(\d+) of (\d+)$/;
 const TAKES_TEXT = /^(Type something|Tell Claude)/;
+
+/** The dashed line between a dialog's parts. */
+export const RULE = /^╌{8,}$/m;
+
+export const edgeRows = (lines: string[]): number[] =>
+  lines.flatMap((line, row) => (EDGE.test(line) ? row : []));
 
 export const squash = (text: string): string => text.replace(/^\s*│/gm, "").replace(/\s+/g, "");
 
@@ -139,7 +145,7 @@ export function readScreen(screen: string): ScreenReading {
     .trimEnd()
     .split("\n")
     .map((line) => line.trimEnd());
-  const edges = lines.flatMap((line, row) => (EDGE.test(line) ? row : []));
+  const edges = edgeRows(lines);
   const lastEdge = edges.at(-1) ?? -1;
   const hasPromptBox = edges.length > 1 && /^[❯!]/.test(lines[(edges.at(-2) ?? 0) + 1] ?? "");
   const cursorRow = lines.findLastIndex((line, row) => row > lastEdge && CURSOR.test(line));

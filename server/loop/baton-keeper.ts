@@ -51,9 +51,8 @@ export class BatonKeeper {
       const text = readBusFile(this.#files.repo, BATON_FILE);
       // Mending the field that is named must not vouch for the rest of a role's edit.
       this.#doubtful ||= this.#files.mayBeByRole(BATON_FILE);
-      const doubtful = this.#doubtful;
-      if (text !== null || !doubtful) parseBaton(text);
-      if (doubtful) this.#doubt({ [BATON_FILE]: text });
+      if (text !== null || !this.#doubtful) parseBaton(text);
+      if (this.#doubtful) this.#doubt({ [BATON_FILE]: text });
       else this.#files.trust(BATON_FILE, text);
     }
     this.#doubtful = false;

@@ -1,6 +1,7 @@
 import { toWireRequest } from "../../shared/request.ts";
 import type { ApiRouteKey, CallOf } from "../../shared/routes.ts";
 import { ApiError } from "../api/client.ts";
+import { sleep } from "../ui/events.ts";
 
 export function addressOf<K extends ApiRouteKey>(key: K, call: CallOf<K>): string {
   return toWireRequest(key, call).path;
@@ -32,7 +33,7 @@ export async function runJob<Result>(send: (job: string) => Promise<Outcome<Resu
     } catch (error) {
       // The work may well be done, and its result, such as what undoes it, is kept under the id.
       if ((error as ApiError).code !== "unreachable" || Date.now() - heardAt > LOST_REPLY_MS) throw error;
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      await sleep(RETRY_MS);
     }
   }
 }

@@ -38,7 +38,7 @@ export interface Connection extends Pick<KeptSocket<TerminalRequest>, "staleSinc
 
 /** Joins xterm to a pane. A key is sent once or not at all, and the person is told of any in doubt. */
 export function connect({ sessionId, term, wanted, attach, onOpen, say }: ConnectionOptions): Connection {
-  const terminal = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const terminal = crypto.randomUUID();
   const [silent, setSilent] = createSignal(false);
   const [fitted, setFitted] = createSignal(false);
   let confirmTimer: number | undefined;

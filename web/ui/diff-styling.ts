@@ -1,6 +1,6 @@
 import { type Accessor, createEffect, createSignal, onCleanup } from "solid-js";
 import type { Row, Span } from "./diff-rows.ts";
-import { afterPaint } from "./events.ts";
+import { afterPaint, sleep } from "./events.ts";
 import { typingPause } from "./typing-pause.ts";
 
 // The parsers are far larger than a card's own code. Until the service worker holds them, the card goes first.
@@ -11,7 +11,7 @@ let lastTurn = Promise.resolve();
 
 function loadColouring(): NonNullable<typeof colouring> {
   const delayMs = navigator.serviceWorker?.controller ? 0 : DOWNLOAD_DELAY_MS;
-  colouring ??= new Promise((done) => setTimeout(done, delayMs)).then(() => import("./diff-colours.ts"));
+  colouring ??= sleep(delayMs).then(() => import("./diff-colours.ts"));
   return colouring;
 }
 

@@ -1,3 +1,5 @@
+import { sleep } from "./events.ts";
+
 /** A key's echo is back and drawn by this time. */
 const PAUSE_MS = 60;
 const MAX_WAIT_MS = 300;
@@ -15,5 +17,5 @@ addEventListener(
 export async function typingPause(): Promise<void> {
   const latest = performance.now() + MAX_WAIT_MS;
   const left = (): number => Math.min(keyAt + PAUSE_MS, latest) - performance.now();
-  while (left() > 0) await new Promise((done) => setTimeout(done, left()));
+  while (left() > 0) await sleep(left());
 }
