@@ -3,18 +3,12 @@ import type { WebSocket } from "ws";
 import type { z } from "zod";
 import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
 import type { TerminalNews } from "../../shared/terminal/contract.ts";
-import { costOf, PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
+import { costOf, RecentOutput } from "../../shared/terminal/frames.ts";
 import { CREDIT_WINDOW } from "../../shared/terminal/limits.ts";
 import { parseJson } from "../core/json.ts";
+import { receiveShortFrames, sendPlain } from "./short-frames.ts";
 
 type Upkeep = { type: "ping" } | { type: "credit"; amount: number };
-
-function markPlain(output: Buffer): Buffer {
-  const frame = Buffer.allocUnsafe(output.length + 1);
-  frame[0] = PLAIN;
-  frame.set(output, 1);
-  return frame;
-}
 
 /** The server's end of a terminal or glance socket: compression, credit and pings. */
 export class Channel {
@@ -35,12 +29,13 @@ export class Channel {
     return this.#owed < CREDIT_WINDOW;
   }
 
-  /** Pings and credit are dealt with here. With no `onInput`, a binary frame is malformed. */
+  /** Pings and credit are dealt with here. `onInput` is lent its bytes. Without it, a binary frame is malformed. */
   listen<Request extends { type: string }>(
     schema: z.ZodType<Request | Upkeep>,
     onRequest: (request: Exclude<Request, Upkeep>) => void,
     onInput?: (input: Buffer) => void,
   ): void {
+    if (onInput) receiveShortFrames(this.#socket, onInput);
     this.#socket.on("message", (data: Buffer, isBinary) => {
       if (!this.isOpen) return;
       if (isBinary) return onInput ? onInput(data) : this.refuse("This socket takes no input.");
@@ -52,11 +47,17 @@ export class Channel {
     });
   }
 
-  send(output: Buffer, { plain = false } = {}): void {
-    const frame = plain ? markPlain(output) : deflateRawSync(output, { dictionary: this.#recent.bytes });
+  send(output: Buffer): void {
+    const frame = deflateRawSync(output, { dictionary: this.#recent.bytes });
     this.#socket.send(frame);
     this.#recent.add(output);
     this.#owed += costOf(frame, output);
+  }
+
+  sendPlain(output: Buffer): void {
+    sendPlain(this.#socket, output);
+    this.#recent.add(output);
+    this.#owed += costOf({ length: output.length + 1 }, output);
   }
 
   tell(news: TerminalNews): void {

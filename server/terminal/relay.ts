@@ -49,9 +49,10 @@ export class Relay {
     if (!this.#channel.isOpen) return;
     const sinceKey = performance.now() - this.#keyAt;
     if (!this.#timer && sinceKey < ECHO_MS) {
-      this.#channel.send(output, { plain: output.length <= PLAIN_ECHO_BYTES });
+      if (output.length <= PLAIN_ECHO_BYTES) this.#channel.sendPlain(output);
+      else this.#channel.send(output);
     } else {
-      this.#gathered.push(output);
+      this.#gathered.push(Buffer.from(output));
       this.#gatheredBytes += output.length;
       if (this.#gatheredBytes >= MAX_GATHERED_BYTES) this.#flushIn(GATHER_MS.typing);
       else if (!this.#timer) this.#flushIn(sinceKey < TYPING_MS ? GATHER_MS.typing : GATHER_MS.watching);

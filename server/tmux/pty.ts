@@ -1,11 +1,18 @@
 import { writeSync } from "node:fs";
+import type { Socket } from "node:net";
 import type { IPty } from "node-pty";
 import type { Size } from "../../shared/terminal/contract.ts";
 import { errorCode } from "../core/files.ts";
+import { interceptReads } from "../core/node-insides.ts";
 import { childEnvironment } from "../core/programs.ts";
 
 /** What node-pty has on Unix, and leaves out of its types. */
-type UnixPty = IPty & { fd: number; ptsName: string; on(event: "close", listener: () => void): void };
+type UnixPty = IPty & {
+  fd: number;
+  ptsName: string;
+  _socket: Socket;
+  on(event: "close", listener: () => void): void;
+};
 
 const RETRY_WRITE_MS = 1;
 
@@ -13,6 +20,7 @@ const RETRY_WRITE_MS = 1;
 export class Pty {
   readonly #pty: UnixPty;
   readonly #unwritten: Buffer[] = [];
+  readonly #listeners: ((output: Buffer) => void)[] = [];
   #ended = false;
   /** Bytes of input that the program has had no room for yet. */
   backlog = 0;
@@ -25,6 +33,11 @@ export class Pty {
 
   private constructor(pty: UnixPty) {
     this.#pty = pty;
+    pty.onData((output: unknown) => this.#tell(output as Buffer));
+    interceptReads(pty._socket, (output) => {
+      this.#tell(output);
+      return true;
+    });
     this.onEnd(() => {
       this.#ended = true;
     });
@@ -38,8 +51,9 @@ export class Pty {
     return { columns: this.#pty.cols, rows: this.#pty.rows };
   }
 
+  /** The bytes are lent: a listener that keeps them copies them. */
   onOutput(listener: (output: Buffer) => void): void {
-    this.#pty.onData(listener as (output: unknown) => void);
+    this.#listeners.push(listener);
   }
 
   onEnd(listener: () => void): void {
@@ -58,6 +72,9 @@ export class Pty {
   write(input: Buffer): void {
     this.backlog += input.length;
     if (this.#unwritten.push(input) === 1) this.#drain();
+    // What has to wait is copied, as the caller may use its memory again.
+    const rest = this.#unwritten.pop();
+    if (rest) this.#unwritten.push(Buffer.from(rest));
   }
 
   /** The program is told even if the size is the same. */
@@ -71,6 +88,10 @@ export class Pty {
     if (this.#ended) return;
     this.#pty.kill("SIGHUP");
     this.#pty.resume();
+  }
+
+  #tell(output: Buffer): void {
+    for (const listener of this.#listeners) listener(output);
   }
 
   #drain(): void {

@@ -9,7 +9,7 @@ import {
 } from "../../shared/terminal/limits.ts";
 import type { Client } from "../support/server.ts";
 import { speakFrames, terminalSocket } from "../support/terminal-client.ts";
-import { until } from "../support/wait.ts";
+import { sleep, until } from "../support/wait.ts";
 import { attach, clientsOf, ESC, startTerminals } from "./support.ts";
 
 const DESK = { columns: 120, rows: 41 };
@@ -120,4 +120,24 @@ test("the glance sends only the rows that change, of the panes that are watched"
   await expect.poll(() => glance.changes).toHaveLength(1);
   expect(glance.changes[0].sessionId).toBe(first.sessionId);
   expect(glance.changes[0].lines).toEqual({ 1: expect.stringContaining(`${ESC}[31mred`) });
+});
+
+test("keys that wait for tmux, and output that waits to be sent, keep their own bytes", async () => {
+  const { device, launchRecorder } = await startTerminals();
+  const pane = await launchRecorder();
+  const page = await attach(device, pane.sessionId, DESK);
+  const letters = "abcdefghijklmnopqrstuvwxyz";
+  for (const letter of letters) {
+    page.request({ type: "select" });
+    await sleep(1);
+    page.type(letter);
+    await sleep(1);
+  }
+  await pane.gets(letters);
+  await sleep(100);
+  for (const letter of letters) {
+    pane.print(letter);
+    await sleep(2);
+  }
+  await page.sees(letters);
 });

@@ -1,0 +1,53 @@
+// What the server takes from beneath Node's documented surface, to echo a key as fast as a C program.
+// All of it is only for speed, and is left out on a Node that is newer than any it was tested on.
+import { writeSync } from "node:fs";
+import type { Socket } from "node:net";
+import { setFlagsFromString } from "node:v8";
+import { Scratch } from "./scratch.ts";
+
+const NEWEST_TESTED = 24;
+const major = Number.parseInt(process.versions.node, 10);
+
+/** One serves all sockets, as each read is dealt with before the next begins. */
+const reads = new Scratch(64 * 1024);
+
+type Inside = Record<symbol, unknown> & { _handle: { fd: number; useUserBuffer(buffer: Buffer): void } };
+
+/**
+ * Offers each read to `take` ahead of the socket's stream, which gets whatever `take` declines.
+ * The bytes are good only during the call.
+ *
+ * This is `net.Socket`'s `onread` option, for a socket that a library has made: Node takes that
+ * option only in the constructor.
+ */
+export function interceptReads(socket: Socket, take: (bytes: Buffer) => boolean): void {
+  const slots = Object.getOwnPropertySymbols(socket);
+  const buffer = slots.find(({ description }) => description === "kBuffer");
+  const callback = slots.find(({ description }) => description === "kBufferCb");
+  if (major > NEWEST_TESTED || !buffer || !callback || socket.destroyed) return;
+  const inside = socket as unknown as Inside;
+  inside[buffer] = reads.whole;
+  inside[callback] = (length: number): boolean =>
+    (socket.readableFlowing && socket.readableLength === 0 && take(reads.first(length))) ||
+    socket.push(Buffer.from(reads.first(length)));
+  inside._handle.useUserBuffer(reads.whole);
+}
+
+/** `socket.write` for a socket with no TLS, straight to the descriptor when nothing waits ahead. */
+export function writeDirectly(socket: Socket, bytes: Buffer): void {
+  let written = 0;
+  if (major <= NEWEST_TESTED && socket.writable && socket.writableLength === 0) {
+    try {
+      written = writeSync((socket as unknown as Inside)._handle.fd, bytes);
+    } catch {
+      // The stream waits for room, or meets the same error and reports it.
+    }
+  }
+  if (written < bytes.length) socket.write(Buffer.from(bytes.subarray(written)));
+}
+
+/** V8 would interpret a key's short path for its first several thousand keys. */
+export function optimiseSooner(): void {
+  if (major === 20) setFlagsFromString("--interrupt-budget=2000");
+  else if (major === 22) setFlagsFromString("--invocation-count-for-turbofan=100");
+}
