@@ -46,7 +46,7 @@ async function connect() {
       while (near.bytesRead < total && !near.destroyed) await nextTurn();
     }
   }
-  return { page, socket: socket as WebSocket, got, deliver };
+  return { page, socket: socket as WebSocket, near, got, deliver };
 }
 
 const KEY = frameOf(BINARY, Buffer.from("k"));
@@ -68,6 +68,10 @@ test("bytes that look like a key are not one, inside a frame or a fragmented mes
   expect(outer.subarray(6)).toEqual(KEY);
   await deliver(outer.subarray(0, 6), outer.subarray(6));
   expect(got.splice(0)).toEqual([{ text: payload.toString("hex"), directly: false }]);
+
+  // After one byte of a head, a key's frame reads as a length of two, a mask and a payload.
+  await deliver(KEY.subarray(0, 1), KEY);
+  expect(got.splice(0)).toEqual([{ text: expect.stringMatching(/^.{4}$/), directly: false }]);
 
   const closed = once(page, "close");
   await deliver(frameOf(BINARY, Buffer.from("a"), false), KEY);
@@ -109,9 +113,15 @@ test("messages arrive once and in order, wherever the stream is cut", async () =
 });
 
 test("echoes keep their bytes and their place among other frames, also behind a page that stalls", async () => {
-  const { page, socket } = await connect();
+  const { page, socket, near } = await connect();
   const [sent, received] = [[], []];
   page.on("message", (frame: Buffer) => received.push(frame.toString("latin1")));
+  // The system has room, but a frame waits in the stream.
+  near.cork();
+  socket.send("first");
+  sendPlain(socket, Buffer.from("second"));
+  near.uncork();
+  sent.push("first", `${String.fromCharCode(PLAIN)}second`);
   page.pause();
   for (let count = 0, behind = 0; behind < 600; count++) {
     const output = Buffer.alloc(count % 7 ? 1 + (count % 256) : 5000, count);
