@@ -131,6 +131,8 @@ export class Attachment {
       this.#wanted.select = request.windowOnly ? (this.#wanted.select ?? "window") : "pane";
       this.#held ??= [];
     }
+    // Someone is waiting to see the other window or the new size.
+    if (this.#wanted.size !== "release") this.#parts?.relay.expectEcho();
     this.#work ??= this.#catchUp();
   }
 

@@ -115,8 +115,11 @@ export async function attachClient(pane: PaneRef, attaching: Attaching): Promise
   const pty = await Pty.spawn(tmuxPath(), args, (seat === "desk" && size) || window.size);
   return {
     pty,
+    // Without -S, tmux would send the whole screen again.
     setSizing: (counts) =>
-      tmux(pane.socket, [["refresh-client", "-t", pty.device, "-f", `${counts ? "!" : ""}ignore-size`]]),
+      tmux(pane.socket, [
+        ["refresh-client", "-S", "-t", pty.device, "-f", `${counts ? "!" : ""}ignore-size`],
+      ]),
     select: (what) =>
       tmux(pane.socket, [
         ["select-window", "-t", `=${name}:${window.id}`],

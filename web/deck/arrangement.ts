@@ -3,6 +3,7 @@ import type { Layout, Workspace } from "../../shared/deck/contract.ts";
 import { api } from "../api/client.ts";
 import { may } from "../api/device.ts";
 import { member } from "../link/store.ts";
+import { afterPaint } from "../ui/after-paint.ts";
 import { leaveEditor } from "../ui/unsaved.ts";
 import { closeTab, type Edit, EMPTY_LAYOUT, edited, focusedSplit, show } from "./layout.ts";
 import { chooseWorkspace, workspace, workspaceOf } from "./workspace.ts";
@@ -65,7 +66,7 @@ function adopt(after: Layout): void {
   setCopies({ ...copies(), [id]: after });
   if (JSON.stringify(before) === JSON.stringify(after)) return;
   unsaved.add(id);
-  saveLayouts();
+  afterPaint(saveLayouts);
 }
 
 /** Brings a session into the focus, in the workspace that it belongs to. */

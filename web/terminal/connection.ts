@@ -3,6 +3,7 @@ import { createSignal, onCleanup } from "solid-js";
 import { toWireRequest } from "../../shared/request.ts";
 import type { Attach, TerminalRequest } from "../../shared/terminal/contract.ts";
 import { MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
+import { afterPaint, catchUp } from "../ui/after-paint.ts";
 import { type KeptSocket, keepSocket } from "./socket.ts";
 
 /** A ping follows keys by this much. Its pong shows that they arrived. */
@@ -91,11 +92,16 @@ export function connect({ sessionId, term, wanted, attach, onOpen, say }: Connec
 
   function type(keys: string): void {
     const bytes = encoder.encode(keys === "\x1b" ? WHOLE_ESCAPE : keys);
+    if (FOCUS_REPORTS.includes(keys)) {
+      afterPaint(() => socket.send(bytes));
+      return;
+    }
+    // A key must not overtake the choice of its pane.
+    catchUp();
     let sent = true;
     for (let at = 0; sent && at < bytes.length; at += MAX_INPUT_FRAME_BYTES) {
       sent = socket.send(bytes.subarray(at, at + MAX_INPUT_FRAME_BYTES));
     }
-    if (FOCUS_REPORTS.includes(keys)) return;
     typedSincePing = sent;
     if (sent) awaitConfirmation();
     else say("Not connected, so what you typed was not sent.");

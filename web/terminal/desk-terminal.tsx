@@ -2,6 +2,7 @@ import { FitAddon } from "@xterm/addon-fit";
 import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, onMount, Show } from "solid-js";
 import type { Size } from "../../shared/terminal/contract.ts";
 import { MAX_COLUMNS, MAX_ROWS } from "../../shared/terminal/limits.ts";
+import { afterPaint } from "../ui/after-paint.ts";
 import { isMac } from "../ui/platform.ts";
 import { copy, handlePastes, letProgramsCopy } from "./clipboard.ts";
 import { connect } from "./connection.ts";
@@ -57,7 +58,7 @@ export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
   /** Only when a person turns to this session: a reconnection must not move the desk's active pane. */
   function select(): void {
     // Another split may show another pane of the same window, and have the keyboard.
-    selectDue = !connection.request({ type: "select", windowOnly: !props.focused });
+    selectDue = props.visible && !connection.request({ type: "select", windowOnly: !props.focused });
   }
 
   /** Says whether the size changed. */
@@ -104,18 +105,18 @@ export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
 
   const focused = createMemo(() => props.visible && props.focused);
   const visible = createMemo(() => props.visible);
-  createEffect(on(visible, (is) => is && select()));
+  createEffect(on(visible, (is) => is && afterPaint(select)));
   createEffect(
     on(focused, (has) => {
       if (!has) return;
-      select();
+      afterPaint(select);
       term.focus();
     }),
   );
   createEffect(
     on(inSight, (is) => {
       if (is) measure();
-      tellSize();
+      afterPaint(tellSize);
     }),
   );
 
