@@ -17,6 +17,11 @@ const FIRST_SCREEN_MS = 20;
 
 type Request = Exclude<TerminalRequest, { type: "ping" | "credit" }>;
 
+interface Selection {
+  what: "window" | "pane";
+  ticket?: number;
+}
+
 type Attaching = Attach & { lastWindow?: Promise<string | undefined> };
 
 /** One page's terminal: a socket joined to a tmux client. */
@@ -27,7 +32,7 @@ export class Attachment {
   readonly #paneAtStart: Pane | undefined;
   #parts: { client: TmuxClient; relay: Relay; sizing: Sizing } | undefined;
   /** Only the latest of each kind matters, so a page cannot pile up tmux commands. */
-  readonly #wanted: { size?: Size | "release"; select?: "window" | "pane"; check?: boolean } = {};
+  readonly #wanted: { size?: Size | "release"; select?: Selection; check?: boolean } = {};
   #work: Promise<void> | undefined;
   /** Keys wait here while it is not yet settled which pane they would reach. */
   #held: Buffer[] | undefined = [];
@@ -128,7 +133,8 @@ export class Attachment {
     if (request.type === "size") this.#wanted.size = { columns: request.columns, rows: request.rows };
     else if (request.type === "release") this.#wanted.size = "release";
     else if (this.#seat === "desk") {
-      this.#wanted.select = request.windowOnly ? (this.#wanted.select ?? "window") : "pane";
+      const what = request.windowOnly ? (this.#wanted.select?.what ?? "window") : "pane";
+      this.#wanted.select = { what, ticket: request.ticket };
       this.#held ??= [];
     }
     // Someone is waiting to see the other window or the new size.
@@ -145,14 +151,23 @@ export class Attachment {
       const { client, sizing } = this.#parts;
       const { select, size, check } = wanted;
       wanted.select = wanted.size = wanted.check = undefined;
-      // It fails once the client has switched to another tmux session, where no key may go.
-      if (select) await client.select(select).catch(() => this.#attachAgain());
+      if (select) await this.#select(client, select);
       if (!wanted.select) this.#releaseHeld();
       if (size) await (size === "release" ? sizing.release() : sizing.take(size)).catch(warn);
       if (check) await sizing.check?.().catch(warn);
       if (!wanted.select && !wanted.size && !wanted.check) break;
     }
     this.#work = undefined;
+  }
+
+  async #select(client: TmuxClient, { what, ticket }: Selection): Promise<void> {
+    try {
+      await client.select(what);
+      if (ticket !== undefined) this.#channel.tell({ type: "selected", ticket });
+    } catch {
+      // The client has switched to another tmux session, where no key may go.
+      this.#attachAgain();
+    }
   }
 
   #attachAgain(): void {

@@ -57,7 +57,11 @@ export const TerminalRequest = z.discriminatedUnion("type", [
   Size.extend({ type: z.literal("size") }),
   z.object({ type: z.literal("release") }),
   /** Brings the session's own window to the front of a desk, and its pane unless `windowOnly`. */
-  z.object({ type: z.literal("select"), windowOnly: z.boolean().optional() }),
+  z.object({
+    type: z.literal("select"),
+    windowOnly: z.boolean().optional(),
+    ticket: z.number().int().optional(),
+  }),
 ]);
 export type TerminalRequest = z.infer<typeof TerminalRequest>;
 
@@ -65,6 +69,8 @@ export const TerminalNews = z.discriminatedUnion("type", [
   Pong,
   /** A long paste is still arriving, with any ping behind it. */
   z.object({ type: z.literal("receiving") }),
+  /** The latest `select` has been carried out. Only one with a ticket is answered. */
+  z.object({ type: z.literal("selected"), ticket: z.number().int() }),
   /** To a viewer: the size of the output that follows. */
   Size.extend({ type: z.literal("size"), fitted: z.boolean() }),
 ]);

@@ -78,3 +78,22 @@ test("on a Mac, a character that the layout types with Option is typed, not take
   await page.keyboard.type("end");
   await fleet[0].pane.sees("@end");
 });
+
+test("a key that follows a switch before the next frame reaches the pane that was switched to", async () => {
+  const { page, desk, fleet, sandbox } = await startDesk("alpha", "beta");
+  const [alpha, beta] = fleet.map(({ pane }) => pane);
+  await sandbox.tmux("join-pane", "-h", "-s", beta.id, "-t", alpha.id);
+  await desk.press("Alt+Digit1");
+  await desk.typesIn("alpha");
+  await desk.press("Alt+Digit2");
+  await sees(desk.focusedSplit, "Screen of alpha");
+  await desk.typesIn("beta");
+  await page.keyboard.type("1");
+  await beta.sees("1");
+
+  await page.evaluate("requestAnimationFrame = () => 0");
+  await desk.press("Alt+Digit1", "2");
+  await alpha.sees("2");
+  await desk.press("Alt+Digit2", "3");
+  await beta.sees("13");
+});

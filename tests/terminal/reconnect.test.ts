@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { deskIn } from "../deck/desk.ts";
 import { button, checkScreen, pairByLink, sees, setHidden, startBrowser } from "../support/browser.ts";
 import { clientsOf, openTerminal, shows, startTerminals, textOn } from "./support.ts";
 
@@ -39,6 +40,39 @@ test("a dropped link comes back to the right screen, with no key sent twice or l
   await page.keyboard.type("e");
   await pane.gets("e");
   expect(clients).toHaveLength(1);
+});
+
+test("a switch that is lost with the link is made again, and one that arrived is not", async () => {
+  const [{ sandbox, server, front, launchRecorder }, browser] = await Promise.all([
+    startTerminals(),
+    startBrowser(),
+  ]);
+  const [left, right] = [await launchRecorder(), await launchRecorder()];
+  await sandbox.tmux("join-pane", "-h", "-s", right.id, "-t", left.id);
+  const page = await browser.paired(server, "full", "desktop");
+  const desk = deskIn(page);
+  async function comeBackAndType(key: string) {
+    front.set("down");
+    await desk.focusedSplit.locator(".terminal-screen.old").waitFor();
+    front.set("up");
+    await desk.focusedSplit.locator(".terminal-screen:not(.old)").waitFor();
+    await page.keyboard.type(key);
+  }
+  for (const [at, pane] of [left, right].entries()) {
+    await desk.sidebar.locator(".session-row").nth(at).click();
+    await sees(desk.focusedSplit, "│");
+    await page.keyboard.type("a");
+    await pane.gets("a");
+  }
+
+  front.set("silent");
+  await desk.press("Alt+Digit1", "b");
+  await comeBackAndType("c");
+  await left.gets("c");
+
+  await sandbox.tmux("select-pane", "-t", right.id);
+  await comeBackAndType("d");
+  await right.gets("d");
 });
 
 test("a device that owes its passkey sees a picture, and gets its keys back with the passkey", async () => {

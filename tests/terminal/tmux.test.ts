@@ -123,6 +123,23 @@ test("a hidden desktop terminal has no say in the size until it shows again", as
   await expect.poll(pane.size).toBe("100x29");
 });
 
+test("a terminal that goes out of sight is not sent its screen again", async () => {
+  const { sandbox, device, launchRecorder } = await startTerminals();
+  const pane = await launchRecorder();
+  const page = await attach(device, pane.sessionId, DESK);
+  page.type("settled");
+  await pane.gets("settled");
+  pane.print(`${"full ".repeat(500)}end`);
+  await page.sees("end");
+  const before = page.bytes();
+
+  page.request({ type: "release" });
+  await expect.poll(() => sandbox.tmux("list-clients", "-F", "#{client_flags}")).toContain("ignore-size");
+  pane.print(" after");
+  await page.sees("end after");
+  expect(page.bytes() - before).toBeLessThan(1000);
+});
+
 test("a session that the user kills ends, though a page shows it", async () => {
   const { sandbox, device, launchRecorder } = await startTerminals({
     tmuxConf: "set -g detach-on-destroy off",

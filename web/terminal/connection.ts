@@ -25,6 +25,7 @@ interface ConnectionOptions {
   wanted(): boolean;
   attach(): Omit<Attach, "terminal">;
   onOpen?(): void;
+  onSelected?(ticket: number): void;
   say(message: string): void;
 }
 
@@ -38,7 +39,8 @@ export interface Connection extends Pick<KeptSocket<TerminalRequest>, "staleSinc
 }
 
 /** Joins xterm to a pane. A key is sent once or not at all, and the person is told of any in doubt. */
-export function connect({ sessionId, term, wanted, attach, onOpen, say }: ConnectionOptions): Connection {
+export function connect(options: ConnectionOptions): Connection {
+  const { sessionId, term, wanted, attach, onOpen, onSelected, say } = options;
   const terminal = crypto.randomUUID();
   const [silent, setSilent] = createSignal(false);
   const [fitted, setFitted] = createSignal(false);
@@ -63,6 +65,7 @@ export function connect({ sessionId, term, wanted, attach, onOpen, say }: Connec
     },
     onNews(news) {
       if (news.type === "pong") return settle();
+      if (news.type === "selected") return onSelected?.(news.ticket);
       if (news.type !== "size") return;
       setFitted(news.fitted);
       term.write("", () => term.resize(news.columns, news.rows));

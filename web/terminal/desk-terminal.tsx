@@ -34,6 +34,8 @@ export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
   let host!: HTMLDivElement;
   let resizeTimer: number | undefined;
   let attachedAs = "";
+  let lastTicket = 0;
+  /** Until the server confirms it. If it were lost with a socket, keys would go to another pane. */
   let selectDue = false;
 
   const connection = connect({
@@ -49,6 +51,9 @@ export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
       if (attachedAs !== JSON.stringify([size(), inSight()])) tellSize();
       if (selectDue) select();
     },
+    onSelected(ticket) {
+      if (ticket === lastTicket) selectDue = false;
+    },
   });
 
   function tellSize(): void {
@@ -57,8 +62,9 @@ export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
 
   /** Only when a person turns to this session: a reconnection must not move the desk's active pane. */
   function select(): void {
+    selectDue = props.visible;
     // Another split may show another pane of the same window, and have the keyboard.
-    selectDue = props.visible && !connection.request({ type: "select", windowOnly: !props.focused });
+    if (selectDue) connection.request({ type: "select", windowOnly: !props.focused, ticket: ++lastTicket });
   }
 
   /** Says whether the size changed. */
