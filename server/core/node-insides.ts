@@ -5,8 +5,9 @@ import type { Socket } from "node:net";
 import { setFlagsFromString } from "node:v8";
 import { Scratch } from "./scratch.ts";
 
-const NEWEST_TESTED = 24;
+const NEWEST_TESTED = 26;
 const major = Number.parseInt(process.versions.node, 10);
+export const isTestedNode = major <= NEWEST_TESTED;
 
 /** One serves all sockets, as each read is dealt with before the next begins. */
 const reads = new Scratch(64 * 1024);
@@ -24,7 +25,7 @@ export function interceptReads(socket: Socket, take: (bytes: Buffer) => boolean)
   const slots = Object.getOwnPropertySymbols(socket);
   const buffer = slots.find(({ description }) => description === "kBuffer");
   const callback = slots.find(({ description }) => description === "kBufferCb");
-  if (major > NEWEST_TESTED || !buffer || !callback || socket.destroyed) return;
+  if (!isTestedNode || !buffer || !callback || socket.destroyed) return;
   const inside = socket as unknown as Inside;
   inside[buffer] = reads.whole;
   inside[callback] = (length: number): boolean =>
@@ -36,7 +37,7 @@ export function interceptReads(socket: Socket, take: (bytes: Buffer) => boolean)
 /** `socket.write` for a socket with no TLS, straight to the descriptor when nothing waits ahead. */
 export function writeDirectly(socket: Socket, bytes: Buffer): void {
   let written = 0;
-  if (major <= NEWEST_TESTED && socket.writable && socket.writableLength === 0) {
+  if (isTestedNode && socket.writable && socket.writableLength === 0) {
     try {
       written = writeSync((socket as unknown as Inside)._handle.fd, bytes);
     } catch {

@@ -4,9 +4,10 @@ import { ATTACH_AGAIN, CLOSED_FOR_GOOD } from "../../shared/terminal/frames.ts";
 import { MAX_INPUT_BACKLOG_BYTES, MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
 import type { Log } from "../core/log.ts";
 import type { Reconciler } from "../sessions/reconciler.ts";
-import { attachClient, readWindow, type TmuxClient } from "../tmux/client.ts";
+import { attachClient, readWindow, type Selection, type TmuxClient } from "../tmux/client.ts";
 import type { Pane, PaneRef } from "../tmux/panes.ts";
 import type { Channel } from "./channel.ts";
+import { isReport, PaneTurns } from "./pane-turns.ts";
 import { Relay } from "./relay.ts";
 import { deskSizing, type Sizing, ViewerSizing } from "./sizing.ts";
 
@@ -17,9 +18,14 @@ const FIRST_SCREEN_MS = 20;
 
 type Request = Exclude<TerminalRequest, { type: "ping" | "credit" }>;
 
-interface Selection {
-  what: "window" | "pane";
-  ticket?: number;
+type Selecting = Selection & { ticket?: number };
+
+interface Parts {
+  client: TmuxClient;
+  relay: Relay;
+  sizing: Sizing;
+  /** A viewer has an active pane of its own. */
+  turns?: PaneTurns;
 }
 
 type Attaching = Attach & { lastWindow?: Promise<string | undefined> };
@@ -30,9 +36,9 @@ export class Attachment {
   readonly #log: Log;
   readonly #seat: Seat;
   readonly #paneAtStart: Pane | undefined;
-  #parts: { client: TmuxClient; relay: Relay; sizing: Sizing } | undefined;
+  #parts: Parts | undefined;
   /** Only the latest of each kind matters, so a page cannot pile up tmux commands. */
-  readonly #wanted: { size?: Size | "release"; select?: Selection; check?: boolean } = {};
+  readonly #wanted: { size?: Size | "release"; select?: Selecting; check?: boolean } = {};
   #work: Promise<void> | undefined;
   /** Keys wait here while it is not yet settled which pane they would reach. */
   #held: Buffer[] | undefined = [];
@@ -74,6 +80,7 @@ export class Attachment {
     await this.#work;
     const parts = this.#parts;
     this.#parts = undefined;
+    parts?.turns?.leave();
     await parts?.sizing.leave?.().catch(() => {});
     const window = this.#seat === "desk" ? await parts?.client.currentWindow() : undefined;
     parts?.client.pty.hangUp();
@@ -98,7 +105,8 @@ export class Attachment {
       seat === "desk"
         ? deskSizing(client, Boolean(hidden))
         : new ViewerSizing(client, pane, reconciler, announce);
-    this.#parts = { client, relay, sizing };
+    const turns = seat === "desk" ? new PaneTurns(pane, client.windowId) : undefined;
+    this.#parts = { client, relay, sizing, turns };
     // Until tmux has drawn, the pty would cook keys, and commands would not find the client.
     const ended = new Promise<void>((resolve) => client.pty.onEnd(resolve));
     await Promise.race([ended, new Promise((drawn) => client.pty.onOutput(drawn))]);
@@ -115,6 +123,10 @@ export class Attachment {
 
   /** The only way from a page to a pane. */
   #input(input: Buffer): void {
+    if (this.#parts?.turns?.displaced && !this.#held && !isReport(input)) {
+      // Not the window: the person may have gone to another, and be typing there.
+      this.#wantSelected({ window: false, pane: true });
+    }
     const backlog = this.#heldBytes + (this.#parts?.client.pty.backlog ?? 0);
     if (input.length > MAX_INPUT_FRAME_BYTES) {
       this.#channel.refuse(`A frame of input is at most ${MAX_INPUT_FRAME_BYTES / 1024} KB.`, TOO_BIG);
@@ -133,12 +145,17 @@ export class Attachment {
     if (request.type === "size") this.#wanted.size = { columns: request.columns, rows: request.rows };
     else if (request.type === "release") this.#wanted.size = "release";
     else if (this.#seat === "desk") {
-      const what = request.windowOnly ? (this.#wanted.select?.what ?? "window") : "pane";
-      this.#wanted.select = { what, ticket: request.ticket };
-      this.#held ??= [];
+      const pane = !request.windowOnly || Boolean(this.#wanted.select?.pane);
+      this.#wantSelected({ window: true, pane, ticket: request.ticket });
     }
     // Someone is waiting to see the other window or the new size.
     if (this.#wanted.size !== "release") this.#parts?.relay.expectEcho();
+    this.#work ??= this.#catchUp();
+  }
+
+  #wantSelected(select: Selecting): void {
+    this.#wanted.select = select;
+    this.#held ??= [];
     this.#work ??= this.#catchUp();
   }
 
@@ -148,11 +165,12 @@ export class Attachment {
     // Requests that came in the same packet are all known by the next turn.
     await Promise.resolve();
     while (this.#parts && this.#channel.isOpen) {
-      const { client, sizing } = this.#parts;
+      const { client, sizing, turns } = this.#parts;
       const { select, size, check } = wanted;
       wanted.select = wanted.size = wanted.check = undefined;
-      if (select) await this.#select(client, select);
-      if (!wanted.select) this.#releaseHeld();
+      if (select?.pane) await turns?.take(() => this.#select(client, select));
+      else if (select) await this.#select(client, select);
+      else this.#releaseHeld();
       if (size) await (size === "release" ? sizing.release() : sizing.take(size)).catch(warn);
       if (check) await sizing.check?.().catch(warn);
       if (!wanted.select && !wanted.size && !wanted.check) break;
@@ -160,7 +178,7 @@ export class Attachment {
     this.#work = undefined;
   }
 
-  async #select(client: TmuxClient, { what, ticket }: Selection): Promise<void> {
+  async #select(client: TmuxClient, { ticket, ...what }: Selecting): Promise<void> {
     try {
       await client.select(what);
       if (ticket !== undefined) this.#channel.tell({ type: "selected", ticket });
@@ -168,6 +186,7 @@ export class Attachment {
       // The client has switched to another tmux session, where no key may go.
       this.#attachAgain();
     }
+    if (!this.#wanted.select) this.#releaseHeld();
   }
 
   #attachAgain(): void {

@@ -82,11 +82,18 @@ function helperOptions(target: string, seat: Seat, { id, session }: PaneWindow):
   ];
 }
 
+/** Whether the client goes to its session's window, and whether its pane becomes the active one there. */
+export interface Selection {
+  window: boolean;
+  pane: boolean;
+}
+
 export interface TmuxClient {
   pty: Pty;
+  windowId: string;
   /** Whether this client's size counts towards the window's. */
   setSizing(counts: boolean): Promise<unknown>;
-  select(what: "window" | "pane"): Promise<unknown>;
+  select(what: Selection): Promise<unknown>;
   /** The window that a desk's client is on. Undefined if it has left its helper. */
   currentWindow(): Promise<string | undefined>;
   /** Whether a viewer's keys may no longer reach the pane, now that it is split off or beside another. */
@@ -115,6 +122,7 @@ export async function attachClient(pane: PaneRef, attaching: Attaching): Promise
   const pty = await Pty.spawn(tmuxPath(), args, (seat === "desk" && size) || window.size);
   return {
     pty,
+    windowId: window.id,
     // Without -S, tmux would send the whole screen again.
     setSizing: (counts) =>
       tmux(pane.socket, [
@@ -122,8 +130,8 @@ export async function attachClient(pane: PaneRef, attaching: Attaching): Promise
       ]),
     select: (what) =>
       tmux(pane.socket, [
-        ["select-window", "-t", `=${name}:${window.id}`],
-        ...(what === "pane" ? [["select-pane", "-Z", "-t", pane.id]] : []),
+        ...(what.window ? [["select-window", "-t", `=${name}:${window.id}`]] : []),
+        ...(what.pane ? [["select-pane", "-Z", "-t", pane.id]] : []),
       ]),
     currentWindow: async () => {
       const active = ["list-windows", "-t", `=${name}:`, "-f", "#{window_active}", "-F", "#{window_id}"];

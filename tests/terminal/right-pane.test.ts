@@ -41,6 +41,54 @@ test("a desk's terminal takes the active pane only with the keyboard, and never 
   expect(elsewhere.received()).toBe("");
 });
 
+/** Two sessions side by side in one window, and a desk's terminal for each. */
+async function startNeighbours() {
+  const { sandbox, device, launchRecorder } = await startTerminals();
+  const [left, right] = [await launchRecorder(), await launchRecorder()];
+  await sandbox.tmux("join-pane", "-h", "-s", right.id, "-t", left.id);
+  // With no size, an attachment asks tmux where the pane is now.
+  const atLeft = await attach(device, left.sessionId);
+  const atRight = await attach(device, right.sessionId);
+  return { left, right, atLeft, atRight };
+}
+
+test("keys keep to their own pane of a window, in whatever order two terminals are heard", async () => {
+  const { left, right, atLeft, atRight } = await startNeighbours();
+  for (let round = 0; round < 10; round++) {
+    for (const page of round % 2 ? [atLeft, atRight] : [atRight, atLeft]) {
+      page.request({ type: "select" });
+      page.type(page === atLeft ? "L" : "R");
+    }
+    await Promise.all([left.gets("L"), right.gets("R")]);
+    for (const key of "abc") {
+      atRight.type(key);
+      atLeft.type(key.toUpperCase());
+    }
+    await Promise.all([left.gets("ABC"), right.gets("abc")]);
+  }
+});
+
+test("a terminal takes its pane back for no report, and is not pulled from another window", async () => {
+  const { left, right, atLeft, atRight } = await startNeighbours();
+  async function turnRight(ticket: number) {
+    atRight.request({ type: "select", ticket });
+    await expect.poll(() => atRight.news).toContainEqual({ type: "selected", ticket });
+  }
+  await turnRight(1);
+  atLeft.type("\x1b[O");
+  atLeft.type("\x1b[<64;2;2M");
+  atLeft.request({ type: "select", windowOnly: true, ticket: 1 });
+  await expect.poll(() => atLeft.news).toEqual([{ type: "selected", ticket: 1 }]);
+  expect(await right.format("#{pane_active}")).toBe("1");
+
+  atLeft.type("\x02c");
+  await atLeft.sees("1:");
+  await turnRight(2);
+  atLeft.type("echo else''where\r");
+  await atLeft.sees("elsewhere");
+  expect(left.received()).toBe("");
+});
+
 test("a desk's terminal comes back to the window that it was on, while that is there", async () => {
   const { device, launchRecorder } = await startTerminals();
   const pane = await launchRecorder();

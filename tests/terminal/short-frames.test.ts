@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import type { AddressInfo, Socket } from "node:net";
+import { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { WebSocket, WebSocketServer } from "ws";
+import { isTestedNode, writeDirectly } from "../../server/core/node-insides.ts";
 import { receiveShortFrames, sendPlain } from "../../server/terminal/short-frames.ts";
 import { Pty } from "../../server/tmux/pty.ts";
 import { PLAIN } from "../../shared/terminal/frames.ts";
@@ -46,7 +48,7 @@ async function connect() {
       while (near.bytesRead < total && !near.destroyed) await nextTurn();
     }
   }
-  return { page, socket: socket as WebSocket, near, got, deliver };
+  return { page, socket: socket as WebSocket, near, far, got, deliver };
 }
 
 const KEY = frameOf(BINARY, Buffer.from("k"));
@@ -54,11 +56,41 @@ const KEY = frameOf(BINARY, Buffer.from("k"));
 test("a key goes directly, and none once the socket is closing", async () => {
   const { page, socket, got, deliver } = await connect();
   await deliver(KEY);
-  expect(got.splice(0)).toEqual([{ text: "6b", directly: true }]);
+  expect(got.splice(0)).toEqual([{ text: "6b", directly: isTestedNode }]);
   page.pause();
   socket.removeAllListeners("message").close();
   await deliver(KEY);
   expect(got).toEqual([]);
+});
+
+test("a key does not overtake a frame that waits in a paused stream", async () => {
+  const { near, got, deliver } = await connect();
+  // The socket's own `pause` would stop its reads as well.
+  Readable.prototype.pause.call(near);
+  await deliver(frameOf(TEXT, Buffer.from("a")), KEY);
+  near.resume();
+  await expect.poll(() => got.map(({ text }) => text)).toEqual(["61", "6b"]);
+});
+
+test("no echo follows the frame that closes", async () => {
+  const { socket, far } = await connect();
+  const wire = [];
+  far.on("data", (bytes) => wire.push(...bytes));
+  socket.close();
+  sendPlain(socket, Buffer.from("late"));
+  await once(far, "close");
+  expect(wire).toEqual([0x88, 0]);
+});
+
+test("a write that the system takes in part arrives whole, and once", async () => {
+  const { near, far } = await connect();
+  const sent = Buffer.alloc(20_000_000, "1234567");
+  far.removeAllListeners("data").pause();
+  writeDirectly(near, sent);
+  near.end();
+  const pieces = [];
+  await once(far.on("data", (piece) => pieces.push(piece)).resume(), "end");
+  expect(Buffer.concat(pieces).equals(sent)).toBe(true);
 });
 
 test("bytes that look like a key are not one, inside a frame or a fragmented message", async () => {
@@ -109,7 +141,7 @@ test("messages arrive once and in order, wherever the stream is cut", async () =
     );
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
-  expect(ways.size).toBe(2);
+  expect(ways.size).toBe(isTestedNode ? 2 : 1);
 });
 
 test("echoes keep their bytes and their place among other frames, also behind a page that stalls", async () => {
