@@ -105,7 +105,7 @@ export class Attachment {
       seat === "desk"
         ? deskSizing(client, Boolean(hidden))
         : new ViewerSizing(client, pane, reconciler, announce);
-    const turns = seat === "desk" ? new PaneTurns(pane, client.windowId) : undefined;
+    const turns = seat === "desk" ? new PaneTurns(pane, client) : undefined;
     this.#parts = { client, relay, sizing, turns };
     // Until tmux has drawn, the pty would cook keys, and commands would not find the client.
     const ended = new Promise<void>((resolve) => client.pty.onEnd(resolve));

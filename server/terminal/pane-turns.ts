@@ -1,3 +1,4 @@
+import type { TmuxClient } from "../tmux/client.ts";
 import type { PaneRef } from "../tmux/panes.ts";
 
 interface SharedWindow {
@@ -17,13 +18,15 @@ export const isReport = (input: Buffer): boolean =>
  */
 export class PaneTurns {
   readonly #pane: string;
+  readonly #client: TmuxClient;
   readonly #key: string;
   readonly #window: SharedWindow;
   #displaced = false;
 
-  constructor({ socket, id }: PaneRef, windowId: string) {
+  constructor({ socket, id }: PaneRef, client: TmuxClient) {
     this.#pane = id;
-    this.#key = `${windowId} ${socket}`;
+    this.#client = client;
+    this.#key = `${client.windowId} ${socket}`;
     this.#window = windows.get(this.#key) ?? { desks: new Set(), lastTurn: Promise.resolve() };
     this.#window.desks.add(this);
     windows.set(this.#key, this.#window);
@@ -35,8 +38,11 @@ export class PaneTurns {
 
   /** `select` makes this pane the active one, and hands over the keys that waited for it. */
   take(select: () => Promise<void>): Promise<void> {
-    const turn = this.#window.lastTurn.then(() => {
-      for (const desk of this.#window.desks) desk.#displaced ||= desk.#pane !== this.#pane;
+    const turn = this.#window.lastTurn.then(async () => {
+      const others = [...this.#window.desks].filter((desk) => desk.#pane !== this.#pane);
+      for (const desk of others) desk.#displaced = true;
+      // The rest of a long paste would follow the active pane.
+      await Promise.all(others.map((desk) => desk.#client.pty.drained()));
       this.#displaced = false;
       return select();
     });

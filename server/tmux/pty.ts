@@ -1,5 +1,6 @@
 import { writeSync } from "node:fs";
 import type { Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { IPty } from "node-pty";
 import type { Size } from "../../shared/terminal/contract.ts";
 import { errorCode } from "../core/files.ts";
@@ -15,6 +16,8 @@ type UnixPty = IPty & {
 };
 
 const RETRY_WRITE_MS = 1;
+const DRAIN_STEP_MS = 50;
+const MAX_DRAIN_MS = 10_000;
 
 /** A program on a pseudo-terminal. Every method is harmless once it has ended. */
 export class Pty {
@@ -75,6 +78,14 @@ export class Pty {
     // What has to wait is copied, as the caller may use its memory again.
     const rest = this.#unwritten.pop();
     if (rest) this.#unwritten.push(Buffer.from(rest));
+  }
+
+  /** Waits out any backlog, and one step more for the last of it, which the system still holds. */
+  async drained(): Promise<void> {
+    const deadline = Date.now() + MAX_DRAIN_MS;
+    for (let left = this.backlog; left && !this.#ended && Date.now() < deadline; await sleep(DRAIN_STEP_MS)) {
+      left = this.backlog;
+    }
   }
 
   /** The program is told even if the size is the same. */

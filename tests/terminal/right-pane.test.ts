@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { ATTACH_AGAIN } from "../../shared/terminal/frames.ts";
 import { MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
+import { until } from "../support/wait.ts";
 import { attach, sitDown, startTerminals } from "./support.ts";
 
 const DESK = { columns: 100, rows: 30 };
@@ -66,6 +67,19 @@ test("keys keep to their own pane of a window, in whatever order two terminals a
     }
     await Promise.all([left.gets("ABC"), right.gets("abc")]);
   }
+});
+
+test("a long paste is not cut in two by a turn to the pane beside it", async () => {
+  const { left, right, atLeft, atRight } = await startNeighbours();
+  const frame = "L".repeat(MAX_INPUT_FRAME_BYTES);
+  atLeft.request({ type: "select", ticket: 1 });
+  await expect.poll(() => atLeft.news).toHaveLength(1);
+  for (let count = 0; count < 4; count++) atLeft.type(frame);
+  await until(left.received, { everyMs: 1 });
+  atRight.request({ type: "select" });
+  atRight.type("R");
+  await expect.poll(() => left.received().length + right.received().length).toBe(4 * frame.length + 1);
+  expect(right.received().slice(0, 10)).toBe("R");
 });
 
 test("a terminal takes its pane back for no report, and is not pulled from another window", async () => {
