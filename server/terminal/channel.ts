@@ -5,6 +5,7 @@ import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
 import type { TerminalNews } from "../../shared/terminal/contract.ts";
 import { costOf, RecentOutput } from "../../shared/terminal/frames.ts";
 import { CREDIT_WINDOW } from "../../shared/terminal/limits.ts";
+import { shorten } from "../../shared/terminal/shorthand.ts";
 import { parseJson } from "../core/json.ts";
 import { receiveShortFrames, sendPlain } from "./short-frames.ts";
 
@@ -13,12 +14,14 @@ type Upkeep = { type: "ping" } | { type: "credit"; amount: number };
 /** The server's end of a terminal or glance socket: compression, credit and pings. */
 export class Channel {
   readonly #socket: WebSocket;
+  readonly #shorthand: boolean;
   readonly #recent = new RecentOutput();
   #owed = 0;
   onCredit = (): void => {};
 
-  constructor(socket: WebSocket) {
+  constructor(socket: WebSocket, { shorthand = false } = {}) {
     this.#socket = socket;
+    this.#shorthand = shorthand;
   }
 
   get isOpen(): boolean {
@@ -48,9 +51,10 @@ export class Channel {
   }
 
   send(output: Buffer): void {
-    const frame = deflateRawSync(output, { dictionary: this.#recent.bytes });
+    const body = this.#shorthand ? shorten(output) : output;
+    const frame = deflateRawSync(body, { dictionary: this.#recent.bytes });
     this.#socket.send(frame);
-    this.#recent.add(output);
+    this.#recent.add(body);
     this.#owed += costOf(frame, output);
   }
 

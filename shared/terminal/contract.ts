@@ -42,6 +42,8 @@ export const Attach = Size.partial().extend({
   seat: Seat,
   /** A desk that is out of sight has no say in the window's size. */
   hidden: z.stringbool().optional(),
+  /** The page can expand what `shorten` makes of deflated output. */
+  shorthand: z.stringbool().optional(),
 });
 export type Attach = z.infer<typeof Attach>;
 

@@ -4,6 +4,7 @@ import { inflateRawSync } from "node:zlib";
 import type { WebSocket } from "ws";
 import { costOf, PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
 import { CREDIT_STEP } from "../../shared/terminal/limits.ts";
+import { expand } from "../../shared/terminal/shorthand.ts";
 import type { Client } from "./server.ts";
 
 /** A page's end of a terminal or glance socket, with no page. */
@@ -22,10 +23,11 @@ export function speakFrames(socket: WebSocket, onOutput: (output: Buffer) => voi
   socket.on("error", () => {});
   socket.on("message", (frame: Buffer, isBinary) => {
     if (!isBinary) return void news.push(JSON.parse(String(frame)));
-    const output =
-      frame[0] === PLAIN ? frame.subarray(1) : inflateRawSync(frame, { dictionary: recent.bytes });
+    const isPlain = frame[0] === PLAIN;
+    const body = isPlain ? frame.subarray(1) : inflateRawSync(frame, { dictionary: recent.bytes });
+    const output = isPlain ? body : Buffer.from(expand(body));
     onOutput(output);
-    recent.add(output);
+    recent.add(body);
     earned += costOf(frame, output);
     repay();
   });
@@ -47,6 +49,6 @@ export function speakFrames(socket: WebSocket, onOutput: (output: Buffer) => voi
 }
 
 export function terminalSocket(client: Client, sessionId: string, query = {}) {
-  const search = new URLSearchParams({ terminal: randomUUID(), seat: "desk", ...query });
+  const search = new URLSearchParams({ terminal: randomUUID(), seat: "desk", shorthand: "true", ...query });
   return client.socket(`/api/sessions/${sessionId}/terminal?${search}`);
 }

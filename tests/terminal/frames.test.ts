@@ -4,6 +4,7 @@ import { inflateSync } from "fflate";
 import { expect, test } from "vitest";
 import { PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
 import { standaloneRows } from "../../shared/terminal/rows.ts";
+import { expand, shorten } from "../../shared/terminal/shorthand.ts";
 
 test("what the server deflates, the page inflates, across many windows of history", () => {
   const chunk = fc
@@ -22,6 +23,15 @@ test("what the server deflates, the page inflates, across many windows of histor
     }
   });
   fc.assert(property, { seed: 1, numRuns: 40 });
+});
+
+test("shorthand gives back any bytes, also a sequence that is cut short", () => {
+  expect([...shorten(Buffer.from("a\x1b[C\x1b[m\x1b"))]).toEqual([0x61, 0xff, 0xfe, 0x6d, 0x1b]);
+  const byte = fc.oneof(fc.constantFrom(0x1b, 0x5b, 0x43, 0xfd, 0xfe, 0xff), fc.nat(255));
+  const property = fc.property(fc.array(byte, { size: "medium" }), (bytes) => {
+    expect([...expand(shorten(Uint8Array.from(bytes)))]).toEqual(bytes);
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test("a captured row keeps the colours that earlier rows left on", () => {

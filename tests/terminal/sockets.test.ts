@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { inflateRawSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
 import {
   CREDIT_WINDOW,
   MAX_COLUMNS,
@@ -23,6 +25,20 @@ async function glanceAt(client: Client, sessionIds: string[]) {
   link.request({ type: "watch", sessionIds });
   return { ...link, changes };
 }
+
+test("a client that does not ask for shorthand gets tmux's own bytes", async () => {
+  const { device, launchRecorder } = await startTerminals();
+  const pane = await launchRecorder();
+  const recent = new RecentOutput();
+  const socket = device.socket(`/api/sessions/${pane.sessionId}/terminal?terminal=one&seat=desk`);
+  socket.on("message", (frame: Buffer) =>
+    recent.add(frame[0] === PLAIN ? frame.subarray(1) : inflateRawSync(frame, { dictionary: recent.bytes })),
+  );
+  const output = () => Buffer.from(recent.bytes).toString();
+  await expect.poll(output).toContain("ready");
+  expect(output()).toContain(`${ESC}[`);
+  expect(output()).not.toContain("\ufffd");
+});
 
 test("nothing from a view or approve device reaches the pane, and a revoked terminal closes", async () => {
   const { sandbox, server, device, launchRecorder } = await startTerminals();

@@ -55,7 +55,7 @@ export function connect(options: ConnectionOptions): Connection {
     path: () =>
       toWireRequest("GET /api/sessions/:id/terminal", {
         params: { id: sessionId },
-        query: { terminal, ...attach() },
+        query: { terminal, shorthand: true, ...attach() },
       }).path,
     onOutput(output, done) {
       // Only now, so that the old screen stays until there is a new one. CAN ends a cut-off sequence.

@@ -4,6 +4,7 @@ import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
 import type { TerminalNews } from "../../shared/terminal/contract.ts";
 import { CLOSED_FOR_GOOD, costOf, PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
 import { CREDIT_STEP } from "../../shared/terminal/limits.ts";
+import { expand } from "../../shared/terminal/shorthand.ts";
 import { type LinkEvent, starting, step, type Transition, timeoutMs } from "../link/machine.ts";
 import { onEvent, onResume } from "../ui/events.ts";
 
@@ -83,9 +84,10 @@ export function keepSocket<Request>(options: SocketOptions): KeptSocket<Request>
         return options.onNews?.(news);
       }
       const frame = new Uint8Array(data);
-      const output =
-        frame[0] === PLAIN ? frame.subarray(1) : inflateSync(frame, { dictionary: recent.bytes });
-      recent.add(output);
+      const isPlain = frame[0] === PLAIN;
+      const body = isPlain ? frame.subarray(1) : inflateSync(frame, { dictionary: recent.bytes });
+      recent.add(body);
+      const output = isPlain ? body : expand(body);
       if (status().phase === "connecting") dispatch("snapshot");
       options.onOutput(output, () => {
         earned += costOf(frame, output);
