@@ -7,7 +7,7 @@ import type { Reconciler } from "../sessions/reconciler.ts";
 import { attachClient, readWindow, type Selection, type TmuxClient } from "../tmux/client.ts";
 import type { Pane, PaneRef } from "../tmux/panes.ts";
 import type { Channel } from "./channel.ts";
-import { isReport, PaneTurns } from "./pane-turns.ts";
+import { isPassing, PaneTurns } from "./pane-turns.ts";
 import { Relay } from "./relay.ts";
 import { deskSizing, type Sizing, ViewerSizing } from "./sizing.ts";
 
@@ -123,10 +123,8 @@ export class Attachment {
 
   /** The only way from a page to a pane. */
   #input(input: Buffer): void {
-    if (this.#parts?.turns?.displaced && !this.#held && !isReport(input)) {
-      // Not the window: the person may have gone to another, and be typing there.
+    if (this.#parts?.turns?.displaced && !this.#held && !isPassing(input))
       this.#wantSelected({ window: false, pane: true });
-    }
     const backlog = this.#heldBytes + (this.#parts?.client.pty.backlog ?? 0);
     if (input.length > MAX_INPUT_FRAME_BYTES) {
       this.#channel.refuse(`A frame of input is at most ${MAX_INPUT_FRAME_BYTES / 1024} KB.`, TOO_BIG);
@@ -168,8 +166,7 @@ export class Attachment {
       const { client, sizing, turns } = this.#parts;
       const { select, size, check } = wanted;
       wanted.select = wanted.size = wanted.check = undefined;
-      if (select?.pane) await turns?.take(() => this.#select(client, select));
-      else if (select) await this.#select(client, select);
+      if (select && turns) await this.#select(client, turns, select);
       else this.#releaseHeld();
       if (size) await (size === "release" ? sizing.release() : sizing.take(size)).catch(warn);
       if (check) await sizing.check?.().catch(warn);
@@ -178,15 +175,22 @@ export class Attachment {
     this.#work = undefined;
   }
 
-  async #select(client: TmuxClient, { ticket, ...what }: Selecting): Promise<void> {
-    try {
-      await client.select(what);
-      if (ticket !== undefined) this.#channel.tell({ type: "selected", ticket });
-    } catch {
-      // The client has switched to another tmux session, where no key may go.
-      this.#attachAgain();
-    }
-    if (!this.#wanted.select) this.#releaseHeld();
+  async #select(client: TmuxClient, turns: PaneTurns, { ticket, ...what }: Selecting): Promise<void> {
+    const select = async (): Promise<void> => {
+      try {
+        await client.select(what);
+        if (ticket !== undefined) this.#channel.tell({ type: "selected", ticket });
+      } catch {
+        // The client has switched to another tmux session, where no key may go.
+        this.#attachAgain();
+      }
+      this.#releaseHeld();
+    };
+    if (!what.pane) return select();
+    if (what.window || (await client.currentWindow()) === client.windowId) return turns.take(select);
+    // The person is typing in another window, and this one is left as it is.
+    turns.displaced = false;
+    this.#releaseHeld();
   }
 
   #attachAgain(): void {
@@ -194,6 +198,7 @@ export class Attachment {
   }
 
   #releaseHeld(): void {
+    if (this.#wanted.select) return;
     const held = this.#held ?? [];
     this.#held = undefined;
     this.#heldBytes = 0;

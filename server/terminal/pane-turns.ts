@@ -4,24 +4,31 @@ import type { PaneRef } from "../tmux/panes.ts";
 interface SharedWindow {
   desks: Set<PaneTurns>;
   lastTurn: Promise<unknown>;
+  lastPane?: string;
 }
 
 const windows = new Map<string, SharedWindow>();
 
-/** Focus and mouse reports. They come from terminals without the keyboard too. */
-export const isReport = (input: Buffer): boolean =>
-  ["\x1b[I", "\x1b[O", "\x1b[<"].includes(input.toString("latin1", 0, 3));
+const MOTION_OR_WHEEL = 32 | 64;
+
+/** Reports of focus, motion and the wheel. Unlike keys and clicks, they say nothing of where a person is. */
+export function isPassing(input: Buffer): boolean {
+  const head = input.toString("latin1", 0, 6);
+  if (head.startsWith("\x1b[<")) return (Number.parseInt(head.slice(3), 10) & MOTION_OR_WHEEL) !== 0;
+  return head === "\x1b[I" || head === "\x1b[O";
+}
 
 /**
  * A window has one active pane for all its desks, and nothing orders their sockets. So desks that
- * show different panes of it take turns, and each knows when another has had one since its own.
+ * show different panes of it take turns.
  */
 export class PaneTurns {
   readonly #pane: string;
   readonly #client: TmuxClient;
   readonly #key: string;
   readonly #window: SharedWindow;
-  #displaced = false;
+  /** Whether a desk of another pane has had a turn since this one's. */
+  displaced: boolean;
 
   constructor({ socket, id }: PaneRef, client: TmuxClient) {
     this.#pane = id;
@@ -29,21 +36,19 @@ export class PaneTurns {
     this.#key = `${client.windowId} ${socket}`;
     this.#window = windows.get(this.#key) ?? { desks: new Set(), lastTurn: Promise.resolve() };
     this.#window.desks.add(this);
+    this.displaced = (this.#window.lastPane ?? id) !== id;
     windows.set(this.#key, this.#window);
-  }
-
-  get displaced(): boolean {
-    return this.#displaced;
   }
 
   /** `select` makes this pane the active one, and hands over the keys that waited for it. */
   take(select: () => Promise<void>): Promise<void> {
     const turn = this.#window.lastTurn.then(async () => {
       const others = [...this.#window.desks].filter((desk) => desk.#pane !== this.#pane);
-      for (const desk of others) desk.#displaced = true;
+      for (const desk of others) desk.displaced = true;
+      this.#window.lastPane = this.#pane;
       // The rest of a long paste would follow the active pane.
       await Promise.all(others.map((desk) => desk.#client.pty.drained()));
-      this.#displaced = false;
+      this.displaced = false;
       return select();
     });
     this.#window.lastTurn = turn.catch(() => {});

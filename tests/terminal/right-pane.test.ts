@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { ATTACH_AGAIN } from "../../shared/terminal/frames.ts";
 import { MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
-import { until } from "../support/wait.ts";
+import { sleep, until } from "../support/wait.ts";
 import { attach, sitDown, startTerminals } from "./support.ts";
 
 const DESK = { columns: 100, rows: 30 };
@@ -44,13 +44,17 @@ test("a desk's terminal takes the active pane only with the keyboard, and never 
 
 /** Two sessions side by side in one window, and a desk's terminal for each. */
 async function startNeighbours() {
-  const { sandbox, device, launchRecorder } = await startTerminals();
+  const { sandbox, device, launchRecorder } = await startTerminals({ tmuxConf: "set -g mouse on" });
   const [left, right] = [await launchRecorder(), await launchRecorder()];
   await sandbox.tmux("join-pane", "-h", "-s", right.id, "-t", left.id);
   // With no size, an attachment asks tmux where the pane is now.
   const atLeft = await attach(device, left.sessionId);
   const atRight = await attach(device, right.sessionId);
-  return { left, right, atLeft, atRight };
+  async function turnRight(ticket: number) {
+    atRight.request({ type: "select", ticket });
+    await expect.poll(() => atRight.news).toContainEqual({ type: "selected", ticket });
+  }
+  return { device, left, right, atLeft, atRight, turnRight };
 }
 
 test("keys keep to their own pane of a window, in whatever order two terminals are heard", async () => {
@@ -82,15 +86,11 @@ test("a long paste is not cut in two by a turn to the pane beside it", async () 
   expect(right.received().slice(0, 10)).toBe("R");
 });
 
-test("a terminal takes its pane back for no report, and is not pulled from another window", async () => {
-  const { left, right, atLeft, atRight } = await startNeighbours();
-  async function turnRight(ticket: number) {
-    atRight.request({ type: "select", ticket });
-    await expect.poll(() => atRight.news).toContainEqual({ type: "selected", ticket });
-  }
+test("a terminal takes its pane back neither for a passing report nor from another window", async () => {
+  const { left, right, atLeft, turnRight } = await startNeighbours();
   await turnRight(1);
   atLeft.type("\x1b[O");
-  atLeft.type("\x1b[<64;2;2M");
+  atLeft.type("\x1b[<35;2;2M");
   atLeft.request({ type: "select", windowOnly: true, ticket: 1 });
   await expect.poll(() => atLeft.news).toEqual([{ type: "selected", ticket: 1 }]);
   expect(await right.format("#{pane_active}")).toBe("1");
@@ -100,7 +100,28 @@ test("a terminal takes its pane back for no report, and is not pulled from anoth
   await turnRight(2);
   atLeft.type("echo else''where\r");
   await atLeft.sees("elsewhere");
-  expect(left.received()).toBe("");
+  expect([left.received(), await right.format("#{pane_active}")]).toEqual(["", "1"]);
+});
+
+test("keys follow a terminal's own click, and not its neighbour's, also after a dropped link", async () => {
+  const { device, left, right, atLeft, atRight, turnRight } = await startNeighbours();
+  const click = (column: number) => `\x1b[<0;${column};2M\x1b[<0;${column};2m`;
+  await turnRight(1);
+  atLeft.type(click(2));
+  await expect.poll(() => left.format("#{pane_active}")).toBe("1");
+  atRight.type("a");
+  await right.gets("a");
+
+  // Any sooner, tmux would take it for a double click.
+  await sleep(500);
+  atLeft.type(click(Number(await right.format("#{pane_left}")) + 2));
+  atLeft.type("b");
+  await right.gets("b");
+
+  await turnRight(2);
+  atLeft.socket.terminate();
+  (await attach(device, left.sessionId)).type("c");
+  await left.gets("c");
 });
 
 test("a desk's terminal comes back to the window that it was on, while that is there", async () => {

@@ -87,6 +87,7 @@ export function keepSocket<Request>(options: SocketOptions): KeptSocket<Request>
       const isPlain = frame[0] === PLAIN;
       const body = isPlain ? frame.subarray(1) : inflateSync(frame, { dictionary: recent.bytes });
       recent.add(body);
+      // A glance has no shorthand, but UTF-8 expands to itself.
       const output = isPlain ? body : expand(body);
       if (status().phase === "connecting") dispatch("snapshot");
       options.onOutput(output, () => {
