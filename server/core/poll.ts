@@ -6,8 +6,9 @@ const POLL_MS = 200;
 export async function poll<T>(
   probe: () => Promise<T>,
   withinMs: number,
+  everyMs = POLL_MS,
 ): Promise<NonNullable<T> | undefined> {
-  for (const deadline = Date.now() + withinMs; Date.now() < deadline; await sleep(POLL_MS)) {
+  for (const deadline = Date.now() + withinMs; Date.now() < deadline; await sleep(everyMs)) {
     const value = await probe();
     if (value) return value;
   }

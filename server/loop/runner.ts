@@ -7,6 +7,7 @@ import type { Baton } from "../../shared/loop/baton.ts";
 import type { Loop, Order, Release } from "../../shared/loop/contract.ts";
 import { BATON_POLL_MS } from "../../shared/loop/limits.ts";
 import { positionOf } from "../../shared/loop/stages.ts";
+import { Queue } from "../core/queue.ts";
 import type { Delivery, Inbox } from "../inbox/inbox.ts";
 import { BatonKeeper } from "./baton-keeper.ts";
 import { BATON_FILE, busPath } from "./bus.ts";
@@ -25,7 +26,7 @@ export class Runner {
   readonly #starter: Starter;
   #turn: Turn | undefined;
   #problem: string | null = null;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
   #shown: Loop | undefined;
   #disposed = false;
   /** Answers on their way to the baton. Their gate has left the inbox, and must not come back as new. */
@@ -54,7 +55,7 @@ export class Runner {
 
   /** Brings the loop up to date, does `work` on the baton as it then is, and starts what is due. */
   act<T>(work: (baton: Baton) => T | Promise<T>): Promise<T> {
-    const done = this.#queue.then(async () => {
+    return this.#queue.run(async () => {
       if (this.#disposed) throw new AppError("server_down");
       try {
         await this.#catchUp();
@@ -63,8 +64,6 @@ export class Runner {
         await this.#carryOn();
       }
     });
-    this.#queue = done.catch(() => {});
-    return done;
   }
 
   order(order: Order): Promise<void> {
@@ -106,7 +105,7 @@ export class Runner {
   async dispose(): Promise<void> {
     this.#disposed = true;
     unwatchFile(busPath(this.parts.files.repo, BATON_FILE), this.parts.wake);
-    await this.#queue;
+    await this.#queue.settled();
     this.#starter.dispose();
     this.#turn?.dispose();
   }

@@ -4,6 +4,7 @@ import { cardForCall } from "../claude/cards.ts";
 import type { AgentEvent, ToolCall } from "../claude/hook-events.ts";
 import { readScreen } from "../claude/screen.ts";
 import type { Log } from "../core/log.ts";
+import { Queue } from "../core/queue.ts";
 import type { Inbox } from "../inbox/inbox.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
@@ -34,7 +35,7 @@ export class Desk {
   readonly #started = new StartedCalls();
   readonly #aftermath: Aftermath;
   #prompts: Prompt[] = [];
-  #looking: Promise<unknown> = Promise.resolve();
+  readonly #looks = new Queue();
   #lookQueued = false;
   /** The dialog last on the screen, and when it was first seen. */
   shown = { identity: "", since: 0 };
@@ -137,24 +138,20 @@ export class Desk {
   glance(): void {
     if (this.#lookQueued) return;
     this.#lookQueued = true;
-    this.#inTurn(() => {
-      this.#lookQueued = false;
-      return this.#look(this.#needsScreen());
-    }).catch((err: unknown) => this.#parts.log.error({ err }, "a session's prompts could not be checked"));
+    this.#looks
+      .run(() => {
+        this.#lookQueued = false;
+        return this.#look(this.#needsScreen());
+      })
+      .catch((err: unknown) => this.#parts.log.error({ err }, "a session's prompts could not be checked"));
   }
 
   /** Reads the file and the screen afresh, as before sending an answer. */
   look(): Promise<Sight> {
-    return this.#inTurn(() => {
+    return this.#looks.run(() => {
       this.#parts.tracking.reconciler.readFiles();
       return this.#look(true);
     });
-  }
-
-  #inTurn(work: () => Promise<Sight>): Promise<Sight> {
-    const sight = this.#looking.then(work);
-    this.#looking = sight.catch(() => {});
-    return sight;
   }
 
   #needsScreen(): boolean {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { PR_BASE_WAIT_MS } from "../../shared/repo/limits.ts";
 import type { Changes, PrLookup, RepoSummary } from "../../shared/repo/model.ts";
+import { Queue } from "../core/queue.ts";
 import { viewPullRequest } from "../gh/pull-requests.ts";
 import { githubOf } from "../git/config.ts";
 import { Git } from "../git/git.ts";
@@ -31,7 +32,7 @@ export class Checkout {
   readonly #onChange: () => void;
   #branch: string | null = null;
   #lookup = UNKNOWN;
-  #writes: Promise<unknown> = Promise.resolve();
+  readonly #writes = new Queue();
 
   constructor(place: Place, onChange: () => void) {
     this.place = place;
@@ -64,9 +65,13 @@ export class Checkout {
 
   /** One at a time, since each takes git's lock. */
   write<T>(work: (git: Git) => Promise<T>): Promise<T> {
-    const result = this.#writes.then(async () => work(await this.git())).finally(() => this.changes.forget());
-    this.#writes = result.catch(() => {});
-    return result;
+    return this.#writes.run(async () => {
+      try {
+        return await work(await this.git());
+      } finally {
+        this.changes.forget();
+      }
+    });
   }
 
   async readBranch(): Promise<string | null> {

@@ -6,6 +6,7 @@ import { type AgentReport, SessionFiles } from "../claude/session-files.ts";
 import { findTranscript, summariseTranscript } from "../claude/transcript-summary.ts";
 import type { Log } from "../core/log.ts";
 import { isAlive } from "../core/processes.ts";
+import { Queue } from "../core/queue.ts";
 import { conversationFacts } from "./adoption.ts";
 import { Discovery, type Sighting } from "./discovery.ts";
 import { Panes } from "./panes.ts";
@@ -30,7 +31,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
   readonly #files = new SessionFiles(() => this.#onFileChange());
   readonly #transcriptDue = new WeakMap<Tracked, number>();
   reports = new Map<number, AgentReport>();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
   #timer: NodeJS.Timeout | undefined;
   #surveyWanted = false;
   #stopped = false;
@@ -51,15 +52,13 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
   async dispose(): Promise<void> {
     this.#stopped = true;
     clearTimeout(this.#timer);
-    await this.#queue;
+    await this.#queue.settled();
     this.#files.dispose();
   }
 
   /** Runs `work` between surveys, which must not see a pane before it has its session. */
   exclusively<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
+    return this.#queue.run(work);
   }
 
   survey({ socket, sighting }: { socket?: string; sighting?: Sighting } = {}): Promise<void> {

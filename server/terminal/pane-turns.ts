@@ -1,9 +1,10 @@
+import { Queue } from "../core/queue.ts";
 import type { TmuxClient } from "../tmux/client.ts";
 import type { PaneRef } from "../tmux/panes.ts";
 
 interface SharedWindow {
   desks: Set<PaneTurns>;
-  lastTurn: Promise<unknown>;
+  queue: Queue;
   lastPane?: string;
 }
 
@@ -34,7 +35,7 @@ export class PaneTurns {
     this.#pane = id;
     this.#client = client;
     this.#key = `${client.windowId} ${socket}`;
-    this.#window = windows.get(this.#key) ?? { desks: new Set(), lastTurn: Promise.resolve() };
+    this.#window = windows.get(this.#key) ?? { desks: new Set(), queue: new Queue() };
     this.#window.desks.add(this);
     this.displaced = (this.#window.lastPane ?? id) !== id;
     windows.set(this.#key, this.#window);
@@ -42,7 +43,7 @@ export class PaneTurns {
 
   /** `select` makes this pane the active one, and hands over the keys that waited for it. */
   take(select: () => Promise<void>): Promise<void> {
-    const turn = this.#window.lastTurn.then(async () => {
+    return this.#window.queue.run(async () => {
       const others = [...this.#window.desks].filter((desk) => desk.#pane !== this.#pane);
       for (const desk of others) desk.displaced = true;
       this.#window.lastPane = this.#pane;
@@ -51,8 +52,6 @@ export class PaneTurns {
       this.displaced = false;
       return select();
     });
-    this.#window.lastTurn = turn.catch(() => {});
-    return turn;
   }
 
   leave(): void {

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Size } from "../../shared/terminal/contract.ts";
+import { poll } from "../core/poll.ts";
 import type { Reconciler } from "../sessions/reconciler.ts";
 import { readWindow, type TmuxClient, viewersHaveFollowed } from "../tmux/client.ts";
 import type { Pane, PaneRef } from "../tmux/panes.ts";
@@ -33,10 +33,8 @@ const RESIZE_TAKES_MS = 1500;
 
 const isSame = (a: Size, b: Size): boolean => a.columns === b.columns && a.rows === b.rows;
 
-async function settle(hasSettled: () => Promise<boolean>): Promise<void> {
-  const deadline = Date.now() + RESIZE_TAKES_MS;
-  while (Date.now() < deadline && !(await hasSettled())) await sleep(50);
-}
+const settle = (hasSettled: () => Promise<boolean>): Promise<unknown> =>
+  poll(hasSettled, RESIZE_TAKES_MS, 50);
 
 /**
  * Follows the window's size, except while fitted. A fit sets no option: the viewer just counts as

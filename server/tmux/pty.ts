@@ -5,6 +5,7 @@ import type { IPty } from "node-pty";
 import type { Size } from "../../shared/terminal/contract.ts";
 import { errorCode } from "../core/files.ts";
 import { interceptReads } from "../core/node-insides.ts";
+import { poll } from "../core/poll.ts";
 import { childEnvironment } from "../core/programs.ts";
 
 /** What node-pty has on Unix, and leaves out of its types. */
@@ -82,10 +83,9 @@ export class Pty {
 
   /** Waits out any backlog, and one step more for the last of it, which the system still holds. */
   async drained(): Promise<void> {
-    const deadline = Date.now() + MAX_DRAIN_MS;
-    for (let left = this.backlog; left && !this.#ended && Date.now() < deadline; await sleep(DRAIN_STEP_MS)) {
-      left = this.backlog;
-    }
+    if (!this.backlog) return;
+    await poll(async () => !this.backlog || this.#ended, MAX_DRAIN_MS, DRAIN_STEP_MS);
+    if (!this.backlog) await sleep(DRAIN_STEP_MS);
   }
 
   /** The program is told even if the size is the same. */
