@@ -12,15 +12,23 @@ interface ReadOptions {
   mayBeOne?: boolean;
 }
 
+const MAX_REREADS = 3;
+
+/** How git ends when a file shrinks as it is read, as one does while the agent rewrites it. */
+const metRewrite = ({ signal, output }: Finished): boolean =>
+  signal === "SIGBUS" || output.includes("short read");
+
 async function read(
   cwd: string,
   env: NodeJS.ProcessEnv,
   args: string[],
   options: ReadOptions,
+  rereads = 0,
 ): Promise<Finished> {
   const { input, maxBytes = MAX_LISTING_BYTES, mayBeOne } = options;
   const result = await spawnGit(args, { cwd, env, input, maxBytes, timeoutMs: READ_TIMEOUT_MS });
   if (result.cut || result.code === 0 || (mayBeOne && result.code === 1)) return result;
+  if (metRewrite(result) && rereads < MAX_REREADS) return read(cwd, env, args, options, rereads + 1);
   throw new AppError("git_failed", `git could not read the repository: ${oneLine(result.output, 500)}`);
 }
 

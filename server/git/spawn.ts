@@ -16,6 +16,7 @@ export interface SpawnOptions {
 export interface Finished {
   /** Null when git was stopped. */
   code: number | null;
+  signal: NodeJS.Signals | null;
   stdout: Buffer<ArrayBuffer>;
   cut: boolean;
   /** The end of what it had to say to a person. */
@@ -60,7 +61,13 @@ export function spawnGit(args: string[], options: SpawnOptions): Promise<Finishe
       clearTimeout(timer);
       const stdout = Buffer.concat(chunks, Math.min(size, maxBytes ?? 0));
       const output = withoutCredentials(said.toString()).trim();
-      resolve({ code: child.exitCode, stdout, cut: size >= (maxBytes ?? Infinity), output });
+      resolve({
+        code: child.exitCode,
+        signal: child.signalCode,
+        stdout,
+        cut: size >= (maxBytes ?? Infinity),
+        output,
+      });
     }
     let timer = setTimeout(() => {
       say(Buffer.from(`\ngit was stopped after ${timeoutMs / 1000} s.`));

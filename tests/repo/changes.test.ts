@@ -174,6 +174,27 @@ test("reading leaves the index alone, so the agent's 200 commits never meet a lo
   expect(result).toMatchObject({ code: 0, stderr: "" });
 });
 
+test("a read that git loses to a file being rewritten is made again, a few times at most", async () => {
+  const { sandbox, repo, session } = await startRepo();
+  const before = await repo.git("rev-parse", "HEAD");
+  repo.write({ "a.txt": "two\n" });
+  const mishaps = join(sandbox.root, "mishaps");
+  // Each diff runs the next line of that file first.
+  const git = `#!/bin/sh
+[ "$1" = diff-index ] && next=$(head -1 '${mishaps}') && rest=$(tail -n +2 '${mishaps}') &&
+  echo "$rest" > '${mishaps}' && eval "$next"
+PATH=\${PATH#*:} exec git "$@"`;
+  chmodSync(sandbox.write(join(sandbox.bin, "git"), git), 0o755);
+  const diffAfter = async (...lines: string[]) => {
+    sandbox.write(mishaps, lines.join("\n"));
+    return (await session.get("diff", { path: "a.txt", before })).body;
+  };
+  const short = "echo 'error: short read while indexing a.txt' >&2; exit 128";
+  expect(await diffAfter("kill -BUS $$", short)).toContain("+two");
+  expect((await diffAfter(...Array(10).fill(short))).error.message).toContain("short read");
+  expect((await diffAfter("echo 'fatal: bad object' >&2; exit 128")).error.message).toContain("bad object");
+});
+
 test("no repo, no commit, a detached HEAD and a rebase are each told apart", async () => {
   const { sandbox, phone, repo, session } = await startRepo({});
   const outside = await sessionIn(phone, sandbox.folder("plain"));
