@@ -3,7 +3,6 @@ import { claudeVersion } from "../claude/version.ts";
 import { loadConfig } from "../core/config.ts";
 import type { Core } from "../core/core.ts";
 import { createDataFolder } from "../core/home.ts";
-import { optimiseSooner } from "../core/node-insides.ts";
 import { startServer } from "../server.ts";
 import { requireNamedTunnel } from "../tunnel/named.ts";
 import { Announcer } from "./announce.ts";
@@ -46,8 +45,6 @@ export async function serve(flags: UpFlags, asService: boolean): Promise<void> {
   checkHooks(home);
   console.log(`pocketdeck is serving at ${server.core.addresses.localUrl}`);
 
-  // Only now, as code that runs once at the start is not worth compiling.
-  optimiseSooner();
   if (inTerminal()) await askOnFirstRun(server.core, flags);
   void reportOnHooks(server.core);
 

@@ -47,8 +47,33 @@ export function writeDirectly(socket: Socket, bytes: Buffer): void {
   if (written < bytes.length) socket.write(Buffer.from(bytes.subarray(written)));
 }
 
-/** V8 would interpret a key's short path for its first several thousand keys. */
+/** How much a function must have run before V8 compiles it, by Node version. */
+const COMPILE_AFTER: Record<number, { soon: string; usual: string } | undefined> = {
+  20: { soon: "--interrupt-budget=2000", usual: "--interrupt-budget=67584" },
+  22: { soon: "--invocation-count-for-turbofan=100", usual: "--invocation-count-for-turbofan=3000" },
+};
+const compileAfter = COMPILE_AFTER[major];
+
+const TYPING_PAUSE_MS = 1000;
+let typedLately = false;
+let pauseWatch: NodeJS.Timeout | undefined;
+
+/**
+ * Call it at each key. V8 would interpret a key's short path for its first several thousand keys.
+ * It lasts only until typing pauses: compiling what runs once a second would double the cost of rest.
+ */
 export function optimiseSooner(): void {
-  if (major === 20) setFlagsFromString("--interrupt-budget=2000");
-  else if (major === 22) setFlagsFromString("--invocation-count-for-turbofan=100");
+  typedLately = true;
+  if (pauseWatch || !compileAfter) return;
+  setFlagsFromString(compileAfter.soon);
+  pauseWatch = setInterval(endAtPause, TYPING_PAUSE_MS, compileAfter.usual).unref();
+}
+
+function endAtPause(usual: string): void {
+  if (!typedLately) {
+    clearInterval(pauseWatch);
+    pauseWatch = undefined;
+    setFlagsFromString(usual);
+  }
+  typedLately = false;
 }

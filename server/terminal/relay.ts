@@ -1,3 +1,4 @@
+import { optimiseSooner } from "../core/node-insides.ts";
 import type { Pty } from "../tmux/pty.ts";
 import type { Channel } from "./channel.ts";
 
@@ -34,6 +35,7 @@ export class Relay {
   expectEcho(): void {
     this.#keyAt = performance.now();
     if (this.#timer) this.flush();
+    optimiseSooner();
   }
 
   flush(): void {
