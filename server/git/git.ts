@@ -14,9 +14,9 @@ interface ReadOptions {
 
 const MAX_REREADS = 3;
 
-/** How git ends when a file shrinks as it is read, as one does while the agent rewrites it. */
+/** How git ends when a file shrinks or goes as it is read, as one does while the agent rewrites it. */
 const metRewrite = ({ signal, output }: Finished): boolean =>
-  signal === "SIGBUS" || output.includes("short read");
+  signal === "SIGBUS" || /short read|No such file or directory/.test(output);
 
 async function read(
   cwd: string,
