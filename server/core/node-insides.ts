@@ -60,7 +60,7 @@ let pauseWatch: NodeJS.Timeout | undefined;
 
 /**
  * Call it at each key. V8 would interpret a key's short path for its first several thousand keys.
- * It lasts only until typing pauses: compiling what runs once a second would double the cost of rest.
+ * It lasts only until typing pauses: compiling what runs once a second would add much to the cost of rest.
  */
 export function optimiseSooner(): void {
   typedLately = true;
