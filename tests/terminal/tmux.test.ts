@@ -31,7 +31,7 @@ test("the user's configuration keeps working, and nothing of it changes", async 
   await pane.gets("back");
 
   page.type("\x01c");
-  await page.sees("2:");
+  await page.sees(" 2:");
   expect(await sandbox.tmux("display", "-p", "-t", own, "#{window_index}")).toBe("1");
   page.type("\x01d");
   expect((await page.closed).reason).toBe("Detached from tmux.");
