@@ -134,9 +134,14 @@ export class Attachment {
       this.#held.push(Buffer.from(input));
       this.#heldBytes += input.length;
     } else {
-      this.#parts?.client.pty.write(input);
-      this.#parts?.relay.expectEcho();
+      this.#write(input);
     }
+  }
+
+  #write(input: Buffer): void {
+    if (!this.#parts || this.#parts.turns?.isBlindClick(input)) return;
+    this.#parts.client.pty.write(input);
+    this.#parts.relay.expectEcho();
   }
 
   #request(request: Request): void {
@@ -178,7 +183,7 @@ export class Attachment {
   async #select(client: TmuxClient, turns: PaneTurns, { ticket, ...what }: Selecting): Promise<void> {
     const select = async (): Promise<void> => {
       try {
-        await client.select(what);
+        if ((await client.select(what)).wasCovered) turns.uncovered();
         if (ticket !== undefined) this.#channel.tell({ type: "selected", ticket });
       } catch {
         // The client has switched to another tmux session, where no key may go.
@@ -188,8 +193,10 @@ export class Attachment {
     };
     if (!what.pane) return select();
     if (what.window || (await client.currentWindow()) === client.windowId) return turns.take(select);
-    // The person is typing in another window, and this one is left as it is.
-    turns.displaced = false;
+    // The person is typing in another window, and this one is left as it is. Only one key passes,
+    // since it may be the one that comes back.
+    const key = this.#held?.shift();
+    if (key && this.#channel.isOpen) this.#write(key);
     this.#releaseHeld();
   }
 

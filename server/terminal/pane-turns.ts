@@ -10,12 +10,18 @@ interface SharedWindow {
 
 const windows = new Map<string, SharedWindow>();
 
+const MOUSE = "\x1b[<";
 const MOTION_OR_WHEEL = 32 | 64;
+
+/** A click this soon after a pane is uncovered was aimed at the one that covered it. */
+export const UNSEEN_MS = 500;
+
+const headOf = (input: Buffer): string => input.toString("latin1", 0, 6);
 
 /** Reports of focus, motion and the wheel. Unlike keys and clicks, they say nothing of where a person is. */
 export function isPassing(input: Buffer): boolean {
-  const head = input.toString("latin1", 0, 6);
-  if (head.startsWith("\x1b[<")) return (Number.parseInt(head.slice(3), 10) & MOTION_OR_WHEEL) !== 0;
+  const head = headOf(input);
+  if (head.startsWith(MOUSE)) return (Number.parseInt(head.slice(3), 10) & MOTION_OR_WHEEL) !== 0;
   return head === "\x1b[I" || head === "\x1b[O";
 }
 
@@ -30,6 +36,7 @@ export class PaneTurns {
   readonly #window: SharedWindow;
   /** Whether a desk of another pane has had a turn since this one's. */
   displaced: boolean;
+  #uncoveredAt = -Infinity;
 
   constructor({ socket, id }: PaneRef, client: TmuxClient) {
     this.#pane = id;
@@ -52,6 +59,15 @@ export class PaneTurns {
       this.displaced = false;
       return select();
     });
+  }
+
+  /** Notes that this pane has just replaced a zoomed one on the screen. */
+  uncovered(): void {
+    this.#uncoveredAt = performance.now();
+  }
+
+  isBlindClick(input: Buffer): boolean {
+    return performance.now() - this.#uncoveredAt < UNSEEN_MS && headOf(input).startsWith(MOUSE);
   }
 
   leave(): void {

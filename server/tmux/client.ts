@@ -93,7 +93,7 @@ export interface TmuxClient {
   windowId: string;
   /** Whether this client's size counts towards the window's. */
   setSizing(counts: boolean): Promise<unknown>;
-  select(what: Selection): Promise<unknown>;
+  select(what: Selection): Promise<{ wasCovered: boolean }>;
   /** The window that a desk's client is on. Undefined if it has left its helper. */
   currentWindow(): Promise<string | undefined>;
   /** Whether a viewer's keys may no longer reach the pane, now that it is split off or beside another. */
@@ -128,11 +128,17 @@ export async function attachClient(pane: PaneRef, attaching: Attaching): Promise
       tmux(pane.socket, [
         ["refresh-client", "-S", "-t", pty.device, "-f", `${counts ? "!" : ""}ignore-size`],
       ]),
-    select: (what) =>
-      tmux(pane.socket, [
+    select: async (what) => {
+      const activate = [
+        ["display-message", "-p", "-t", pane.id, "#{?pane_active,0,#{window_zoomed_flag}}"],
+        ["select-pane", "-Z", "-t", pane.id],
+      ];
+      const output = await tmux(pane.socket, [
         ...(what.window ? [["select-window", "-t", `=${name}:${window.id}`]] : []),
-        ...(what.pane ? [["select-pane", "-Z", "-t", pane.id]] : []),
-      ]),
+        ...(what.pane ? activate : []),
+      ]);
+      return { wasCovered: output.startsWith("1") };
+    },
     currentWindow: async () => {
       const active = ["list-windows", "-t", `=${name}:`, "-f", "#{window_active}", "-F", "#{window_id}"];
       return /^@\d+/.exec(await tmux(pane.socket, [active]).catch(() => ""))?.[0];

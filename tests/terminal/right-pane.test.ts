@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { UNSEEN_MS } from "../../server/terminal/pane-turns.ts";
 import { ATTACH_AGAIN } from "../../shared/terminal/frames.ts";
 import { MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
 import { sleep, until } from "../support/wait.ts";
@@ -54,7 +55,7 @@ async function startNeighbours() {
     atRight.request({ type: "select", ticket });
     await expect.poll(() => atRight.news).toContainEqual({ type: "selected", ticket });
   }
-  return { device, left, right, atLeft, atRight, turnRight };
+  return { sandbox, device, left, right, atLeft, atRight, turnRight };
 }
 
 test("keys keep to their own pane of a window, in whatever order two terminals are heard", async () => {
@@ -91,16 +92,42 @@ test("a terminal takes its pane back neither for a passing report nor from anoth
   await turnRight(1);
   atLeft.type("\x1b[O");
   atLeft.type("\x1b[<35;2;2M");
+  atLeft.type("\x1b[<65;2;2M");
   atLeft.request({ type: "select", windowOnly: true, ticket: 1 });
   await expect.poll(() => atLeft.news).toEqual([{ type: "selected", ticket: 1 }]);
   expect(await right.format("#{pane_active}")).toBe("1");
 
   atLeft.type("\x02c");
-  await atLeft.sees("1:");
+  await atLeft.sees(" 1:");
   await turnRight(2);
   atLeft.type("echo else''where\r");
   await atLeft.sees("elsewhere");
   expect([left.received(), await right.format("#{pane_active}")]).toEqual(["", "1"]);
+});
+
+test("keys that come back from another window find their own pane, also when they arrive in a bunch", async () => {
+  const { left, right, atLeft, turnRight } = await startNeighbours();
+  atLeft.type("\x02c");
+  await atLeft.sees(" 1:");
+  await turnRight(1);
+  for (const key of "\x02pmine") atLeft.type(key);
+  await left.gets("mine");
+  expect(right.received()).toBe("");
+});
+
+test("a click that uncovers a pane from behind a zoomed one does not reach its program", async () => {
+  const { sandbox, left, right, atLeft, turnRight } = await startNeighbours();
+  for (const pane of [left, right]) pane.print("\x1b[?1000h\x1b[?1006h");
+  const reports = ["\x1b[<0;20;5M", "\x1b[<0;20;5m"];
+  await turnRight(1);
+  await sandbox.tmux("resize-pane", "-Z", "-t", right.id);
+  for (const input of [...reports, "key"]) atLeft.type(input);
+  await left.gets("key");
+
+  await sleep(UNSEEN_MS);
+  for (const input of reports) atLeft.type(input);
+  await left.gets(reports.join(""));
+  expect(right.received()).toBe("");
 });
 
 test("keys follow a terminal's own click, and not its neighbour's, also after a dropped link", async () => {
@@ -130,7 +157,7 @@ test("a desk's terminal comes back to the window that it was on, while that is t
   const connect = () => attach(device, pane.sessionId, { ...DESK, terminal: "one" });
   const first = await connect();
   first.type("\x02c");
-  await first.sees("1:");
+  await first.sees(" 1:");
   first.type("echo sec''ond\r");
   await first.sees("second");
   const second = await connect();
