@@ -1,3 +1,4 @@
+import { appendFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sees } from "../support/browser.ts";
 import { startDesk } from "./desk.ts";
@@ -97,3 +98,45 @@ test("a key that follows a switch before the next frame reaches the pane that wa
   await desk.press("Alt+Digit2", "3");
   await beta.sees("13");
 });
+
+test("a program hears that a switch took the focus, unless it came straight back", async () => {
+  const { page, desk, fleet, sandbox } = await startDesk("alpha", "beta");
+  const alpha = fleet[0].pane;
+  await sandbox.tmux("set-option", "-s", "focus-events", "on");
+  appendFileSync(await sandbox.tmux("display", "-p", "-t", alpha.id, "#{pane_tty}"), "\x1b[?1004h");
+  const heard = async () => (await sandbox.tmux("capture-pane", "-p", "-t", alpha.id)).trim();
+  await desk.press("Alt+Digit1");
+  await desk.typesIn("alpha");
+  await expect.poll(heard).toMatch(/\^\[\[I$/);
+  await desk.press("Alt+Digit2");
+  await desk.typesIn("beta");
+  await expect.poll(heard).toMatch(/\^\[\[O$/);
+  await desk.press("Alt+Digit1");
+  await expect.poll(heard).toMatch(/\^\[\[I$/);
+
+  const before = await heard();
+  await page.evaluate("requestAnimationFrame = () => 0");
+  await desk.press("Alt+Digit2", "Alt+Digit1", "x");
+  await expect.poll(heard).toBe(`${before}x`);
+});
+
+test.for(["tab", "split"])(
+  "a syllable being composed at a switch of %s stays with its session",
+  async (kind) => {
+    const { page, desk, fleet } = await startDesk("alpha", "beta");
+    const [alpha, beta] = fleet.map(({ pane }) => pane);
+    await desk.press("Alt+Digit2");
+    await desk.typesIn("beta");
+    if (kind === "split") await desk.press("Alt+KeyD");
+    await desk.press("Alt+Digit1");
+    await desk.typesIn("alpha");
+    expect(await desk.splits()).toEqual(kind === "split" ? ["beta", "alpha"] : ["alpha"]);
+    const devTools = await page.context().newCDPSession(page);
+    await devTools.send("Input.imeSetComposition", { text: "한", selectionStart: 1, selectionEnd: 1 });
+    await desk.press("Alt+Digit2");
+    await desk.typesIn("beta");
+    await desk.press("b", "Alt+Digit1", "a");
+    await alpha.sees("alpha\n한a");
+    await beta.sees("beta\nb");
+  },
+);

@@ -7,6 +7,7 @@ import { isMac } from "../ui/platform.ts";
 import { copy, handlePastes, letProgramsCopy } from "./clipboard.ts";
 import { connect } from "./connection.ts";
 import { handleKeys } from "./keys.ts";
+import { blurLate } from "./late-blur.ts";
 import { handleMouse } from "./mouse.ts";
 import { pageVisible } from "./page-visible.ts";
 import { Scrollback } from "./scrollback.tsx";
@@ -97,6 +98,7 @@ export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
     handleMouse(screen, host, { openHistory, copy: (text) => copy(text, say) });
     handlePastes(term, host, say);
     letProgramsCopy(term, say);
+    blurLate(term, host);
     const observer = new ResizeObserver(() => {
       clearTimeout(resizeTimer);
       if (measured()) resizeTimer = setTimeout(refit, RESIZE_SETTLES_MS);
