@@ -90,3 +90,16 @@ test("a key meant for the terminal never answers a card, nor does any key one th
   expect((await first).stdout).toContain('"allow"');
   expect((await phone.inbox()).map(({ title }) => title)).toEqual(["Bash: make two"]);
 });
+
+test("the banner of a lost link floats over the desk, and leads any other page", async () => {
+  const { page, desk, server } = await startDesk("alpha");
+  const banner = page.locator(".link-banner:not(:empty)");
+  await desk.press("Alt+KeyA");
+  await page.locator(".board").waitFor();
+  await server.stop();
+  await expect.poll(async () => (await banner.boundingBox())?.y, { timeout: 20_000 }).toBe(0);
+  await page.goBack();
+  await desk.sidebar.waitFor();
+  const [floating, tabs] = [await banner.boundingBox(), await page.locator(".tab-strip").boundingBox()];
+  expect(floating?.y).toBeGreaterThan(tabs?.height as number);
+});

@@ -6,6 +6,9 @@ HTMLSpanElement.prototype.setAttribute = function (name, value) {
   else HTMLElement.prototype.setAttribute.call(this, name, value);
 };
 
+/** It restyles every row at each change of focus, for a colour that the palette leaves the same. */
+const FOCUSED_SELECTION = /[^{}]*\.focus \.xterm-selection div \{[^}]*\}/;
+
 function createStyle(): HTMLElement {
   const sheet = new CSSStyleSheet();
   const remove = (): void => {
@@ -13,7 +16,7 @@ function createStyle(): HTMLElement {
   };
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
   return Object.defineProperties(document.createElement("template"), {
-    textContent: { set: (css: string) => sheet.replaceSync(css) },
+    textContent: { set: (css: string) => sheet.replaceSync(css.replace(FOCUSED_SELECTION, "")) },
     remove: { value: remove },
   });
 }
