@@ -18,7 +18,7 @@ const FIRST_SCREEN_MS = 20;
 
 type Request = Exclude<TerminalRequest, { type: "ping" | "credit" }>;
 
-type Selecting = Selection & { ticket?: number };
+type Selecting = Selection & { ticket?: number; isChosen?: boolean };
 
 interface Parts {
   client: TmuxClient;
@@ -38,11 +38,13 @@ export class Attachment {
   readonly #paneAtStart: Pane | undefined;
   #parts: Parts | undefined;
   /** Only the latest of each kind matters, so a page cannot pile up tmux commands. */
-  readonly #wanted: { size?: Size | "release"; select?: Selecting; check?: boolean } = {};
+  readonly #wanted: { size?: Size | "release"; select?: Selecting; giveBack?: boolean; check?: boolean } = {};
   #work: Promise<void> | undefined;
   /** Keys wait here while it is not yet settled which pane they would reach. */
   #held: Buffer[] | undefined = [];
   #heldBytes = 0;
+  /** The page has given the keyboard to something else, so a turn is only borrowed. */
+  #hasLeft = false;
 
   constructor(channel: Channel, pane: PaneRef, attach: Attaching, reconciler: Reconciler, log: Log) {
     this.#seat = attach.seat;
@@ -147,12 +149,19 @@ export class Attachment {
   #request(request: Request): void {
     if (request.type === "size") this.#wanted.size = { columns: request.columns, rows: request.rows };
     else if (request.type === "release") this.#wanted.size = "release";
+    else if (request.type === "leave") this.#hasLeft = this.#wanted.giveBack = true;
     else if (this.#seat === "desk") {
-      const pane = !request.windowOnly || Boolean(this.#wanted.select?.pane);
-      this.#wantSelected({ window: true, pane, ticket: request.ticket });
+      const { windowOnly, ticket } = request;
+      const before = this.#wanted.select;
+      if (!windowOnly) this.#hasLeft = false;
+      this.#wantSelected(
+        windowOnly
+          ? { pane: false, ...before, window: true, ticket }
+          : { pane: true, isChosen: true, window: true, ticket },
+      );
     }
     // Someone is waiting to see the other window or the new size.
-    if (this.#wanted.size !== "release") this.#parts?.relay.expectEcho();
+    if (this.#wanted.size !== "release" && request.type !== "leave") this.#parts?.relay.expectEcho();
     this.#work ??= this.#catchUp();
   }
 
@@ -169,18 +178,23 @@ export class Attachment {
     await Promise.resolve();
     while (this.#parts && this.#channel.isOpen) {
       const { client, sizing, turns } = this.#parts;
-      const { select, size, check } = wanted;
-      wanted.select = wanted.size = wanted.check = undefined;
+      const { select, giveBack, size, check } = wanted;
+      wanted.select = wanted.giveBack = wanted.size = wanted.check = undefined;
       if (select && turns) await this.#select(client, turns, select);
       else this.#releaseHeld();
+      if (this.#hasLeft && (select || giveBack) && !wanted.select) await turns?.giveBack().catch(warn);
       if (size) await (size === "release" ? sizing.release() : sizing.take(size)).catch(warn);
       if (check) await sizing.check?.().catch(warn);
-      if (!wanted.select && !wanted.size && !wanted.check) break;
+      if (!wanted.select && !wanted.giveBack && !wanted.size && !wanted.check) break;
     }
     this.#work = undefined;
   }
 
-  async #select(client: TmuxClient, turns: PaneTurns, { ticket, ...what }: Selecting): Promise<void> {
+  async #select(
+    client: TmuxClient,
+    turns: PaneTurns,
+    { ticket, isChosen, ...what }: Selecting,
+  ): Promise<void> {
     const select = async (): Promise<void> => {
       try {
         if ((await client.select(what)).wasCovered) turns.uncovered();
@@ -192,7 +206,8 @@ export class Attachment {
       this.#releaseHeld();
     };
     if (!what.pane) return select();
-    if (what.window || (await client.currentWindow()) === client.windowId) return turns.take(select);
+    if (what.window || (await client.currentWindow()) === client.windowId)
+      return turns.take(select, Boolean(isChosen) && !this.#hasLeft);
     // The person is typing in another window, and this one is left as it is. Only one key passes,
     // since it may be the one that comes back.
     const key = this.#held?.shift();

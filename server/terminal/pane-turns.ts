@@ -5,7 +5,9 @@ import type { PaneRef } from "../tmux/panes.ts";
 interface SharedWindow {
   desks: Set<PaneTurns>;
   queue: Queue;
-  lastPane?: string;
+  lastDesk?: PaneTurns;
+  /** The pane that a person last turned to. */
+  chosenPane?: string;
 }
 
 const windows = new Map<string, SharedWindow>();
@@ -44,21 +46,38 @@ export class PaneTurns {
     this.#key = `${client.windowId} ${socket}`;
     this.#window = windows.get(this.#key) ?? { desks: new Set(), queue: new Queue() };
     this.#window.desks.add(this);
-    this.displaced = (this.#window.lastPane ?? id) !== id;
+    this.displaced = (this.#window.lastDesk ?? this).#pane !== id;
     windows.set(this.#key, this.#window);
   }
 
   /** `select` makes this pane the active one, and hands over the keys that waited for it. */
-  take(select: () => Promise<void>): Promise<void> {
+  take(select: () => Promise<void>, isChosen: boolean): Promise<void> {
     return this.#window.queue.run(async () => {
-      const others = [...this.#window.desks].filter((desk) => desk.#pane !== this.#pane);
-      for (const desk of others) desk.displaced = true;
-      this.#window.lastPane = this.#pane;
-      // The rest of a long paste would follow the active pane.
-      await Promise.all(others.map((desk) => desk.#client.pty.drained()));
+      if (isChosen) this.#window.chosenPane = this.#pane;
+      await this.#displaceOthers();
       this.displaced = false;
       return select();
     });
+  }
+
+  /** Input can trail a switch, as a composed syllable or an upload's path does, and must not undo it. */
+  giveBack(): Promise<void> {
+    return this.#window.queue.run(async () => {
+      const { desks, lastDesk, chosenPane } = this.#window;
+      const heir = [...desks].find((desk) => desk.#pane === chosenPane);
+      if (!heir || lastDesk !== this || chosenPane === this.#pane) return;
+      await heir.#displaceOthers();
+      if ((await heir.#client.select({ window: false, pane: true })).wasCovered) heir.uncovered();
+      heir.displaced = false;
+    });
+  }
+
+  async #displaceOthers(): Promise<void> {
+    const others = [...this.#window.desks].filter((desk) => desk.#pane !== this.#pane);
+    for (const desk of others) desk.displaced = true;
+    this.#window.lastDesk = this;
+    // The rest of a long paste would follow the active pane.
+    await Promise.all(others.map((desk) => desk.#client.pty.drained()));
   }
 
   /** Notes that this pane has just replaced a zoomed one on the screen. */

@@ -64,6 +64,8 @@ export const TerminalRequest = z.discriminatedUnion("type", [
     windowOnly: z.boolean().optional(),
     ticket: z.number().int().optional(),
   }),
+  /** The keyboard is elsewhere. Until the next `select` of its pane, a desk's input only borrows that. */
+  z.object({ type: z.literal("leave") }),
 ]);
 export type TerminalRequest = z.infer<typeof TerminalRequest>;
 

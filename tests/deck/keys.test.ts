@@ -118,6 +118,8 @@ test("a program hears that a switch took the focus, unless it came straight back
   await page.evaluate("requestAnimationFrame = () => 0");
   await desk.press("Alt+Digit2", "Alt+Digit1", "x");
   await expect.poll(heard).toBe(`${before}x`);
+  await desk.press("y");
+  await expect.poll(heard).toBe(`${before}xy`);
 });
 
 test.for(["tab", "split"])(
@@ -140,3 +142,22 @@ test.for(["tab", "split"])(
     await beta.sees("beta\nb");
   },
 );
+
+test("text that comes after a switch leaves a zoomed window on the session switched to", async () => {
+  const { desk, fleet, sandbox } = await startDesk("alpha", "beta");
+  const [alpha, beta] = fleet.map(({ pane }) => pane);
+  const shown = () => desk.focusedSplit.locator(".xterm-rows").innerText();
+  await sandbox.tmux("join-pane", "-h", "-s", beta.id, "-t", alpha.id);
+  await sandbox.tmux("resize-pane", "-Z", "-t", alpha.id);
+  await desk.press("Alt+Digit1");
+  await expect.poll(shown).toMatch(/^Screen of alpha/);
+  const left = await desk.focusedSplit.locator(".xterm textarea").elementHandle();
+  await desk.press("Alt+Digit2");
+  await expect.poll(shown).toMatch(/^Screen of beta/);
+  await left?.evaluate((field) =>
+    field.dispatchEvent(new InputEvent("input", { inputType: "insertText", data: "한" })),
+  );
+  await alpha.sees("alpha\n한");
+  await expect.poll(() => sandbox.tmux("display", "-p", "-t", beta.id, "#{pane_active}")).toBe("1");
+  await expect.poll(shown).toMatch(/^Screen of beta/);
+});

@@ -146,6 +146,8 @@ test("the wheel, links and drag-to-copy all work while the program has the mouse
   await page.mouse.move(...(await cell(17, 2)), { steps: 3 });
   const shade = 'getComputedStyle(document.querySelector(".xterm-selection div")).backgroundColor';
   await expect.poll(() => page.evaluate(shade)).toBe("rgb(46, 66, 98)");
+  const rules = "document.adoptedStyleSheets.flatMap((s) => [...s.cssRules]).map((r) => r.cssText).join()";
+  expect(await page.evaluate(rules)).not.toContain(".focus ");
   await page.mouse.up();
   await expect.poll(clipboard).toBe("these words");
 

@@ -1,7 +1,9 @@
+import { once } from "node:events";
 import { expect, test } from "vitest";
 import { UNSEEN_MS } from "../../server/terminal/pane-turns.ts";
 import { ATTACH_AGAIN } from "../../shared/terminal/frames.ts";
 import { MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
+import { speakFrames, terminalSocket } from "../support/terminal-client.ts";
 import { sleep, until } from "../support/wait.ts";
 import { attach, sitDown, startTerminals } from "./support.ts";
 
@@ -175,4 +177,72 @@ test("a long paste is acknowledged as it arrives, so that its page does not give
   const page = await attach(device, (await launchRecorder()).sessionId, DESK);
   page.type("a".repeat(MAX_INPUT_FRAME_BYTES));
   await expect.poll(() => page.news).toEqual([{ type: "receiving" }]);
+});
+
+test("input that trails a switch reaches its pane, and gives the window back", async () => {
+  const { left, right, atLeft, turnRight } = await startNeighbours();
+  const rightIsActive = () => expect.poll(() => right.format("#{pane_active}")).toBe("1");
+  await turnRight(1);
+  atLeft.type("in flight");
+  await left.gets("in flight");
+  expect(await left.format("#{pane_active}")).toBe("1");
+  atLeft.request({ type: "leave" });
+  await rightIsActive();
+
+  atLeft.type("한");
+  await left.gets("한");
+  await rightIsActive();
+
+  atLeft.request({ type: "select" });
+  await turnRight(2);
+  atLeft.type("here again");
+  await left.gets("here again");
+  await sleep(300);
+  expect(await left.format("#{pane_active}")).toBe("1");
+  expect(right.received()).toBe("");
+});
+
+test("two desks' keys keep to their panes while one keeps giving the window back", async () => {
+  const { left, right, atLeft, atRight, turnRight } = await startNeighbours();
+  await turnRight(1);
+  atLeft.request({ type: "leave" });
+  const keys = "abcdefghijklmnopqrstuvwxyz".repeat(3);
+  for (const [at, key] of [...keys].entries()) {
+    atLeft.type(key.toUpperCase());
+    await sleep(at % 17);
+    atRight.type(key);
+    await sleep(at % 11);
+  }
+  await Promise.all([left.gets(keys.toUpperCase()), right.gets(keys)]);
+  await expect.poll(() => right.format("#{pane_active}")).toBe("1");
+});
+
+test("a choice that is heard after its terminal was left does not keep the window", async () => {
+  const { device, left, right, atRight, turnRight } = await startNeighbours();
+  await turnRight(1);
+  // Also for a session that is in sight without the keyboard.
+  atRight.request({ type: "leave" });
+  const late = speakFrames(terminalSocket(device, left.sessionId, {}), () => {});
+  await once(late.socket, "open");
+  late.socket.send(JSON.stringify({ type: "select" }));
+  late.type("late");
+  late.socket.send(JSON.stringify({ type: "leave" }));
+  await left.gets("late");
+  await expect.poll(() => right.format("#{pane_active}")).toBe("1");
+});
+
+test("a terminal that had no turn gives none away", async () => {
+  const { sandbox, device, left, atLeft, turnRight } = await startNeighbours();
+  await turnRight(1);
+  atLeft.type("mine");
+  await left.gets("mine");
+  const shell = await sandbox.tmux("split-window", "-P", "-F", "#{pane_id}", "-t", left.id, "cat");
+  const onlooker = await attach(device, left.sessionId);
+  onlooker.request({ type: "leave" });
+  onlooker.request({ type: "select", windowOnly: true, ticket: 1 });
+  await expect.poll(() => onlooker.news).toContainEqual({ type: "selected", ticket: 1 });
+  await sleep(300);
+  atLeft.type("for the shell");
+  await expect.poll(() => sandbox.tmux("capture-pane", "-p", "-t", shell)).toContain("for the shell");
+  expect(left.received()).toBe("");
 });

@@ -99,8 +99,8 @@ export function connect(options: ConnectionOptions): Connection {
       afterPaint(() => socket.send(bytes));
       return;
     }
-    // A key must not overtake the choice of its pane.
-    catchUp();
+    // A key must not overtake the choice of its pane. What trails a switch belongs before the next choice.
+    if (term.element?.contains(document.activeElement)) catchUp();
     let sent = true;
     for (let at = 0; sent && at < bytes.length; at += MAX_INPUT_FRAME_BYTES) {
       sent = socket.send(bytes.subarray(at, at + MAX_INPUT_FRAME_BYTES));

@@ -51,6 +51,7 @@ export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
     onOpen() {
       if (attachedAs !== JSON.stringify([size(), inSight()])) tellSize();
       if (selectDue) select();
+      tellIfLeft();
     },
     onSelected(ticket) {
       if (ticket === lastTicket) selectDue = false;
@@ -66,6 +67,10 @@ export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
     selectDue = props.visible;
     // Another split may show another pane of the same window, and have the keyboard.
     if (selectDue) connection.request({ type: "select", windowOnly: !props.focused, ticket: ++lastTicket });
+  }
+
+  function tellIfLeft(): void {
+    if (!props.visible || !props.focused) connection.request({ type: "leave" });
   }
 
   /** Says whether the size changed. */
@@ -116,7 +121,7 @@ export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
   createEffect(on(visible, (is) => is && afterPaint(select)));
   createEffect(
     on(focused, (has) => {
-      if (!has) return;
+      if (!has) return afterPaint(tellIfLeft);
       afterPaint(select);
       term.focus();
     }),
