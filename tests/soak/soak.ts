@@ -35,7 +35,8 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
   const trouble = { kills: 0, freezes: 0, drops: 0, stalls: 0, pushFailures: 0 };
   const pushService = await startPushService(sandbox);
   await sandbox.pocketdeck("hooks", "install");
-  const server = await startServer(sandbox);
+  const probe = `--import=${JSON.stringify(join(import.meta.dirname, "collect-probe.mjs"))}`;
+  const server = await startServer({ ...sandbox, env: { ...sandbox.env, NODE_OPTIONS: probe } });
 
   const devices = [];
   for (let at = 0; at < size.devices; at++) {
@@ -120,6 +121,7 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
     // Idle HTTP connections come and go with the traffic. Each device's link comes back.
     for (const { wire } of devices) wire.drop();
     await sleep(size.restMs);
+    process.kill(server.pid(), "SIGUSR2");
     await until(() => devices.every(({ link }) => link.isFresh() && link.cards.size === 0));
     return measureResources(server.pid(), () => [
       tmuxPid,
