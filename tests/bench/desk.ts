@@ -3,7 +3,7 @@ import type { Browser } from "playwright-core";
 import { pairByLink, SIZES } from "../support/browser.ts";
 import { startClaude } from "../support/claude.ts";
 import type { Sandbox } from "../support/sandbox.ts";
-import { startServer } from "../support/server.ts";
+import { startProbedServer } from "../support/server.ts";
 import { until } from "../support/wait.ts";
 
 export interface Usage {
@@ -25,8 +25,7 @@ export async function startClaudes(sandbox: Sandbox, count: number): Promise<voi
 
 /** The server, and a desktop page that lists its `count` sessions and has the first one's terminal open. */
 export async function openDesk(sandbox: Sandbox, browser: Browser, count: number) {
-  const probe = `--import=${JSON.stringify(join(import.meta.dirname, "server-probe.mjs"))}`;
-  const server = await startServer({ ...sandbox, env: { ...sandbox.env, NODE_OPTIONS: probe } });
+  const server = await startProbedServer(sandbox, join(import.meta.dirname, "server-probe.mjs"));
   const page = await (await browser.newContext({ ...SIZES.desktop, serviceWorkers: "block" })).newPage();
   // Before the app's own listener, which lets no shortcut past it.
   await page.addInitScript('addEventListener("keydown", (event) => window.onNextKey?.(event), true)');

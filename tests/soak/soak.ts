@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isAlive } from "../../server/core/processes.ts";
 import { startPushService } from "../support/push-service.ts";
 import type { Sandbox } from "../support/sandbox.ts";
-import { clientFor, startServer } from "../support/server.ts";
+import { clientFor, startProbedServer } from "../support/server.ts";
 import { sleep, until } from "../support/wait.ts";
 import { createAgent } from "./agent.ts";
 import { startDevice } from "./device.ts";
@@ -35,8 +35,7 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
   const trouble = { kills: 0, freezes: 0, drops: 0, stalls: 0, pushFailures: 0 };
   const pushService = await startPushService(sandbox);
   await sandbox.pocketdeck("hooks", "install");
-  const probe = `--import=${JSON.stringify(join(import.meta.dirname, "collect-probe.mjs"))}`;
-  const server = await startServer({ ...sandbox, env: { ...sandbox.env, NODE_OPTIONS: probe } });
+  const server = await startProbedServer(sandbox, join(import.meta.dirname, "collect-probe.mjs"));
 
   const devices = [];
   for (let at = 0; at < size.devices; at++) {

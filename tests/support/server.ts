@@ -107,3 +107,11 @@ export async function startServer(sandbox: Sandbox, args: string[] = []) {
 }
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
+
+/** With the module at `probe` loaded into the server, and into nothing else that the sandbox starts. */
+export function startProbedServer(sandbox: Sandbox, probe: string) {
+  return startServer({
+    ...sandbox,
+    env: { ...sandbox.env, NODE_OPTIONS: `--import=${JSON.stringify(probe)}` },
+  });
+}

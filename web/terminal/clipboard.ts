@@ -2,6 +2,7 @@ import type { Terminal } from "@xterm/xterm";
 import { MAX_PASTE_BYTES } from "../../shared/terminal/limits.ts";
 import type { Say } from "./status.tsx";
 import { acceptFiles, uploadFiles } from "./upload.ts";
+import { hasKeyboard } from "./xterm.ts";
 
 const OSC_CLIPBOARD = 52;
 
@@ -19,8 +20,7 @@ export async function copy(text: string, say: Say): Promise<void> {
 export function letProgramsCopy(term: Terminal, say: Say): void {
   term.parser.registerOscHandler(OSC_CLIPBOARD, (data) => {
     const base64 = /^\w*;([\w+/]{2,})=*$/.exec(data)?.[1]?.replaceAll("_", "/");
-    const inUse = document.hasFocus() && document.activeElement === term.textarea;
-    if (base64 && base64.length % 4 !== 1 && inUse) {
+    if (base64 && base64.length % 4 !== 1 && hasKeyboard(term)) {
       const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
       void copy(new TextDecoder().decode(bytes), say);
     }

@@ -70,7 +70,7 @@ export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
   }
 
   function tellIfLeft(): void {
-    if (!props.visible || !props.focused) connection.request({ type: "leave" });
+    if (!focused()) connection.request({ type: "leave" });
   }
 
   /** Says whether the size changed. */

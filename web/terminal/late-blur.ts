@@ -1,6 +1,7 @@
 import type { Terminal } from "@xterm/xterm";
 import { afterPaint } from "../ui/after-paint.ts";
 import { onEvent } from "../ui/events.ts";
+import { hasKeyboard } from "./xterm.ts";
 
 /**
  * Tells xterm of a lost focus only after the paint. It would rebuild every row ahead of the session
@@ -8,8 +9,7 @@ import { onEvent } from "../ui/events.ts";
  */
 export function blurLate(term: Terminal, host: HTMLElement): void {
   const tell = (): void => {
-    const isBack = document.hasFocus() && document.activeElement === term.textarea;
-    if (!isBack) term.textarea?.dispatchEvent(new FocusEvent("blur"));
+    if (!hasKeyboard(term)) term.textarea?.dispatchEvent(new FocusEvent("blur"));
   };
   onEvent(host, "blur", (event) => {
     if (!event.isTrusted) return;

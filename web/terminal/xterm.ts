@@ -89,3 +89,7 @@ export function createScreen({ isDesk }: { isDesk: boolean }): Screen {
 export function gridOf(term: Terminal): DOMRect {
   return term.element?.querySelector(".xterm-screen")?.getBoundingClientRect() ?? new DOMRect();
 }
+
+export function hasKeyboard(term: Terminal): boolean {
+  return document.hasFocus() && document.activeElement === term.textarea;
+}
