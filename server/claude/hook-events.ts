@@ -43,6 +43,8 @@ export interface AgentEvent {
   conversationId: string;
   cwd: string | null;
   transcriptPath: string | null;
+  /** The permission mode, in the events that name it. */
+  mode: string | null;
   subagent: { id: string; type: string } | null;
   happening: Happening;
   /** Opaque outside this folder. */
@@ -57,6 +59,7 @@ const Payload = z.looseObject({
   session_id: z.string().regex(/^[\w.-]{1,128}$/),
   cwd: Text,
   transcript_path: Text,
+  permission_mode: Text,
   agent_id: Text,
   agent_type: Text,
   prompt: Text,
@@ -142,6 +145,7 @@ export function parseHookEvent(body: string): AgentEvent | undefined {
     conversationId: payload.session_id,
     cwd: payload.cwd,
     transcriptPath: payload.transcript_path,
+    mode: payload.permission_mode,
     subagent: payload.agent_id ? { id: payload.agent_id, type: payload.agent_type || "subagent" } : null,
     happening,
     payload,

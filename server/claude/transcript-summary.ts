@@ -12,6 +12,8 @@ export interface TranscriptSummary {
   /** Where it began, which is where Claude Code looks for it to resume it. */
   cwd: string | null;
   headless: boolean;
+  /** The permission mode of the latest prompt. */
+  mode: string | null;
   /** Set when the last message is a failed request. */
   failure: { reason: string; at: number } | null;
 }
@@ -27,6 +29,7 @@ const Entry = z.object({
   summary: z.string().optional(),
   cwd: z.string().optional(),
   entrypoint: z.string().optional(),
+  permissionMode: z.string().optional(),
   isMeta: z.boolean().optional(),
   isSidechain: z.boolean().optional(),
   isApiErrorMessage: z.boolean().optional(),
@@ -88,6 +91,7 @@ export function summariseTranscript(path: string): TranscriptSummary | undefined
     firstPrompt: messages.map(promptOf).find(Boolean) ?? null,
     cwd: messages.find(({ cwd }) => cwd)?.cwd ?? null,
     headless: isHeadless(last?.entrypoint),
+    mode: messages.findLast(({ permissionMode }) => permissionMode)?.permissionMode ?? null,
     failure: last?.isApiErrorMessage
       ? { reason: describeFailure(last.error), at: Date.parse(last.timestamp ?? "") }
       : null,

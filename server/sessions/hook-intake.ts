@@ -82,6 +82,8 @@ export class HookIntake extends EventEmitter<{ event: [event: AgentEvent, sessio
     const facts: Partial<Facts> = {
       ...conversationFacts(session, conversationId),
       ...(transcriptPath && { transcriptPath }),
+      // A subagent can have a mode of its own.
+      ...(event.mode && !event.subagent && { mode: event.mode }),
       activity: afterEvent(session.activity, event),
       heard: true,
     };

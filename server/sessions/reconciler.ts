@@ -157,6 +157,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
       transcriptPath,
       summary: named ?? title ?? session.summary,
       firstPrompt: firstPrompt ?? session.firstPrompt,
+      mode: session.mode ?? transcript.mode,
     };
     // A hook tells of a failure sooner. The transcript is for one that no hook was heard for.
     if (!session.heard && session.status?.kind === "idle") {

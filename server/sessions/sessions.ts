@@ -22,6 +22,7 @@ export interface Facts
   firstPrompt: string | null;
   /** Whether a hook has been heard from this process since the server started. */
   heard: boolean;
+  mode: Session["mode"];
 }
 
 export interface Tracked extends Readonly<Facts> {
@@ -41,11 +42,16 @@ const UNKNOWN = {
   summary: null,
   firstPrompt: null,
   heard: false,
+  mode: null,
   ending: null,
   waitingOn: null,
   status: null,
   activity: READY,
 };
+
+function agentOf({ process, conversationId }: Pick<Facts, "process" | "conversationId">): Session["agent"] {
+  return process || conversationId ? "claude" : null;
+}
 
 function restore(saved: SessionRow): Entry {
   const { id, title, state, reason, since, createdAt, cwd, pane, process, conversationId, transcriptPath } =
@@ -57,7 +63,18 @@ function restore(saved: SessionRow): Entry {
     firstPrompt: saved.name || title === basename(cwd) ? null : title,
     ending: state === "ended" ? reason : null,
     activity: { state: state === "waiting" ? "working" : state, reason },
-    view: { id, title, state, reason, since, cwd, createdAt, pane: pane?.id ?? null },
+    view: {
+      id,
+      title,
+      state,
+      reason,
+      since,
+      cwd,
+      createdAt,
+      pane: pane?.id ?? null,
+      agent: agentOf(saved),
+      mode: null,
+    },
   };
 }
 
@@ -119,6 +136,8 @@ export class Sessions extends EventEmitter<{
       since,
       cwd: facts.cwd,
       pane: null,
+      agent: null,
+      mode: null,
       createdAt: Date.now(),
     };
     const entry: Entry = { ...UNKNOWN, id, view, cwd: facts.cwd };
@@ -140,6 +159,8 @@ export class Sessions extends EventEmitter<{
       ...standing,
       cwd,
       pane: pane?.id ?? null,
+      agent: agentOf(entry),
+      mode: entry.mode,
       title: oneLine(
         name || entry.summary || entry.firstPrompt || basename(cwd) || cwd,
         MAX_TITLE_CHARACTERS,

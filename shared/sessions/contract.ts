@@ -16,6 +16,10 @@ export const Session = z.object({
   cwd: z.string(),
   /** tmux's id, such as `%3`. Null outside tmux, and once the pane is gone. */
   pane: z.string().nullable(),
+  /** Null while no agent is known to run there, as in a plain shell. */
+  agent: z.enum(["claude"]).nullable(),
+  /** The agent's own name for its permission mode, such as `auto` or `plan`. Null until it has said. */
+  mode: z.string().nullable(),
   createdAt: Instant,
 });
 export type Session = z.infer<typeof Session>;
