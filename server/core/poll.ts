@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { steadyNow } from "./clock.ts";
 
 const POLL_MS = 200;
 
@@ -8,7 +9,7 @@ export async function poll<T>(
   withinMs: number,
   everyMs = POLL_MS,
 ): Promise<NonNullable<T> | undefined> {
-  for (const deadline = Date.now() + withinMs; Date.now() < deadline; await sleep(everyMs)) {
+  for (const deadline = steadyNow() + withinMs; steadyNow() < deadline; await sleep(everyMs)) {
     const value = await probe();
     if (value) return value;
   }

@@ -10,19 +10,27 @@ export interface RunOptions {
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
+/**
+ * The program and arguments that run a command in a project's folder. With `cwd`, Node would wait on
+ * the server's own thread until the child is in that folder, which on a dead share is never.
+ */
+export function inFolder(folder: string, file: string, args: string[]): [string, string[]] {
+  return ["/bin/sh", ["-c", 'cd -- "$0" && exec "$@"', folder, file, ...args]];
+}
+
 /** Runs a program with no shell. A failure rejects with an error that carries `stderr`. */
 export function run(file: string, args: string[], options: RunOptions = {}): Promise<string> {
   const { env, cwd, input, signal, timeoutMs = 5000 } = options;
   return new Promise((resolve, reject) => {
     const settings = {
       env,
-      cwd,
       signal,
       timeout: timeoutMs,
       killSignal: "SIGKILL" as const,
       maxBuffer: MAX_OUTPUT_BYTES,
     };
-    const child = execFile(file, args, settings, (error, stdout, stderr) =>
+    const [program, words] = cwd ? inFolder(cwd, file, args) : [file, args];
+    const child = execFile(program, words, settings, (error, stdout, stderr) =>
       error ? reject(Object.assign(error, { stdout, stderr })) : resolve(stdout),
     );
     // A program that exits before reading reports that through its exit status.

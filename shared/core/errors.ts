@@ -38,4 +38,8 @@ export const CORE_ERRORS = {
   already_running: { status: 409, message: "pocketdeck is already running on this data folder." },
   server_down: { status: 503, message: "pocketdeck is not running. Start it with `pocketdeck up`." },
   internal: { status: 500, message: "Something went wrong. See logs/server.log in the data folder." },
+  folder_blocked: {
+    status: 503,
+    message: "This project's folder does not respond. Look for a privacy dialog, or a drive that is offline.",
+  },
 } as const satisfies ErrorTable;

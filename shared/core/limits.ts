@@ -30,3 +30,12 @@ export const MAX_JOURNAL_BYTES = 8 * 1024 * 1024;
 
 /** Copies of the database, one from before each migration. Past it, the oldest is deleted. */
 export const BACKUPS_KEPT = 3;
+
+/** A call on a project's file that takes longer counts as blocked. That project says so until it returns. */
+export const FILE_CALL_MS = 3000;
+
+/** The same for copying or deleting, which may take in a whole folder. */
+export const FILE_TREE_CALL_MS = 60_000;
+
+/** Each blocked project holds one thread. With all of them held, every project reads as blocked. */
+export const MAX_FILE_THREADS = 32;
