@@ -19,7 +19,10 @@ export type Happening =
   | { type: "batch-ended"; callIds: string[] }
   | { type: "asked"; call: ToolCall }
   | { type: "needs-person" }
-  | { type: "stopped"; backgroundTasks: number }
+  /** `reply` is the last message. Another hook, or a queued prompt, may still make the agent go on. */
+  | { type: "stopped"; backgroundTasks: number; reply: string | null }
+  /** By its own count, nobody has touched the agent for a minute since its turn ended. */
+  | { type: "left-idle" }
   | { type: "failed"; reason: string }
   /** `byRefusal`: by a No or an Esc in a permission dialog. */
   | { type: "interrupted"; byRefusal: boolean }
@@ -68,6 +71,7 @@ const Payload = z.looseObject({
   trigger: Text,
   error: Text,
   notification_type: Text,
+  last_assistant_message: Text,
   tool_name: Text,
   tool_use_id: Text,
   tool_input: z.record(z.string(), z.unknown()).nullable().catch(null),
@@ -105,11 +109,16 @@ function toHappening(payload: z.infer<typeof Payload>): Happening | undefined {
     case "PermissionRequest":
       return call && { type: "asked", call: { ...call, suggestions: payload.permission_suggestions } };
     case "Notification":
+      if (payload.notification_type === "idle_prompt") return { type: "left-idle" };
       return /^(agent_needs_input|elicitation_dialog)$/.test(payload.notification_type ?? "")
         ? { type: "needs-person" }
         : undefined;
     case "Stop":
-      return { type: "stopped", backgroundTasks: payload.background_tasks.length };
+      return {
+        type: "stopped",
+        backgroundTasks: payload.background_tasks.length,
+        reply: payload.last_assistant_message,
+      };
     case "StopFailure":
       return { type: "failed", reason: describeFailure(payload.error) };
     case "Interrupt":

@@ -18,6 +18,8 @@ export function startHistory(
   inbox: Inbox,
 ): void {
   inbox.on("concluded", (item, ran) => {
+    // The history is of requests and gates. The conversation already has each reply and its answer.
+    if (item.kind === "reply") return;
     // An answer on its way matters more than its record.
     try {
       const entry = entryFor(item, sessions.find(item.sessionId)?.view, ran);

@@ -15,6 +15,11 @@ function questionsProblem(questions: Question[], answers: Answer["answers"]): st
   return undefined;
 }
 
+function replyProblem({ decision, message, answers }: Answer): string | undefined {
+  const fits = !answers && (message ? !decision : decision === "dismiss");
+  return fits ? undefined : 'Send a "message", or the decision "dismiss".';
+}
+
 /** Why an answer does not fit an item, if it does not. */
 export function answerProblem(item: Item, answer: Answer): string | undefined {
   const { decision, message } = answer;
@@ -24,6 +29,8 @@ export function answerProblem(item: Item, answer: Answer): string | undefined {
     return 'Only a dialog or a gate takes an "option".';
   if (item.kind === "gate") return answer.option ? undefined : 'Send the label of an "option" of this gate.';
   if (answer.files?.length) return "Only a gate takes files. Answer without them.";
+  if (item.kind === "reply") return replyProblem(answer);
+  if (decision === "dismiss") return "Only a reply can be dismissed.";
   if (message && item.path === "screen") return "A note cannot reach this prompt. Answer without one.";
   if (message && decision !== "deny") return 'A message goes only with the decision "deny".';
   switch (item.kind) {

@@ -101,12 +101,17 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     this.#readTranscript(session);
   }
 
-  someoneAtTerminal({ pane, process }: Tracked): boolean {
+  /** When a person last typed in the session's own terminal, or 0. */
+  typedAt({ pane, process }: Tracked): number {
     // Outside tmux, a terminal's access time is when it was last typed in.
     const typedAt = pane
       ? this.panes.find(pane)?.inputAt
       : process?.tty && statSync(process.tty, { throwIfNoEntry: false })?.atimeMs;
-    return Date.now() - (typedAt || 0) < AT_DESK_MS;
+    return typedAt || 0;
+  }
+
+  someoneAtTerminal(session: Tracked): boolean {
+    return Date.now() - this.typedAt(session) < AT_DESK_MS;
   }
 
   #onFileChange(): void {

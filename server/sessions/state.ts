@@ -11,7 +11,8 @@ export interface Standing {
 export const READY: Standing = { state: "idle", reason: "Ready for a prompt" };
 export const THINKING: Standing = { state: "working", reason: "Thinking" };
 export const FINISHED: Standing = { state: "idle", reason: "Finished" };
-const IN_BACKGROUND: Standing = { state: "working", reason: "A background task is running" };
+/** Idle, since the agent takes a prompt: a dev server may run for days. */
+const IN_BACKGROUND: Standing = { state: "idle", reason: "Finished, with a background task running" };
 const IN_TERMINAL: Standing = { state: "waiting", reason: "Waiting in the terminal" };
 
 /** What the hooks alone say that a session is doing. */
@@ -69,6 +70,7 @@ export function standingOf({ ending, waitingOn, status, activity }: Evidence): S
     case "background":
       return activity.state === "error" ? activity : IN_BACKGROUND;
     case "idle":
+      if (activity.reason === IN_BACKGROUND.reason) return FINISHED;
       return activity.state === "idle" || activity.state === "error" ? activity : READY;
     default:
       return activity;

@@ -4,6 +4,7 @@ import type { RouteTable } from "../core/definitions.ts";
 import { Gate } from "../loop/baton.ts";
 import { Release } from "../loop/contract.ts";
 import { MAX_MESSAGE_CHARACTERS } from "./limits.ts";
+import { ReplyDetail } from "./reply.ts";
 
 export const Hunk = z.object({
   oldStart: z.number().int(),
@@ -64,9 +65,10 @@ const Message = z.string().trim().max(MAX_MESSAGE_CHARACTERS);
  * A permission takes `allow`, `always` or `deny`. A plan takes `allow` or `deny`. A question takes
  * `answers`, or `deny`. A dialog takes the label of an `option`. `message` goes with `deny`.
  * A gate takes the label of an `option`, and with any of them a `message` and `files`.
+ * A reply takes a `message`, which is sent as the next prompt, or `dismiss`.
  */
 export const Answer = z.object({
-  decision: z.enum(["allow", "always", "deny"]).optional(),
+  decision: z.enum(["allow", "always", "deny", "dismiss"]).optional(),
   message: Message.optional(),
   /** One for each question, in order: the labels picked, and any text typed. */
   answers: z
@@ -114,6 +116,7 @@ export const Item = z.discriminatedUnion("kind", [
     kind: z.literal("dialog"),
     detail: z.object({ text: z.string(), options: z.array(DialogOption) }),
   }),
+  Base.extend({ kind: z.literal("reply"), detail: ReplyDetail }),
   Base.extend({
     kind: z.literal("gate"),
     detail: z.object({

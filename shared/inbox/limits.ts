@@ -9,3 +9,21 @@ export const MAX_DETAIL_BYTES = 2 * 1024 * 1024;
 
 /** How long an answer waits for a sign that Claude Code took it, before it says "unconfirmed". */
 export const CONFIRM_MS = 3000;
+
+/** Far above what a model writes in one message. Of a longer reply, the item keeps the end. */
+export const MAX_REPLY_CHARACTERS = 200_000;
+
+/** About a screenful. Live state, and a device below `full`, get this much of a reply's end. */
+export const REPLY_END_CHARACTERS = 1200;
+
+/** A reply's title, and so its push, is this much of its end: a lock screen shows about four lines. */
+export const REPLY_TITLE_CHARACTERS = 160;
+
+/** A turn has ended once its session has stayed idle this long. A queued prompt starts well within it. */
+export const TURN_SETTLE_MS = 1000;
+
+/** A reply's card names this many changed files, and counts the rest. */
+export const MAX_TURN_FILES = 12;
+
+/** A page says at most this often that a person is using a session in it. */
+export const ATTENTION_EVERY_MS = 5000;

@@ -3,10 +3,19 @@ import type { Item } from "../../shared/inbox/contract.ts";
 import { Card } from "./card.tsx";
 import { followItem } from "./follow-item.ts";
 
-/** New cards join at the end, and one that has ended keeps its place until it has told its outcome. */
+/** A card that has ended keeps its place until it has told its outcome. */
 export function CardList(props: { items: Item[]; fallback?: JSX.Element }): JSX.Element {
   const [ids, setIds] = createSignal<string[]>([]);
-  createComputed(() => setIds((shown) => [...new Set([...shown, ...props.items.map(({ id }) => id)])]));
+  const replies = new Set<string>();
+  // A new card joins at the end of its own kind, so that it moves no request that a thumb is over.
+  createComputed(() => {
+    for (const { id, kind } of props.items) if (kind === "reply") replies.add(id);
+    setIds((shown) =>
+      [...new Set([...shown, ...props.items.map(({ id }) => id)])].sort(
+        (a, b) => Number(replies.has(a)) - Number(replies.has(b)),
+      ),
+    );
+  });
   return (
     <For each={ids()} fallback={props.fallback}>
       {(id) => {

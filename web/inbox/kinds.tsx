@@ -8,6 +8,7 @@ import { Code, Visible } from "../ui/visible.tsx";
 import { AnswerButton, Controls } from "./controls.tsx";
 import { Permission, permissionHeading } from "./permission.tsx";
 import { Questions } from "./questions.tsx";
+import { Reply } from "./reply.tsx";
 import { Verdict } from "./verdict.tsx";
 
 export interface Kind<I extends Item> {
@@ -65,5 +66,6 @@ export const KINDS: { [K in Item["kind"]]: Kind<ItemOf<K>> } = {
   },
   plan: { heading: () => "Review the plan", Body: Plan },
   dialog: { heading: () => "The terminal is asking", Body: TerminalDialog },
+  reply: { heading: () => "Your turn", Body: Reply },
   gate: { heading: gateHeading, Body: GateBody },
 };

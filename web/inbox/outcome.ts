@@ -23,9 +23,16 @@ const GATE_WORDS = {
   check: "the loop",
 } as const;
 
+const REPLY_WORDS = {
+  ...PROMPT_WORDS,
+  elsewhere: "The session has gone on",
+  gone: ["This reply is past", "Its session has ended, or has replied again."],
+} as const;
+
 function verb(kind: Item["kind"], { decision, option }: Answer): string {
   if (option !== undefined) return `Answered “${visibleText(option)}”`;
-  if (decision === undefined) return "Answered";
+  if (decision === undefined) return kind === "reply" ? "Sent" : "Answered";
+  if (decision === "dismiss") return "Dismissed";
   if (kind === "plan") return decision === "deny" ? "Sent back" : "Approved";
   if (kind === "question") return "Declined";
   return { allow: "Allowed", always: "Always allowed", deny: "Denied" }[decision];
@@ -34,7 +41,8 @@ function verb(kind: Item["kind"], { decision, option }: Answer): string {
 /** What became of an item, told to the device `deviceId`, whose last answer to it, if any, was `tried`. */
 export function describeEnding(item: Item, deviceId: string | undefined, tried?: Answer): Ending | undefined {
   if (item.status === "pending") return undefined;
-  const { elsewhere, gone, taker, check } = item.kind === "gate" ? GATE_WORDS : PROMPT_WORDS;
+  const { elsewhere, gone, taker, check } =
+    item.kind === "gate" ? GATE_WORDS : item.kind === "reply" ? REPLY_WORDS : PROMPT_WORDS;
   const missed = (title: string, detail: string): Ending =>
     tried
       ? { tone: "waiting", title, detail: "Your answer was not used." }
@@ -59,5 +67,6 @@ export function describeEnding(item: Item, deviceId: string | undefined, tried?:
     };
   }
   if (delivery === "sending") return { tone: "neutral", title: "Sending…", detail: `Waiting for ${taker}.` };
+  if (answer.decision === "dismiss") return { tone: "neutral", title, detail: "Nothing was sent." };
   return { tone: "good", title, detail: `${taker} took your answer.` };
 }
