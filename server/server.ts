@@ -10,6 +10,7 @@ import { tryLock } from "./core/lock.ts";
 import { openLog } from "./core/log.ts";
 import { VERSION } from "./core/package.ts";
 import { checkForDamage, storageFault } from "./core/storage-faults.ts";
+import { Undo } from "./core/undo.ts";
 import { startDeck } from "./deck/index.ts";
 import { type Pairing, startDevices } from "./devices/index.ts";
 import { startHistory } from "./history/index.ts";
@@ -28,6 +29,7 @@ import { startTerminal } from "./terminal/index.ts";
 import { startTodos } from "./todos/index.ts";
 import { startTrust } from "./trust/index.ts";
 import { Tunnel } from "./tunnel/tunnel.ts";
+import { serveUndo } from "./undo/index.ts";
 import { startUpkeep } from "./upkeep/index.ts";
 
 export interface RunningServer {
@@ -61,6 +63,7 @@ export async function startServer(home: string, config: Config): Promise<Running
     api,
     link,
     addresses,
+    undo: new Undo(home),
     onStop: (cleanUp) => cleanUps.push(cleanUp),
   };
   process.on("unhandledRejection", (err) => log.error({ err }, "unhandled rejection"));
@@ -84,6 +87,7 @@ export async function startServer(home: string, config: Config): Promise<Running
   const todos = startTodos(core, tracking);
   startConversations(core, tracking);
   startRepos(core, tracking);
+  serveUndo(core);
   startTrust(core, pairing, inbox, tracking);
   const tunnel = new Tunnel(core);
   startUpkeep(core, { tracking, inbox, notifier, tunnel, todos, devices: pairing.devices });

@@ -15,6 +15,7 @@ import { TERMINAL_ROUTES } from "./terminal/contract.ts";
 import { TODO_ROUTES } from "./todos/contract.ts";
 import { TRUST_ROUTES } from "./trust/contract.ts";
 import { TUNNEL_ROUTES } from "./tunnel/contract.ts";
+import { UNDO_ROUTES } from "./undo/contract.ts";
 import { UPKEEP_ROUTES } from "./upkeep/contract.ts";
 
 /** Every route, with who may call it. The server can mount nothing that is not here. */
@@ -35,6 +36,7 @@ export const ROUTES = {
   ...HISTORY_ROUTES,
   ...REPO_ROUTES,
   ...TRUST_ROUTES,
+  ...UNDO_ROUTES,
   ...UPKEEP_ROUTES,
 };
 

@@ -4,6 +4,7 @@ import type { Addresses } from "./addresses.ts";
 import type { Config } from "./config.ts";
 import type { Database } from "./database.ts";
 import type { Log } from "./log.ts";
+import type { Undo } from "./undo.ts";
 
 /** What every feature is started with. */
 export interface Core {
@@ -15,6 +16,7 @@ export interface Core {
   api: Api;
   link: Link;
   addresses: Addresses;
+  undo: Undo;
   /** Registers a clean-up. They run in reverse order when the server stops. */
   onStop(cleanUp: () => unknown): void;
 }
