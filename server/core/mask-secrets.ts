@@ -1,0 +1,65 @@
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+
+type Span = readonly [start: number, end: number];
+type Rule = ReturnType<(typeof rules)[number]["create"]>;
+
+const MASK = "•••";
+
+// secretlint's filter would let a comment in the text switch the masking off.
+const SCANNERS = rules.filter(({ meta }) => !meta.id.endsWith("filter-comments"));
+
+const NAME =
+  "(?:secret|token|passw(?:or)?d|passphrase|pwd|credentials?|(?:api|access|secret|private|master)[_-]?key|_key|_pass)";
+const VALUE = String.raw`(?:"(?<double>[^"\n]+)|'(?<single>[^'\n]+)|(?<bare>[^\s"'&;|\`]+))`;
+
+/** Credentials that have no vendor's shape, and are known by their place. The named groups are masked. */
+const BY_PLACE = [
+  new RegExp(`${NAME}(?:=|["']\\s?[:=]\\s?|\\s=\\s(?=["'])|: (?=["']|\\S{0,64}\\d))${VALUE}`, "dgi"),
+  new RegExp(String.raw`\s--[\w-]{0,40}${NAME} (?!-)${VALUE}`, "dgi"),
+  /\b(?:authorization|cookie|x-api-key)["']?: ?["']?(?:(?:bearer|basic|token) )?(?<value>[^\s"']+)/dgi,
+  /\bBearer (?<value>[\w.~+/=-]{12,})/dg,
+  /:\/\/[^\s/:@]{0,256}:(?<password>[^\s/]{1,256})@/dg,
+  /\s(?:-u|--user)[ =]["']?[^\s:]{1,256}:(?!\d{1,5}\s|\/\/)(?<password>[^\s"']+)/dg,
+  /\b(?:mysql\w{0,8}|mariadb)\b[^\n]{0,256}?\s-p(?<password>\S+)/dg,
+  /\b(?:sshpass|login)\b[^\n]{0,256}?\s-p (?<password>\S+)/dg,
+  // A JSON Web Token, and keys whose length varies or which an earlier cut has shortened.
+  /(?<![\w-])(?<key>eyJ[\w-]{8,}\.[\w.-]*|(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|AIza)[\w-]{16,})/dg,
+  /(?<![\w-])(?=[\w-]{0,64}\d)(?<cutShort>[\w-]{12,})…/dg,
+];
+
+/**
+ * The rules are run directly, since secretlint's own runner keeps a profile of every call for good.
+ * They are synchronous, and need only this much of a context and a source.
+ */
+function byVendor(content: string): Span[] {
+  const found: Span[] = [];
+  const context = {
+    createTranslator: () => () => "",
+    report: ({ range }: { range: Span }) => found.push(range),
+  };
+  const source = { content, filePath: "text.txt", ext: ".txt" };
+  for (const scanner of SCANNERS) {
+    const rule = scanner.create(context as unknown as Parameters<typeof scanner.create>[0], {
+      enableIDScanRule: true,
+    });
+    rule.file?.(source as Parameters<NonNullable<Rule["file"]>>[0]);
+  }
+  return found;
+}
+
+function byPlace(text: string): Span[] {
+  return BY_PLACE.flatMap((pattern) => [...text.matchAll(pattern)])
+    .flatMap(({ indices }) => Object.values(indices?.groups ?? {}))
+    .filter((span): span is [number, number] => span !== undefined && text[span[0]] !== "$");
+}
+
+/** Replaces whatever looks like a credential. Mask first and shorten after: half a key has no known shape. */
+export function maskSecrets(text: string): string {
+  let masked = "";
+  let at = 0;
+  for (const [start, end] of [...byVendor(text), ...byPlace(text)].sort((a, b) => a[0] - b[0])) {
+    if (start > at || !masked) masked += text.slice(at, start) + MASK;
+    at = Math.max(at, end);
+  }
+  return masked + text.slice(at);
+}
