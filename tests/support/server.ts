@@ -50,12 +50,12 @@ export function clientFor(url: string, cookie = "") {
 export type Client = ReturnType<typeof clientFor>;
 
 /** Runs the built `pocketdeck up` in the sandbox, on a free port that it keeps across restarts. */
-export async function startServer(sandbox: Sandbox, args: string[] = []) {
+export async function startServer(sandbox: Sandbox & { cli?: string }, args: string[] = []) {
   let output = "";
 
   async function launch(port: string) {
     output = "";
-    const child = spawn(process.execPath, [CLI, "up", "--port", port, ...args], {
+    const child = spawn(process.execPath, [sandbox.cli ?? CLI, "up", "--port", port, ...args], {
       env: sandbox.env,
       cwd: sandbox.home,
       detached: true,
