@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CONVERSATION_STATE } from "./conversation/contract.ts";
 import { Instant } from "./core/contract.ts";
 import { DECK_STATE } from "./deck/contract.ts";
-import { Item } from "./inbox/contract.ts";
+import { LiveItem } from "./inbox/summary.ts";
 import { LOOP_STATE } from "./loop/contract.ts";
 import { REPO_STATE } from "./repo/contract.ts";
 import { Session } from "./sessions/contract.ts";
@@ -12,7 +12,7 @@ import { TODO_STATE } from "./todos/contract.ts";
 export const LinkState = z.object({
   sessions: z.array(Session),
   /** Pending items only. An item's last change carries its outcome, and then it is removed. */
-  inbox: z.array(Item),
+  inbox: z.array(LiveItem),
   ...DECK_STATE,
   ...LOOP_STATE,
   ...TODO_STATE,

@@ -6,6 +6,7 @@ import { BY_RULE } from "../../shared/rules/describe.ts";
 import type { Core } from "../core/core.ts";
 import { newId } from "../core/ids.ts";
 import { ifThereIsRoom } from "../core/storage-faults.ts";
+import { toLiveItem } from "./live-item.ts";
 import { inboxItems } from "./tables.ts";
 
 /** On a full disk. Nothing else would tell of the end again. */
@@ -61,7 +62,7 @@ export class Inbox extends EventEmitter<Events> {
     super();
     this.#core = core;
     for (const row of this.#rows(eq(inboxItems.status, "pending"))) this.#pending.set(row.id, toItem(row));
-    core.link.provide("inbox", () => this.pending());
+    core.link.provide("inbox", () => this.pending().map(toLiveItem));
   }
 
   /** Returns the source's items that were pending when the server last stopped. */
@@ -100,7 +101,7 @@ export class Inbox extends EventEmitter<Events> {
     this.#core.db.insert(inboxItems).values(row).run();
     const item = toItem(row);
     this.#pending.set(item.id, item);
-    this.#core.link.put("inbox", item);
+    this.#core.link.put("inbox", toLiveItem(item));
     this.emit("opened", item);
     return item;
   }
@@ -121,7 +122,7 @@ export class Inbox extends EventEmitter<Events> {
     const item = this.#change(id, "pending", changes);
     if (!item) return;
     this.#pending.set(id, item);
-    if (changes.path || changes.detail) this.#core.link.put("inbox", item);
+    if (changes.path || changes.detail) this.#core.link.put("inbox", toLiveItem(item));
   }
 
   /** Ends a pending item that was not answered here. */
@@ -177,7 +178,7 @@ export class Inbox extends EventEmitter<Events> {
   }
 
   #announceEnd(item: Item): void {
-    this.#core.link.put("inbox", item);
+    this.#core.link.put("inbox", toLiveItem(item));
     this.#core.link.remove("inbox", item.id);
     this.emit("concluded", item);
   }

@@ -39,3 +39,6 @@ export const FILE_TREE_CALL_MS = 60_000;
 
 /** Each blocked project holds one thread. With all of them held, every project reads as blocked. */
 export const MAX_FILE_THREADS = 32;
+
+/** An item's detail up to this size is in the live state. A larger one is fetched by its own card. */
+export const MAX_LIVE_DETAIL_BYTES = 4 * 1024;

@@ -1,5 +1,5 @@
 import { createEffect, on } from "solid-js";
-import type { Item } from "../../shared/inbox/contract.ts";
+import type { LiveItem } from "../../shared/inbox/summary.ts";
 import { pendingItems } from "../inbox/pending.ts";
 import { loaded, member } from "../link/store.ts";
 import { createStored } from "../ui/stored.ts";
@@ -30,7 +30,7 @@ export function chime(): void {
   }
 }
 
-function notify({ id, title, sessionId }: Item): Notification {
+function notify({ id, title, sessionId }: LiveItem): Notification {
   const path = `/inbox/${id}`;
   const heading = member("sessions", sessionId)?.title ?? "pocketdeck";
   // A push for the same item has the same tag, and takes this one's place.

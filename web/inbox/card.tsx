@@ -3,6 +3,7 @@ import Check from "lucide-solid/icons/check";
 import Info from "lucide-solid/icons/info";
 import { createEffect, createMemo, createSignal, type JSX, onCleanup, Show } from "solid-js";
 import type { Answer, Item } from "../../shared/inbox/contract.ts";
+import { isSummary, type LiveItem } from "../../shared/inbox/summary.ts";
 import { device } from "../api/device.ts";
 import { createAction } from "../api/requests.ts";
 import { member } from "../link/store.ts";
@@ -13,23 +14,24 @@ import { Elapsed } from "../ui/elapsed.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Visible } from "../ui/visible.tsx";
 import { AnsweringContext } from "./controls.tsx";
-import { isSettled } from "./follow-item.ts";
+import { type FollowedItem, isSettled } from "./follow-item.ts";
 import { KINDS, type Kind } from "./kinds.tsx";
+import { MissingDetail } from "./missing-detail.tsx";
 import { describeEnding } from "./outcome.ts";
 
 /** Long enough to read what became of an item before it leaves a list. */
 const LINGER_MS = 5000;
 
-interface CardProps {
+interface CardProps extends Pick<FollowedItem, "answer" | "loadDetail"> {
   /** The same item for the card's whole life. */
-  item: Item;
-  answer(answer: Answer): Promise<void>;
+  item: LiveItem;
   /** Called when the card has nothing more to say. */
   onDone?(): void;
 }
 
 export function Card(props: CardProps): JSX.Element {
   const { heading, Body } = KINDS[props.item.kind] as Kind<Item>;
+  const whole = (): Item | undefined => (isSummary(props.item) ? undefined : props.item);
   const [tried, setTried] = createSignal<Answer>();
   const send = createAction((answer: Answer) => {
     setTried(answer);
@@ -66,8 +68,8 @@ export function Card(props: CardProps): JSX.Element {
           <TodoProgress sessionId={props.item.sessionId} />
         </Show>
         <div class="card-title">
-          <h2>{heading(props.item)}</h2>
-          {props.item.kind === "permission" && (
+          <h2>{isSummary(props.item) ? props.item.title : heading(props.item)}</h2>
+          {!isSummary(props.item) && props.item.kind === "permission" && (
             <code>
               <Visible text={props.item.detail.tool} />
             </code>
@@ -75,7 +77,10 @@ export function Card(props: CardProps): JSX.Element {
         </div>
       </header>
       <AnsweringContext.Provider value={{ item: () => props.item, send }}>
-        <Body item={props.item} />
+        <Show when={whole()}>{(item) => <Body item={item()} />}</Show>
+        <Show when={isSummary(props.item) && props.item}>
+          {(summary) => <MissingDetail item={summary()} load={props.loadDetail} />}
+        </Show>
       </AnsweringContext.Provider>
       <div class="card-outcome" role="status">
         <Show when={ending()}>

@@ -10,9 +10,10 @@ import {
   Switch,
   useContext,
 } from "solid-js";
-import type { Answer, Item } from "../../shared/inbox/contract.ts";
+import type { Answer } from "../../shared/inbox/contract.ts";
 import { MAX_MESSAGE_CHARACTERS } from "../../shared/inbox/limits.ts";
 import { roleNeeded } from "../../shared/inbox/role-needed.ts";
+import { isSummary, type LiveItem } from "../../shared/inbox/summary.ts";
 import { device, may } from "../api/device.ts";
 import type { Action } from "../api/requests.ts";
 import { Button, type ButtonProps } from "../ui/button.tsx";
@@ -21,19 +22,24 @@ import { ErrorNotice, Notice } from "../ui/notice.tsx";
 import { type Arming, createArming } from "./arming.ts";
 
 export interface Answering {
-  item(): Item;
+  item(): LiveItem;
   send: Action<[Answer]>;
 }
 
 export const AnsweringContext = createContext<Answering>();
 const ArmingContext = createContext<Arming>();
 
-export function canAnswer(item: Item): boolean {
+export function canAnswer(item: LiveItem): boolean {
   return item.status === "pending" && item.path !== "none" && may("approve");
 }
 
-export function canType(item: Item): boolean {
+export function canType(item: LiveItem): boolean {
   return canAnswer(item) && item.path === "direct" && may("full");
+}
+
+/** Nobody agrees to what has not loaded yet. */
+function mayGive(item: LiveItem, answer: Answer): boolean {
+  return isSummary(item) ? answer.decision === "deny" : may(roleNeeded(item, answer));
 }
 
 /** Holds a card's buttons, and shows them only while this device can answer. */
@@ -78,7 +84,7 @@ export function AnswerButton(props: AnswerButtonProps): JSX.Element {
     <Button
       variant={props.variant}
       data-answer={props.answer.answers ? "allow" : props.answer.decision}
-      held={!armed() || send.busy() || props.incomplete || !may(roleNeeded(item(), props.answer))}
+      held={!armed() || send.busy() || props.incomplete || !mayGive(item(), props.answer)}
       onPointerDown={() => {
         check();
         pressedEarly = !armed();

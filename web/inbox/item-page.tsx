@@ -7,7 +7,7 @@ import { followItem } from "./follow-item.ts";
 import { pendingItems } from "./pending.ts";
 
 function OneItem(props: { id: string }): JSX.Element {
-  const { item, missing, answer } = followItem(props.id);
+  const { item, missing, ...actions } = followItem(props.id);
   return (
     <Switch fallback={<Loading />}>
       <Match when={missing()}>
@@ -15,7 +15,7 @@ function OneItem(props: { id: string }): JSX.Element {
           <p>Your Mac has no record of it.</p>
         </Empty>
       </Match>
-      <Match when={item()}>{(known) => <Card item={known()} answer={answer} />}</Match>
+      <Match when={item()}>{(known) => <Card item={known()} {...actions} />}</Match>
     </Switch>
   );
 }

@@ -1,4 +1,5 @@
 import type { Answer, Item } from "../../shared/inbox/contract.ts";
+import type { LiveItem } from "../../shared/inbox/summary.ts";
 import { BY_RULE } from "../../shared/rules/describe.ts";
 import { visibleText } from "../../shared/visible-text.ts";
 import type { Tone } from "../ui/notice.tsx";
@@ -39,7 +40,11 @@ function verb(kind: Item["kind"], { decision, option }: Answer): string {
 }
 
 /** What became of an item, told to the device `deviceId`, whose last answer to it, if any, was `tried`. */
-export function describeEnding(item: Item, deviceId: string | undefined, tried?: Answer): Ending | undefined {
+export function describeEnding(
+  item: LiveItem,
+  deviceId: string | undefined,
+  tried?: Answer,
+): Ending | undefined {
   if (item.status === "pending") return undefined;
   const { elsewhere, gone, taker, check } =
     item.kind === "gate" ? GATE_WORDS : item.kind === "reply" ? REPLY_WORDS : PROMPT_WORDS;

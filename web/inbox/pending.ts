@@ -1,7 +1,7 @@
-import type { Item } from "../../shared/inbox/contract.ts";
 import { byUrgency } from "../../shared/inbox/order.ts";
+import type { LiveItem } from "../../shared/inbox/summary.ts";
 import { live } from "../link/store.ts";
 
-export function pendingItems(): Item[] {
+export function pendingItems(): LiveItem[] {
   return live.inbox.filter(({ status }) => status === "pending").sort(byUrgency);
 }
