@@ -7,7 +7,7 @@ import { visibleText } from "../../shared/visible-text.ts";
 import type { Database } from "../core/database.ts";
 import { newId } from "../core/ids.ts";
 import { ifThereIsRoom } from "../core/storage-faults.ts";
-import { devices } from "./tables.ts";
+import { devices, scopedDevices } from "./tables.ts";
 
 // "Last seen" is shown to the minute, so most requests need no write.
 const SEEN_STEP_MS = 60_000;
@@ -41,6 +41,16 @@ export class Devices extends EventEmitter<{ paired: [Device]; revoked: [Device] 
     ifThereIsRoom(() =>
       this.#db.update(devices).set({ lastSeenAt: Date.now() }).where(eq(devices.id, device.id)).run(),
     );
+  }
+
+  /** When it first used a token that is limited to a private path. */
+  scopedSince(id: string): number | undefined {
+    return this.#db.select().from(scopedDevices).where(eq(scopedDevices.deviceId, id)).get()?.since;
+  }
+
+  markScoped(deviceId: string): void {
+    if (this.scopedSince(deviceId) !== undefined) return;
+    ifThereIsRoom(() => this.#db.insert(scopedDevices).values({ deviceId, since: Date.now() }).run());
   }
 
   rename(id: string, name: string): Device {

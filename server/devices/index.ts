@@ -1,5 +1,6 @@
 import type { Context } from "hono";
 import type { Invitation } from "../../shared/devices/contract.ts";
+import { UNSCOPED_TOKEN_GRACE_MS } from "../../shared/devices/limits.ts";
 import { AppError } from "../../shared/errors.ts";
 import type { Role } from "../../shared/roles.ts";
 import type { Core } from "../core/core.ts";
@@ -34,7 +35,10 @@ export function startDevices(core: Core): Pairing {
     const token = await tokens.read(context);
     const device = token && devices.find(token.deviceId);
     if (!device) throw new AppError("unpaired");
-    if (token.renewalDue) await tokens.grant(context, device.id);
+    if (token.scoped) devices.markScoped(device.id);
+    else if (Date.now() - (devices.scopedSince(device.id) ?? Infinity) > UNSCOPED_TOKEN_GRACE_MS)
+      throw new AppError("unpaired");
+    await tokens.keepCurrent(context, token);
     devices.markSeen(device);
     return device;
   };

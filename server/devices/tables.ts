@@ -8,3 +8,11 @@ export const devices = sqliteTable("devices", {
   createdAt: integer("created_at").notNull(),
   lastSeenAt: integer("last_seen_at").notNull(),
 });
+
+/** Devices whose cookie is limited to a private path. A token that they had before may have leaked, and is void. */
+export const scopedDevices = sqliteTable("scoped_devices", {
+  deviceId: text("device_id")
+    .primaryKey()
+    .references(() => devices.id, { onDelete: "cascade" }),
+  since: integer("since").notNull(),
+});

@@ -6,9 +6,17 @@ import { jwtVerify, SignJWT } from "jose";
 import { TOKEN_LIFETIME_S, TOKEN_RENEW_AFTER_S } from "../../shared/devices/limits.ts";
 import type { Core } from "../core/core.ts";
 import { readOrCreateSecret } from "../core/files.ts";
+import { scopeOf } from "../http/scope.ts";
 
 const COOKIE = "pocketdeck";
 const ALGORITHM = "HS256";
+
+interface Token {
+  deviceId: string;
+  /** Its cookie is limited to a private path. */
+  scoped: boolean;
+  ageS: number;
+}
 
 /** A device's JWT lives in a cookie: it is all that iOS copies from Safari to the installed app. */
 export class Tokens {
@@ -22,27 +30,41 @@ export class Tokens {
   }
 
   async grant(context: Context, deviceId: string): Promise<void> {
-    const token = await new SignJWT()
+    const path = scopeOf(context);
+    const token = await new SignJWT({ scoped: path && true })
       .setProtectedHeader({ alg: ALGORITHM })
       .setSubject(deviceId)
       .setIssuedAt()
       .setExpirationTime(`${TOKEN_LIFETIME_S}s`)
       .sign(this.#key);
     const secure = this.#arrivedByTls(context);
-    setCookie(context, COOKIE, token, { httpOnly: true, sameSite: "Lax", secure, maxAge: TOKEN_LIFETIME_S });
+    setCookie(context, COOKIE, token, {
+      httpOnly: true,
+      sameSite: "Lax",
+      secure,
+      path: path ?? "/",
+      maxAge: TOKEN_LIFETIME_S,
+    });
   }
 
-  async read(context: Context): Promise<{ deviceId: string; renewalDue: boolean } | undefined> {
+  async read(context: Context): Promise<Token | undefined> {
     const options = { algorithms: [ALGORITHM], requiredClaims: ["exp"] };
     const verified = await jwtVerify(getCookie(context, COOKIE) ?? "", this.#key, options).catch(
       () => undefined,
     );
-    const { sub, iat = 0 } = verified?.payload ?? {};
-    return sub ? { deviceId: sub, renewalDue: Date.now() / 1000 - iat > TOKEN_RENEW_AFTER_S } : undefined;
+    const { sub, iat = 0, scoped } = verified?.payload ?? {};
+    return sub ? { deviceId: sub, scoped: scoped === true, ageS: Date.now() / 1000 - iat } : undefined;
+  }
+
+  /** Renews an old token, and moves a cookie for the whole host to the private path that it was sent to. */
+  async keepCurrent(context: Context, { deviceId, scoped, ageS }: Token): Promise<void> {
+    const moves = !scoped && scopeOf(context) !== undefined;
+    if (moves || ageS > TOKEN_RENEW_AFTER_S) await this.grant(context, deviceId);
+    if (moves) deleteCookie(context, COOKIE);
   }
 
   forget(context: Context): void {
-    deleteCookie(context, COOKIE);
+    deleteCookie(context, COOKIE, { path: scopeOf(context) ?? "/" });
   }
 
   // TLS ends before this server, and Safari drops a Secure cookie on http://localhost.

@@ -22,6 +22,7 @@ import { storageFault } from "../core/storage-faults.ts";
 import { Admission, type Pass } from "./admission.ts";
 import { guardDoor } from "./guards.ts";
 import { readInput } from "./input.ts";
+import { pathWithoutScope } from "./scope.ts";
 import { DeviceSockets } from "./sockets.ts";
 
 export interface ApiRequest<K extends RouteKey> {
@@ -48,7 +49,7 @@ type Handler<K extends RouteKey> = (request: ApiRequest<K>, pass: Pass) => Await
 /** Mounts the routes of `shared/routes.ts`, each on its own door and behind its own role. */
 export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
   /** The TCP door. It trusts nobody: the tunnel arrives from loopback too. */
-  readonly remote = new Hono();
+  readonly remote = new Hono({ getPath: pathWithoutScope });
   /** The Unix socket, for hooks and the CLI. */
   readonly local = new Hono();
   readonly sockets = new DeviceSockets();

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Context } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
+import { scopeOf } from "../http/scope.ts";
 
 const COOKIE = "pocketdeck_proof";
 
@@ -22,6 +23,7 @@ export class Proofs {
       httpOnly: true,
       sameSite: "Strict",
       secure,
+      path: scopeOf(context) ?? "/",
       maxAge: Math.ceil(minutes * 60),
     });
     return until;

@@ -23,3 +23,6 @@ export const TOKEN_RENEW_AFTER_S = 86_400;
 
 /** A few words. Past it: 400. */
 export const MAX_DEVICE_NAME_CHARACTERS = 80;
+
+/** How long a browser's earlier token still works after its cookie has moved to a private path, for requests already under way. */
+export const UNSCOPED_TOKEN_GRACE_MS = 10_000;

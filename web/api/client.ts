@@ -1,6 +1,7 @@
 import type { ErrorBody, ErrorCode } from "../../shared/errors.ts";
 import { toWireRequest } from "../../shared/request.ts";
 import type { ApiRouteKey, CallArgs, CallOf, ReplyOf } from "../../shared/routes.ts";
+import { apiAddress } from "./address.ts";
 import { setDevice } from "./device.ts";
 
 /** Longer than any route takes. A resumed phone can otherwise wait on a dead connection for minutes. */
@@ -47,7 +48,9 @@ async function send<K extends ApiRouteKey>(key: K, call: unknown, file?: File): 
   const { method, path, body } = toWireRequest(key, call);
   const headers = body ? { "content-type": "application/json" } : undefined;
   const signal = file ? null : AbortSignal.timeout(REQUEST_TIMEOUT_MS);
-  const response = await fetch(path, { method, body: file ?? body, headers, signal }).catch(() => undefined);
+  const response = await fetch(apiAddress(path), { method, body: file ?? body, headers, signal }).catch(
+    () => undefined,
+  );
   // A tunnel's own error page, whatever its status, says nothing about this device.
   const reply = await response?.json().catch(() => undefined);
   if (response?.ok && reply) return reply;

@@ -3,6 +3,7 @@ import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
 import type { LinkRequest } from "../../shared/core/contract.ts";
 import { PROTOCOL_VERSION } from "../../shared/core/limits.ts";
 import type { ServerMessage } from "../../shared/link.ts";
+import { openSocket } from "../api/address.ts";
 import { type ApiError, api } from "../api/client.ts";
 import { setDevice } from "../api/device.ts";
 import { onEvent, onResume } from "../ui/events.ts";
@@ -50,7 +51,7 @@ export function keepLink(): void {
 
   function connect(): void {
     close();
-    socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/link`);
+    socket = openSocket("/api/link");
     socket.onmessage = ({ data }) => batch(() => receive(JSON.parse(data)));
     socket.onclose = ({ code }) => (code === CLOSE_CODES.revoked ? setDevice(null) : dispatch("closed"));
     // A browser does not say why an upgrade was refused. This does, and it renews the cookie.

@@ -1,10 +1,11 @@
 import { toWireRequest } from "../../shared/request.ts";
 import type { ApiRouteKey, CallOf } from "../../shared/routes.ts";
+import { apiAddress } from "../api/address.ts";
 import { ApiError } from "../api/client.ts";
 import { sleep } from "../ui/events.ts";
 
 export function addressOf<K extends ApiRouteKey>(key: K, call: CallOf<K>): string {
-  return toWireRequest(key, call).path;
+  return apiAddress(toWireRequest(key, call).path);
 }
 
 /** For routes that pass on git's output as it is. */

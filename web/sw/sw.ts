@@ -1,12 +1,15 @@
 import { createHandlerBoundToURL, precacheAndRoute } from "workbox-precaching";
 import { NavigationRoute, registerRoute } from "workbox-routing";
+import { SCOPE_PREFIX } from "../../shared/devices/scope.ts";
 import { readPush } from "./read-push.ts";
 
 declare const self: ServiceWorkerGlobalScope;
 
 // Only the app's own files are kept. Nothing under /api is ever cached.
 precacheAndRoute(self.__WB_MANIFEST);
-registerRoute(new NavigationRoute(createHandlerBoundToURL("/index.html"), { denylist: [/^\/api\//] }));
+registerRoute(
+  new NavigationRoute(createHandlerBoundToURL("/index.html"), { denylist: [/^\/api\//, SCOPE_PREFIX] }),
+);
 
 self.addEventListener("install", () => self.skipWaiting());
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));

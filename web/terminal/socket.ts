@@ -5,6 +5,7 @@ import type { TerminalNews } from "../../shared/terminal/contract.ts";
 import { CLOSED_FOR_GOOD, costOf, PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
 import { CREDIT_STEP } from "../../shared/terminal/limits.ts";
 import { expand } from "../../shared/terminal/shorthand.ts";
+import { openSocket } from "../api/address.ts";
 import { type LinkEvent, starting, step, type Transition, timeoutMs } from "../link/machine.ts";
 import { onEvent, onResume } from "../ui/events.ts";
 
@@ -71,7 +72,7 @@ export function keepSocket<Request>(options: SocketOptions): KeptSocket<Request>
 
   function connect(): void {
     close();
-    const own = new WebSocket(location.origin.replace("http", "ws") + options.path());
+    const own = openSocket(options.path());
     const recent = new RecentOutput();
     let earned = 0;
     socket = own;

@@ -15,17 +15,22 @@ export function readStored<T>(key: string): Entry<T> | undefined {
   }
 }
 
+/** Null removes it. */
+export function writeStored(key: string, value: unknown): void {
+  try {
+    if (value === null) localStorage.removeItem(key);
+    else localStorage.setItem(key, JSON.stringify({ value, savedAt: Date.now() }));
+  } catch {
+    // Storage is full or forbidden. The app works on without it.
+  }
+}
+
 /** A signal that survives a reload. Setting it to null or to `initial` frees its storage. */
 export function createStored<T>(key: string, initial: T): Stored<T> {
   const [value, setValue] = createSignal<T>(readStored<T>(key)?.value ?? initial);
   function save(next: T): void {
     setValue(() => next);
-    try {
-      if (next === initial || next === null) localStorage.removeItem(key);
-      else localStorage.setItem(key, JSON.stringify({ value: next, savedAt: Date.now() }));
-    } catch {
-      // Storage is full or forbidden. The value still holds until the page closes.
-    }
+    writeStored(key, next === initial ? null : next);
   }
   return [value, save];
 }
