@@ -9,11 +9,13 @@ import { openDatabase } from "./core/database.ts";
 import { tryLock } from "./core/lock.ts";
 import { openLog } from "./core/log.ts";
 import { VERSION } from "./core/package.ts";
+import { startRetention } from "./core/retention.ts";
 import { checkForDamage, storageFault } from "./core/storage-faults.ts";
 import { Undo } from "./core/undo.ts";
 import { startDeck } from "./deck/index.ts";
 import { type Pairing, startDevices } from "./devices/index.ts";
 import { startHistory } from "./history/index.ts";
+import { pruneSome } from "./history/retention.ts";
 import { Api } from "./http/api.ts";
 import { APP_BUILD, serveApp } from "./http/app-files.ts";
 import { openLocalDoor, openTcpDoor } from "./http/doors.ts";
@@ -22,12 +24,15 @@ import { Link } from "./link/link.ts";
 import { startLoops } from "./loop/index.ts";
 import { startPrompts } from "./prompts/index.ts";
 import { startPush } from "./push/index.ts";
+import { prunePushAttempts } from "./push/retention.ts";
 import { startRepos } from "./repo/index.ts";
 import { startRules } from "./rules/index.ts";
 import { startSessions } from "./sessions/index.ts";
+import { forgetOldSessions } from "./sessions/retention.ts";
 import { startTerminal } from "./terminal/index.ts";
 import { startTodos } from "./todos/index.ts";
 import { startTrust } from "./trust/index.ts";
+import { pruneAuditedTitles } from "./trust/retention.ts";
 import { Tunnel } from "./tunnel/tunnel.ts";
 import { serveUndo } from "./undo/index.ts";
 import { startUpkeep } from "./upkeep/index.ts";
@@ -91,6 +96,12 @@ export async function startServer(home: string, config: Config): Promise<Running
   startTrust(core, pairing, inbox, tracking);
   const tunnel = new Tunnel(core);
   startUpkeep(core, { tracking, inbox, notifier, tunnel, todos, devices: pairing.devices });
+  startRetention(core, [
+    (db, now) => pruneSome(db, config.historyDays, now),
+    (db, now) => prunePushAttempts(db, config.historyDays, now),
+    forgetOldSessions,
+    pruneAuditedTitles,
+  ]);
   daily(core, () => checkForDamage(db.$client, home));
   serveApp(api.remote);
 

@@ -20,8 +20,14 @@ export function backUp(sqlite: Sqlite.Database, home: string): void {
   } finally {
     rmSync(partial, { force: true });
   }
-  const backups = readdirSync(folder).filter((name) => /^pocketdeck-[\dTZ-]+\.db$/.test(name));
-  for (const name of backups.sort().slice(0, -BACKUPS_KEPT)) rmSync(join(folder, name));
+  for (const path of listBackups(home).slice(0, -BACKUPS_KEPT)) rmSync(path);
+}
+
+/** Their paths, oldest first. */
+export function listBackups(home: string): string[] {
+  const folder = join(home, "backups");
+  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
+  return names.filter((name) => /^pocketdeck-[\dTZ-]+\.db$/.test(name)).map((name) => join(folder, name));
 }
 
 /** Renames a database with its journal, and returns its new path. */

@@ -12,6 +12,8 @@ import { clearSuspicion, isDamage, isSound, isSuspect } from "./storage-faults.t
 
 export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
 
+const OVERWRITE_DELETED = "secure_delete = ON";
+
 type Condition = "new" | "current" | "older" | "newer" | "damaged";
 
 /** When the last migration that it has had was written. Null if it has had none. */
@@ -63,8 +65,13 @@ export function openDatabase(
   sqlite.pragma("journal_mode = WAL");
   sqlite.pragma("synchronous = NORMAL");
   sqlite.pragma(`journal_size_limit = ${MAX_JOURNAL_BYTES}`);
+  sqlite.pragma(OVERWRITE_DELETED);
   const database = drizzle(sqlite);
-  if (condition === "older") backUp(sqlite, home);
+  if (condition === "older") {
+    backUp(sqlite, home);
+    // The first release left deleted rows readable in the file's free pages.
+    sqlite.exec("VACUUM");
+  }
   if (condition !== "current") {
     // A migration that rebuilds a table drops the old one, which would take its dependent rows along.
     sqlite.pragma("foreign_keys = OFF");
@@ -72,4 +79,12 @@ export function openDatabase(
   }
   sqlite.pragma("foreign_keys = ON");
   return database;
+}
+
+/** A copy from before a migration, opened as it is. */
+export function openBackup(path: string): Database {
+  const sqlite = new Sqlite(path, { fileMustExist: true });
+  sqlite.pragma(OVERWRITE_DELETED);
+  sqlite.pragma("foreign_keys = ON");
+  return drizzle(sqlite);
 }

@@ -1,12 +1,10 @@
 import { homedir } from "node:os";
 import { MAX_RECENT_FOLDERS } from "../../shared/sessions/limits.ts";
 import type { Core } from "../core/core.ts";
-import { daily } from "../core/daily.ts";
 import { capturePane, killPane } from "../tmux/panes.ts";
 import { HookIntake } from "./hook-intake.ts";
 import { createLauncher, isFolder, type Launch } from "./launch.ts";
 import { Reconciler } from "./reconciler.ts";
-import { forgetOldSessions } from "./retention.ts";
 import { Sessions, type Tracked } from "./sessions.ts";
 
 export interface Tracking {
@@ -61,6 +59,5 @@ export function startSessions(core: Core): Tracking {
     home: homedir(),
   }));
 
-  daily(core, () => forgetOldSessions(core.db));
   return tracking;
 }

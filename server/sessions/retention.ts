@@ -3,8 +3,8 @@ import { ENDED_KEPT_MS } from "../../shared/sessions/limits.ts";
 import type { Database } from "../core/database.ts";
 import { sessions } from "./tables.ts";
 
-export function forgetOldSessions(db: Database): void {
+export function forgetOldSessions(db: Database, now: number): undefined {
   db.delete(sessions)
-    .where(and(eq(sessions.listed, false), lt(sessions.since, Date.now() - ENDED_KEPT_MS)))
+    .where(and(eq(sessions.listed, false), lt(sessions.since, now - ENDED_KEPT_MS)))
     .run();
 }

@@ -1,3 +1,4 @@
+import { randomId } from "../ui/random-id.ts";
 import { readStored, writeStored } from "../ui/stored.ts";
 
 const SCOPE = "scope";
@@ -6,7 +7,7 @@ const SCOPE = "scope";
 function scope(): string {
   if (location.protocol !== "http:") return "";
   // Read each time, so that two tabs which each made one end up with the same.
-  if (!readStored(SCOPE)) writeStored(SCOPE, `/~${crypto.randomUUID().replaceAll("-", "")}`);
+  if (!readStored(SCOPE)) writeStored(SCOPE, `/~${randomId()}`);
   return readStored<string>(SCOPE)?.value ?? "";
 }
 
