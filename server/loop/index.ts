@@ -19,10 +19,23 @@ function gateSource(runners: Runners): Source {
   };
 }
 
-export function startLoops(core: Core, inbox: Inbox, notifier: Notifier): void {
+/** What other features may ask of the loops. */
+export interface Loops {
+  /** The unfinished ticket of a loop in or below `folder`, a real path. It may be running, gated or stopped. */
+  openTicketIn(folder: string): string | undefined;
+}
+
+export function startLoops(core: Core, inbox: Inbox, notifier: Notifier): Loops {
   const runners = new Runners(core, inbox, notifier);
   inbox.addSource(GATE_SOURCE, gateSource(runners));
   core.link.provide("loops", () => runners.list());
   keepRolesOut(core.api, runners.ledger);
   mountLoopRoutes(core, runners);
+  return {
+    openTicketIn: (folder) =>
+      runners
+        .list()
+        .filter(({ repo, baton }) => `${repo}/`.startsWith(`${folder}/`) && baton.state !== "done")
+        .flatMap(({ baton }) => baton.ticket ?? [])[0],
+  };
 }
