@@ -13,6 +13,10 @@ export const LinkState = z.object({
   sessions: z.array(Session),
   /** Pending items only. An item's last change carries its outcome, and then it is removed. */
   inbox: z.array(LiveItem),
+  /** The sessions whose tmux server does not answer. */
+  staleScreens: z.array(z.object({ id: z.string(), since: Instant })),
+  /** Has one member once another build has been installed under the running server. */
+  restartDue: z.array(z.object({ id: z.literal("build") })),
   ...DECK_STATE,
   ...LOOP_STATE,
   ...TODO_STATE,

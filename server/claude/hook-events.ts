@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { steadyNow, toSteady } from "../core/clock.ts";
 import { parseJson } from "../core/json.ts";
 import { describeFailure } from "./failures.ts";
 
@@ -36,7 +37,7 @@ export interface AgentEvent {
   tmux: { socket: string; pane: string } | null;
   /** Set while the hook waits for a reply. It stays the same when the script asks again. */
   askId: string | null;
-  /** The latest that the script can have started: its clock tells only seconds. */
+  /** The latest that the script can have started, by `steadyNow`. Its own clock tells only seconds. */
   askedBy: number;
   /** The script has asked before, and lost its connection. */
   askedBefore: boolean;
@@ -148,7 +149,7 @@ export function parseHookEvent(body: string): AgentEvent | undefined {
     pid: /^[1-9]\d{0,8}$/.test(form.pid ?? "") ? Number(form.pid) : null,
     tmux: socket ? { socket, pane: form.pane ?? "" } : null,
     askId: form.ask ?? null,
-    askedBy: Math.min(Date.now(), (Number(form.ask?.split("-")[1]) + 1) * 1000 || Infinity),
+    askedBy: Math.min(steadyNow(), toSteady((Number(form.ask?.split("-")[1]) + 1) * 1000) || Infinity),
     askedBefore: form.again === "1",
     headless: isHeadless(form.entrypoint),
     conversationId: payload.session_id,

@@ -1,6 +1,7 @@
 import { type FSWatcher, readdirSync, readFileSync, statSync, watch } from "node:fs";
 import { basename, join } from "node:path";
 import { z } from "zod";
+import { steadyNow, toSteady } from "../core/clock.ts";
 import { parseJson } from "../core/json.ts";
 import type { Process } from "../core/processes.ts";
 import { claudeConfigDir } from "./config-dir.ts";
@@ -9,7 +10,10 @@ import { isHeadless } from "./hook-events.ts";
 export interface AgentStatus {
   /** `background`: the turn is over, and a task that it started still runs. */
   kind: "idle" | "busy" | "waiting" | "background";
+  /** By the wall clock. It also tells one spell of a status from the next. */
   since: number;
+  /** The same moment by `steadyNow`, for telling what came first. */
+  steadySince: number;
 }
 
 /** What a running Claude Code says of itself. */
@@ -38,8 +42,10 @@ const SessionFile = z.object({
   statusUpdatedAt: z.number().nullable().catch(null),
 });
 
-function read(path: string, modifiedAt: number): AgentReport | undefined {
+function read(path: string, modifiedAt: number, before?: AgentStatus | null): AgentReport | undefined {
   const file = parseJson(readFileSync(path, "utf8"), SessionFile);
+  const since = file?.statusUpdatedAt ?? Math.floor(modifiedAt);
+  const steadySince = before?.since === since ? before.steadySince : Math.min(toSteady(since), steadyNow());
   return (
     file && {
       pid: file.pid,
@@ -48,10 +54,7 @@ function read(path: string, modifiedAt: number): AgentReport | undefined {
       startedAt: file.startedAt,
       headless: isHeadless(file.entrypoint),
       givenName: file.nameSource === "user" ? file.name : null,
-      status: file.status && {
-        kind: KINDS[file.status],
-        since: file.statusUpdatedAt ?? Math.floor(modifiedAt),
-      },
+      status: file.status && { kind: KINDS[file.status], since, steadySince },
     }
   );
 }
@@ -82,7 +85,7 @@ export class SessionFiles {
         const { mtimeMs, size } = statSync(path);
         const stamp = `${mtimeMs} ${size}`;
         const old = before.get(name);
-        const report = old?.stamp === stamp ? old.report : read(path, mtimeMs);
+        const report = old?.stamp === stamp ? old.report : read(path, mtimeMs, old?.report.status);
         // One that is half written keeps its last reading.
         const entry = report ? { stamp, report } : old;
         if (entry) this.#known.set(name, entry);

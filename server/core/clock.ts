@@ -24,7 +24,7 @@ export function steadyNow(): number {
 }
 
 /** How far the wall clock has been set since the start. The two clocks round differently, which is ignored. */
-function wallAheadMs(): number {
+export function wallAheadMs(): number {
   const ahead = Date.now() - steadyNow();
   return Math.abs(ahead) < 20 ? 0 : ahead;
 }

@@ -1,10 +1,12 @@
+import { readFileSync } from "node:fs";
+import { steadyNow } from "./clock.ts";
 import { errorCode } from "./files.ts";
 import { run } from "./run.ts";
 
 export interface Process {
   pid: number;
   parent: number;
-  /** With the pid, names one process for good: pids are used again. */
+  /** By `startClockNow`. With the pid, it names one process: pids are used again. */
   startedAt: number;
   tty: string | null;
   command: string;
@@ -13,6 +15,36 @@ export interface Process {
 export type ProcessTable = Map<number, Process>;
 
 const ROW = /^\s*(\d+)\s+(\d+)\s+(\S+)\s+(\S+)\s+(\w+ \w+\s+\d+ [\d:]+ \d+)\s+(.*)$/;
+
+// Linux works each start time out from the present wall clock. macOS keeps the one that it noted.
+const STARTS_FOLLOW_CLOCK = process.platform === "linux";
+let ownStart: number | undefined;
+
+/** The `startedAt` that a process would have if it started now. */
+export function startClockNow(): number {
+  return STARTS_FOLLOW_CLOCK ? steadyNow() : Date.now();
+}
+
+/** A step of the wall clock moves our own start as far as all others, which tells how far to move them back. */
+function undoClockSteps(table: ProcessTable): ProcessTable {
+  const own = table.get(process.pid)?.startedAt;
+  if (own === undefined) return table;
+  ownStart ??= own;
+  for (const one of table.values()) one.startedAt -= own - ownStart;
+  return table;
+}
+
+/** On Linux, names a process's start without any clock, so that it still holds after the server restarts. */
+export function startMark(pid: number): string | undefined {
+  try {
+    const boot = readFileSync("/proc/sys/kernel/random/boot_id", "utf8").trim();
+    // The start is the twentieth field after the program's name, which may itself hold ") ".
+    const ticks = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ")[19];
+    return `${boot} ${ticks}`;
+  } catch {
+    return undefined;
+  }
+}
 
 /** Every live process, through flags that BSD and Linux `ps` share. */
 export async function listProcesses(): Promise<ProcessTable> {
@@ -30,7 +62,7 @@ export async function listProcesses(): Promise<ProcessTable> {
       command,
     });
   }
-  return table;
+  return undoClockSteps(table);
 }
 
 /** A process, then its parent, and so on up. */

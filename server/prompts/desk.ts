@@ -3,6 +3,7 @@ import { MAX_DETAIL_BYTES, MAX_PENDING_PER_SESSION } from "../../shared/inbox/li
 import { cardForCall } from "../claude/cards.ts";
 import type { AgentEvent, ToolCall } from "../claude/hook-events.ts";
 import { readScreen } from "../claude/screen.ts";
+import { steadyNow, wallAheadMs } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
 import { Queue } from "../core/queue.ts";
 import type { Inbox } from "../inbox/inbox.ts";
@@ -57,11 +58,15 @@ export class Desk {
     // What happened while the server was down went unseen: a dialog that looks the same may be another.
     const { request } = prompt;
     const { status } = this.session;
+    // This run's steady clock began at the wall clock's time, which the last run's had fallen behind.
+    request.askedAt += request.wallAheadMs ?? 0;
+    request.askedBy += request.wallAheadMs ?? 0;
+    request.wallAheadMs = 0;
     request.unproven = request.waitingSince === null && !request.hidden;
     prompt.awaitsHook = request.hidden;
     const over = request.unproven
       ? !stillAsks(request, status)
-      : request.waitingSince !== null && movedOn(request, { status, now: Date.now() });
+      : request.waitingSince !== null && movedOn(request, { status, now: steadyNow() });
     if (over) prompt.end("answered-elsewhere");
     else this.#prompts.push(prompt);
   }
@@ -73,7 +78,7 @@ export class Desk {
     const subagentId = subagent?.id ?? null;
     const started = this.#started.take(call, subagentId);
     const { status } = this.session;
-    const late = event.askedBefore || Date.now() > event.askedBy + LAG_MS;
+    const late = event.askedBefore || steadyNow() > event.askedBy + LAG_MS;
     // A crash also lost the events that tell it from a like request after it. The screen needs none.
     if (event.askedBefore && this.session.pane) return undefined;
     if ((late && !stillAsks(event, status)) || this.screenItem.hasAnswered(status)) return undefined;
@@ -83,8 +88,9 @@ export class Desk {
       call,
       subagentId,
       callId: started?.callId ?? null,
-      askedAt: Math.min(started?.at ?? event.askedBy, (late && status?.since) || Infinity),
+      askedAt: Math.min(started?.at ?? event.askedBy, (late && status?.steadySince) || Infinity),
       askedBy: event.askedBy,
+      wallAheadMs: wallAheadMs(),
       seen: false,
       hidden: subagent !== null,
       waitingSince: null,
@@ -157,7 +163,7 @@ export class Desk {
   #needsScreen(): boolean {
     const { status, process } = this.session;
     const open = this.#prompts.filter((prompt) => prompt.open);
-    const now = Date.now();
+    const now = steadyNow();
     if (!status) return process !== null || open.length > 0;
     if (!open.length) return status.kind === "waiting";
     return open.some(({ hookOpen, request }) => {
@@ -174,7 +180,7 @@ export class Desk {
     const { pane, status } = session;
     const captured = atScreen && pane ? await readPane(pane) : undefined;
     const screen = typeof captured === "string" ? readScreen(captured) : undefined;
-    const sight: Sight = { now: Date.now(), status: session.status, screen };
+    const sight: Sight = { now: steadyNow(), status: session.status, screen };
     // A failed capture, or one from before the file changed, shows nothing. Another look follows.
     if (session.ending || captured === null || status !== session.status)
       return { ...sight, screen: undefined };
@@ -201,7 +207,7 @@ export class Desk {
     if (open.some(({ request }) => !request.hidden)) this.screenItem.explained(sight);
     else if (atScreen || status?.kind !== "waiting") {
       const patience = this.#started.any ? 2 * LAG_MS : LAG_MS;
-      this.screenItem.review(session, sight, sight.now - (status?.since ?? 0) > patience);
+      this.screenItem.review(session, sight, sight.now - (status?.steadySince ?? 0) > patience);
     }
     // With neither file nor hooks, the screen is all there is to go by.
     if (!status && !session.heard && screen?.showing === "prompt") {

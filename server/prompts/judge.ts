@@ -6,7 +6,7 @@ import type { AgentStatus } from "../claude/session-files.ts";
 /** The session file and the screen may each trail a hook by this much. */
 export const LAG_MS = 700;
 
-/** What is known of one permission request. It is stored with its item. */
+/** What is known of one permission request. It is stored with its item. Its times are `steadyNow`'s. */
 export interface Request {
   call: ToolCall;
   callId: string | null;
@@ -15,6 +15,8 @@ export interface Request {
   askedAt: number;
   /** By this, it had been asked. */
   askedBy: number;
+  /** How far the wall clock was ahead of those two times. */
+  wallAheadMs?: number;
   /** A crash came before it was tied to a spell of waiting. */
   unproven?: boolean;
   /** Its dialog has been on the screen. */
@@ -48,7 +50,7 @@ export function dialogIn({ screen }: Sight): Dialog | undefined {
 
 /** The session file has left the spell of waiting that this request belonged to. */
 export function movedOn({ askedAt, waitingSince }: Request, { status, now }: Omit<Sight, "screen">): boolean {
-  if (!status || status.since < askedAt) return false;
+  if (!status || status.steadySince < askedAt) return false;
   if (waitingSince !== null) return status.since !== waitingSince;
   return status.kind !== "waiting" && now - askedAt > LAG_MS;
 }
@@ -60,7 +62,7 @@ export function movedOn({ askedAt, waitingSince }: Request, { status, now }: Omi
 export function stillAsks({ askedBy }: Pick<AgentEvent, "askedBy">, status: AgentStatus | null): boolean {
   if (!status) return true;
   // Any other state must be from before the second in which it asked, with the dialog yet to come.
-  return status.since <= (status.kind === "waiting" ? askedBy + LAG_MS : askedBy - 1000);
+  return status.steadySince <= (status.kind === "waiting" ? askedBy + LAG_MS : askedBy - 1000);
 }
 
 /**
@@ -84,7 +86,7 @@ export function judge(requests: Request[], sight: Sight): Verdict[] {
 
   return requests.map((request) => {
     const isShown = shown.includes(request);
-    const waitsForIt = waiting !== undefined && waiting.since >= request.askedAt;
+    const waitsForIt = waiting !== undefined && waiting.steadySince >= request.askedAt;
     // With no screen to read, a lone request is the only thing that the session can be waiting for.
     const hidden = request.hidden && !isShown && !(waitsForIt && !screen && requests.length === 1);
     const joinsSpell = request.waitingSince === null && (waitsForIt || now - request.askedAt > LAG_MS);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CONFIRM_MS } from "../../shared/inbox/limits.ts";
 import { type Dialog, keyToward, type ScreenOption } from "../claude/screen.ts";
+import { steadyNow } from "../core/clock.ts";
 import type { Delivery } from "../inbox/inbox.ts";
 import { type PaneRef, typeInPane } from "../tmux/panes.ts";
 
@@ -15,10 +16,10 @@ export async function pressOption(
   { label }: ScreenOption,
   sameDialog: () => Promise<Dialog | undefined>,
 ): Promise<Delivery> {
-  const deadline = Date.now() + CONFIRM_MS;
+  const deadline = steadyNow() + CONFIRM_MS;
   let answered = false;
   let movedFrom: number | undefined;
-  while (Date.now() < deadline) {
+  while (steadyNow() < deadline) {
     const dialog = await sameDialog();
     if (!dialog) return answered ? "taken" : "overtaken";
     const option = dialog.options.find((offered) => offered.label === label);

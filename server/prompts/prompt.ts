@@ -7,6 +7,7 @@ import { hookReply, NO_DECISION } from "../claude/hook-reply.ts";
 import { describeLastingRules } from "../claude/lasting-rules.ts";
 import type { Dialog } from "../claude/screen.ts";
 import { callSignature } from "../claude/tools.ts";
+import { steadyNow, wallAheadMs } from "../core/clock.ts";
 import type { Delivery, Inbox } from "../inbox/inbox.ts";
 import { dialogIn, LAG_MS, type Request, type Sight, type Verdict } from "./judge.ts";
 
@@ -26,7 +27,7 @@ export class Prompt {
   readonly request: Request;
   readonly #inbox: Inbox;
   #hook: ((reply: string) => void) | undefined;
-  #hookDueBy = Date.now() + REASK_MS;
+  #hookDueBy = steadyNow() + REASK_MS;
   #sent: Sent | undefined;
   /** Its dialog, while that is on the screen. */
   dialog: Dialog | undefined;
@@ -52,11 +53,11 @@ export class Prompt {
 
   /** Its dialog may still be up: it is unanswered, or its answer is not confirmed yet. */
   get open(): boolean {
-    return this.pending || (this.#sent !== undefined && this.#sent.at + CONFIRM_MS > Date.now());
+    return this.pending || (this.#sent !== undefined && this.#sent.at + CONFIRM_MS > steadyNow());
   }
 
   get path(): AnswerPath {
-    if (this.#hook || Date.now() < this.#hookDueBy) return "direct";
+    if (this.#hook || steadyNow() < this.#hookDueBy) return "direct";
     return this.dialog?.options.some(({ meaning }) => meaning === "allow") ? "screen" : "none";
   }
 
@@ -70,7 +71,7 @@ export class Prompt {
         if (this.#hook !== resolve) return;
         this.#reply(NO_DECISION);
         // A No in the terminal kills the hook, and the event that says so is just behind.
-        this.#hookDueBy = Date.now() + LAG_MS;
+        this.#hookDueBy = steadyNow() + LAG_MS;
       };
       if (dropped.aborted) onDrop();
       else dropped.addEventListener("abort", onDrop);
@@ -81,7 +82,7 @@ export class Prompt {
   release(): void {
     this.#reply(NO_DECISION);
     this.#hookDueBy = 0;
-    Object.assign(this.request, { hidden: false, askedAt: Date.now() });
+    Object.assign(this.request, { hidden: false, askedAt: steadyNow(), wallAheadMs: wallAheadMs() });
     this.#inbox.revise(this.itemId, { memo: this.request });
   }
 
@@ -94,7 +95,7 @@ export class Prompt {
         this.#inbox.settle(this.itemId, delivery);
         if (this.#sent) this.#sent.at = 0;
       };
-      this.#sent = { denied: answer.decision === "deny", at: Date.now(), confirm };
+      this.#sent = { denied: answer.decision === "deny", at: steadyNow(), confirm };
       this.request.replied = true;
       // Nothing else can answer a request that has no dialog.
       const certain = this.request.hidden;

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Answer, Item } from "../../shared/inbox/contract.ts";
 import { chosenOption } from "../../shared/inbox/role-needed.ts";
 import { DEAF_MS, type Dialog, type ScreenOption } from "../claude/screen.ts";
+import { steadyNow } from "../core/clock.ts";
 import type { Delivery, Source } from "../inbox/inbox.ts";
 import type { Desk } from "./desk.ts";
 import { dialogIn, LAG_MS } from "./judge.ts";
@@ -18,7 +19,7 @@ function byScreen(desk: Desk, dialog: Dialog | undefined, answer: Answer): Deliv
   const option = dialog && (chosenOption(dialog.options, answer) as ScreenOption | undefined);
   if (!pane || !dialog || !option || answer.message) return undefined;
   return async () => {
-    await sleep(Math.max(0, desk.shown.since + DEAF_MS - Date.now()));
+    await sleep(Math.max(0, desk.shown.since + DEAF_MS - steadyNow()));
     return pressOption(pane, option, async () => {
       const sight = await desk.look();
       const now = dialogIn(sight);
@@ -36,8 +37,8 @@ export function hookSource(findDesk: FindDesk): Source {
       const desk = findDesk(item);
       const prompt = desk?.find(({ itemId }) => itemId === item.id);
       if (!desk || !prompt) return undefined;
-      const start = Date.now();
-      while (Date.now() - start < REASK_MS + LAG_MS) {
+      const start = steadyNow();
+      while (steadyNow() - start < REASK_MS + LAG_MS) {
         const { screen } = await desk.look();
         if (!prompt.pending) return undefined;
         if (prompt.path !== "direct") {
@@ -47,7 +48,7 @@ export function hookSource(findDesk: FindDesk): Source {
             : byScreen(desk, prompt.dialog, answer);
         }
         // A dialog that has just left the screen was answered there, and the file is about to say so.
-        const vanished = prompt.request.seen && screen?.showing === "prompt" && Date.now() - start < LAG_MS;
+        const vanished = prompt.request.seen && screen?.showing === "prompt" && steadyNow() - start < LAG_MS;
         if (prompt.hookOpen && !vanished) {
           return () => {
             desk.followUp();

@@ -1,6 +1,7 @@
 import { MAX_PENDING_PER_SESSION } from "../../shared/inbox/limits.ts";
 import type { AgentEvent, ToolCall } from "../claude/hook-events.ts";
 import { callSignature } from "../claude/tools.ts";
+import { steadyNow } from "../core/clock.ts";
 
 interface Started {
   callId: string | null;
@@ -21,7 +22,7 @@ export class StartedCalls {
     const subagentId = subagent?.id ?? null;
     switch (happening.type) {
       case "tool-started":
-        this.#calls.push({ callId: happening.callId, call: happening.call, subagentId, at: Date.now() });
+        this.#calls.push({ callId: happening.callId, call: happening.call, subagentId, at: steadyNow() });
         this.#calls = this.#calls.slice(-MAX_PENDING_PER_SESSION);
         break;
       case "tool-ran":

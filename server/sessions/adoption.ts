@@ -1,4 +1,4 @@
-import type { Process } from "../core/processes.ts";
+import { type Process, startMark } from "../core/processes.ts";
 import { type PaneRef, paneKey } from "../tmux/panes.ts";
 import type { Facts, Sessions, Tracked } from "./sessions.ts";
 import { READY } from "./state.ts";
@@ -18,7 +18,12 @@ interface Arrival extends Partial<Omit<Facts, "process">> {
 export function adopt(sessions: Sessions, { process, ...arrival }: Arrival, since?: number): Tracked {
   const facts = {
     ...arrival,
-    process: process && { pid: process.pid, startedAt: process.startedAt, tty: process.tty },
+    process: process && {
+      pid: process.pid,
+      startedAt: process.startedAt,
+      startMark: startMark(process.pid),
+      tty: process.tty,
+    },
   };
   const holder = arrival.pane && sessionInPane(sessions, arrival.pane);
   if (holder && (holder.ending || !holder.process)) {

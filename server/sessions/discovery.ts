@@ -1,7 +1,16 @@
 import { readScreen } from "../claude/screen.ts";
 import { type AgentReport, isClaudeProcess } from "../claude/session-files.ts";
-import { isAlive, lineage, listProcesses, type Process, type ProcessTable } from "../core/processes.ts";
+import { steadyNow, toWall } from "../core/clock.ts";
+import {
+  isAlive,
+  lineage,
+  listProcesses,
+  type Process,
+  type ProcessTable,
+  startMark,
+} from "../core/processes.ts";
 import { capturePane, type Pane, paneKey } from "../tmux/panes.ts";
+import { isTmuxServer } from "../tmux/tmux.ts";
 import { adopt, sessionInPane } from "./adoption.ts";
 import type { Panes } from "./panes.ts";
 import type { Sessions, Tracked } from "./sessions.ts";
@@ -15,6 +24,20 @@ export interface Sighting {
   pid: number;
   cwd: string;
   headless: boolean;
+}
+
+function isSameProcess(known: NonNullable<Tracked["process"]>, now: Process | undefined): boolean {
+  if (!now) return false;
+  return known.startMark
+    ? known.startMark === startMark(now.pid)
+    : Math.abs(now.startedAt - known.startedAt) < START_TOLERANCE_MS;
+}
+
+/** A killed Claude Code leaves its file behind, and a later process may get its pid. */
+function wrote(process: Process, report: AgentReport): boolean {
+  // The wall clock may have been set before or after the file was written.
+  const startedAt = Math.min(process.startedAt, toWall(process.startedAt));
+  return isClaudeProcess(process) || startedAt < report.startedAt + START_TOLERANCE_MS;
 }
 
 /** Finds the Claude Codes that have no session yet. It runs `ps` only when something is new. */
@@ -34,7 +57,7 @@ export class Discovery {
 
   /** Keeps a Claude Code that is on its way out from being taken for a new one. */
   seeOut({ process }: Tracked): void {
-    if (process) this.#passedOver.set(process.pid, Date.now() + EXIT_TAKES_MS);
+    if (process) this.#passedOver.set(process.pid, steadyNow() + EXIT_TAKES_MS);
   }
 
   isNew(pid: number): boolean {
@@ -50,26 +73,34 @@ export class Discovery {
 
   async run(reports: Map<number, AgentReport>, sighting?: Sighting): Promise<void> {
     for (const [pid, until] of this.#passedOver) {
-      if (Date.now() > until || !isAlive(pid)) this.#passedOver.delete(pid);
+      if (steadyNow() > until || !isAlive(pid)) this.#passedOver.delete(pid);
     }
     const newcomers = this.newcomers(reports);
     if (this.#panesChanged() || newcomers.length || sighting) {
+      // One that is admitted meanwhile may be younger than the table.
+      const known = this.#sessions.live().filter(({ process }) => process);
       const processes = await listProcesses();
-      this.#recheck(processes);
+      this.#recheck(known, processes);
       for (const report of newcomers.sort((a, b) => a.startedAt - b.startedAt)) {
         const process = processes.get(report.pid);
-        const genuine =
-          process && (isClaudeProcess(process) || process.startedAt < report.startedAt + START_TOLERANCE_MS);
-        if (genuine) this.#admit(report, processes, reports);
+        if (process && wrote(process, report)) this.#admit(report, processes, reports);
         else this.#passedOver.set(report.pid, Infinity);
       }
-      if (sighting && this.isNew(sighting.pid)) this.#admit(sighting, processes, reports);
+      if (sighting) this.#admit(sighting, processes, reports);
       this.#silent = [...processes.values()].filter(isClaudeProcess).flatMap((process) => {
         const pane = this.#panes.holding(process.pid, processes);
         return pane ? { process, pane } : [];
       });
     }
     await this.#admitSilent(reports);
+  }
+
+  /** Admits a process without asking tmux. False if it runs under tmux, and so needs a whole survey. */
+  async admitOutsideTmux(sighting: Sighting, reports: Map<number, AgentReport>): Promise<boolean> {
+    const processes = await listProcesses();
+    if (lineage(processes, sighting.pid).some(isTmuxServer)) return false;
+    this.#admit(sighting, processes, reports);
+    return true;
   }
 
   #panesChanged(): boolean {
@@ -85,12 +116,11 @@ export class Discovery {
   }
 
   /** Catches what a signal cannot: a pid that is now another process, or a pane learnt of late. */
-  #recheck(processes: ProcessTable): void {
-    for (const session of this.#sessions.live()) {
+  #recheck(sessions: Tracked[], processes: ProcessTable): void {
+    for (const session of sessions) {
       if (!session.process) continue;
-      const { pid, startedAt } = session.process;
-      const process = processes.get(pid);
-      const same = process && Math.abs(process.startedAt - startedAt) < START_TOLERANCE_MS;
+      const { pid } = session.process;
+      const same = isSameProcess(session.process, processes.get(pid));
       const pane = !session.pane && this.#panes.holding(pid, processes);
       if (!same) this.#sessions.end(session, "Claude Code is no longer running");
       else if (pane && session.status && !sessionInPane(this.#sessions, pane.ref)) {
@@ -100,6 +130,7 @@ export class Discovery {
   }
 
   #admit({ pid, cwd, headless }: Sighting, processes: ProcessTable, reports: Map<number, AgentReport>): void {
+    if (!this.isNew(pid)) return;
     const [process, ...ancestors] = lineage(processes, pid);
     const agents = new Set(this.#sessions.live().map((session) => session.process?.pid));
     const isAgent = (ancestor: Process): boolean =>

@@ -43,10 +43,7 @@ export class HookIntake extends EventEmitter<{ event: [event: AgentEvent, sessio
     // Only a hook can tell of a tmux server other than our own.
     const mayHavePane = known && !known.heard && !known.pane && tmux;
     if (mayHavePane || this.#reconciler.discovery.isNew(pid)) {
-      await this.#reconciler.survey({
-        socket: tmux?.socket,
-        sighting: { pid, headless, cwd: cwd ?? homedir() },
-      });
+      await this.#reconciler.admit({ pid, headless, cwd: cwd ?? homedir() }, tmux?.socket);
     }
     return find();
   }

@@ -6,6 +6,7 @@ import { HookIntake } from "./hook-intake.ts";
 import { createLauncher, isFolder, type Launch } from "./launch.ts";
 import { Reconciler } from "./reconciler.ts";
 import { Sessions, type Tracked } from "./sessions.ts";
+import { publishStaleScreens } from "./stale-screens.ts";
 
 export interface Tracking {
   sessions: Sessions;
@@ -59,5 +60,6 @@ export function startSessions(core: Core): Tracking {
     home: homedir(),
   }));
 
+  publishStaleScreens(core.link, sessions, reconciler.panes);
   return tracking;
 }

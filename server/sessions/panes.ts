@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { pathSetting } from "../core/home.ts";
 import type { Log } from "../core/log.ts";
 import { lineage, type ProcessTable } from "../core/processes.ts";
@@ -6,14 +7,19 @@ import { type Pane, type PaneRef, paneKey, surveyTmux, type TmuxServer } from ".
 /** Where new sessions start. Undefined is tmux's own default. */
 export const HOME_SOCKET = pathSetting("POCKETDECK_TMUX_SOCKET");
 
+/** A tmux that has not answered for this long is said to be silent. It usually takes 10 ms. */
+const SILENT_AFTER_MS = 2500;
+
 /** The latest view of every tmux server that a session is known to use. */
-export class Panes {
+export class Panes extends EventEmitter<{ "silence-changed": [] }> {
   readonly #log: Log;
   #servers = new Map<string | undefined, TmuxServer>();
   #byKey = new Map<string, Pane>();
   #unanswered = new Set<string | undefined>();
+  readonly #silent = new Set<string | undefined>();
 
   constructor(log: Log) {
+    super();
     this.#log = log;
   }
 
@@ -21,11 +27,14 @@ export class Panes {
     const servers = new Map<string | undefined, TmuxServer>();
     const unanswered = new Set<string | undefined>();
     const ask = async (socket: string | undefined): Promise<void> => {
+      const timer = setTimeout(() => this.#setSilent(socket, true), SILENT_AFTER_MS);
       const server = await surveyTmux(socket).catch((err: unknown) => {
         if (!this.#unanswered.has(socket)) this.#log.warn({ err, socket }, "tmux did not answer");
         unanswered.add(socket);
         return this.#servers.get(socket);
       });
+      clearTimeout(timer);
+      this.#setSilent(socket, unanswered.has(socket));
       if (server) servers.set(socket, server);
     };
     await ask(HOME_SOCKET);
@@ -50,6 +59,13 @@ export class Panes {
     return !this.find(ref) && !this.#unanswered.has(ref.socket);
   }
 
+  /** Whether the pane's server has stopped answering, so that what is shown of it is out of date. */
+  isSilent(ref: PaneRef): boolean {
+    const holdsIt = (socket: string | undefined): boolean =>
+      socket === ref.socket || this.#servers.get(socket)?.panes[0]?.ref.socket === ref.socket;
+    return [...this.#silent].some(holdsIt);
+  }
+
   /** By descent, since a process's environment may name a pane that it is not in. */
   holding(pid: number, processes: ProcessTable): Pane | undefined {
     const ancestors = new Set(lineage(processes, pid).map((process) => process.pid));
@@ -59,5 +75,12 @@ export class Panes {
   /** When a person last typed in any tmux client. */
   get inputAt(): number {
     return Math.max(0, ...[...this.#servers.values()].map(({ inputAt }) => inputAt));
+  }
+
+  #setSilent(socket: string | undefined, silent: boolean): void {
+    if (silent === this.#silent.has(socket)) return;
+    if (silent) this.#silent.add(socket);
+    else this.#silent.delete(socket);
+    this.emit("silence-changed");
   }
 }

@@ -4,6 +4,7 @@ import { AT_DESK_MS } from "../../shared/core/limits.ts";
 import { ENDED_LISTED_MS } from "../../shared/sessions/limits.ts";
 import { type AgentReport, SessionFiles } from "../claude/session-files.ts";
 import { findTranscript, summariseTranscript } from "../claude/transcript-summary.ts";
+import { steadyNow } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
 import { isAlive } from "../core/processes.ts";
 import { Queue } from "../core/queue.ts";
@@ -32,6 +33,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
   readonly #transcriptDue = new WeakMap<Tracked, number>();
   reports = new Map<number, AgentReport>();
   readonly #queue = new Queue();
+  readonly #outsideTmux = new Queue();
   #timer: NodeJS.Timeout | undefined;
   #surveyWanted = false;
   #stopped = false;
@@ -45,14 +47,17 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
   }
 
   async start(): Promise<void> {
+    // What needs no tmux goes on while a survey waits for it.
+    const meanwhile = setInterval(() => this.#followOutsideTmux(), TICK_MS);
     await this.survey().catch((err: unknown) => this.#log.error({ err }, "survey failed"));
+    clearInterval(meanwhile);
     if (!this.#stopped) this.#timer = setTimeout(() => this.start(), TICK_MS);
   }
 
   async dispose(): Promise<void> {
     this.#stopped = true;
     clearTimeout(this.#timer);
-    await this.#queue.settled();
+    await Promise.all([this.#queue.settled(), this.#outsideTmux.settled()]);
     this.#files.dispose();
   }
 
@@ -70,11 +75,16 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
       for (const session of this.#sessions.all()) this.#checkLife(session);
       await this.discovery.run(this.#files.read(), sighting);
       this.readFiles();
-      for (const session of this.#sessions.live()) {
-        this.#readTranscript(session);
-        this.emit("looked", session);
-      }
+      for (const session of this.#sessions.live()) this.#look(session);
     });
+  }
+
+  /** Gives a process that a hook has told of its session. One outside tmux never waits for tmux. */
+  async admit(sighting: Sighting, socket: string | undefined): Promise<void> {
+    const alone = (): Promise<boolean> => this.discovery.admitOutsideTmux(sighting, this.#files.read());
+    const admitted = this.discovery.isNew(sighting.pid) && !socket && (await this.#outsideTmux.run(alone));
+    if (!admitted) await this.survey({ socket, sighting });
+    else if (!this.#stopped) this.readFiles();
   }
 
   /** Brings every status up to date, at once and without starting a process. */
@@ -91,13 +101,13 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
         report ? this.#factsFrom(session, report) : { status: null },
         report?.status?.since,
       );
-      this.#transcriptDue.set(session, Date.now() + TRANSCRIPT_LAG_MS);
+      this.#transcriptDue.set(session, steadyNow() + TRANSCRIPT_LAG_MS);
       this.emit("looked", session);
     }
   }
 
   expectTranscript(session: Tracked): void {
-    this.#transcriptDue.set(session, Date.now() + TRANSCRIPT_LAG_MS);
+    this.#transcriptDue.set(session, steadyNow() + TRANSCRIPT_LAG_MS);
     this.#readTranscript(session);
   }
 
@@ -112,6 +122,19 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
 
   someoneAtTerminal(session: Tracked): boolean {
     return Date.now() - this.typedAt(session) < AT_DESK_MS;
+  }
+
+  #look(session: Tracked): void {
+    this.#readTranscript(session);
+    this.emit("looked", session);
+  }
+
+  #followOutsideTmux(): void {
+    if (this.#stopped) return;
+    for (const session of this.#sessions.live().filter(({ pane }) => !pane)) {
+      this.#checkLife(session);
+      if (!session.ending) this.#look(session);
+    }
   }
 
   #onFileChange(): void {
@@ -152,7 +175,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
   }
 
   #readTranscript(session: Tracked): void {
-    if (!session.conversationId || Date.now() > (this.#transcriptDue.get(session) ?? 0)) return;
+    if (!session.conversationId || steadyNow() > (this.#transcriptDue.get(session) ?? 0)) return;
     const transcriptPath = session.transcriptPath ?? findTranscript(session.conversationId);
     const transcript = transcriptPath && summariseTranscript(transcriptPath);
     if (!transcript) return;

@@ -19,6 +19,7 @@ export const sessions = sqliteTable(
     process: text("process", { mode: "json" }).$type<{
       pid: number;
       startedAt: number;
+      startMark?: string;
       tty: string | null;
     }>(),
     conversationId: text("conversation_id"),

@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { AppError } from "../../shared/errors.ts";
+import type { Process } from "../core/processes.ts";
 import { childEnvironment, findProgram } from "../core/programs.ts";
 import { run } from "../core/run.ts";
 
@@ -8,6 +10,11 @@ export function tmuxPath(): string {
   binary ??= findProgram("tmux");
   if (!binary) throw new AppError("tmux_missing");
   return binary;
+}
+
+/** On Linux, a server renames itself. Elsewhere it keeps the command line that started it. */
+export function isTmuxServer({ command }: Process): boolean {
+  return /(^|\/)tmux(:| |$)/.test(command);
 }
 
 /** tmux expands `#` in some arguments, such as a start folder or a name. */
@@ -36,8 +43,36 @@ export class TmuxError extends AppError {
   }
 }
 
-export function tmux(socket: string | undefined, commands: string[][], input?: string): Promise<string> {
+const NOT_RESPONDING = "its server is not responding. Sessions outside tmux are not affected.";
+
+/** Our own process may be the one that stood still, and tmux then answers the probe this soon. */
+const PROBE_GRACE_MS = 500;
+
+/** The servers that have missed a deadline and not answered since, each with the end of its grace. */
+const silent = new Map<string | undefined, Promise<unknown>>();
+
+/** One client waits for as long as it takes. Repeated ones would fill the socket, which then reads as dead. */
+function markSilent(socket: string | undefined): void {
+  if (silent.has(socket)) return;
+  const ask = tmuxArguments(socket, [["display-message", "-p", ""]]);
+  const answered = run(tmuxPath(), ask, { env: childEnvironment(), timeoutMs: 0 })
+    .catch(() => {})
+    .then(() => silent.delete(socket));
+  silent.set(socket, Promise.race([answered, sleep(PROBE_GRACE_MS)]));
+}
+
+/** Once a server has missed a deadline, commands for it fail at once until it answers again. */
+export async function tmux(
+  socket: string | undefined,
+  commands: string[][],
+  input?: string,
+): Promise<string> {
+  if (silent.has(socket)) await silent.get(socket);
+  if (silent.has(socket)) throw new TmuxError(NOT_RESPONDING);
   return run(tmuxPath(), tmuxArguments(socket, commands), { env: childEnvironment(), input }).catch(
-    (error: { stderr?: string }) => Promise.reject(new TmuxError(error.stderr ?? "")),
+    ({ stderr = "", killed }: { stderr?: string; killed?: boolean }) => {
+      if (killed) markSilent(socket);
+      throw new TmuxError(killed ? NOT_RESPONDING : stderr);
+    },
   );
 }

@@ -31,7 +31,7 @@ const dialogFor = (command, queued = 1, description = "Run it") => ({
   },
 });
 
-const waiting = { kind: "waiting", since: ASKED_AT + 10 };
+const waiting = { kind: "waiting", since: ASKED_AT + 10, steadySince: ASKED_AT + 10 };
 const later = ASKED_AT + 10 * LAG_MS;
 const over = (requests, sight) => judge(requests, { now: later, ...sight }).map((verdict) => verdict.over);
 
@@ -43,8 +43,12 @@ test("a Yes in the terminal to the first of two ends that one alone", () => {
 
 test("a session file from before the request says nothing of it", () => {
   const fresh = request("ls", { seen: false, waitingSince: null });
-  expect(over([fresh], { status: { kind: "busy", since: ASKED_AT - 1 } })).toEqual([false]);
-  expect(over([fresh], { status: { kind: "busy", since: ASKED_AT + 1 } })).toEqual([true]);
+  expect(over([fresh], { status: { kind: "busy", since: ASKED_AT - 1, steadySince: ASKED_AT - 1 } })).toEqual(
+    [false],
+  );
+  expect(over([fresh], { status: { kind: "busy", since: ASKED_AT + 1, steadySince: ASKED_AT + 1 } })).toEqual(
+    [true],
+  );
 });
 
 test("a dialog is never given to another command, whatever its description says", () => {
