@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
 import { forBugReport } from "../../shared/upkeep/bug-report.ts";
 import type { Check, Diagnosis } from "../../shared/upkeep/contract.ts";
+import { verdictOf } from "../../shared/upkeep/verdict.ts";
 import { visibleText } from "../../shared/visible-text.ts";
 import { dataFolder } from "../core/home.ts";
 import { VERSION } from "../core/package.ts";
@@ -38,7 +39,7 @@ async function diagnose(testPush: boolean): Promise<Diagnosis> {
   };
 }
 
-function describe({ version, system, checks, ok }: Diagnosis): string {
+function describe({ version, system, checks }: Diagnosis): string {
   const width = Math.max(...checks.map(({ name }) => name.length));
   const paint = (format: Parameters<typeof styleText>[0], text: string): string =>
     process.stdout.isTTY && process.stdout.hasColors() ? styleText(format, text) : text;
@@ -48,7 +49,7 @@ function describe({ version, system, checks, ok }: Diagnosis): string {
     const head = `${paint(colour, mark.padEnd(4))}  ${name.padEnd(width)}  ${summary}`;
     return [head, ...more].join(`\n${" ".repeat(width + 8)}`);
   };
-  const verdict = ok ? "Nothing has failed." : "Begin with the first failure: later ones may follow from it.";
+  const verdict = verdictOf(checks).text;
   return [`pocketdeck ${version} on ${system}\n`, ...checks.map(lines), `\n${verdict}`].join("\n");
 }
 

@@ -10,6 +10,7 @@ import {
 } from "../../shared/devices/limits.ts";
 import { AppError } from "../../shared/errors.ts";
 import type { Role } from "../../shared/roles.ts";
+import { newId } from "../core/ids.ts";
 
 function normalise(typed: string): string {
   return typed
@@ -22,19 +23,27 @@ function normalise(typed: string): string {
 
 /** Single-use pairing codes, and the limit on guessing them. They are never written down. */
 export class PairingCodes {
-  #open: { code: string; role: Role; expiresAt: number; issuer?: string }[] = [];
+  #open: { id: string; code: string; role: Role; expiresAt: number; issuer?: string }[] = [];
+  /** The ids of the latest codes that paired a device. */
+  #used: string[] = [];
   #wrong: { address: string; at: number }[] = [];
 
-  issue(role: Role, now: number, issuer?: string): { code: string; expiresAt: number } {
+  issue(role: Role, now: number, issuer?: string): { id: string; code: string; expiresAt: number } {
     const code = Array.from(
       { length: CODE_LENGTH },
       () => CODE_ALPHABET[randomInt(CODE_ALPHABET.length)],
     ).join("");
+    const id = newId();
     const expiresAt = now + CODE_LIFETIME_MS;
-    this.#open = [...this.#open, { code, role, expiresAt, issuer }].slice(-MAX_OPEN_CODES);
+    this.#open = [...this.#open, { id, code, role, expiresAt, issuer }].slice(-MAX_OPEN_CODES);
     // Only the owner can ask for a code, and should not wait out a stranger's guesses.
     this.#wrong = [];
-    return { code: `${code.slice(0, 4)}-${code.slice(4)}`, expiresAt };
+    return { id, code: `${code.slice(0, 4)}-${code.slice(4)}`, expiresAt };
+  }
+
+  stateOf(id: string, now: number): "open" | "used" | "gone" {
+    if (this.#used.includes(id)) return "used";
+    return this.#open.some((open) => open.id === id && now < open.expiresAt) ? "open" : "gone";
   }
 
   /** All of them, or those that one device asked for. */
@@ -55,6 +64,7 @@ export class PairingCodes {
       throw new AppError("wrong_code");
     }
     this.#open = this.#open.filter((open) => open !== match);
+    this.#used = [...this.#used, match.id].slice(-MAX_OPEN_CODES);
     return match.role;
   }
 }

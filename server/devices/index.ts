@@ -26,8 +26,9 @@ export function startDevices(core: Core): Pairing {
   const codes = new PairingCodes();
 
   const invite = (role: Role, issuer?: string): Invitation => {
-    const { code, expiresAt } = codes.issue(role, Date.now(), issuer);
-    return { code, url: `${addresses.bestUrl}/pair#${code}`, expiresAt };
+    const { id, code, expiresAt } = codes.issue(role, Date.now(), issuer);
+    const locked = api.admission.isLocked();
+    return { id, code, url: `${addresses.bestUrl}/pair#${code}`, expiresAt, locked };
   };
 
   api.admission.isPaired = (id) => devices.find(id) !== undefined;
@@ -59,6 +60,7 @@ export function startDevices(core: Core): Pairing {
     return { ok: true };
   });
   api.handle("POST /api/invitations", ({ body, device }) => invite(body.role, device.id));
+  api.handle("GET /api/invitations/:id", ({ params }) => ({ state: codes.stateOf(params.id, Date.now()) }));
   api.handle("POST /local/invitations", ({ body }) => invite(body.role));
   api.handle(["GET /api/devices", "GET /local/devices"], () => ({ devices: devices.list() }));
   api.handle(["PATCH /api/devices/:id", "PATCH /local/devices/:id"], ({ params, body }) => ({

@@ -41,7 +41,7 @@ export function startDoctor(core: Core, { tracking, notifier, tunnel, devices, t
         check("hooks-fire", "Hook events", checkHooksFire),
         check("address", "Address", checkAddress),
         ...(pushes.length ? pushes : [check("push", "Push", noDevice)]),
-        check("reminders", "Reminders", () => checkMirror(todos.mirrorStatus())),
+        check("reminders", "Reminders", () => checkMirror(todos.tryMirror())),
         ...beside,
       ]),
     );

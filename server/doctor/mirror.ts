@@ -1,8 +1,18 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { ERRORS, type ErrorCode } from "../../shared/errors.ts";
 import type { MirrorStatus } from "../../shared/todos/contract.ts";
+import { LINK_TRY_MS } from "../../shared/upkeep/limits.ts";
 import { type Finding, note, ok, warning } from "./check.ts";
 
-export function checkMirror({ kind, state, problem }: MirrorStatus): Finding {
+export async function checkMirror(attempt: Promise<MirrorStatus>): Promise<Finding> {
+  const status = await Promise.race([attempt, sleep(LINK_TRY_MS, undefined, { ref: false })]);
+  if (!status) {
+    return warning(
+      `The mirror has not answered within ${LINK_TRY_MS / 1000} s.`,
+      "See whether macOS asks for permission on the Mac, or whether the CalDAV server hangs.",
+    );
+  }
+  const { kind, state, problem } = status;
   if (kind === "off") return note("Todos are not mirrored.");
   if (problem) {
     // The catalogue's wording, since the mirror's own may name a server or a list.
@@ -19,9 +29,5 @@ export function checkMirror({ kind, state, problem }: MirrorStatus): Finding {
   }
   if (state === "unused")
     return note("No todo has needed mirroring yet. To try the mirror, choose Sync now under Todos.");
-  if (state === "behind") {
-    const hint = kind === "reminders" ? " If this lasts, macOS may be asking for permission on the Mac." : "";
-    return note(`The latest todos are not mirrored yet.${hint}`);
-  }
   return state === "dry-run" ? note("This is a dry run: nothing is written.") : ok("Todos are mirrored.");
 }

@@ -1,13 +1,26 @@
 import type { Device } from "../../shared/devices/contract.ts";
 import { formatDuration } from "../../shared/duration.ts";
+import { LINK_TRY_MS } from "../../shared/upkeep/limits.ts";
 import type { Core } from "../core/core.ts";
+import { errorCode } from "../core/files.ts";
 import { TEST_NOTICE } from "../push/notice.ts";
 import type { Notifier } from "../push/notifier.ts";
+import { isPushService } from "../push/subscriptions.ts";
 import { isStranded } from "../upkeep/moved.ts";
 import { type Finding, failed, note, ok, warning } from "./check.ts";
 
 const TURN_ON =
   "Turn them on under Settings on that device. An iPhone needs the app on its Home Screen first.";
+
+/** Why the service does not answer, if it does not. It rings no phone, and any HTTP status will do. */
+async function serviceFault(endpoint: string): Promise<string | undefined> {
+  if (!isPushService(endpoint)) return "it is not in POCKETDECK_PUSH_HOSTS";
+  const signal = AbortSignal.timeout(LINK_TRY_MS);
+  return fetch(new URL(endpoint).origin, { method: "HEAD", redirect: "manual", signal }).then(
+    () => undefined,
+    (error: Error) => errorCode(error.cause) ?? "no answer",
+  );
+}
 
 export async function checkPush(
   core: Core,
@@ -29,9 +42,12 @@ export async function checkPush(
     return warning("Its app belongs to an earlier address.", fix, name);
   }
   if (!target.preferences.waiting) return warning("It is not told when something waits.", TURN_ON, name);
+  const fault = !test && (await serviceFault(target.subscription.endpoint));
+  if (fault) return failed(`The push service cannot be reached (${fault}).`, "Check the network.", name);
   if (!last) return note("Nothing has been sent yet. `pocketdeck doctor --push` sends a test.", name);
   const when = `${formatDuration(Date.now() - last.at)} ago`;
-  if (last.outcome === "sent") return ok(`The push service took the last one, ${when}.`, name);
+  if (last.outcome === "sent") return ok(`The push service answers, and took the last one ${when}.`, name);
   const fix = "Send a test. If that fails too, turn notifications off and on again on that device.";
-  return failed(`The last one did not get through, ${when}.`, fix, `${name}: ${last.explanation}`);
+  // Without a test, the failure is an old one, and may have been mended since.
+  return (test ? failed : warning)(`The last one did not get through, ${when}.`, fix, `${name}: ${last.explanation}`);
 }

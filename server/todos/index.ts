@@ -6,8 +6,8 @@ import { startMirroring } from "./mirroring.ts";
 import { TodoStore } from "./store.ts";
 
 export interface Todos {
-  /** While the state is `failing`, `problem.message` says what is wrong and how to fix it. */
-  mirrorStatus(): MirrorStatus;
+  /** Runs the mirror now. If that fails, `problem.message` says what is wrong and how to fix it. */
+  tryMirror(): Promise<MirrorStatus>;
 }
 
 export function startTodos(core: Core, tracking: Tracking): Todos {
@@ -25,5 +25,5 @@ export function startTodos(core: Core, tracking: Tracking): Todos {
     return mirror.status();
   });
 
-  return { mirrorStatus: mirror.status };
+  return { tryMirror: () => lists.settled().then(mirror.tryNow) };
 }

@@ -38,6 +38,8 @@ export class Mirror {
   /** A person asked during a run, which may have begun before their fix. */
   #askedAgain = false;
   #stopped = false;
+  /** Who waits for the result of the next run that begins. */
+  readonly #askers: ((problem: MirrorStatus["problem"]) => void)[] = [];
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -58,6 +60,12 @@ export class Mirror {
     this.#askedAgain = this.#running;
     this.#report("behind");
     if (!this.#running) this.#runIn(0);
+  }
+
+  /** Gives what is wrong in a run that begins after this call. */
+  tryNow(): Promise<MirrorStatus["problem"]> {
+    this.runNow();
+    return new Promise((resolve) => this.#askers.push(resolve));
   }
 
   dispose(): void {
@@ -83,7 +91,9 @@ export class Mirror {
     if (!this.#goal) return;
     this.#running = true;
     this.#waitingSince = undefined;
+    const askers = this.#askers.splice(0);
     const problem = await this.#parts.reach(this.#goal).then(() => null, problemOf);
+    for (const tell of askers) tell(problem);
     this.#running = false;
     if (this.#stopped) return;
     this.#failures = problem ? this.#failures + 1 : 0;

@@ -13,6 +13,8 @@ export interface Mirroring {
   show(lists: StoredList[]): void;
   status(): MirrorStatus;
   runNow(): void;
+  /** The status as a run that begins now finds it. */
+  tryNow(): Promise<MirrorStatus>;
 }
 
 async function openBackend({ config: { todos } }: Core, stop: AbortSignal): Promise<Backend> {
@@ -73,5 +75,12 @@ export function startMirroring(core: Core, store: TodoStore): Mirroring {
     mirror.want({ reminders, sweep: store.readSweep() });
   }
 
-  return { show, status: () => status, runNow: () => void (kind !== "off" && mirror.runNow()) };
+  async function tryNow(): Promise<MirrorStatus> {
+    // Someone who never has a todo is never asked for the Automation permission.
+    if (kind === "off" || (kind === "reminders" && status.state === "unused")) return status;
+    const problem = await mirror.tryNow();
+    return { ...status, problem, state: problem ? "failing" : dryRun ? "dry-run" : "current" };
+  }
+
+  return { show, tryNow, status: () => status, runNow: () => void (kind !== "off" && mirror.runNow()) };
 }

@@ -14,10 +14,14 @@ export const Device = z.object({
 export type Device = z.infer<typeof Device>;
 
 export const Invitation = z.object({
+  /** For asking what became of it. It pairs nothing. */
+  id: z.string(),
   code: z.string(),
   /** `<address>/pair#<code>`: a fragment reaches no server, proxy or link preview. */
   url: z.string(),
   expiresAt: Instant,
+  /** No code works until `pocketdeck unlock`. */
+  locked: z.boolean(),
 });
 export type Invitation = z.infer<typeof Invitation>;
 
@@ -37,6 +41,12 @@ export const DEVICE_ROUTES = {
   "GET /api/me": { access: "view", passkey: false, reply: OneDevice },
   "DELETE /api/me": { access: "view", reply: Done },
   "POST /api/invitations": { access: "full", ...invite },
+  /** `gone`: it has expired, or a lock or a restart has withdrawn it. */
+  "GET /api/invitations/:id": {
+    access: "full",
+    passkey: false,
+    reply: z.object({ state: z.enum(["open", "used", "gone"]) }),
+  },
   "GET /api/devices": { access: "full", passkey: false, ...list },
   "PATCH /api/devices/:id": { access: "full", ...rename },
   "DELETE /api/devices/:id": { access: "full", reply: Done },

@@ -25,6 +25,9 @@ export const OLD_LOGS_KEPT = 3;
 /** For one of the doctor's checks, and under the app's limit for a request. Past it, the check has failed. */
 export const CHECK_TIMEOUT_MS = 12_000;
 
+/** How long the doctor waits for the todo mirror or a push service. It leaves the check time to say so. */
+export const LINK_TRY_MS = 8000;
+
 /** Under this much free space, the doctor warns. */
 export const LOW_DISK_BYTES = 200 * 1024 * 1024;
 

@@ -1,19 +1,30 @@
 import "./devices.css";
-import { createSignal, type JSX, Show } from "solid-js";
+import CircleCheck from "lucide-solid/icons/circle-check";
+import { createEffect, createSignal, type JSX, Show } from "solid-js";
 import { renderSVG } from "uqr";
 import type { Invitation } from "../../shared/devices/contract.ts";
 import { formatDuration } from "../../shared/duration.ts";
 import { ROLES, type Role } from "../../shared/roles.ts";
 import { api } from "../api/client.ts";
-import { createAction } from "../api/requests.ts";
+import { createAction, createQuery } from "../api/requests.ts";
 import { serverNow } from "../link/clock.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Choice } from "../ui/fields.tsx";
-import { ErrorNotice } from "../ui/notice.tsx";
+import { ErrorNotice, Notice } from "../ui/notice.tsx";
 import { ROLE_WORDS } from "./describe.ts";
 
-function Code(props: { invitation: Invitation }): JSX.Element {
+const POLL_MS = 1500;
+
+type Ending = "used" | "gone";
+
+function Code(props: { invitation: Invitation; onEnd(ending: Ending): void }): JSX.Element {
+  const params = { id: props.invitation.id };
+  const status = createQuery(() => api("GET /api/invitations/:id", { params }), POLL_MS);
+  createEffect(() => {
+    const state = props.invitation.expiresAt > serverNow() ? status.value()?.state : "gone";
+    if (state && state !== "open") props.onEnd(state);
+  });
   const qr = (): string =>
     `data:image/svg+xml,${encodeURIComponent(renderSVG(props.invitation.url, { border: 3 }))}`;
   const address = (): URL => new URL(props.invitation.url);
@@ -35,15 +46,28 @@ function Code(props: { invitation: Invitation }): JSX.Element {
 export function InviteDialog(props: { onClose(): void }): JSX.Element {
   const [role, setRole] = createSignal<Role>("full");
   const [invitation, setInvitation] = createSignal<Invitation>();
+  const [ending, setEnding] = createSignal<Ending>();
+  function end(how: Ending): void {
+    setEnding(how);
+    setInvitation();
+  }
   const invite = createAction(() =>
     api("POST /api/invitations", { body: { role: role() } }).then(setInvitation),
   );
   return (
     <Dialog title="Pair another device" onClose={props.onClose}>
       <Show
-        when={(invitation()?.expiresAt ?? 0) > serverNow() && invitation()}
+        keyed
+        when={invitation()}
         fallback={
           <div class="stack">
+            <div role="status" hidden={!ending()}>
+              <Show when={ending() === "used"} fallback={<p>That code no longer works.</p>}>
+                <Notice tone="good" icon={<CircleCheck />}>
+                  The device is paired, and its code is used up.
+                </Notice>
+              </Show>
+            </div>
             <fieldset class="panel" aria-label="Role">
               {ROLES.toReversed().map((one) => (
                 <Choice
@@ -57,12 +81,12 @@ export function InviteDialog(props: { onClose(): void }): JSX.Element {
             </fieldset>
             <ErrorNotice message={invite.error()} />
             <Button variant="primary" held={invite.busy()} onClick={() => invite.run()}>
-              Show the code
+              {ending() ? "Show a new code" : "Show the code"}
             </Button>
           </div>
         }
       >
-        {(current) => <Code invitation={current()} />}
+        {(current) => <Code invitation={current} onEnd={end} />}
       </Show>
     </Dialog>
   );

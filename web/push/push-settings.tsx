@@ -1,4 +1,4 @@
-import { Index, type JSX, Show } from "solid-js";
+import { createEffect, Index, type JSX, on, Show } from "solid-js";
 import type { PushAttempt, PushPreferences } from "../../shared/push/contract.ts";
 import { api } from "../api/client.ts";
 import { createAction, createQuery } from "../api/requests.ts";
@@ -8,7 +8,7 @@ import { Choice } from "../ui/fields.tsx";
 import { Badge, ErrorNotice, type Tone } from "../ui/notice.tsx";
 import { Section } from "../ui/page.tsx";
 import { PushSetup } from "./setup.tsx";
-import { pushState, turnPushOff } from "./subscription.ts";
+import { noteEndpoint, pushState, turnPushOff } from "./subscription.ts";
 
 const POLL_MS = 5000;
 const SHOWN_ATTEMPTS = 5;
@@ -49,6 +49,12 @@ export function PushSettings(): JSX.Element {
   );
   const test = createAction(() => api("POST /api/push/test").then(status.set));
   const turnOff = createAction(turnPushOff);
+  createEffect(() => {
+    const known = status.value();
+    if (known) noteEndpoint(known.endpoint);
+  });
+  // A reading from before notifications were turned on must not turn them off again.
+  createEffect(on(pushState, (state) => state === "on" && status.reload(), { defer: true }));
   return (
     <>
       <Section title="Notifications">

@@ -21,6 +21,11 @@ export function pushState(): PushState {
   return permission() === "granted" && wanted() && !lapsed() ? "on" : "off";
 }
 
+/** The server forgets a subscription as soon as its push service says that it has ended. */
+export function noteEndpoint(endpoint: string | null): void {
+  setLapsed(endpoint === null);
+}
+
 async function ensureSubscribed(): Promise<void> {
   const [status, { pushManager }] = await Promise.all([api("GET /api/push"), navigator.serviceWorker.ready]);
   const held = await pushManager.getSubscription();

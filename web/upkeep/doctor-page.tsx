@@ -4,6 +4,7 @@ import CircleExclamationPoint from "lucide-solid/icons/circle-exclamation-point"
 import { createSignal, For, type JSX, onMount, Show } from "solid-js";
 import { forBugReport } from "../../shared/upkeep/bug-report.ts";
 import type { Check, Diagnosis } from "../../shared/upkeep/contract.ts";
+import { verdictOf } from "../../shared/upkeep/verdict.ts";
 import { api } from "../api/client.ts";
 import { createAction } from "../api/requests.ts";
 import { Button } from "../ui/button.tsx";
@@ -58,14 +59,13 @@ function Checks(props: { title: string; checks: Check[]; statuses: Check["status
 }
 
 function Verdict(props: { checks: Check[] }): JSX.Element {
-  const failures = (): number => props.checks.filter(({ status }) => status === "failed").length;
+  const verdict = (): ReturnType<typeof verdictOf> => verdictOf(props.checks);
   return (
     <Notice
-      tone={failures() ? "bad" : "good"}
-      icon={failures() ? <CircleExclamationPoint /> : <CircleCheck />}
+      tone={STATUSES[verdict().status].tone}
+      icon={verdict().status === "ok" ? <CircleCheck /> : <CircleExclamationPoint />}
     >
-      {["Nothing has failed.", "One check has failed."][failures()] ??
-        `${failures()} checks have failed. Begin with the first.`}
+      {verdict().text}
     </Notice>
   );
 }
