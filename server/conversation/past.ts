@@ -7,11 +7,12 @@ import { oneLine } from "../../shared/visible-text.ts";
 import { isConversationId, listTranscripts, resumeArguments } from "../claude/transcript-files.ts";
 import { findTranscript, summariseTranscript } from "../claude/transcript-summary.ts";
 import type { Core } from "../core/core.ts";
+import { isGone } from "../core/project-files.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
 import { onceAtATime } from "./once-at-a-time.ts";
 
-/** Of which some are left out, as empty or headless. It bounds the work of one request. */
+/** Of which some are left out, as empty, headless or without their folder. It bounds the work of one request. */
 const FILES_PER_PAGE = 10 * PAST_CONVERSATIONS_PER_PAGE;
 
 /** Lists the conversations that Claude Code has kept, and starts a session from one. */
@@ -28,8 +29,8 @@ export function servePastConversations({ api, config }: Core, { sessions, launch
       // A page never ends between two files of one instant, which the next page would skip.
       if (full && previous && previous !== updatedAt) return { conversations, next: previous };
       const summary = summariseTranscript(path);
-      const title = summary?.title ?? summary?.firstPrompt;
-      if (title && summary?.cwd && !summary.headless) {
+      const title = sessions.givenTitle(id) ?? summary?.title ?? summary?.firstPrompt;
+      if (title && summary?.cwd && !summary.headless && !(await isGone(summary.cwd))) {
         const sessionId = holderOf(id)?.id ?? null;
         const { cwd } = summary;
         conversations.push({ id, title: oneLine(title, MAX_TITLE_CHARACTERS), cwd, updatedAt, sessionId });

@@ -35,6 +35,14 @@ function ifMissing(error: unknown): undefined {
   throw error;
 }
 
+/** True only if the folder was seen to be missing: one that does not respond may still be there. */
+export function isGone(folder: string): Promise<boolean> {
+  return new ProjectFiles(folder).stat(folder).then(
+    (facts) => facts?.kind !== "folder",
+    () => false,
+  );
+}
+
 /**
  * The server's only way to the files of a user's project. Calls fail as those of `node:fs` do, or
  * with `folder_blocked` past their deadline. One that blocks holds up no other project.

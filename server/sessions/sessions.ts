@@ -151,6 +151,10 @@ export class Sessions extends EventEmitter<{
     const entry = this.#entries.get(id);
     if (!entry) return;
     const before = entry.saved ? entry.view : null;
+    // A resumed conversation brings along the title that a person gave it.
+    if (facts.conversationId && facts.conversationId !== entry.conversationId) {
+      entry.name ??= this.givenTitle(facts.conversationId);
+    }
     Object.assign(entry, facts);
     const { name, cwd, pane, process, conversationId, transcriptPath } = entry;
     const standing = standingOf(entry);
@@ -190,6 +194,16 @@ export class Sessions extends EventEmitter<{
     this.#entries.delete(session.id);
     this.#core.link.remove("sessions", session.id);
     this.emit("unlisted", session);
+  }
+
+  /** What a person called the latest session that had this conversation. */
+  givenTitle(conversationId: string): string | null {
+    const latest = this.#core.db
+      .select({ name: sessions.name })
+      .from(sessions)
+      .where(eq(sessions.conversationId, conversationId))
+      .orderBy(desc(sessions.createdAt));
+    return latest.limit(1).get()?.name ?? null;
   }
 
   /** The folders of the latest sessions, newest first. */

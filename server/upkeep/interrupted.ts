@@ -8,6 +8,7 @@ import type { Interrupted } from "../../shared/upkeep/contract.ts";
 import { INTERRUPTED_KEPT_MS, SHUTDOWN_MS } from "../../shared/upkeep/limits.ts";
 import type { Core } from "../core/core.ts";
 import { readTextIfExists } from "../core/files.ts";
+import { isGone } from "../core/project-files.ts";
 import type { Notifier } from "../push/notifier.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
@@ -51,11 +52,13 @@ export function offerInterrupted(core: Core, { sessions, reconciler }: Tracking,
     if (id && offered.delete(id)) db.delete(table).where(eq(table.conversationId, id)).run();
   });
 
-  api.handle("GET /api/interrupted", () => {
+  api.handle("GET /api/interrupted", async () => {
     db.delete(table)
       .where(lt(table.noticedAt, Date.now() - INTERRUPTED_KEPT_MS))
       .run();
-    return { sessions: db.select().from(table).all() };
+    const stored = db.select().from(table).all();
+    const gone = await Promise.all(stored.map(({ cwd }) => isGone(cwd)));
+    return { sessions: stored.filter((_, at) => !gone[at]) };
   });
   api.handle("DELETE /api/interrupted", () => {
     db.delete(table).run();

@@ -40,6 +40,7 @@ test("notifications are turned on, tested, explained when they fail, and repaire
   pushes.failures.push(410);
   await button(phone, "Send a test").tap();
   await sees(phone, /^Dropped$/);
+  await button(phone, "Turn on notifications").waitFor();
   expect((await status()).endpoint).toBeNull();
   await setHidden(phone, true);
   await setHidden(phone, false);

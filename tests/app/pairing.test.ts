@@ -40,7 +40,6 @@ test("a phone pairs by link, invites a tablet by typed code, renames it and revo
   await button(phone, "Show the code").tap();
   const invited = await phone.getByText(/^\w{4}-\w{4}$/).innerText();
   await checkScreen(phone, "invite-code");
-  await button(phone, "Close").tap();
 
   const tablet = await browser.open("tablet");
   await tablet.goto(`${server.url}/settings`);
@@ -52,6 +51,10 @@ test("a phone pairs by link, invites a tablet by typed code, renames it and revo
   await sees(tablet, "View only");
   expect(await tablet.getByText("Paired devices").count()).toBe(0);
   await checkScreen(tablet, "settings-tablet");
+  await sees(phone, "its code is used up");
+  expect(await phone.getByText(invited).count()).toBe(0);
+  await checkScreen(phone, "invite-used");
+  await button(phone, "Close").tap();
 
   await button(phone, "Rename iPad").tap();
   const name = phone.getByLabel("Name", { exact: true });

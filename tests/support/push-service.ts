@@ -48,12 +48,14 @@ export async function startPushService(sandbox: Sandbox) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   const host = `127.0.0.1:${(server.address() as { port: number }).port}`;
   sandbox.env.POCKETDECK_PUSH_HOSTS = host;
-  sandbox.onDispose(() => {
+  function stop(): void {
     server.close();
     server.closeAllConnections();
-  });
+  }
+  sandbox.onDispose(stop);
 
   return {
+    stop,
     /** A browser's subscription, whose keys this side holds. */
     subscribe() {
       const privateKey = createECDH("prime256v1");

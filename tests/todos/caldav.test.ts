@@ -128,3 +128,14 @@ test("a wrong password and a server that is down are named with the fix, and the
     expect(shown).not.toContain(Buffer.from(`dev:${secret}`).toString("base64"));
   }
 });
+
+test("the doctor tries the CalDAV server now, whatever the last run of the mirror found", async () => {
+  const { sandbox, radicale, mirrored } = await start();
+  expect(await doctorOnMirror(sandbox)).toMatchObject({ status: "ok" });
+  await mirrored("set", "a");
+  radicale.goDown();
+  const { stdout } = await sandbox.pocketdeck("doctor");
+  expect(stdout).toMatch(/warn +Reminders +Todos do not reach Reminders/);
+  await radicale.comeBack();
+  expect(await doctorOnMirror(sandbox)).toMatchObject({ status: "ok" });
+});

@@ -92,8 +92,8 @@ test("a denial, a timeout, a hang and a stopped server hold no command up and lo
   reminders.hang(true);
   await phone.post("/api/todos/mirror/retry");
   expect(await doctorOnMirror(sandbox)).toMatchObject({
-    status: "note",
-    summary: expect.stringContaining("not mirrored yet"),
+    status: "warning",
+    summary: expect.stringContaining("has not answered"),
   });
   expect((await todo("done", "1")).code).toBe(0);
   expect((await phone.get("/api/todos")).body.lists[0].todos[0].status).toBe("completed");

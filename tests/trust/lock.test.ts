@@ -20,6 +20,7 @@ test("a lock closes sockets, voids codes and stops pushes, through a restart, un
   const { code } = await server.invite();
 
   expect((await sandbox.pocketdeck("lock", "--json")).stdout).toBe('{"locked":true}\n');
+  expect((await sandbox.pocketdeck("pair")).stdout).toContain("Run `pocketdeck unlock` first");
   expect(await link.closed).toBe(CLOSE_CODES.locked);
   const agent = fakeAgent(sandbox);
   agent.ask("cat secrets");

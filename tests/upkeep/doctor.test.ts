@@ -72,6 +72,20 @@ test("a healthy installation passes, and each broken link is named", async () =>
   expect((await doctor(sandbox)).of.address.fix).toContain("pocketdeck unlock");
 });
 
+test("the push service is tried now, without ringing the phone", async () => {
+  const sandbox = await testSandbox();
+  standIn(sandbox, "gh", "exit 0");
+  const service = await startPushService(sandbox);
+  const pushes = service.subscribe();
+  const phone = await (await startServer(sandbox)).pair();
+  await phone.post("/api/push/subscription", pushes.subscription);
+  await phone.post("/api/push/test");
+  expect((await doctor(sandbox)).of.push.status).toBe("ok");
+  service.stop();
+  expect((await doctor(sandbox)).of.push.summary).toContain("cannot be reached");
+  expect(pushes.received).toHaveLength(1);
+});
+
 test("a session whose hooks do not fire is found, though they are installed", async () => {
   const sandbox = await testSandbox();
   standIn(sandbox, "gh", "exit 0");
@@ -159,5 +173,5 @@ test("the app shows the same checks, and copies a report with nothing private in
 
   await sandbox.pocketdeck("hooks", "install");
   await button(page, "Check again").click();
-  await sees(page, "Nothing has failed.");
+  await sees(page.locator('.notice[data-tone="waiting"]'), /checks need a look/);
 });

@@ -8,10 +8,10 @@ import { STATES } from "../sessions/describe.ts";
 import { SessionRow } from "../sessions/session-row.tsx";
 import { Badge } from "../ui/notice.tsx";
 import { Loading, Page } from "../ui/page.tsx";
-import { LANE_OF, LANES, type Lane } from "./sections.ts";
+import { LANE_OF, type Lane } from "./sections.ts";
 import { oldestFirst, workspaceOf } from "./workspace.ts";
 
-const NOTHING: Record<Lane, string> = {
+const NOTHING: Partial<Record<Lane, string>> = {
   waiting: "Nothing needs you.",
   working: "Nothing is running.",
   idle: "No session is idle.",
@@ -59,9 +59,14 @@ export default function Board(): JSX.Element {
     <Page wide title="Board">
       <Show when={loaded()} fallback={<Loading />}>
         <div class="board">
-          {LANES.map((lane) => (
-            <Column lane={lane} />
-          ))}
+          <Column lane="waiting" />
+          <Column lane="working" />
+          <div class="board-at-rest">
+            <Column lane="idle" />
+            <Show when={live.sessions.some(({ state }) => state === "ended")}>
+              <Column lane="ended" />
+            </Show>
+          </div>
         </div>
       </Show>
     </Page>

@@ -7,7 +7,7 @@ import { createStored } from "../ui/stored.ts";
 import { sayFailure } from "./toast.tsx";
 import { groupsOf, placements, sessionsHere, workspace } from "./workspace.ts";
 
-export const LANES = ["waiting", "working", "idle"] as const;
+export const LANES = ["waiting", "working", "idle", "ended"] as const;
 export type Lane = (typeof LANES)[number];
 
 /** A failed session goes nowhere until a person looks, so it is listed with those that wait. */
@@ -16,7 +16,7 @@ export const LANE_OF: Record<SessionState, Lane> = {
   error: "waiting",
   working: "working",
   idle: "idle",
-  ended: "idle",
+  ended: "ended",
 };
 
 /** The sections after the user's groups. */
