@@ -12,6 +12,8 @@ export function describeInvitation({ url, code, locked }: Invitation): string {
     `Scan it, or open  ${url}`,
     `or type the code  ${code}  (good once, for ${CODE_LIFETIME_MS / 60_000} minutes)`,
     ...(local ? ["This address works on this machine only. For a phone, run `pocketdeck setup`."] : []),
-    ...(locked ? ["pocketdeck is locked, so this code does not work yet. Run `pocketdeck unlock` first."] : []),
+    ...(locked
+      ? ["pocketdeck is locked, so this code does not work yet. Run `pocketdeck unlock` first."]
+      : []),
   ].join("\n");
 }

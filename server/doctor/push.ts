@@ -49,5 +49,9 @@ export async function checkPush(
   if (last.outcome === "sent") return ok(`The push service answers, and took the last one ${when}.`, name);
   const fix = "Send a test. If that fails too, turn notifications off and on again on that device.";
   // Without a test, the failure is an old one, and may have been mended since.
-  return (test ? failed : warning)(`The last one did not get through, ${when}.`, fix, `${name}: ${last.explanation}`);
+  return (test ? failed : warning)(
+    `The last one did not get through, ${when}.`,
+    fix,
+    `${name}: ${last.explanation}`,
+  );
 }

@@ -28,7 +28,7 @@ function Column(props: { lane: Lane }): JSX.Element {
   const count = (): number => sessions().length + items().filter(({ sessionId }) => !sessionId).length;
   const { label, tone } = STATES[props.lane];
   return (
-    <section class="stack" aria-label={label}>
+    <section class="lane stack" aria-label={label}>
       <h2>
         <Badge tone={tone}>{label}</Badge> {count()}
       </h2>
