@@ -41,7 +41,7 @@ test("every key, composition and paste arrives once and unchanged", async () => 
     Tab: "\t",
     "Shift+Tab": `${ESC}[Z`,
     Enter: "\r",
-    "Shift+Enter": `${ESC}\r`,
+    "Shift+Enter": "\r",
     Backspace: "\x7f",
     "Alt+Backspace": `${ESC}\x7f`,
     "Control+c": "\x03",

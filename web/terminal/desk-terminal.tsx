@@ -139,6 +139,7 @@ export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
       <Show when={inHistory()}>
         <Scrollback
           sessionId={props.sessionId}
+          onSelect={(text) => copy(text, say)}
           onClose={() => {
             setInHistory(false);
             queueMicrotask(() => term.focus());

@@ -9,11 +9,17 @@ export function withControl(keys: string): string {
   return keys.length === 3 && /\[[A-D]$/.test(keys) ? `\x1b[1;5${keys[2]}` : keys;
 }
 
+/**
+ * Programs agree on no key for "a new line, but do not send", and all agree on a pasted one. tmux
+ * takes the brackets off for a program that has not asked for them.
+ */
+const PASTED_NEW_LINE = "\x1b[200~\r\x1b[201~";
+
 /** The keys that xterm would send wrongly, or not at all. */
 function sequenceFor(event: KeyboardEvent): string | undefined {
   const { key, shiftKey, ctrlKey, altKey, metaKey } = event;
   if (metaKey) return undefined;
-  if (key === "Enter" && shiftKey) return "\x1b\r";
+  if (key === "Enter" && shiftKey) return PASTED_NEW_LINE;
   if (key === "/" && ctrlKey && !altKey) return withControl(key);
   return typesWithOption(event) ? key : undefined;
 }

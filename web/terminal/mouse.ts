@@ -1,5 +1,6 @@
 import type { Terminal } from "@xterm/xterm";
 import { onEvent } from "../ui/events.ts";
+import { dropStaleSelections } from "./selection.ts";
 import { gridOf, type Screen } from "./xterm.ts";
 
 export interface Point {
@@ -52,6 +53,7 @@ export function handleMouse(
   const scroll = createScroller(screen, actions.openHistory);
   let pressed: "selecting" | "dragging" | undefined;
 
+  dropStaleSelections(term, () => pressed === "selecting");
   term.attachCustomWheelEventHandler((event) => {
     if (event.ctrlKey) return false;
     event.preventDefault();

@@ -11,13 +11,20 @@ import { ErrorNotice } from "../ui/notice.tsx";
 import { isDesktop } from "../ui/platform.ts";
 import { coloured } from "./row.tsx";
 
+interface ScrollbackProps {
+  sessionId: string;
+  /** A drag with the mouse has selected this. */
+  onSelect?(text: string): void;
+  onClose(): void;
+}
+
 const fold = (text: string): string => text.normalize().toLowerCase();
 
 /**
  * The pane's history as plain page text, with the browser's own scrolling and selection. tmux's
  * copy mode would show on every client.
  */
-export function Scrollback(props: { sessionId: string; onClose(): void }): JSX.Element {
+export function Scrollback(props: ScrollbackProps): JSX.Element {
   const [rows, setRows] = createSignal<string[]>([]);
   const [query, setQuery] = createSignal("");
   const [stepsBack, setStepsBack] = createSignal(0);
@@ -63,6 +70,15 @@ export function Scrollback(props: { sessionId: string; onClose(): void }): JSX.E
     event.preventDefault();
   }
 
+  function awaitSelection(): void {
+    const report = (): void => {
+      const selected = getSelection()?.toString();
+      if (selected) props.onSelect?.(selected);
+    };
+    // The drag may end outside the text.
+    addEventListener("mouseup", report, { once: true });
+  }
+
   function onWheel({ deltaY }: WheelEvent): void {
     const atEnd = scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 1;
     if (deltaY > 0 && atEnd && !query() && getSelection()?.isCollapsed) props.onClose();
@@ -99,6 +115,7 @@ export function Scrollback(props: { sessionId: string; onClose(): void }): JSX.E
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, also by keyboard
         tabindex={0}
         onWheel={onWheel}
+        onMouseDown={awaitSelection}
       >
         <div ref={text} class="terminal-text">
           {rows().map((row) => (
