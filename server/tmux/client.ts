@@ -39,6 +39,24 @@ export async function viewersHaveFollowed(pane: PaneRef): Promise<boolean> {
     .every((viewer) => viewer.endsWith(` ${size.columns}x${size.rows}`));
 }
 
+/** Has the helper's status line and title show the name of the user's session, where they would show its own. */
+function showOwnName(target: string, sessionId: string): string[][] {
+  const name = `#{S:#{?#{==:#{session_id},${sessionId}},#{session_name},}}`;
+  const renamed = (option: string): string =>
+    `#{s/([##])S/\\1{@pocketdeck-name#}/:#{s/session_name/@pocketdeck-name/:${option}}}`;
+  const formats = ["status-left", "status-right", "set-titles-string"].map((option) => [
+    option,
+    renamed(option),
+  ]);
+  return [["@pocketdeck-name", name], ...formats].map((option) => [
+    "set-option",
+    "-F",
+    "-t",
+    target,
+    ...option,
+  ]);
+}
+
 /** A desk gets all the windows of the pane's session, and the user's configuration as it is. */
 function deskCommands(name: string, window: PaneWindow, { hidden, lastWindow }: Attaching): string[][] {
   const target = `=${name}:`;
@@ -46,7 +64,7 @@ function deskCommands(name: string, window: PaneWindow, { hidden, lastWindow }: 
   return [
     ["new-session", "-d", "-E", "-s", name, "-t", window.session.id, "-c", literal(window.session.folder)],
     ...helperOptions(target, "desk", window),
-    ["set-option", "-F", "-t", target, "status-left", "#{s/session_name/session_group/:status-left}"],
+    ...showOwnName(target, window.session.id),
     ["select-window", "-t", target + window.id],
     ...(lastWindow
       ? [["if-shell", "-F", "-t", target, isStillThere, `select-window -t ${target}${lastWindow}`]]
