@@ -1,6 +1,7 @@
 import { findNodeAtLocation, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import type { z } from "zod";
 import { AppError, type ErrorCode } from "../../shared/errors.ts";
+import { plainIssue } from "./plain-issue.ts";
 
 const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
 
@@ -16,9 +17,13 @@ export function parseJsonc<Schema extends z.ZodType>(
   };
   const errors: ParseError[] = [];
   const value: unknown = parse(file.text, errors, OPTIONS);
-  if (errors[0]) throw mistake(errors[0].offset, `not valid JSON (${printParseErrorCode(errors[0].error)})`);
+  if (errors[0]) {
+    // Such as "CommaExpected".
+    const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&");
+    throw mistake(errors[0].offset, `not valid JSON (${cause.toLowerCase()})`);
+  }
 
-  const result = schema.safeParse(value ?? {});
+  const result = schema.safeParse(value ?? {}, { error: plainIssue });
   if (result.success) return result.data;
   const [issue] = result.error.issues as [z.core.$ZodIssue];
   const unknownKey = issue.code === "unrecognized_keys";

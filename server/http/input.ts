@@ -5,6 +5,7 @@ import type { Route } from "../../shared/core/definitions.ts";
 import { MAX_BODY_BYTES } from "../../shared/core/limits.ts";
 import { AppError } from "../../shared/errors.ts";
 import { oneLine } from "../../shared/visible-text.ts";
+import { plainIssue } from "../core/plain-issue.ts";
 
 async function limitBody({ maxBodyBytes = MAX_BODY_BYTES }: Route, context: Context): Promise<void> {
   if (context.req.method === "GET") return;
@@ -24,7 +25,7 @@ async function readJson(context: Context): Promise<unknown> {
 }
 
 function parseInput<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  const result = schema.safeParse(value);
+  const result = schema.safeParse(value, { error: plainIssue });
   if (result.success) return result.data;
   const [issue] = result.error.issues as [z.core.$ZodIssue];
   const field = issue.path.length ? `"${issue.path.join(".")}"` : "The request";

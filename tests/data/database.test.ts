@@ -120,7 +120,10 @@ test.each(["push_targets", "sessions"])(
 
 test.each([
   ['{\n  // mine\n  "prot": 1\n}', 'line 3: "prot": no such key'],
-  ['\uFEFF{\r\n  "port": 0,\r\n  "passkeyMinutes": 1441\r\n}', 'line 3: "passkeyMinutes": Too big'],
+  [
+    '\uFEFF{\r\n  "port": 0,\r\n  "passkeyMinutes": 1441\r\n}',
+    'line 3: "passkeyMinutes": must be at most 1,440',
+  ],
   ['{\n  "port": 0\n  "tunnel": "none"\n}', "line 3: not valid JSON"],
   ['{\n  "requirePasskey": true,\n  "requirePasskey": false\n}', 'line 3: "requirePasskey": set twice'],
 ])("a mistake in config.json is named by key and line: %j", async (text, expected) => {

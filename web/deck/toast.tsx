@@ -1,4 +1,5 @@
 import { createSignal, type JSX } from "solid-js";
+import { Sentence } from "../ui/sentence.tsx";
 
 const SHOWN_MS = 4000;
 
@@ -19,7 +20,7 @@ export function sayFailure(failure: Error): void {
 export function Toast(): JSX.Element {
   return (
     <p class="toast" aria-live="polite">
-      {message()}
+      <Sentence text={message()} />
     </p>
   );
 }

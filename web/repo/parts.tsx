@@ -5,6 +5,7 @@ import type { FileStatus } from "../../shared/repo/model.ts";
 import { Button } from "../ui/button.tsx";
 import { isComposing } from "../ui/events.ts";
 import type { Tone } from "../ui/notice.tsx";
+import { Sentence } from "../ui/sentence.tsx";
 import { Visible } from "../ui/visible.tsx";
 
 export const STATUS_LOOKS: Record<FileStatus, { letter: string; tone: Tone }> = {
@@ -27,7 +28,11 @@ export function submitOnCommandEnter(event: KeyboardEvent): void {
 
 /** A message of the server's, with its `commands` set as code. */
 export function Advice(props: { message?: string }): JSX.Element {
-  return <p>{props.message?.split("`").map((part, at) => (at % 2 ? <code>{part}</code> : part))}</p>;
+  return (
+    <p>
+      <Sentence text={props.message} />
+    </p>
+  );
 }
 
 export function StatusLetter(props: { status: FileStatus }): JSX.Element {

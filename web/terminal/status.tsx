@@ -2,6 +2,7 @@ import { createSignal, type JSX, onCleanup, Show } from "solid-js";
 import { formatDuration } from "../../shared/duration.ts";
 import { localNow } from "../link/clock.ts";
 import { Button } from "../ui/button.tsx";
+import { Sentence } from "../ui/sentence.tsx";
 import type { Connection } from "./connection.ts";
 
 const BRIEF_MS = 1200;
@@ -55,7 +56,9 @@ export function Status(props: { connection: Connection; remark: Remark | undefin
 function Pill(props: { remark: Remark; class?: string }): JSX.Element {
   return (
     <p class={props.class} data-tone={props.remark.brief ? "neutral" : "waiting"}>
-      {props.remark.text}
+      <span>
+        <Sentence text={props.remark.text} />
+      </span>
       <Show when={props.remark.action}>
         {(action) => <Button onClick={() => action().run()}>{action().label}</Button>}
       </Show>

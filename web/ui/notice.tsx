@@ -1,5 +1,6 @@
 import CircleExclamationPoint from "lucide-solid/icons/circle-exclamation-point";
 import { type JSX, type ParentProps, Show } from "solid-js";
+import { Sentence } from "./sentence.tsx";
 
 export type Tone = "waiting" | "good" | "bad" | "neutral";
 
@@ -17,7 +18,7 @@ export function ErrorNotice(props: { message: string | null | undefined }): JSX.
     <Show when={props.message}>
       <div role="alert">
         <Notice tone="bad" icon={<CircleExclamationPoint />}>
-          {props.message}
+          <Sentence text={props.message} />
         </Notice>
       </div>
     </Show>
