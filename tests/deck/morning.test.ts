@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { checkScreen, sees, startBrowser } from "../support/browser.ts";
+import { button, checkScreen, sees, startBrowser } from "../support/browser.ts";
 import { MANUAL, startClaude } from "../support/claude.ts";
 import { testSandbox } from "../support/deck.ts";
 import { bash, tool } from "../support/model.ts";
@@ -143,6 +143,14 @@ test("a morning with eight real sessions in two workspaces, by keyboard alone", 
   await press("Alt+KeyY");
   await expect.poll(() => existsSync(join(home, "api", "tagged"))).toBe(true);
   expect(existsSync(join(home, "web", "cleared"))).toBe(false);
+
+  // The broadcast has kept its results, and now goes to the one that was skipped.
+  await expect.poll(() => page.getByRole("region", { name: "Idle" }).getByRole("listitem").count()).toBe(8);
+  await press("Alt+Shift+KeyB");
+  await button(page, "Send to 1 session").waitFor();
+  await press("Control+Enter");
+  await sees(page, "Sent to 8.");
+  await press("Escape");
 
   // A look at what changed, and the finished session is ended.
   await goTo("Tag the release");

@@ -1,10 +1,10 @@
 import "./broadcast.css";
-import { createSignal, For, type JSX, Show } from "solid-js";
-import { createStore, reconcile } from "solid-js/store";
+import { For, type JSX, onCleanup, Show } from "solid-js";
 import type { Session } from "../../shared/sessions/contract.ts";
+import type { NewPrompt } from "../../shared/terminal/contract.ts";
 import { MAX_PROMPT_CHARACTERS } from "../../shared/terminal/limits.ts";
 import { createAction } from "../api/requests.ts";
-import { live } from "../link/store.ts";
+import { live, member } from "../link/store.ts";
 import { folderName, STATES } from "../sessions/describe.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -12,32 +12,50 @@ import { createDraft } from "../ui/draft.ts";
 import { isComposing } from "../ui/events.ts";
 import { Choice, TextArea } from "../ui/fields.tsx";
 import { Badge } from "../ui/notice.tsx";
+import { randomId } from "../ui/random-id.ts";
+import { Sentence } from "../ui/sentence.tsx";
 import { type Delivery, describeDeliveries, OUTCOMES, sendToEach } from "./deliveries.ts";
 import type { Closable } from "./overlay.tsx";
 import { oldestFirst, sessionsHere, workspaceOf } from "./workspace.ts";
 
+/** A prompt with its audience and results. They stay together, so that sending again reaches nobody twice. */
+interface Task extends Pick<NewPrompt, "id" | "text"> {
+  chosen: string[];
+  deliveries: Record<string, Delivery>;
+}
+
+const NO_TASK: Task = { id: "", text: "", chosen: [], deliveries: {} };
+
+// Outside the dialog, which may be closed while results still come in.
+const [task, setTask] = createDraft("broadcast-task", NO_TASK);
+const change = (changes: Partial<Task>): void => setTask({ ...task(), ...changes });
+const text = (): string => task().text;
+const chosen = (): string[] => task().chosen;
+const setChosen = (ids: string[]): void => change({ chosen: ids });
+const deliveries = (): Task["deliveries"] => task().deliveries;
+const due = (): string[] =>
+  chosen().filter((id) => deliveries()[id]?.outcome !== "sent" && member("sessions", id));
+
+const send = createAction(async () => {
+  if (!text().trim() || !due().length) return;
+  await sendToEach(due(), { id: task().id, text: text() }, (id, delivery) =>
+    change({ deliveries: { ...deliveries(), [id]: delivery } }),
+  );
+  if (!due().length) change({ text: "" });
+});
+
+/** Those who have a prompt already do not get its correction, unless they are ticked again. */
+function write(typed: string): void {
+  setTask({ id: randomId(), text: typed, chosen: text() ? due() : chosen(), deliveries: {} });
+}
+
 export function Broadcast(props: Closable): JSX.Element {
-  const [text, setText] = createDraft("broadcast", "");
-  // The id stays with its text, so that sending again after a failure reaches nobody twice.
-  let promptId = crypto.randomUUID();
-  const [chosen, setChosen] = createSignal<string[]>([]);
-  const [deliveries, setDeliveries] = createStore<Record<string, Delivery>>({});
+  onCleanup(() => text() || setTask(NO_TASK));
   const canReceive = ({ id, pane, state }: Session): boolean =>
-    id in deliveries || (pane !== null && state !== "ended");
+    id in deliveries() || (pane !== null && state !== "ended");
   const candidates = (): Session[] =>
     [...new Set([...sessionsHere(), ...oldestFirst(live.sessions)])].filter(canReceive);
-  const due = (): string[] => chosen().filter((id) => deliveries[id]?.outcome !== "sent");
 
-  const send = createAction(async () => {
-    if (!text().trim() || !due().length) return;
-    await sendToEach(due(), { id: promptId, text: text() }, setDeliveries);
-    if (!due().length) setText("");
-  });
-  function write(typed: string): void {
-    promptId = crypto.randomUUID();
-    setText(typed);
-    setDeliveries(reconcile({}));
-  }
   function sendOnChord(event: KeyboardEvent): void {
     if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey) || isComposing(event)) return;
     event.preventDefault();
@@ -82,7 +100,7 @@ export function Broadcast(props: Closable): JSX.Element {
             fallback={<li class="row muted">No session has a terminal to type in.</li>}
           >
             {(session) => {
-              const delivery = (): Delivery | undefined => deliveries[session.id];
+              const delivery = (): Delivery | undefined => deliveries()[session.id];
               const badge = (): (typeof STATES)["idle"] => {
                 const outcome = delivery()?.outcome;
                 return outcome ? OUTCOMES[outcome] : STATES[session.state];
@@ -93,8 +111,11 @@ export function Broadcast(props: Closable): JSX.Element {
                     type="checkbox"
                     label={<div class="truncate">{session.title}</div>}
                     hint={
-                      delivery()?.why ??
-                      [folderName(session.cwd), workspaceOf(session.id)?.name].filter(Boolean).join(" · ")
+                      delivery()?.why ? (
+                        <Sentence text={delivery()?.why} />
+                      ) : (
+                        [folderName(session.cwd), workspaceOf(session.id)?.name].filter(Boolean).join(" · ")
+                      )
                     }
                     checked={chosen().includes(session.id)}
                     onChecked={(on) =>
@@ -108,7 +129,7 @@ export function Broadcast(props: Closable): JSX.Element {
           </For>
         </ul>
         <p role="status">
-          <Show when={!send.busy()}>{describeDeliveries(deliveries)}</Show>
+          <Show when={!send.busy()}>{describeDeliveries(deliveries())}</Show>
         </p>
         <Button
           variant="primary"
