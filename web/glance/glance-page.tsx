@@ -1,3 +1,4 @@
+import { fitTiles } from "./wall.ts";
 import "./glance.css";
 import LayoutGrid from "lucide-solid/icons/layout-grid";
 import WifiOff from "lucide-solid/icons/wifi-off";
@@ -61,7 +62,7 @@ export default function GlancePage(): JSX.Element {
         </Show>
         <Show when={loaded()} fallback={<Loading />}>
           <Show when={sessions().length} fallback={<Empty icon={<LayoutGrid />} title="Nothing to watch" />}>
-            <ul class="wall" data-count={sessions().length}>
+            <ul class="wall" ref={(wall) => fitTiles(wall, () => sessions().length)}>
               <For each={sessions()}>
                 {(session) => (
                   <Tile

@@ -1,6 +1,6 @@
 import { createMemo, type JSX, onCleanup, onMount, Show } from "solid-js";
 import type { Session } from "../../shared/sessions/contract.ts";
-import { STATES } from "../sessions/describe.ts";
+import { folderName, STATES } from "../sessions/describe.ts";
 import { TodoProgress } from "../todos/progress.tsx";
 import { Elapsed } from "../ui/elapsed.tsx";
 import type { Picture } from "./pictures.ts";
@@ -13,7 +13,10 @@ export function Standing(props: { session: Session }): JSX.Element {
         <strong>{STATES[props.session.state].label}</strong>
         <Elapsed since={props.session.since} />
       </p>
-      <p class="truncate">{props.session.reason}</p>
+      <p class="truncate">
+        <span class="standing-project">{folderName(props.session.cwd)}</span>
+        {props.session.reason && ` · ${props.session.reason}`}
+      </p>
       <TodoProgress sessionId={props.session.id} />
     </div>
   );
