@@ -11,7 +11,7 @@ import { code, commentOn, loadSources, table } from "./sources.ts";
 
 const INTRODUCTION = `# API
 
-Routes under \`/api\` are on the TCP port. Each takes the cookie that \`POST /api/pair\` sets. Routes under \`/local\` are on the Unix socket alone, and take none:
+Routes under \`/api\` are on the TCP port. Each takes the cookie that \`POST /api/pair\` sets. A browser on plain http calls them under \`/~\` and 32 hex digits of its choice, to which its cookie is then limited. Routes under \`/local\` are on the Unix socket alone, and take none:
 
 \`\`\`sh
 curl --unix-socket ~/.pocketdeck/pocketdeck.sock http://localhost/local/sessions
