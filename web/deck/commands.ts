@@ -29,6 +29,7 @@ import { byGroup, listedSessions, setByGroup } from "./sections.ts";
 import { StartDialog } from "./start-dialog.tsx";
 import { say } from "./toast.tsx";
 import { answerFocusedCard, goToNextWaiting } from "./waiting.ts";
+import { goBack, jumpToWaiting } from "./way-back.ts";
 import { allWorkspaces, chooseWorkspace, workspace } from "./workspace.ts";
 
 const GROWTH = 0.04;
@@ -94,7 +95,8 @@ const ACTIONS: Record<CommandId, (session: Session) => void> = {
   sidebar: focusSidebar,
   sidebarView: () => setByGroup(!byGroup()),
   help: () => openOverlay(HelpSheet, {}),
-  nextWaiting: goToNextWaiting,
+  nextWaiting: () => jumpToWaiting(goToNextWaiting),
+  goBack,
   allow: () => answerFocusedCard("allow"),
   deny: () => answerFocusedCard("deny"),
   newSession: () => openOverlay(StartDialog, { from: "folder" }),

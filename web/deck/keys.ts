@@ -40,6 +40,7 @@ export const KEY_TABLE = {
   },
   Answer: {
     nextWaiting: { label: "Go to the next waiting item", keys: ["Alt+KeyJ"] },
+    goBack: { label: "Go back to where you were", keys: ["Alt+Shift+KeyJ"] },
     allow: { label: "Allow, on that card", keys: ["Alt+KeyY"], role: "approve", keyOnly: true },
     deny: { label: "Deny, on that card", keys: ["Alt+KeyX"], role: "approve", keyOnly: true },
   },

@@ -1,6 +1,7 @@
 import Ellipsis from "lucide-solid/icons/ellipsis";
 import { type JSX, onMount } from "solid-js";
 import { Button } from "../ui/button.tsx";
+import { showModal } from "../ui/modal.ts";
 import { type Closable, openOverlay } from "./overlay.tsx";
 
 const MARGIN = 8;
@@ -18,7 +19,7 @@ interface MenuProps {
 function Menu(props: MenuProps & Closable & { anchor: DOMRect }): JSX.Element {
   let dialog!: HTMLDialogElement;
   onMount(() => {
-    dialog.showModal();
+    showModal(dialog);
     const { right, bottom } = props.anchor;
     dialog.style.left = `${Math.max(MARGIN, right - dialog.offsetWidth)}px`;
     dialog.style.top = `${Math.max(MARGIN, Math.min(bottom, innerHeight - dialog.offsetHeight - MARGIN))}px`;

@@ -2,6 +2,7 @@ import fuzzysort from "fuzzysort";
 import Search from "lucide-solid/icons/search";
 import { createEffect, createMemo, createSignal, For, type JSX, onMount, Show } from "solid-js";
 import { isComposing } from "../ui/events.ts";
+import { showModal } from "../ui/modal.ts";
 import type { Closable } from "./overlay.tsx";
 
 /** Far longer than a title. A pasted page would only make the search slow. */
@@ -34,7 +35,7 @@ export function Picker(props: PickerProps): JSX.Element {
     return fuzzysort.go(words, entries, { keys, limit: 0, threshold: 0 }).map(({ obj }) => obj);
   });
   let dialog!: HTMLDialogElement;
-  onMount(() => dialog.showModal());
+  onMount(() => showModal(dialog));
   createEffect(() => dialog.querySelector(`#entry-${selected()}`)?.scrollIntoView({ block: "nearest" }));
 
   function choose(entry: Entry | undefined): void {

@@ -7,6 +7,7 @@ import { focusWhenDrawn, heldItem, returnKeyboard, setHeldItem } from "./focus.t
 import { hint } from "./keys.ts";
 import { currentPath, goTo, isTurningPage, openSession, sessionIdIn, sessionPath } from "./route.ts";
 import { say } from "./toast.tsx";
+import { endRoundOnTyping, isAway } from "./way-back.ts";
 
 function focusableCard(itemId: string): HTMLElement | undefined {
   if (isTurningPage()) return undefined;
@@ -54,8 +55,11 @@ export function answerFocusedCard(answer: "allow" | "deny"): void {
 export function returnKeyboardAfterCards(): void {
   createEffect(() => {
     const outcome = member("inbox", heldItem() ?? null)?.outcome;
-    if (outcome && outcome.deviceId === device()?.id) returnKeyboard();
+    if (!outcome || outcome.deviceId !== device()?.id) return;
+    returnKeyboard();
+    if (isAway() && hint("goBack")) say(`${hint("goBack")} goes back to where you were.`);
   });
+  endRoundOnTyping();
   // On the way up, so that this Escape does not reach the terminal and interrupt Claude.
   onEvent<KeyboardEvent>(window, "keyup", ({ key }) => key === "Escape" && heldItem() && returnKeyboard());
   onEvent(window, "pointerdown", ({ target }) => (target as Element).closest("article") || setHeldItem());

@@ -4,6 +4,7 @@ import { toWireRequest } from "../../shared/request.ts";
 import type { Attach, TerminalRequest } from "../../shared/terminal/contract.ts";
 import { MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
 import { afterPaint, catchUp } from "../ui/after-paint.ts";
+import { randomId } from "../ui/random-id.ts";
 import { type KeptSocket, keepSocket } from "./socket.ts";
 
 /** A ping follows keys by this much. Its pong shows that they arrived. */
@@ -41,7 +42,7 @@ export interface Connection extends Pick<KeptSocket<TerminalRequest>, "staleSinc
 /** Joins xterm to a pane. A key is sent once or not at all, and the person is told of any in doubt. */
 export function connect(options: ConnectionOptions): Connection {
   const { sessionId, term, wanted, attach, onOpen, onSelected, say } = options;
-  const terminal = crypto.randomUUID();
+  const terminal = randomId();
   const [silent, setSilent] = createSignal(false);
   const [fitted, setFitted] = createSignal(false);
   let confirmTimer: number | undefined;
@@ -115,6 +116,11 @@ export function connect(options: ConnectionOptions): Connection {
     typedSincePing = false;
     settle();
   });
-  const { staleSince, ending, reconnect, send } = socket;
+  const { staleSince, ending, send } = socket;
+  function reconnect(): void {
+    socket.reconnect();
+    // The button that was pressed goes away, and would take the keyboard along.
+    term.focus();
+  }
   return { staleSince, ending, reconnect, request: send, type, silent, fitted };
 }

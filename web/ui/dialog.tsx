@@ -2,6 +2,7 @@ import X from "lucide-solid/icons/x";
 import { createUniqueId, type JSX, onMount, type ParentProps } from "solid-js";
 import { createAction } from "../api/requests.ts";
 import { Button } from "./button.tsx";
+import { showModal } from "./modal.ts";
 import { ErrorNotice } from "./notice.tsx";
 
 interface DialogProps extends ParentProps {
@@ -13,7 +14,7 @@ interface DialogProps extends ParentProps {
 export function Dialog(props: DialogProps): JSX.Element {
   const titleId = createUniqueId();
   let dialog!: HTMLDialogElement;
-  onMount(() => dialog.showModal());
+  onMount(() => showModal(dialog));
   return (
     <dialog ref={dialog} class="dialog" aria-labelledby={titleId} onClose={() => props.onClose()}>
       <div class="dialog-head">
