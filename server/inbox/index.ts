@@ -1,11 +1,13 @@
 import type { Device } from "../../shared/devices/contract.ts";
 import { AppError } from "../../shared/errors.ts";
 import type { Answer, Item } from "../../shared/inbox/contract.ts";
+import { byUrgency } from "../../shared/inbox/order.ts";
 import { roleNeeded } from "../../shared/inbox/role-needed.ts";
 import { roleAllows } from "../../shared/roles.ts";
 import type { Core } from "../core/core.ts";
 import { answerProblem } from "./check-answer.ts";
 import { Inbox } from "./inbox.ts";
+import { forEveryRole } from "./live-item.ts";
 
 const REFUSALS = {
   pending: "needs_terminal",
@@ -13,6 +15,8 @@ const REFUSALS = {
   "answered-elsewhere": "answered_elsewhere",
   gone: "item_gone",
 } as const;
+
+const shownTo = ({ role }: Device, item: Item): Item => (role === "full" ? item : forEveryRole(item));
 
 export function startInbox(core: Core): Inbox {
   const { api, log } = core;
@@ -45,8 +49,13 @@ export function startInbox(core: Core): Inbox {
     );
   }
 
-  api.handle("GET /api/inbox", () => ({ items: inbox.pending() }));
-  api.handle("GET /api/inbox/:id", ({ params }) => ({ item: current(params.id) }));
+  api.handle("GET /api/inbox", ({ device }) => ({
+    items: inbox
+      .pending()
+      .sort(byUrgency)
+      .map((item) => shownTo(device, item)),
+  }));
+  api.handle("GET /api/inbox/:id", ({ params, device }) => ({ item: shownTo(device, current(params.id)) }));
   api.handle("POST /api/inbox/:id/answer", async ({ params: { id }, body: answer, device }) => {
     const asked = inbox.get(id);
     if (!roleAllows(device.role, roleNeeded(asked, answer))) {
@@ -58,8 +67,8 @@ export function startInbox(core: Core): Inbox {
     // The same answer again, from a device that lost the first reply, gets the same outcome.
     const mine =
       item.outcome?.deviceId === device.id && JSON.stringify(item.outcome.answer) === JSON.stringify(answer);
-    if (!mine) throw new AppError(REFUSALS[item.status], undefined, { item });
-    return { item };
+    if (!mine) throw new AppError(REFUSALS[item.status], undefined, { item: shownTo(device, item) });
+    return { item: shownTo(device, item) };
   });
 
   return inbox;

@@ -1,22 +1,27 @@
+import { EventEmitter } from "node:events";
 import type { WebSocket } from "ws";
 import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
 import { LinkRequest } from "../../shared/core/contract.ts";
 import { AT_DESK_MS, MAX_LINK_BACKLOG_BYTES, PROTOCOL_VERSION } from "../../shared/core/limits.ts";
 import type { Collection, LinkState, Member, ServerMessage } from "../../shared/link.ts";
+import { steadyNow } from "../core/clock.ts";
 import { parseJson } from "../core/json.ts";
 
 interface Page {
   lastInputAt: number;
+  /** The session that it shows, and when a person last used it there. */
+  touched?: { sessionId: string | null; at: number };
 }
 
 /** Sends the live state to every page: a snapshot, then numbered changes. */
-export class Link {
+export class Link extends EventEmitter<{ touched: [sessionId: string] }> {
   readonly #build: string;
   readonly #pages = new Map<WebSocket, Page>();
   readonly #sources = new Map<Collection, () => unknown[]>();
   #seq = 0;
 
   constructor(build: string) {
+    super();
     this.#build = build;
   }
 
@@ -35,7 +40,15 @@ export class Link {
 
   /** A page that is merely open does not count: it takes recent input. */
   someoneAtPage(): boolean {
-    return [...this.#pages.values()].some((page) => Date.now() - page.lastInputAt < AT_DESK_MS);
+    return [...this.#pages.values()].some((page) => steadyNow() - page.lastInputAt < AT_DESK_MS);
+  }
+
+  /** When a person last used the session in a page that still shows it, by the steady clock; or 0. */
+  touchedAt(sessionId: string): number {
+    const times = [...this.#pages.values()].map(({ touched }) =>
+      touched?.sessionId === sessionId ? touched.at : 0,
+    );
+    return Math.max(0, ...times);
   }
 
   accept(socket: WebSocket): void {
@@ -45,8 +58,11 @@ export class Link {
     socket.on("message", (data) => {
       const message = parseJson(String(data), LinkRequest);
       if (!message) socket.close(CLOSE_CODES.malformed, "That is not a link message.");
-      else if (message.type === "presence") page.lastInputAt = message.atDesk ? Date.now() : 0;
-      else this.#send([socket], { type: "pong", seq: this.#seq, now: Date.now() });
+      else if (message.type === "presence") page.lastInputAt = message.atDesk ? steadyNow() : 0;
+      else if (message.type === "attention") {
+        page.touched = { sessionId: message.sessionId, at: steadyNow() };
+        if (message.sessionId) this.emit("touched", message.sessionId);
+      } else this.#send([socket], { type: "pong", seq: this.#seq, now: Date.now() });
     });
     const state = Object.fromEntries([...this.#sources].map(([name, list]) => [name, list()])) as LinkState;
     this.#send([socket], {

@@ -28,7 +28,7 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules
 
   function showWaiting({ sessionId }: Item): void {
     const session = sessions.find(sessionId);
-    const oldest = inbox.pending().find((item) => item.sessionId === sessionId);
+    const oldest = inbox.pending().find((item) => item.sessionId === sessionId && item.kind !== "reply");
     if (session) sessions.update(session, { waitingOn: oldest?.title ?? null });
   }
 

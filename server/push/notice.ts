@@ -12,6 +12,8 @@ export interface Notice {
   /** What a tap opens, such as `/inbox/<id>`. */
   path: string;
   itemId?: string;
+  /** The notices that this one stands for. Each is recorded by itself. */
+  parts?: Notice[];
   /** Asked before each retry. */
   stillTrue?: () => boolean;
 }
@@ -24,6 +26,12 @@ export const TEST_NOTICE: Notice = {
   discreet: WORKS,
   path: "/settings",
 };
+
+/** A lock screen can be read by anyone. The card still shows the text as it is. */
+export async function withoutSecrets({ title, body }: Notice): Promise<Pick<Notice, "title" | "body">> {
+  const { maskSecrets } = await import("../core/mask-secrets.ts");
+  return { title: maskSecrets(title), body: maskSecrets(body) };
+}
 
 interface Audience {
   origin: string;

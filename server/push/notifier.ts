@@ -1,7 +1,7 @@
 import type { PushAttempt } from "../../shared/push/contract.ts";
 import { RETRY_DELAYS_MS } from "../../shared/push/limits.ts";
 import type { Core } from "../core/core.ts";
-import { buildPayload, type Notice } from "./notice.ts";
+import { buildPayload, type Notice, withoutSecrets } from "./notice.ts";
 import type { PushStore } from "./store.ts";
 import { isPushService } from "./subscriptions.ts";
 import type { Transport } from "./transport.ts";
@@ -42,18 +42,27 @@ export class Notifier {
 
   /** Tells every device that wants it. None is told of the same item twice. */
   notify(notice: Notice): void {
+    this.notifyAsOne([notice], () => notice);
+  }
+
+  /** As `notify`. A device that is due several of the notices gets what `merge` makes of them. */
+  notifyAsOne(notices: Notice[], merge: (several: Notice[]) => Notice): void {
     const { store } = this.#parts;
     for (const deviceId of store.subscribers()) {
-      if (notice.itemId && store.wasTold(deviceId, notice.itemId)) continue;
+      const due = notices.filter(({ itemId }) => !itemId || !store.wasTold(deviceId, itemId));
+      const notice = due.length > 1 ? merge(due) : due[0];
+      if (!notice) continue;
       if (notice.topic === "always" || store.target(deviceId).preferences[notice.topic])
         void this.send(deviceId, notice);
-      else if (notice.itemId) this.#record(deviceId, notice, "skipped", "This device has these turned off.");
+      else if (due[0]?.itemId)
+        void this.#record(deviceId, notice, "skipped", "This device has these turned off.");
     }
   }
 
   /** Writes down why nobody was told. */
   skip(notice: Notice, why: string): void {
-    for (const deviceId of this.#parts.store.subscribers()) this.#record(deviceId, notice, "skipped", why);
+    for (const deviceId of this.#parts.store.subscribers())
+      void this.#record(deviceId, notice, "skipped", why);
   }
 
   /** Resolves after the first attempt. */
@@ -75,17 +84,20 @@ export class Notifier {
     // While a tunnel is still opening, the app's own address is a better guess than loopback.
     const home =
       origin && (!addresses.publicUrl || addresses.knowsOrigin(origin)) ? origin : addresses.bestUrl;
-    const payload = buildPayload(notice, {
-      origin: home,
-      hideDetails: preferences.hideDetails,
-      badge: badge(),
-    });
+    const payload = buildPayload(
+      { ...notice, ...(await withoutSecrets(notice)) },
+      {
+        origin: home,
+        hideDetails: preferences.hideDetails,
+        badge: badge(),
+      },
+    );
     const { outcome, explanation, retryAfterMs = 0 } = await transport.send(subscription, payload);
     if (outcome === "dropped") store.drop(subscription.endpoint);
     const [delay, ...rest] = delays;
     if (outcome !== "retrying") return this.#record(deviceId, notice, outcome, explanation);
     if (delay === undefined) return this.#record(deviceId, notice, "failed", explanation);
-    this.#record(deviceId, notice, outcome, explanation);
+    await this.#record(deviceId, notice, outcome, explanation);
     this.later(Math.max(delay, retryAfterMs), () =>
       notice.stillTrue?.() === false
         ? this.#record(deviceId, notice, "skipped", "It had ended before the next try.")
@@ -93,8 +105,21 @@ export class Notifier {
     );
   }
 
-  #record(deviceId: string, notice: Notice, outcome: PushAttempt["outcome"], explanation: string): void {
-    const title = `${notice.title}: ${notice.body}`;
-    this.#parts.store.record({ deviceId, itemId: notice.itemId, title, outcome, explanation });
+  async #record(
+    deviceId: string,
+    notice: Notice,
+    outcome: PushAttempt["outcome"],
+    explanation: string,
+  ): Promise<void> {
+    for (const part of notice.parts ?? [notice]) {
+      const { title, body } = await withoutSecrets(part);
+      this.#parts.store.record({
+        deviceId,
+        itemId: part.itemId,
+        title: `${title}: ${body}`,
+        outcome,
+        explanation,
+      });
+    }
   }
 }

@@ -1,4 +1,4 @@
-import { and, desc, eq, isNotNull, lte, ne, sql } from "drizzle-orm";
+import { and, desc, eq, isNotNull, lte, max, ne, sql } from "drizzle-orm";
 import type { PushAttempt, PushPreferences, PushSubscription } from "../../shared/push/contract.ts";
 import { ATTEMPTS_KEPT_PER_DEVICE } from "../../shared/push/limits.ts";
 import type { Database } from "../core/database.ts";
@@ -11,7 +11,7 @@ export interface Target {
   preferences: PushPreferences;
 }
 
-const DEFAULTS: PushPreferences = { waiting: true, finished: false, error: false, hideDetails: false };
+const DEFAULTS: PushPreferences = { waiting: true, finished: true, error: true, hideDetails: false };
 
 /** Each device's subscription, preferences and latest attempts. */
 export class PushStore {
@@ -54,13 +54,24 @@ export class PushStore {
   }
 
   prefer(deviceId: string, changes: Partial<PushPreferences>): void {
-    this.#save(deviceId, { preferences: { ...this.target(deviceId).preferences, ...changes } });
+    const row = this.#db.select().from(pushTargets).where(eq(pushTargets.deviceId, deviceId)).get();
+    this.#save(deviceId, { preferences: { ...row?.preferences, ...changes } });
   }
 
   attempts(deviceId: string): PushAttempt[] {
     const { id, at, title, outcome, explanation } = pushAttempts;
     const all = this.#db.select({ id, at, title, outcome, explanation }).from(pushAttempts);
     return all.where(eq(pushAttempts.deviceId, deviceId)).orderBy(desc(id)).all();
+  }
+
+  /** For any device. 0 if there has been none. */
+  lastAttemptAt(): number {
+    return (
+      this.#db
+        .select({ at: max(pushAttempts.at) })
+        .from(pushAttempts)
+        .get()?.at ?? 0
+    );
   }
 
   wasTold(deviceId: string, itemId: string): boolean {

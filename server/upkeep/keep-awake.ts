@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { REPLY_AWAKE_MS } from "../../shared/inbox/limits.ts";
 import { AWAKE_AFTER_WORK_S, AWAKE_REVIEW_MS } from "../../shared/upkeep/limits.ts";
 import type { Core } from "../core/core.ts";
 import { isAlive } from "../core/processes.ts";
@@ -11,7 +12,7 @@ function isBusy({ sessions, reconciler }: Tracking, inbox: Inbox): boolean {
   return (
     sessions.list().some(({ state }) => state === "working" || state === "waiting") ||
     [...reconciler.reports.values()].some(({ headless, pid }) => headless && isAlive(pid)) ||
-    inbox.pending().length > 0
+    inbox.pending().some(({ kind, createdAt }) => kind !== "reply" || Date.now() - createdAt < REPLY_AWAKE_MS)
   );
 }
 

@@ -10,6 +10,8 @@ export const LinkRequest = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ping") }),
   /** From desktop pages only: true on real input, false when the page is hidden. */
   z.object({ type: z.literal("presence"), atDesk: z.boolean() }),
+  /** Real input in a page that shows this session. Null when the page is hidden, or shows it no more. */
+  z.object({ type: z.literal("attention"), sessionId: z.string().max(100).nullable() }),
 ]);
 export type LinkRequest = z.infer<typeof LinkRequest>;
 

@@ -22,8 +22,17 @@ export const REPLY_TITLE_CHARACTERS = 160;
 /** A turn has ended once its session has stayed idle this long. A queued prompt starts well within it. */
 export const TURN_SETTLE_MS = 1000;
 
+/** Someone who used a session just before its turn ended has this long to show that they saw the end. */
+export const WATCH_MS = 30_000;
+
+/** A turn that ended this shortly before the server starts is still told of, if it has not been. */
+export const RECENT_TURN_MS = 120_000;
+
+/** A reply may never be answered, so it keeps a Mac awake only this long. */
+export const REPLY_AWAKE_MS = 2 * 3_600_000;
+
 /** A reply's card names this many changed files, and counts the rest. */
 export const MAX_TURN_FILES = 12;
 
 /** A page says at most this often that a person is using a session in it. */
-export const ATTENTION_EVERY_MS = 5000;
+export const ATTENTION_EVERY_MS = 1000;

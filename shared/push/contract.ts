@@ -9,7 +9,9 @@ export const PushSubscription = z.object({
 export type PushSubscription = z.infer<typeof PushSubscription>;
 
 export const PushPreferences = z.object({
+  /** Requests and gates. */
   waiting: z.boolean(),
+  /** Replies. */
   finished: z.boolean(),
   error: z.boolean(),
   /** Keeps commands, titles and folders off the lock screen. */

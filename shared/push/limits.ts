@@ -1,8 +1,17 @@
 /** With someone at the desk, an item pushes only if it is still pending after this long. */
 export const DESK_DELAY_MS = 30_000;
 
-/** A session is "finished" once it has stayed idle this long: it also rests between tasks. */
+/** A request's push waits this long, since another hook may settle it with no person. */
+export const OTHER_HOOKS_MS = 450;
+
+/** By then, an item whose end was not heard of has been checked against its session, and closed. */
 export const SETTLE_MS = 1500;
+
+/** Replies that come within this long of the first are one push. */
+export const GATHER_REPLIES_MS = 1000;
+
+/** While a reply that was just pushed is unanswered, further ones are gathered for this long. */
+export const QUIET_AFTER_REPLY_MS = 10_000;
 
 /** The waits before each retry. When they are spent, the attempt has failed. */
 export const RETRY_DELAYS_MS = [1000, 5000, 20_000, 60_000, 300_000];

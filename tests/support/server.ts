@@ -23,7 +23,10 @@ export function clientFor(url: string, cookie = "") {
   const get = (path: string) => request("GET", path);
   const post = (path: string, body?: unknown) => request("POST", path, body);
   const sessions = async (): Promise<Session[]> => (await get("/api/sessions")).body.sessions;
-  const inbox = async (): Promise<Item[]> => (await get("/api/inbox")).body.items;
+  const items = async (): Promise<Item[]> => (await get("/api/inbox")).body.items;
+  /** Requests and gates. Nearly every turn also leaves a reply, which most tests are not about. */
+  const inbox = async () => (await items()).filter(({ kind }) => kind !== "reply");
+  const replies = async () => (await items()).filter((item) => item.kind === "reply");
   return {
     cookie,
     request,
@@ -31,6 +34,9 @@ export function clientFor(url: string, cookie = "") {
     post,
     sessions,
     inbox,
+    replies,
+    /** Waits for a pending reply whose title holds `text`. */
+    reply: (text = "") => until(async () => (await replies()).find(({ title }) => title.includes(text))),
     answer: (item: { id: string }, answer: object) => post(`/api/inbox/${item.id}/answer`, answer),
     /** Waits for a pending item whose title holds `text`. */
     item: (text = "") => until(async () => (await inbox()).find(({ title }) => title.includes(text))),

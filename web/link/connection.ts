@@ -9,7 +9,7 @@ import { setDevice } from "../api/device.ts";
 import { onEvent, onResume } from "../ui/events.ts";
 import { setServerTime } from "./clock.ts";
 import { type LinkEvent, starting, step, type Transition, timeoutMs } from "./machine.ts";
-import { reportPresence } from "./presence.ts";
+import { reportAttention, reportPresence } from "./presence.ts";
 import {
   linkStatus,
   live,
@@ -91,6 +91,7 @@ export function keepLink(): void {
   onEvent(window, "online", () => dispatch("wake"));
   onEvent(window, "offline", () => dispatch("wake"));
   reportPresence((atDesk) => send({ type: "presence", atDesk }));
+  reportAttention((sessionId) => send({ type: "attention", sessionId }));
   onCleanup(() => {
     clearTimeout(timer);
     close();

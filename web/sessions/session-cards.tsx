@@ -5,10 +5,17 @@ import { heldItem } from "../deck/focus.ts";
 import { Hint } from "../deck/hints.tsx";
 import { CardList } from "../inbox/card-list.tsx";
 import { pendingItems } from "../inbox/pending.ts";
+import { member } from "../link/store.ts";
 
 /** What a session waits on. It can be folded away, to read what is behind it. */
 export function SessionCards(props: { sessionId: string; startsFolded: boolean }): JSX.Element {
-  const items = createMemo(() => pendingItems().filter(({ sessionId }) => sessionId === props.sessionId));
+  // A session in tmux already shows its reply, above a box to answer in.
+  const showsReply = (): boolean => Boolean(member("sessions", props.sessionId)?.pane);
+  const items = createMemo(() =>
+    pendingItems().filter(
+      ({ sessionId, kind }) => sessionId === props.sessionId && !(kind === "reply" && showsReply()),
+    ),
+  );
   const [folded, setFolded] = createSignal(false);
   const newest = createMemo(() => items().at(-1)?.id);
   const startsFolded = createMemo(() => props.startsFolded);

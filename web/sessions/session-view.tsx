@@ -1,6 +1,7 @@
 import "./session-view.css";
 import { createEffect, createMemo, type JSX, lazy, on, Show, Suspense } from "solid-js";
 import { sessionsHaveKeyboard } from "../deck/focus.ts";
+import { showsSession } from "../link/presence.ts";
 import { Composer } from "../terminal/composer.tsx";
 import { TodoList } from "../todos/list.tsx";
 import { isDesktop } from "../ui/platform.ts";
@@ -29,6 +30,7 @@ export function SessionView(props: SessionViewProps): JSX.Element {
   const hasComposer = (): boolean =>
     props.session.pane !== null && (view() === "conversation" || (inTerminal() && !isDesktop()));
   const hasKeyboard = createMemo(() => props.focused && isDesktop() && sessionsHaveKeyboard());
+  showsSession(() => (props.visible && props.focused ? id : undefined));
   let root!: HTMLDivElement;
   // Even while a terminal still loads, so that no key goes on to the session before this one.
   createEffect(

@@ -1,0 +1,18 @@
+import { type JSX, onMount } from "solid-js";
+import { api } from "../api/client.ts";
+import { type Draft, PromptBox } from "../terminal/prompt-box.tsx";
+
+/** It has the session's own draft, so words that could not be sent here are in the session's box too. */
+export default function ReplyBox(props: { itemId: string; sessionId: string }): JSX.Element {
+  const { itemId: id, sessionId } = props;
+  const send = ({ text }: Draft): Promise<unknown> =>
+    api("POST /api/inbox/:id/answer", { params: { id }, body: { message: text } });
+  let root!: HTMLDivElement;
+  // A card that was opened by itself, as from its notification, is there to be answered.
+  onMount(() => root.closest(".lone-card")?.querySelector("textarea")?.focus());
+  return (
+    <div ref={root} class="reply-box stack">
+      <PromptBox sessionId={sessionId} send={send} label="Your answer" placeholder="Answer Claude" />
+    </div>
+  );
+}
