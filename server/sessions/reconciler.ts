@@ -188,7 +188,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
       mode: session.mode ?? transcript.mode,
     };
     // A hook tells of a failure sooner. The transcript is for one that no hook was heard for.
-    if (!session.heard && session.status?.kind === "idle") {
+    if (!session.heard && (session.status?.kind === "idle" || session.status?.kind === "background")) {
       const failed = failure && failure.at > (session.process?.startedAt ?? 0);
       if (failed) facts.activity = { state: "error", reason: failure.reason };
       else if (session.activity.state === "error") facts.activity = THINKING;
