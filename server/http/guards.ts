@@ -10,7 +10,8 @@ const headers = secureHeaders({
   contentSecurityPolicy: {
     defaultSrc: NONE,
     scriptSrc: SELF,
-    styleSrc: SELF,
+    // xterm writes style elements and attributes, and takes no nonce. A style can load nothing from elsewhere.
+    styleSrc: [...SELF, "'unsafe-inline'"],
     imgSrc: [...SELF, "data:", "blob:"],
     fontSrc: SELF,
     connectSrc: SELF,

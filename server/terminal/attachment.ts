@@ -133,7 +133,7 @@ export class Attachment {
     } else if (backlog > MAX_INPUT_BACKLOG_BYTES) {
       this.#channel.refuse("Input came faster than tmux takes it.");
     } else if (this.#held) {
-      this.#held.push(Buffer.from(input));
+      this.#held.push(input);
       this.#heldBytes += input.length;
     } else {
       this.#write(input);

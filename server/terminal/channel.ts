@@ -3,25 +3,23 @@ import type { WebSocket } from "ws";
 import type { z } from "zod";
 import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
 import type { TerminalNews } from "../../shared/terminal/contract.ts";
-import { costOf, RecentOutput } from "../../shared/terminal/frames.ts";
+import { costOf, PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
 import { CREDIT_WINDOW } from "../../shared/terminal/limits.ts";
-import { shorten } from "../../shared/terminal/shorthand.ts";
 import { parseJson } from "../core/json.ts";
-import { receiveShortFrames, sendPlain } from "./short-frames.ts";
 
-type Upkeep = { type: "ping" } | { type: "credit"; amount: number };
+const PLAIN_MARK = Buffer.of(PLAIN);
+
+type FlowControl = { type: "ping" } | { type: "credit"; amount: number };
 
 /** The server's end of a terminal or glance socket: compression, credit and pings. */
 export class Channel {
   readonly #socket: WebSocket;
-  readonly #shorthand: boolean;
   readonly #recent = new RecentOutput();
   #owed = 0;
   onCredit = (): void => {};
 
-  constructor(socket: WebSocket, { shorthand = false } = {}) {
+  constructor(socket: WebSocket) {
     this.#socket = socket;
-    this.#shorthand = shorthand;
   }
 
   get isOpen(): boolean {
@@ -32,13 +30,12 @@ export class Channel {
     return this.#owed < CREDIT_WINDOW;
   }
 
-  /** Pings and credit are dealt with here. `onInput` is lent its bytes. Without it, a binary frame is malformed. */
+  /** Pings and credit are dealt with here. Without `onInput`, a binary frame is malformed. */
   listen<Request extends { type: string }>(
-    schema: z.ZodType<Request | Upkeep>,
-    onRequest: (request: Exclude<Request, Upkeep>) => void,
+    schema: z.ZodType<Request | FlowControl>,
+    onRequest: (request: Exclude<Request, FlowControl>) => void,
     onInput?: (input: Buffer) => void,
   ): void {
-    if (onInput) receiveShortFrames(this.#socket, onInput);
     this.#socket.on("message", (data: Buffer, isBinary) => {
       if (!this.isOpen) return;
       if (isBinary) return onInput ? onInput(data) : this.refuse("This socket takes no input.");
@@ -46,22 +43,22 @@ export class Channel {
       if (!request) this.refuse("That is not a message of this socket.");
       else if (request.type === "ping") this.tell({ type: "pong" });
       else if (request.type === "credit") this.#repay((request as { amount: number }).amount);
-      else onRequest(request as Exclude<Request, Upkeep>);
+      else onRequest(request as Exclude<Request, FlowControl>);
     });
   }
 
   send(output: Buffer): void {
-    const body = this.#shorthand ? shorten(output) : output;
-    const frame = deflateRawSync(body, { dictionary: this.#recent.bytes });
+    const frame = deflateRawSync(output, { dictionary: this.#recent.bytes });
     this.#socket.send(frame);
-    this.#recent.add(body);
+    this.#recent.add(output);
     this.#owed += costOf(frame, output);
   }
 
   sendPlain(output: Buffer): void {
-    sendPlain(this.#socket, output);
+    const frame = Buffer.concat([PLAIN_MARK, output]);
+    this.#socket.send(frame);
     this.#recent.add(output);
-    this.#owed += costOf({ length: output.length + 1 }, output);
+    this.#owed += costOf(frame, output);
   }
 
   tell(news: TerminalNews): void {

@@ -1,4 +1,3 @@
-import { optimiseSooner } from "../core/node-insides.ts";
 import type { Pty } from "../tmux/pty.ts";
 import type { Channel } from "./channel.ts";
 
@@ -35,7 +34,6 @@ export class Relay {
   expectEcho(): void {
     this.#keyAt = performance.now();
     if (this.#timer) this.flush();
-    optimiseSooner();
   }
 
   flush(): void {
@@ -54,7 +52,7 @@ export class Relay {
       if (output.length <= PLAIN_ECHO_BYTES) this.#channel.sendPlain(output);
       else this.#channel.send(output);
     } else {
-      this.#gathered.push(Buffer.from(output));
+      this.#gathered.push(output);
       this.#gatheredBytes += output.length;
       if (this.#gatheredBytes >= MAX_GATHERED_BYTES) this.#flushIn(GATHER_MS.typing);
       else if (!this.#timer) this.#flushIn(sinceKey < TYPING_MS ? GATHER_MS.typing : GATHER_MS.watching);

@@ -33,7 +33,7 @@ export function serveTerminals({ api, log, onStop }: Core, { sessions, reconcile
   }
 
   api.socket("GET /api/sessions/:id/terminal", ({ params, query, device }) => (socket) => {
-    const channel = new Channel(socket, { shorthand: query.shorthand });
+    const channel = new Channel(socket);
     // A browser cannot read why an upgrade was refused, so refusals are close frames.
     const pane = sessions.find(params.id)?.pane;
     if (!pane) return channel.refuse(ERRORS.no_terminal.message, CLOSED_FOR_GOOD);

@@ -1,10 +1,8 @@
 import { writeSync } from "node:fs";
-import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { IPty } from "node-pty";
 import type { Size } from "../../shared/terminal/contract.ts";
 import { errorCode } from "../core/files.ts";
-import { interceptReads } from "../core/node-insides.ts";
 import { poll } from "../core/poll.ts";
 import { childEnvironment } from "../core/programs.ts";
 
@@ -12,7 +10,6 @@ import { childEnvironment } from "../core/programs.ts";
 type UnixPty = IPty & {
   fd: number;
   ptsName: string;
-  _socket: Socket;
   on(event: "close", listener: () => void): void;
 };
 
@@ -24,7 +21,6 @@ const MAX_DRAIN_MS = 10_000;
 export class Pty {
   readonly #pty: UnixPty;
   readonly #unwritten: Buffer[] = [];
-  readonly #listeners: ((output: Buffer) => void)[] = [];
   #ended = false;
   /** Bytes of input that the program has had no room for yet. */
   backlog = 0;
@@ -37,11 +33,6 @@ export class Pty {
 
   private constructor(pty: UnixPty) {
     this.#pty = pty;
-    pty.onData((output: unknown) => this.#tell(output as Buffer));
-    interceptReads(pty._socket, (output) => {
-      this.#tell(output);
-      return true;
-    });
     this.onEnd(() => {
       this.#ended = true;
     });
@@ -55,9 +46,9 @@ export class Pty {
     return { columns: this.#pty.cols, rows: this.#pty.rows };
   }
 
-  /** The bytes are lent: a listener that keeps them copies them. */
   onOutput(listener: (output: Buffer) => void): void {
-    this.#listeners.push(listener);
+    // With no encoding, node-pty gives buffers where its types say strings.
+    this.#pty.onData((output: unknown) => listener(output as Buffer));
   }
 
   onEnd(listener: () => void): void {
@@ -72,13 +63,10 @@ export class Pty {
     this.#pty.resume();
   }
 
-  /** Directly, as node-pty's own `write` takes each key through the thread pool. */
+  /** Straight to the descriptor: node-pty's own `write` queues without limit, and does not say how much waits. */
   write(input: Buffer): void {
     this.backlog += input.length;
     if (this.#unwritten.push(input) === 1) this.#drain();
-    // What has to wait is copied, as the caller may use its memory again.
-    const rest = this.#unwritten.pop();
-    if (rest) this.#unwritten.push(Buffer.from(rest));
   }
 
   /** Waits out any backlog, and one step more for the last of it, which the system still holds. */
@@ -99,10 +87,6 @@ export class Pty {
     if (this.#ended) return;
     this.#pty.kill("SIGHUP");
     this.#pty.resume();
-  }
-
-  #tell(output: Buffer): void {
-    for (const listener of this.#listeners) listener(output);
   }
 
   #drain(): void {

@@ -42,8 +42,6 @@ export const Attach = Size.partial().extend({
   seat: Seat,
   /** A desk that is out of sight has no say in the window's size. */
   hidden: z.stringbool().optional(),
-  /** The page can expand what `shorten` makes of deflated output. */
-  shorthand: z.stringbool().optional(),
 });
 export type Attach = z.infer<typeof Attach>;
 
@@ -62,7 +60,7 @@ export const TerminalRequest = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("select"),
     windowOnly: z.boolean().optional(),
-    ticket: z.number().int().optional(),
+    ticket: z.number().int(),
   }),
   /** The keyboard is elsewhere. Until the next `select` of its pane, a desk's input only borrows that. */
   z.object({ type: z.literal("leave") }),
@@ -73,7 +71,7 @@ export const TerminalNews = z.discriminatedUnion("type", [
   Pong,
   /** A long paste is still arriving, with any ping behind it. */
   z.object({ type: z.literal("receiving") }),
-  /** The latest `select` has been carried out. Only one with a ticket is answered. */
+  /** The latest `select` has been carried out. */
   z.object({ type: z.literal("selected"), ticket: z.number().int() }),
   /** To a viewer: the size of the output that follows. */
   Size.extend({ type: z.literal("size"), fitted: z.boolean() }),

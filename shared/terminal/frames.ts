@@ -34,6 +34,6 @@ export class RecentOutput {
 }
 
 /** What a frame takes of the credit: its time on the link, and a little for its time in the parser. */
-export function costOf(frame: Pick<Uint8Array, "length">, output: Uint8Array): number {
+export function costOf(frame: Uint8Array, output: Uint8Array): number {
   return frame.length + (output.length >> 5);
 }

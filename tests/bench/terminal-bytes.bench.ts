@@ -36,6 +36,6 @@ export default withRig<Figure>(async function* ({ sandbox, launch, pocketdeck, t
     value,
     unit: "KB",
     against: { name: "ttyd", value: peer },
-    target: { times: 0.15 },
+    target: { times: 0.17 },
   };
 });

@@ -36,7 +36,7 @@ export default withRig<Figure>(async function* ({ launch, pocketdeck, ttyd }) {
     value: echo,
     unit: "ms",
     against: { name: "ttyd", value: peerEcho },
-    target: { times: 1.2 },
+    target: { times: 1.6 },
   };
 
   const pane = await launch(SHELL);

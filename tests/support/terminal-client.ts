@@ -1,15 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { inflateRawSync } from "node:zlib";
 import type { WebSocket } from "ws";
-import { costOf, PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
+import { FrameReader } from "../../shared/terminal/frame-reader.ts";
+import { costOf } from "../../shared/terminal/frames.ts";
 import { CREDIT_STEP } from "../../shared/terminal/limits.ts";
-import { expand } from "../../shared/terminal/shorthand.ts";
 import type { Client } from "./server.ts";
 
 /** A page's end of a terminal or glance socket, with no page. */
 export function speakFrames(socket: WebSocket, onOutput: (output: Buffer) => void) {
-  const recent = new RecentOutput();
+  const reader = new FrameReader();
   // biome-ignore lint/suspicious/noExplicitAny: tests assert on the shape
   const news: any[] = [];
   let earned = 0;
@@ -23,11 +22,8 @@ export function speakFrames(socket: WebSocket, onOutput: (output: Buffer) => voi
   socket.on("error", () => {});
   socket.on("message", (frame: Buffer, isBinary) => {
     if (!isBinary) return void news.push(JSON.parse(String(frame)));
-    const isPlain = frame[0] === PLAIN;
-    const body = isPlain ? frame.subarray(1) : inflateRawSync(frame, { dictionary: recent.bytes });
-    const output = isPlain ? body : Buffer.from(expand(body));
+    const output = Buffer.from(reader.read(frame));
     onOutput(output);
-    recent.add(body);
     earned += costOf(frame, output);
     repay();
   });
@@ -49,6 +45,6 @@ export function speakFrames(socket: WebSocket, onOutput: (output: Buffer) => voi
 }
 
 export function terminalSocket(client: Client, sessionId: string, query = {}) {
-  const search = new URLSearchParams({ terminal: randomUUID(), seat: "desk", shorthand: "true", ...query });
+  const search = new URLSearchParams({ terminal: randomUUID(), seat: "desk", ...query });
   return client.socket(`/api/sessions/${sessionId}/terminal?${search}`);
 }

@@ -1,10 +1,9 @@
 import { deflateRawSync } from "node:zlib";
 import fc from "fast-check";
-import { inflateSync } from "fflate";
 import { expect, test } from "vitest";
+import { FrameReader } from "../../shared/terminal/frame-reader.ts";
 import { PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
 import { standaloneRows } from "../../shared/terminal/rows.ts";
-import { expand, shorten } from "../../shared/terminal/shorthand.ts";
 
 test("what the server deflates, the page inflates, across many windows of history", () => {
   const chunk = fc
@@ -12,10 +11,11 @@ test("what the server deflates, the page inflates, across many windows of histor
     .map(([text, times]) => Buffer.from(text.repeat(times)));
   const property = fc.property(fc.array(chunk, { maxLength: 20 }), (chunks) => {
     const recent = new RecentOutput();
+    const reader = new FrameReader();
     let all = Buffer.alloc(0);
     for (const output of [...chunks, ...chunks.toReversed()]) {
       const body = deflateRawSync(output, { dictionary: recent.bytes });
-      expect(output.equals(inflateSync(body, { dictionary: recent.bytes }))).toBe(true);
+      expect(output.equals(reader.read(body))).toBe(true);
       expect(body[0]).not.toBe(PLAIN);
       recent.add(output);
       all = Buffer.concat([all, output]).subarray(-32 * 1024);
@@ -23,15 +23,6 @@ test("what the server deflates, the page inflates, across many windows of histor
     }
   });
   fc.assert(property, { seed: 1, numRuns: 40 });
-});
-
-test("shorthand gives back any bytes, also a sequence that is cut short", () => {
-  expect([...shorten(Buffer.from("a\x1b[C\x1b[m\x1b"))]).toEqual([0x61, 0xff, 0xfe, 0x6d, 0x1b]);
-  const byte = fc.oneof(fc.constantFrom(0x1b, 0x5b, 0x43, 0xfd, 0xfe, 0xff), fc.nat(255));
-  const property = fc.property(fc.array(byte, { size: "medium" }), (bytes) => {
-    expect([...expand(shorten(Uint8Array.from(bytes)))]).toEqual(bytes);
-  });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test("a captured row keeps the colours that earlier rows left on", () => {

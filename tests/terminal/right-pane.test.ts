@@ -32,14 +32,14 @@ test("a desk's terminal takes the active pane only with the keyboard, and never 
   const [pane, elsewhere] = [await launchRecorder(), await launchRecorder()];
   await sandbox.tmux("split-window", "-t", pane.id, "cat");
   const page = await attach(device, pane.sessionId, DESK);
-  page.request({ type: "select", windowOnly: true });
+  page.request({ type: "select", windowOnly: true, ticket: 0 });
   page.type("beside");
   await page.sees("beside");
   expect(await pane.format("#{pane_active}")).toBe("0");
 
   const client = await sandbox.tmux("list-clients", "-F", "#{client_tty}");
   await sandbox.tmux("switch-client", "-c", client, "-t", elsewhere.id);
-  page.request({ type: "select" });
+  page.request({ type: "select", ticket: 0 });
   page.type("astray");
   expect((await page.closed).code).toBe(ATTACH_AGAIN);
   expect(elsewhere.received()).toBe("");
@@ -64,7 +64,7 @@ test("keys keep to their own pane of a window, in whatever order two terminals a
   const { left, right, atLeft, atRight } = await startNeighbours();
   for (let round = 0; round < 10; round++) {
     for (const page of round % 2 ? [atLeft, atRight] : [atRight, atLeft]) {
-      page.request({ type: "select" });
+      page.request({ type: "select", ticket: 0 });
       page.type(page === atLeft ? "L" : "R");
     }
     await Promise.all([left.gets("L"), right.gets("R")]);
@@ -83,7 +83,7 @@ test("a long paste is not cut in two by a turn to the pane beside it", async () 
   await expect.poll(() => atLeft.news).toHaveLength(1);
   for (let count = 0; count < 4; count++) atLeft.type(frame);
   await until(left.received, { everyMs: 1 });
-  atRight.request({ type: "select" });
+  atRight.request({ type: "select", ticket: 0 });
   atRight.type("R");
   await expect.poll(() => left.received().length + right.received().length).toBe(4 * frame.length + 1);
   expect(right.received().slice(0, 10)).toBe("R");
@@ -193,7 +193,7 @@ test("input that trails a switch reaches its pane, and gives the window back", a
   await left.gets("한");
   await rightIsActive();
 
-  atLeft.request({ type: "select" });
+  atLeft.request({ type: "select", ticket: 0 });
   await turnRight(2);
   atLeft.type("here again");
   await left.gets("here again");
@@ -224,7 +224,7 @@ test("a choice that is heard after its terminal was left does not keep the windo
   atRight.request({ type: "leave" });
   const late = speakFrames(terminalSocket(device, left.sessionId, {}), () => {});
   await once(late.socket, "open");
-  late.socket.send(JSON.stringify({ type: "select" }));
+  late.socket.send(JSON.stringify({ type: "select", ticket: 0 }));
   late.type("late");
   late.socket.send(JSON.stringify({ type: "leave" }));
   await left.gets("late");

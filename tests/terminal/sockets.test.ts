@@ -26,7 +26,7 @@ async function glanceAt(client: Client, sessionIds: string[]) {
   return { ...link, changes };
 }
 
-test("a client that does not ask for shorthand gets tmux's own bytes", async () => {
+test("a client that inflates with zlib gets tmux's own bytes", async () => {
   const { device, launchRecorder } = await startTerminals();
   const pane = await launchRecorder();
   const recent = new RecentOutput();
@@ -144,7 +144,7 @@ test("keys that wait for tmux, and output that waits to be sent, keep their own 
   const page = await attach(device, pane.sessionId, DESK);
   const letters = "abcdefghijklmnopqrstuvwxyz";
   for (const letter of letters) {
-    page.request({ type: "select" });
+    page.request({ type: "select", ticket: 0 });
     await sleep(1);
     page.type(letter);
     await sleep(1);

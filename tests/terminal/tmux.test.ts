@@ -26,7 +26,7 @@ test("the user's configuration keeps working, and nothing of it changes", async 
   await expect.poll(() => pane.format("#{window_panes}")).toBe("2");
   page.type("echo sp''lit $PWD\r");
   await page.sees(`split ${sandbox.project}`.slice(0, 45));
-  page.request({ type: "select" });
+  page.request({ type: "select", ticket: 0 });
   page.type("back");
   await pane.gets("back");
 

@@ -56,7 +56,7 @@ export function connect(options: ConnectionOptions): Connection {
     path: () =>
       toWireRequest("GET /api/sessions/:id/terminal", {
         params: { id: sessionId },
-        query: { terminal, shorthand: true, ...attach() },
+        query: { terminal, ...attach() },
       }).path,
     onOutput(output, done) {
       // Only now, so that the old screen stays until there is a new one. CAN ends a cut-off sequence.

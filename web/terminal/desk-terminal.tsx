@@ -12,7 +12,6 @@ import { handleMouse } from "./mouse.ts";
 import { pageVisible } from "./page-visible.ts";
 import { Scrollback } from "./scrollback.tsx";
 import { createRemarks, Status } from "./status.tsx";
-import { withStrictStyles } from "./strict-styles.ts";
 import type { TerminalProps } from "./terminal.tsx";
 import { useWebglIfSound } from "./webgl.ts";
 import { createScreen } from "./xterm.ts";
@@ -86,7 +85,7 @@ export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
 
   function open(): void {
     term.loadAddon(fitter);
-    withStrictStyles(() => term.open(host));
+    term.open(host);
     term.textarea?.setAttribute("aria-label", LABEL);
     if (props.focused) term.focus();
     // Without it, the DOM draws.

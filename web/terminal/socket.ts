@@ -1,10 +1,9 @@
-import { inflateSync } from "fflate";
 import { createEffect, createSignal, on, onCleanup } from "solid-js";
 import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
 import type { TerminalNews } from "../../shared/terminal/contract.ts";
-import { CLOSED_FOR_GOOD, costOf, PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
+import { FrameReader } from "../../shared/terminal/frame-reader.ts";
+import { CLOSED_FOR_GOOD, costOf } from "../../shared/terminal/frames.ts";
 import { CREDIT_STEP } from "../../shared/terminal/limits.ts";
-import { expand } from "../../shared/terminal/shorthand.ts";
 import { openSocket } from "../api/address.ts";
 import { type LinkEvent, starting, step, type Transition, timeoutMs } from "../link/machine.ts";
 import { onEvent, onResume } from "../ui/events.ts";
@@ -73,7 +72,7 @@ export function keepSocket<Request>(options: SocketOptions): KeptSocket<Request>
   function connect(): void {
     close();
     const own = openSocket(options.path());
-    const recent = new RecentOutput();
+    const reader = new FrameReader();
     let earned = 0;
     socket = own;
     own.binaryType = "arraybuffer";
@@ -85,11 +84,7 @@ export function keepSocket<Request>(options: SocketOptions): KeptSocket<Request>
         return options.onNews?.(news);
       }
       const frame = new Uint8Array(data);
-      const isPlain = frame[0] === PLAIN;
-      const body = isPlain ? frame.subarray(1) : inflateSync(frame, { dictionary: recent.bytes });
-      recent.add(body);
-      // A glance has no shorthand, but UTF-8 expands to itself.
-      const output = isPlain ? body : expand(body);
+      const output = reader.read(frame);
       if (status().phase === "connecting") dispatch("snapshot");
       options.onOutput(output, () => {
         earned += costOf(frame, output);

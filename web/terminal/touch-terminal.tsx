@@ -11,7 +11,6 @@ import { pageVisible } from "./page-visible.ts";
 import { PanZoom } from "./pan-zoom.tsx";
 import { Scrollback } from "./scrollback.tsx";
 import { createRemarks, Status } from "./status.tsx";
-import { withStrictStyles } from "./strict-styles.ts";
 import type { TerminalProps } from "./terminal.tsx";
 import { createScreen } from "./xterm.ts";
 
@@ -60,7 +59,7 @@ export function TouchTerminal(props: Required<TerminalProps>): JSX.Element {
     keepAboveKeyboard(frame);
     const observer = new ResizeObserver(() => {
       if (!term.element && frame.clientHeight) {
-        withStrictStyles(() => term.open(host));
+        term.open(host);
         // For a tablet's own keyboard. A tap brings up no other.
         term.textarea?.setAttribute("inputmode", "none");
         term.textarea?.setAttribute("tabindex", "-1");

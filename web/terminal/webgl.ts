@@ -1,5 +1,4 @@
 import type { Terminal } from "@xterm/xterm";
-import { withStrictStyles } from "./strict-styles.ts";
 
 let isSound: boolean | undefined;
 
@@ -19,6 +18,6 @@ export async function useWebglIfSound(term: Terminal): Promise<void> {
   const { WebglAddon } = await import("@xterm/addon-webgl");
   if (!term.element?.isConnected) return;
   const addon = new WebglAddon();
-  addon.onContextLoss(() => withStrictStyles(() => addon.dispose()));
+  addon.onContextLoss(() => addon.dispose());
   term.loadAddon(addon);
 }

@@ -4,7 +4,6 @@ import { WebLinksAddon } from "@xterm/addon-web-links";
 import { type IFunctionIdentifier, type ILinkHandler, Terminal } from "@xterm/xterm";
 import { onCleanup } from "solid-js";
 import { PALETTE } from "./palette.ts";
-import { withStrictStyles } from "./strict-styles.ts";
 
 /** tmux answers programs itself. An answer from here could come late, and be taken for typing. */
 const QUERIES: IFunctionIdentifier[] = [
@@ -77,7 +76,7 @@ export function createScreen({ isDesk }: { isDesk: boolean }): Screen {
     scrollback: 0,
     theme: PALETTE,
   });
-  onCleanup(() => withStrictStyles(() => term.dispose()));
+  onCleanup(() => term.dispose());
   term.loadAddon(new Unicode11Addon());
   term.unicode.activeVersion = "11";
   term.loadAddon(new WebLinksAddon(links.activate, links));
