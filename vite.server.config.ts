@@ -13,6 +13,12 @@ export default defineConfig({
     // dist/web is the app's own build.
     emptyOutDir: false,
     license: { fileName: "licenses.md" },
-    rolldownOptions: { output: { entryFileNames: "cli.js", chunkFileNames: "[name].js" } },
+    rolldownOptions: {
+      output: [
+        { entryFileNames: "cli.js", chunkFileNames: "[name].js" },
+        // The same program in one file, whose lazy parts are read at the start and run when needed.
+        { entryFileNames: "up.js", codeSplitting: false, comments: false },
+      ],
+    },
   },
 });

@@ -3,8 +3,10 @@ import { claudeVersion } from "../claude/version.ts";
 import { loadConfig } from "../core/config.ts";
 import type { Core } from "../core/core.ts";
 import { createDataFolder } from "../core/home.ts";
-import { startServer } from "../server.ts";
+import { serverWitness, startWitness } from "../core/witness.ts";
+import { type RunningServer, startServer } from "../server.ts";
 import { requireNamedTunnel } from "../tunnel/named.ts";
+import { onDataLost } from "../upkeep/data-folder.ts";
 import { Announcer } from "./announce.ts";
 import { askOnFirstRun } from "./first-run.ts";
 import { hooksProblem } from "./hook-actions.ts";
@@ -34,6 +36,20 @@ async function reportOnHooks({ home, config, log }: Core): Promise<void> {
   console.log(problem);
 }
 
+/** Time for the tunnel to be closed. */
+const LAST_STOP_MS = 3000;
+
+/** Nothing is logged, since that would make the deleted folder again. */
+function stopForLostData(server: RunningServer, path: string): void {
+  const { api, log } = server.core;
+  log.level = "silent";
+  api.admission.isLocked = () => true;
+  api.sockets.dispose();
+  console.error(`pocketdeck: ${path} was deleted or replaced, so the server stops. Your sessions go on.`);
+  setTimeout(() => process.exit(1), LAST_STOP_MS);
+  void server.stop().finally(() => process.exit(1));
+}
+
 export async function serve(flags: UpFlags, asService: boolean): Promise<void> {
   const home = createDataFolder();
   const config = withFlags(loadConfig(home), flags);
@@ -42,6 +58,8 @@ export async function serve(flags: UpFlags, asService: boolean): Promise<void> {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.once(signal, () => server.stop().finally(() => process.exit()));
   }
+  onDataLost(server.core, (path) => stopForLostData(server, path));
+  startWitness(serverWitness(home));
   checkHooks(home);
   console.log(`pocketdeck is serving at ${server.core.addresses.localUrl}`);
 

@@ -1,20 +1,32 @@
 import type { Command } from "commander";
 import { AppError } from "../../shared/errors.ts";
 import type { AuditEntry } from "../../shared/trust/contract.ts";
-import { createDataFolder } from "../core/home.ts";
+import { createDataFolder, dataFolder } from "../core/home.ts";
+import { poll } from "../core/poll.ts";
+import { listProcesses } from "../core/processes.ts";
+import { findWitness, serverWitness } from "../core/witness.ts";
 import { setLockFile } from "../trust/lock-file.ts";
 import { callServer } from "./client.ts";
 import { type JsonFlag, jsonOption, report, table } from "./output.ts";
 
-/** A server that is down finds the lock when it starts. */
-async function setLock(locked: boolean): Promise<{ locked: boolean }> {
+/** A server that has lost its socket or its data makes a new socket, or stops, well within this. */
+const CONFIRM_LOCK_MS = 8000;
+
+/** Undefined while a server is running that cannot be reached. One that is down finds the lock when it starts. */
+async function trySetLock(locked: boolean): Promise<{ locked: boolean } | undefined> {
   try {
     return await callServer(locked ? "POST /local/lock" : "DELETE /local/lock");
   } catch (error) {
     if (!(error instanceof AppError && error.code === "server_down")) throw error;
     setLockFile(createDataFolder(), locked);
-    return { locked };
+    return findWitness(await listProcesses(), serverWitness(dataFolder())) ? undefined : { locked };
   }
+}
+
+async function setLock(locked: boolean): Promise<{ locked: boolean }> {
+  const confirmed = await poll(() => trySetLock(locked), CONFIRM_LOCK_MS);
+  if (!confirmed) throw new AppError("lock_unconfirmed");
+  return confirmed;
 }
 
 function auditRow({ at, deviceId, deviceName, action, detail, outcome }: AuditEntry): string[] {

@@ -5,6 +5,7 @@ const SHORTEST_SLEEP_MS = 3000;
 
 const uncountedMs = (): number => uptime() * 1000 - performance.now();
 
+const origin = Date.now() - performance.now();
 const uncountedAtStart = uncountedMs();
 let sleptMs = 0;
 let checkedAt = Date.now();
@@ -20,7 +21,7 @@ export function steadyNow(): number {
     const slept = uncountedMs() - uncountedAtStart;
     if (slept - sleptMs > SHORTEST_SLEEP_MS) sleptMs = slept;
   }
-  return Math.floor(performance.timeOrigin + performance.now() + sleptMs);
+  return Math.floor(origin + performance.now() + sleptMs);
 }
 
 /** How far the wall clock has been set since the start. The two clocks round differently, which is ignored. */

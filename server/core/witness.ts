@@ -1,7 +1,8 @@
 // Node cannot ask a Unix socket who is calling, and a caller could name any pid. So a command keeps a
 // small child alive while it calls, which shows the hash of the call's secret in the process table.
-import { spawn } from "node:child_process";
+import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
+import type { Readable, Writable } from "node:stream";
 import type { Process, ProcessTable } from "./processes.ts";
 
 export const WITNESS_HEADER = "pocketdeck-witness";
@@ -12,10 +13,20 @@ function argumentsFor(secret: string): string[] {
   return ["-c", "echo; read _", `${WITNESS_HEADER}-${createHash("sha256").update(secret).digest("hex")}`];
 }
 
+/** It shows for as long as this process lives, or until its input is closed. */
+export function startWitness(secret: string): ChildProcessByStdio<Writable, Readable, null> {
+  return spawn(SHELL, argumentsFor(secret), { stdio: ["pipe", "pipe", "ignore"] }).on("error", () => {});
+}
+
+/** A server keeps a witness of this, by which it is found even when its data folder is gone. */
+export function serverWitness(home: string): string {
+  return `serving ${home}`;
+}
+
 /** If no child can be started, the call is made all the same, and the server judges it. */
 export async function withWitness<T>(call: (secret: string) => Promise<T>): Promise<T> {
   const secret = randomUUID();
-  const child = spawn(SHELL, argumentsFor(secret), { stdio: ["pipe", "pipe", "ignore"] });
+  const child = startWitness(secret);
   await new Promise((resolve) => child.on("error", resolve).on("exit", resolve).stdout.on("data", resolve));
   try {
     return await call(secret);

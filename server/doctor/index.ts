@@ -20,8 +20,15 @@ function checkSocket(home: string): Finding {
     : ok("The server is listening.");
 }
 
+const oldBuild = (): Finding =>
+  warning("Another build has been installed since the server started.", "Restart pocketdeck.");
+
 /** The checks run here, in the server's own environment, which under a service is not the terminal's. */
-export function startDoctor(core: Core, { tracking, notifier, tunnel, devices, todos }: Parts): void {
+export function startDoctor(
+  core: Core,
+  { tracking, notifier, tunnel, devices, todos }: Parts,
+  restartDue: () => boolean,
+): void {
   const checkHooksFire = watchHooks(tracking);
   const checkAddress = offerEcho(core, tunnel);
   const underWay = new Map<boolean, Promise<Diagnosis>>();
@@ -38,6 +45,7 @@ export function startDoctor(core: Core, { tracking, notifier, tunnel, devices, t
       await Promise.all([
         ...before,
         check("socket", "Socket", () => checkSocket(core.home)),
+        ...(restartDue() ? [check("build", "Build", oldBuild)] : []),
         check("hooks-fire", "Hook events", checkHooksFire),
         check("address", "Address", checkAddress),
         ...(pushes.length ? pushes : [check("push", "Push", noDevice)]),

@@ -4,6 +4,8 @@ import { OLDEST_NODE } from "../core/package.ts";
 import { findProgram } from "../core/programs.ts";
 import { run } from "../core/run.ts";
 import { ghState } from "../gh/gh.ts";
+import { HOME_SOCKET } from "../sessions/panes.ts";
+import { surveyTmux } from "../tmux/panes.ts";
 import { findBrokenModule, rebuildCommand } from "../upkeep/native-modules.ts";
 import { type Finding, failed, note, ok, warning } from "./check.ts";
 
@@ -27,6 +29,11 @@ export async function checkTmux(): Promise<Finding> {
   const fix = "Run `brew install tmux` or `apt install tmux`.";
   if (!file) return failed("tmux was not found.", fix);
   const [version] = /\d+\.\d+\w?/.exec(await run(file, ["-V"])) ?? [];
+  const problem = await surveyTmux(HOME_SOCKET).then(
+    () => undefined,
+    (error: Error) => error.message,
+  );
+  if (problem) return failed("The tmux server does not answer.", "See what `tmux ls` says.", problem);
   if (!version) return note("tmux does not say its version.", file);
   return isAtLeast(version, OLDEST_TMUX)
     ? ok(`tmux ${version}.`)

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, rmSync } from "node:fs";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
@@ -13,6 +13,8 @@ import { ExplainingSocket } from "./explaining-socket.ts";
 
 // Longer than cloudflared's 90 s, so that it never reuses a connection just as it is closed.
 const KEEP_ALIVE_MS = 120_000;
+
+const SOCKET_CHECK_MS = 1000;
 
 function closeOnStop(core: Core, server: Server): void {
   core.onStop(() => {
@@ -47,7 +49,18 @@ export async function openLocalDoor(core: Core): Promise<void> {
   process.chdir(core.home);
   rmSync(SOCKET_NAME, { force: true });
   const server = createAdaptorServer({ fetch: core.api.local.fetch }) as Server;
-  await once(server.listen(SOCKET_NAME), "listening");
-  chmodSync(SOCKET_NAME, 0o600);
+  async function listen(): Promise<void> {
+    await once(server.listen(SOCKET_NAME), "listening");
+    chmodSync(SOCKET_NAME, 0o600);
+  }
+  await listen();
   closeOnStop(core, server);
+
+  // With its socket deleted, no hook or command would reach the server, `pocketdeck lock` included.
+  const timer = setInterval(() => {
+    if (existsSync(SOCKET_NAME) || !existsSync("server.lock")) return;
+    server.close();
+    listen().catch((err: unknown) => core.log.error({ err }, "the socket could not be made again"));
+  }, SOCKET_CHECK_MS);
+  core.onStop(() => clearInterval(timer));
 }

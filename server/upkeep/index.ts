@@ -10,6 +10,7 @@ import type { Tunnel } from "../tunnel/tunnel.ts";
 import { offerInterrupted } from "./interrupted.ts";
 import { keepAwake } from "./keep-awake.ts";
 import { tellOfNewAddress } from "./moved.ts";
+import { watchForNewBuild } from "./new-build.ts";
 import { onWake } from "./wake.ts";
 
 export interface Parts {
@@ -24,7 +25,7 @@ export interface Parts {
 export function startUpkeep(core: Core, parts: Parts): void {
   const { tracking, notifier, tunnel } = parts;
   core.api.handle("GET /local/server", () => ({ pid: process.pid, version: VERSION }));
-  startDoctor(core, parts);
+  startDoctor(core, parts, watchForNewBuild(core));
   offerInterrupted(core, tracking, notifier);
   keepAwake(core, tracking, parts.inbox);
   tunnel.on("moved", (url) => tellOfNewAddress(core, notifier, url));

@@ -2,6 +2,10 @@ import type { ErrorTable } from "../core/definitions.ts";
 
 export const TRUST_ERRORS = {
   locked: { status: 423, message: "pocketdeck is locked. Run `pocketdeck unlock` at the desk." },
+  lock_unconfirmed: {
+    status: 503,
+    message: "Not confirmed: a server is still running, and does not answer. End it, and try again.",
+  },
   passkey_needed: { status: 403, message: "This needs your passkey. Confirm with it, and try again." },
   passkey_refused: { status: 403, message: "The passkey was not accepted. Try again." },
   passkey_missing: { status: 409, message: "This device has no passkey. Add one in Settings." },

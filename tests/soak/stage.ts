@@ -21,14 +21,14 @@ const dialogFor = (command: string) => [
  * All that pocketdeck can see of one Claude Code: a process in a real tmux pane, its screen, its
  * keyboard, its session file and the real hook script. Twenty of the real CLI would need 6 GB.
  */
-export async function openStage(sandbox: Sandbox, name: string) {
+export async function openStage(sandbox: Sandbox, name: string, now = Date.now) {
   const keysPath = sandbox.write(join(sandbox.root, `${name}.keys`), "");
   const pane = await startPane(sandbox, ["sh", "-c", 'stty raw -echo; exec cat >>"$0"', keysPath]);
   const format = "#{pane_pid} #{pane_tty} #{pid}";
   const [pid, tty, tmuxPid] = (await sandbox.tmux("display", "-p", "-t", pane.id, format)).split(" ");
   const screen = openSync(tty, constants.O_WRONLY | constants.O_NOCTTY);
   const keys = openSync(keysPath, "r");
-  const about = { pid: Number(pid), sessionId: randomUUID(), cwd: sandbox.project, startedAt: Date.now() };
+  const about = { pid: Number(pid), sessionId: randomUUID(), cwd: sandbox.project, startedAt: now() };
   const env = {
     ...sandbox.env,
     CLAUDE_PID: pid,
@@ -51,7 +51,7 @@ export async function openStage(sandbox: Sandbox, name: string) {
       writeSync(screen, `\x1b[H\x1b[J${(command ? dialogFor(command) : PROMPT_BOX).join("\r\n")}`);
     },
     report(status: "idle" | "busy" | "waiting") {
-      const file = JSON.stringify({ ...about, status, statusUpdatedAt: Date.now() });
+      const file = JSON.stringify({ ...about, status, statusUpdatedAt: now() });
       const draft = sandbox.write(join(sandbox.claudeDir, "sessions", `${pid}.draft`), file);
       renameSync(draft, draft.replace(/draft$/, "json"));
     },

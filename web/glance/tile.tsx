@@ -4,6 +4,7 @@ import { folderName, STATES } from "../sessions/describe.ts";
 import { TodoProgress } from "../todos/progress.tsx";
 import { Elapsed } from "../ui/elapsed.tsx";
 import type { Picture } from "./pictures.ts";
+import { StaleMark } from "./stale-mark.tsx";
 import { Rows } from "./watched-screen.tsx";
 
 export function Standing(props: { session: Session }): JSX.Element {
@@ -56,6 +57,7 @@ export function Tile(props: TileProps): JSX.Element {
       <div class="tile-screen on-black" style={{ "--columns": props.picture?.columns }} aria-hidden="true">
         <Show when={props.session.pane} fallback={<p class="tile-note muted">No screen outside tmux</p>}>
           <Rows lines={lines()} />
+          <StaleMark sessionId={props.session.id} />
         </Show>
       </div>
     </li>

@@ -4,6 +4,7 @@ import { PanZoom } from "../terminal/pan-zoom.tsx";
 import { coloured } from "../terminal/row.tsx";
 import { describeStaleness } from "../terminal/status.tsx";
 import { watchPictures } from "./pictures.ts";
+import { StaleMark } from "./stale-mark.tsx";
 
 export function Rows(props: { lines: string[]; columns?: number }): JSX.Element {
   return (
@@ -21,6 +22,7 @@ export function WatchedScreen(props: { sessionId: string; visible?: boolean }): 
       <PanZoom label="Current screen">
         <Show when={pictures.of(props.sessionId)}>{(picture) => <Rows {...picture()} />}</Show>
       </PanZoom>
+      <StaleMark sessionId={props.sessionId} />
       <div role="status">
         <Show when={pictures.staleSince()}>
           {(since) => (

@@ -1,12 +1,14 @@
 import { useLocation } from "@solidjs/router";
 import CloudOff from "lucide-solid/icons/cloud-off";
 import Lock from "lucide-solid/icons/lock";
+import MonitorOff from "lucide-solid/icons/monitor-off";
+import RefreshCw from "lucide-solid/icons/refresh-cw";
 import { type JSX, lazy, Match, Show, Switch } from "solid-js";
 import { formatDuration } from "../../shared/duration.ts";
 import { may } from "../api/device.ts";
 import { Button } from "../ui/button.tsx";
 import { localNow } from "./clock.ts";
-import { linkStatus, loaded, locked } from "./store.ts";
+import { linkStatus, live, loaded, locked } from "./store.ts";
 import { outdated, reloadApp } from "./upgrade.ts";
 
 /** A routine reconnect is over before this, and is not worth a banner. */
@@ -51,6 +53,20 @@ export function LinkBanner(): JSX.Element {
               <small>
                 Retrying. <Show when={loaded()}>What you see may be out of date.</Show>
               </small>
+            </p>
+          </Match>
+          <Match when={live.staleScreens.length}>
+            <MonitorOff />
+            <p>
+              <strong>tmux is not responding</strong>
+              <small>Its screens are out of date. Sessions outside it go on.</small>
+            </p>
+          </Match>
+          <Match when={live.restartDue.length}>
+            <RefreshCw />
+            <p>
+              <strong>A restart is due</strong>
+              <small>Another build of pocketdeck is installed. This one works until you restart it.</small>
             </p>
           </Match>
         </Switch>
