@@ -4,6 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { AppError } from "../../shared/errors.ts";
 import { readTextIfExists } from "../core/files.ts";
 import { packagePath } from "../core/package.ts";
+import { knownAccounts, rememberAccount } from "./accounts.ts";
 import {
   entriesIn,
   eventsFor,
@@ -42,8 +43,8 @@ function copyScript(home: string): boolean {
   return true;
 }
 
-export function hooksStatus(home: string, version: string | undefined): HooksStatus {
-  const settings = readSettings(HookSettings);
+export function hooksStatus(home: string, version: string | undefined, account?: string): HooksStatus {
+  const settings = readSettings(HookSettings, account);
   const events = entriesIn(settings).map(({ event }) => event);
   const wanted = eventsFor(version, settings);
   const before = settings.text;
@@ -56,38 +57,71 @@ export function hooksStatus(home: string, version: string | undefined): HooksSta
     disabled: settings.get(["disableAllHooks"]) === true,
     events,
     missingEvents: wanted.filter((event) => !events.includes(event)),
-    settingsPath: settingsPath(),
+    settingsPath: settingsPath(account),
     scriptPath: scriptIn(home),
     claudeVersion: version ?? null,
   };
 }
 
 /** Says whether anything changed. The data folder must exist. */
-export function installHooks(home: string, version: string | undefined): boolean {
+export function installHooks(home: string, version: string | undefined, account?: string): boolean {
   if (version && !isAtLeast(version, OLDEST_VERSION)) {
     const fix = `Run \`claude update\` to get ${OLDEST_VERSION} or later.`;
     throw new AppError("claude_too_old", `Claude Code ${version} cannot be answered by a hook. ${fix}`);
   }
   const copied = copyScript(home);
-  const edited = editSettings(home, HookSettings, (settings) =>
-    setEntries(settings, eventsFor(version, settings), scriptIn(home)),
+  const edited = editSettings(
+    home,
+    HookSettings,
+    (settings) => setEntries(settings, eventsFor(version, settings), scriptIn(home)),
+    account,
   );
+  if (!account) rememberAccount(process.env, process.cwd());
   return copied || edited;
 }
 
+/** By any account's settings. Those that cannot be read run no hooks. */
+function isPointedAt(script: string): boolean {
+  return knownAccounts().some((account) => {
+    try {
+      const entries = entriesIn(readSettings(HookSettings, account));
+      return entries.some(({ event, handler }) => handler.command === handlerFor(event, script).command);
+    } catch {
+      return false;
+    }
+  });
+}
+
+/** The hooks of each known account but this process's own. One whose settings cannot be read is left out. */
+export function otherAccountsHooks(
+  home: string,
+  version: string | undefined,
+): (HooksStatus & { account: string })[] {
+  return knownAccounts()
+    .slice(1)
+    .flatMap((account) => {
+      try {
+        return { ...hooksStatus(home, version, account), account };
+      } catch {
+        return [];
+      }
+    });
+}
+
 /** Says whether there were any. */
-export function uninstallHooks(home: string): boolean {
-  const edited = editSettings(home, HookSettings, (settings) => setEntries(settings, [], scriptIn(home)));
-  rmSync(scriptIn(home), { force: true });
+export function uninstallHooks(home: string, account?: string): boolean {
+  const edited = editSettings(
+    home,
+    HookSettings,
+    (settings) => setEntries(settings, [], scriptIn(home)),
+    account,
+  );
+  if (!isPointedAt(scriptIn(home))) rmSync(scriptIn(home), { force: true });
   return edited;
 }
 
 /** Updates an installed script, and brings back one that the settings still point at. Edits no settings. */
 export function refreshHookScript(home: string): void {
   const script = scriptIn(home);
-  const isPointedAt = (): boolean =>
-    entriesIn(readSettings(HookSettings)).some(
-      ({ event, handler }) => handler.command === handlerFor(event, script).command,
-    );
-  if (existsSync(script) || isPointedAt()) copyScript(home);
+  if (existsSync(script) || isPointedAt(script)) copyScript(home);
 }

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { steadyNow, toSteady } from "../core/clock.ts";
 import { parseJson } from "../core/json.ts";
 import type { Process } from "../core/processes.ts";
-import { claudeConfigDir } from "./config-dir.ts";
+import { knownAccounts } from "./accounts.ts";
 import { isHeadless } from "./hook-events.ts";
 
 export interface AgentStatus {
@@ -64,12 +64,11 @@ export function isClaudeProcess({ command }: Process): boolean {
   return /^claude(\.exe)?( |$)/.test(program) || /\/claude\/versions\/|\/claude-code\/cli\.js/.test(command);
 }
 
-/** Claude Code's `sessions/<pid>.json` files. They are undocumented, and may not exist at all. */
+/** Claude Code's `sessions/<pid>.json` files, of every account. They are undocumented, and may not exist at all. */
 export class SessionFiles {
-  readonly #folder = join(claudeConfigDir(), "sessions");
   readonly #onChange: () => void;
   #known = new Map<string, { stamp: string; report: AgentReport }>();
-  #watcher: FSWatcher | undefined;
+  readonly #watchers = new Map<string, FSWatcher>();
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
@@ -79,44 +78,56 @@ export class SessionFiles {
   read(): Map<number, AgentReport> {
     const before = this.#known;
     this.#known = new Map();
-    for (const name of this.#list()) {
-      const path = join(this.#folder, name);
+    const folders = knownAccounts().map((account) => join(account, "sessions"));
+    for (const folder of this.#watchers.keys()) if (!folders.includes(folder)) this.#unwatch(folder);
+    for (const path of folders.flatMap((folder) => this.#list(folder))) {
       try {
         const { mtimeMs, size } = statSync(path);
         const stamp = `${mtimeMs} ${size}`;
-        const old = before.get(name);
+        const old = before.get(path);
         const report = old?.stamp === stamp ? old.report : read(path, mtimeMs, old?.report.status);
         // One that is half written keeps its last reading.
         const entry = report ? { stamp, report } : old;
-        if (entry) this.#known.set(name, entry);
+        if (entry) this.#known.set(path, entry);
       } catch {
         // It was removed since the listing.
       }
     }
-    return new Map([...this.#known.values()].map(({ report }) => [report.pid, report]));
+    // A file left behind in one account can bear the pid of a live process in another.
+    const reports = [...this.#known.values()]
+      .map(({ report }) => report)
+      .sort((a, b) => a.startedAt - b.startedAt);
+    return new Map(reports.map((report) => [report.pid, report]));
   }
 
   dispose(): void {
-    this.#watcher?.close();
-    this.#watcher = undefined;
+    for (const folder of this.#watchers.keys()) this.#unwatch(folder);
   }
 
-  #list(): string[] {
+  #list(folder: string): string[] {
     try {
-      const names = readdirSync(this.#folder).filter((name) => /^\d+\.json$/.test(name));
-      this.#watch();
-      return names;
+      const names = readdirSync(folder).filter((name) => /^\d+\.json$/.test(name));
+      if (!this.#watchers.has(folder)) this.#watch(folder);
+      return names.map((name) => join(folder, name));
     } catch {
-      this.dispose();
+      this.#unwatch(folder);
       return [];
     }
   }
 
-  #watch(): void {
+  #watch(folder: string): void {
     try {
-      this.#watcher ??= watch(this.#folder, this.#onChange).on("error", () => this.dispose());
+      this.#watchers.set(
+        folder,
+        watch(folder, this.#onChange).on("error", () => this.#unwatch(folder)),
+      );
     } catch {
       // Out of watches: polling still sees every change, a little later.
     }
+  }
+
+  #unwatch(folder: string): void {
+    this.#watchers.get(folder)?.close();
+    this.#watchers.delete(folder);
   }
 }

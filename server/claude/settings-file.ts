@@ -29,8 +29,8 @@ const MAX_SETTINGS_DEPTH = 64;
 const BOM = "\uFEFF";
 const BlanksByFile = z.record(z.string(), z.record(z.string(), z.string().nullable()));
 
-export function settingsPath(): string {
-  return join(claudeConfigDir(), "settings.json");
+export function settingsPath(account = claudeConfigDir()): string {
+  return join(account, "settings.json");
 }
 
 function refuse(where: string, problem: string): never {
@@ -84,7 +84,7 @@ function targetOf(path: string): string {
 }
 
 /** Writes through symlinks. Null removes the file. */
-export function writeUserFile(link: string, content: string | null): void {
+export function writeUserFile(link: string, content: string | Buffer | null): void {
   const path = targetOf(link);
   try {
     // Replacing a file needs no permission on it, and would get past a deliberate read-only mode.
@@ -98,8 +98,8 @@ export function writeUserFile(link: string, content: string | null): void {
 }
 
 /** Claude Code's user settings. `shape` says what the caller relies on: a file that differs is refused. */
-export function readSettings(shape: z.ZodType): SettingsDocument {
-  return new SettingsDocument(load(settingsPath(), shape).text);
+export function readSettings(shape: z.ZodType, account?: string): SettingsDocument {
+  return new SettingsDocument(load(settingsPath(account), shape).text);
 }
 
 /** Applies `edit` in place, and says whether that changed the file. `home` is the data folder. */
@@ -107,8 +107,9 @@ export function editSettings(
   home: string,
   shape: z.ZodType,
   edit: (settings: SettingsDocument) => void,
+  account?: string,
 ): boolean {
-  const path = settingsPath();
+  const path = settingsPath(account);
   const { bom, text } = load(path, shape);
   const blanksPath = join(home, "claude-settings-undo.json");
   const blanks = parseJson(readTextIfExists(blanksPath) ?? "", BlanksByFile) ?? {};

@@ -28,20 +28,25 @@ POCKETDECK
 `;
 }
 
-export function readsStatusLine(): boolean {
-  return OWN_LINES.test(String(readSettings(Shape).get(COMMAND)));
+export function readsStatusLine(account?: string): boolean {
+  return OWN_LINES.test(String(readSettings(Shape, account).get(COMMAND)));
 }
 
 /** Puts pocketdeck's lines before the user's status line command, or takes them out. Says whether that changed it. */
-export function setStatusLine(home: string, wanted: boolean): boolean {
-  return editSettings(home, Shape, (settings) => {
-    const before = settings.get(COMMAND) as string | undefined;
-    const after = (wanted ? ownLines(home) : "") + (before ?? "").replace(OWN_LINES, "");
-    if (after === (before ?? "")) return;
-    if (before === undefined) settings.set(STATUS_LINE, { type: "command", command: after });
-    else if (after) settings.set(COMMAND, after);
-    else settings.remove(STATUS_LINE);
-  });
+export function setStatusLine(home: string, wanted: boolean, account?: string): boolean {
+  return editSettings(
+    home,
+    Shape,
+    (settings) => {
+      const before = settings.get(COMMAND) as string | undefined;
+      const after = (wanted ? ownLines(home) : "") + (before ?? "").replace(OWN_LINES, "");
+      if (after === (before ?? "")) return;
+      if (before === undefined) settings.set(STATUS_LINE, { type: "command", command: after });
+      else if (after) settings.set(COMMAND, after);
+      else settings.remove(STATUS_LINE);
+    },
+    account,
+  );
 }
 
 export function parseStatusLine(body: string): (Usage & { conversationId: string }) | undefined {

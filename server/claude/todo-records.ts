@@ -1,11 +1,11 @@
-import { createReadStream, readdirSync, readFileSync, statSync } from "node:fs";
+import { createReadStream, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { z } from "zod";
 import { TodoStatus } from "../../shared/todos/contract.ts";
 import { parseJson } from "../core/json.ts";
 import type { Step } from "../todos/edits.ts";
-import { claudeConfigDir } from "./config-dir.ts";
+import { knownAccounts } from "./accounts.ts";
 import { findTranscript } from "./transcript-summary.ts";
 
 /** A list as Claude Code itself recorded it. */
@@ -40,7 +40,10 @@ const TodoWriteResult = z
 
 /** The files of TaskCreate and TaskUpdate. Undefined with none, or while one is being changed. */
 export function readTasks(conversationId: string): TodoRecord | undefined {
-  const folder = join(claudeConfigDir(), "tasks", conversationId);
+  const folder = knownAccounts()
+    .map((account) => join(account, "tasks", conversationId))
+    .find(existsSync);
+  if (!folder) return undefined;
   try {
     const paths = readdirSync(folder)
       .filter((name) => /^\d+\.json$/.test(name))

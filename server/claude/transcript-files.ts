@@ -2,7 +2,7 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { z } from "zod";
 import { parseJson } from "../core/json.ts";
-import { claudeConfigDir } from "./config-dir.ts";
+import { knownAccounts } from "./accounts.ts";
 
 export interface TranscriptFile {
   conversationId: string;
@@ -26,16 +26,20 @@ async function pathsIn(folder: string): Promise<string[]> {
   return (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
 }
 
-/** Every conversation of every project, newest first. */
+/** Every conversation of every account and project, newest first. */
 export async function listTranscripts(): Promise<TranscriptFile[]> {
-  const projects = await pathsIn(join(claudeConfigDir(), "projects"));
+  const folders = knownAccounts().map((account) => join(account, "projects"));
+  const projects = (await Promise.all(folders.map(pathsIn))).flat();
   const paths = (await Promise.all(projects.map(pathsIn))).flat();
   const files = paths.map(async (path) => {
     const conversationId = basename(path, ".jsonl");
     const file = isConversationId(conversationId) ? await stat(path).catch(() => undefined) : undefined;
     return file?.isFile() ? [{ conversationId, path, updatedAt: file.mtimeMs }] : [];
   });
-  return (await Promise.all(files)).flat().sort((a, b) => b.updatedAt - a.updatedAt);
+  // Accounts may share their conversations through a symlink.
+  const found = (await Promise.all(files)).flat().reverse();
+  const distinct = new Map(found.map((file) => [file.conversationId, file]));
+  return [...distinct.values()].sort((a, b) => b.updatedAt - a.updatedAt);
 }
 
 /** The transcript of the subagent that a call started, once it has one. */

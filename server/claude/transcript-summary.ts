@@ -2,7 +2,7 @@ import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, rea
 import { join } from "node:path";
 import { z } from "zod";
 import { parseJson } from "../core/json.ts";
-import { claudeConfigDir } from "./config-dir.ts";
+import { knownAccounts } from "./accounts.ts";
 import { describeFailure } from "./failures.ts";
 import { isHeadless, typedByPerson } from "./hook-events.ts";
 
@@ -42,9 +42,11 @@ const Entry = z.object({
 type Entry = z.infer<typeof Entry>;
 
 export function findTranscript(conversationId: string): string | null {
-  const projects = join(claudeConfigDir(), "projects");
-  const folders = existsSync(projects) ? readdirSync(projects) : [];
-  return folders.map((folder) => join(projects, folder, `${conversationId}.jsonl`)).find(existsSync) ?? null;
+  const folders = knownAccounts()
+    .map((account) => join(account, "projects"))
+    .filter(existsSync)
+    .flatMap((projects) => readdirSync(projects).map((name) => join(projects, name)));
+  return folders.map((folder) => join(folder, `${conversationId}.jsonl`)).find(existsSync) ?? null;
 }
 
 function readEdges(path: string): string {

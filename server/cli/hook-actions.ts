@@ -1,4 +1,10 @@
-import { type HooksStatus, hooksStatus, installHooks, uninstallHooks } from "../claude/install.ts";
+import {
+  type HooksStatus,
+  hooksStatus,
+  installHooks,
+  otherAccountsHooks,
+  uninstallHooks,
+} from "../claude/install.ts";
 import { claudeVersion } from "../claude/version.ts";
 import { loadConfig } from "../core/config.ts";
 import { createDataFolder, dataFolder } from "../core/home.ts";
@@ -43,11 +49,15 @@ export function uninstall(): Outcome {
 
 export async function status(): Promise<Outcome> {
   const home = dataFolder();
-  const data = hooksStatus(home, await claudeVersion(loadConfig(home).claudeCommand));
+  const version = await claudeVersion(loadConfig(home).claudeCommand);
+  const data = { ...hooksStatus(home, version), otherAccounts: otherAccountsHooks(home, version) };
   const { state, events, missingEvents, settingsPath } = data;
   const text = lines(
     hooksProblem(data) ?? `The hooks are installed in ${settingsPath}, for ${events.length} events.`,
     state === "outdated" && missingEvents.length > 0 && `Missing: ${missingEvents.join(", ")}.`,
+    ...data.otherAccounts.map(({ account, state }) => `In the account ${account} they are ${state}.`),
+    data.otherAccounts.some(({ installed }) => !installed) &&
+      "`pocketdeck setup` installs them in every account.",
   );
   return { data, text };
 }

@@ -66,7 +66,8 @@ export function addSessionCommands(program: Command): void {
       const dashes = process.argv.indexOf("--");
       const folderGiven = dashes < 0 || args.length > process.argv.length - dashes - 1;
       const [folder = ".", ...command] = folderGiven ? args : [".", ...args];
-      const body = { cwd: resolveTypedPath(folder), command: command.length ? command : undefined };
+      const env = process.env as Record<string, string>;
+      const body = { cwd: resolveTypedPath(folder), command: command.length ? command : undefined, env };
       const reply = await callServer("POST /local/sessions", { body });
       if (options.attach) return attach(reply.session);
       report(options, reply, `Started. Open it with \`pocketdeck attach ${reply.session.id}\`.`);

@@ -1,6 +1,6 @@
 import { intro, log, note, outro } from "@clack/prompts";
 import { TUNNEL_TIMING } from "../../shared/tunnel/limits.ts";
-import { hooksStatus } from "../claude/install.ts";
+import { hooksStatus, installHooks, otherAccountsHooks } from "../claude/install.ts";
 import { setUpTodos, todoSetupStatus } from "../claude/todo-setup.ts";
 import { claudeVersion } from "../claude/version.ts";
 import { loadConfig } from "../core/config.ts";
@@ -34,6 +34,16 @@ async function hooks(home: string): Promise<void> {
   ];
   if (await allows(changes, "Install the hooks, so that prompts reach pocketdeck?"))
     log.success((await install()).text);
+}
+
+async function otherAccounts(home: string): Promise<void> {
+  const version = await claudeVersion(loadConfig(home).claudeCommand);
+  for (const { installed, account, settingsPath } of otherAccountsHooks(home, version)) {
+    const changes = [`Put pocketdeck's hooks in ${settingsPath}, and keep all else there`];
+    if (installed || !(await allows(changes, "Install the hooks in this account too?"))) continue;
+    installHooks(home, version, account);
+    log.success(`Installed the hooks in ${settingsPath}.`);
+  }
 }
 
 /** Says whether it changed. */
@@ -107,6 +117,7 @@ export async function setup(): Promise<void> {
 
   intro("pocketdeck setup");
   await attempt(hooks(home));
+  await attempt(otherAccounts(home));
   const addressChanged = await attempt(address(home));
   markFirstRunDone(home);
   await attempt(service(home, addressChanged === true));

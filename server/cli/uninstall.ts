@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join, sep } from "node:path";
 import { AppError } from "../../shared/errors.ts";
 import { SERVICE_WAIT_MS } from "../../shared/upkeep/limits.ts";
-import { hooksStatus, uninstallHooks } from "../claude/install.ts";
+import { hooksStatus, otherAccountsHooks, uninstallHooks } from "../claude/install.ts";
 import { readsStatusLine, setStatusLine } from "../claude/status-line.ts";
 import { todoSetupStatus, undoTodoSetup } from "../claude/todo-setup.ts";
 import { configPath, loadConfig, saveSetting } from "../core/config.ts";
@@ -35,16 +35,21 @@ const service: Planner = async (home) => {
   return { change: `Stop the service, and remove ${path}`, apply: () => uninstallService(home) };
 };
 
-const hooks: Planner = (home) => {
-  const { state, settingsPath } = hooksStatus(home, undefined);
-  if (state === "missing") return undefined;
-  return { change: `Remove the hooks from ${settingsPath}`, apply: () => uninstallHooks(home) };
-};
-
-const statusLine: Planner = (home) =>
-  readsStatusLine()
-    ? { change: "Stop reading Claude Code's status line", apply: () => setStatusLine(home, false) }
-    : undefined;
+/** The status line and the hooks of each account. */
+function agentSettings(home: string): Removal[] {
+  const own = { ...hooksStatus(home, undefined), account: undefined };
+  return [own, ...otherAccountsHooks(home, undefined)].flatMap(({ state, settingsPath, account }) => {
+    const statusLine = {
+      change: `Stop reading the status line in ${settingsPath}`,
+      apply: () => setStatusLine(home, false, account),
+    };
+    const hooks = {
+      change: `Remove the hooks from ${settingsPath}`,
+      apply: () => uninstallHooks(home, account),
+    };
+    return [...(readsStatusLine(account) ? [statusLine] : []), ...(state === "missing" ? [] : [hooks])];
+  });
+}
 
 const todos: Planner = (home) => {
   const { tools, rule } = todoSetupStatus();
@@ -93,9 +98,9 @@ export async function uninstall(flags: UninstallFlags): Promise<void> {
   }
   // The data goes last: a failure before it leaves all that a second try needs.
   const planned = await Promise.all(
-    [service, statusLine, hooks, todos, tunnelSetting, namedTunnel].map((plan) => plan(home)),
+    [service, agentSettings, todos, tunnelSetting, namedTunnel].map((plan) => plan(home)),
   );
-  const removals = planned.filter((removal) => removal !== undefined);
+  const removals = planned.flat().filter((removal) => removal !== undefined);
   if (flags.deleteData && existsSync(home)) removals.push(dataRemoval(home));
   const changes = removals.map(({ change }) => change);
   if (!flags.json && changes.length) console.log(["This will:", ...changes].join("\n  "));

@@ -4,6 +4,7 @@ import { PAST_CONVERSATIONS_PER_PAGE } from "../../shared/conversation/limits.ts
 import { AppError } from "../../shared/errors.ts";
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
+import { accountOfTranscript } from "../claude/accounts.ts";
 import { isConversationId, listTranscripts, resumeArguments } from "../claude/transcript-files.ts";
 import { findTranscript, summariseTranscript } from "../claude/transcript-summary.ts";
 import type { Core } from "../core/core.ts";
@@ -43,9 +44,9 @@ export function servePastConversations({ api, config }: Core, { sessions, launch
   const resume = onceAtATime(async (conversationId): Promise<Tracked> => {
     const transcriptPath = isConversationId(conversationId) ? findTranscript(conversationId) : null;
     const summary = transcriptPath ? summariseTranscript(transcriptPath) : undefined;
-    if (!summary?.cwd) throw new AppError("unknown_conversation");
+    if (!transcriptPath || !summary?.cwd) throw new AppError("unknown_conversation");
     const command = [...config.claudeCommand, ...resumeArguments(conversationId)];
-    const session = await launch({ cwd: summary.cwd, command });
+    const session = await launch({ cwd: summary.cwd, command, account: accountOfTranscript(transcriptPath) });
     const { title, firstPrompt } = summary;
     sessions.update(session, { conversationId, transcriptPath, summary: title, firstPrompt });
     return session;

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { formatDuration } from "../../shared/duration.ts";
 import type { AgentEvent } from "../claude/hook-events.ts";
 import { fireTestHook } from "../claude/hook-probe.ts";
-import { hooksStatus } from "../claude/install.ts";
+import { hooksStatus, otherAccountsHooks } from "../claude/install.ts";
 import { findProgram } from "../core/programs.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
@@ -17,6 +17,11 @@ export function checkHooksInstalled(home: string, claudeVersion: string | undefi
     return failed("No hook runs.", 'Remove "disableAllHooks" from Claude Code\'s settings.', settingsPath);
   if (!findProgram("curl"))
     return failed("The hooks need curl.", "Run `brew install curl` or `apt install curl`.");
+  const lacking = otherAccountsHooks(home, claudeVersion).filter(({ installed }) => !installed);
+  if (state === "installed" && lacking.length) {
+    const paths = lacking.map((other) => other.settingsPath).join(", ");
+    return warning("Another account's hooks are missing or out of date.", "Run `pocketdeck setup`.", paths);
+  }
   if (state === "installed") return ok(`Installed for ${events.length} events.`, settingsPath);
   const missing = missingEvents.length ? ` Missing: ${missingEvents.join(", ")}.` : "";
   const outdated = missingEvents.includes("PermissionRequest") ? failed : warning;

@@ -1,7 +1,11 @@
 import { homedir } from "node:os";
 import { MAX_RECENT_FOLDERS } from "../../shared/sessions/limits.ts";
+import { knownAccounts } from "../claude/accounts.ts";
+import { OFFERED } from "../claude/launch-arguments.ts";
 import type { Core } from "../core/core.ts";
 import { capturePane, killPane } from "../tmux/panes.ts";
+import { learnAccounts } from "./accounts.ts";
+import { Continuer } from "./continue.ts";
 import { HookIntake } from "./hook-intake.ts";
 import { createLauncher, isFolder, type Launch } from "./launch.ts";
 import { Reconciler } from "./reconciler.ts";
@@ -13,6 +17,8 @@ export interface Tracking {
   reconciler: Reconciler;
   hooks: HookIntake;
   launch: Launch;
+  /** Moves a session into tmux, and resolves once it takes prompts there. Its id stays. */
+  continueInTmux(session: Tracked): Promise<Tracked>;
 }
 
 async function terminate({ sessions, reconciler }: Tracking, session: Tracked): Promise<void> {
@@ -27,8 +33,18 @@ export function startSessions(core: Core): Tracking {
   const { api } = core;
   const sessions = new Sessions(core);
   const reconciler = new Reconciler(sessions, core.log);
-  const launch = createLauncher(core, sessions, reconciler);
-  const tracking = { sessions, reconciler, launch, hooks: new HookIntake(sessions, reconciler) };
+  const hooks = new HookIntake(sessions, reconciler);
+  const launcher = createLauncher(core, sessions, reconciler);
+  const continuer = new Continuer(sessions, reconciler, hooks, launcher);
+  const { launch } = launcher;
+  const tracking: Tracking = {
+    sessions,
+    reconciler,
+    hooks,
+    launch,
+    continueInTmux: (session) => continuer.continueInTmux(session),
+  };
+  learnAccounts(sessions, core.log);
 
   api.handle(["GET /api/sessions", "GET /local/sessions"], () => ({ sessions: sessions.list() }));
   api.handle(["POST /api/sessions", "POST /local/sessions"], async ({ body }) => ({
@@ -55,6 +71,11 @@ export function startSessions(core: Core): Tracking {
     const { socket, id } = sessions.paneOf(params.id);
     return { socket, pane: id };
   });
+  api.handle("GET /api/sessions/:id/continue", ({ params }) => continuer.preview(sessions.get(params.id)));
+  api.handle("POST /api/sessions/:id/continue", async ({ params }) => ({
+    session: (await continuer.continueInTmux(sessions.get(params.id))).view,
+  }));
+  api.handle("GET /api/session-choices", () => ({ ...OFFERED, accounts: knownAccounts() }));
   api.handle("GET /api/folders", () => ({
     folders: sessions.recentFolders().filter(isFolder).slice(0, MAX_RECENT_FOLDERS),
     home: homedir(),

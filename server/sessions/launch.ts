@@ -1,18 +1,25 @@
 import { realpathSync, statSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, resolve } from "node:path";
+import { basename, delimiter, resolve } from "node:path";
+import which from "which";
 import { AppError } from "../../shared/errors.ts";
+import { folded } from "../../shared/folded.ts";
 import type { NewSession } from "../../shared/sessions/contract.ts";
 import { MAX_COMMAND_BYTES, MAX_LIVE_SESSIONS } from "../../shared/sessions/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
+import { accountEnvironment, knownAccounts, rememberAccount } from "../claude/accounts.ts";
+import { choiceArguments, LAUNCH_MODES } from "../claude/launch-arguments.ts";
 import type { Core } from "../core/core.ts";
-import { pathSetting, resolveTypedPath } from "../core/home.ts";
+import { resolveTypedPath } from "../core/home.ts";
 import { newId } from "../core/ids.ts";
 import { findUserProgram } from "../core/programs.ts";
 import { createPane } from "../tmux/panes.ts";
+import { resolveAccount } from "./accounts.ts";
 import { HOME_SOCKET } from "./panes.ts";
 import type { Reconciler } from "./reconciler.ts";
 import type { Sessions, Tracked } from "./sessions.ts";
+import { writeStartScript } from "./start-script.ts";
 
 export function isFolder(path: string): boolean {
   try {
@@ -30,39 +37,97 @@ export function resolveFolder(typed: string): string {
   return realpathSync(path);
 }
 
-async function resolveCommand([program = "", ...args]: string[], cwd: string): Promise<string[]> {
+async function resolveCommand(
+  [program = "", ...args]: string[],
+  cwd: string,
+  callersPath?: string,
+): Promise<string[]> {
   if (Buffer.byteLength([program, ...args].join(" ")) > MAX_COMMAND_BYTES) {
     throw new AppError(
       "too_large",
       `The command is longer than ${MAX_COMMAND_BYTES / 1024} KB. Put it in a script.`,
     );
   }
-  const path = program && (await findUserProgram(program.includes("/") ? resolve(cwd, program) : program));
+  const name = program.includes("/") ? resolve(cwd, program) : program;
+  const folders = callersPath?.split(delimiter).map((folder) => resolve(cwd, folder));
+  const callersOwn = name && folders && (await which(name, { path: folders.join(delimiter), nothrow: true }));
+  const path = callersOwn || (name && (await findUserProgram(name)));
   if (path) return [path, ...args];
   const fix =
     program === "claude" ? "Install Claude Code, or set claudeCommand in config.json." : "Check its name.";
   throw new AppError("command_missing", `"${oneLine(program, 200)}" was not found. ${fix}`);
 }
 
-export type Launch = (request: NewSession) => Promise<Tracked>;
+function resolveMode(typed: string): string {
+  const mode = LAUNCH_MODES.find((known) => folded(known) === folded(typed));
+  if (mode) return mode;
+  throw new AppError(
+    "bad_request",
+    `"${oneLine(typed, 40)}" is no mode. Use one of: ${LAUNCH_MODES.join(", ")}.`,
+  );
+}
 
-export function createLauncher({ config, home }: Core, sessions: Sessions, reconciler: Reconciler): Launch {
-  // A tmux server that was already running has an environment of its own.
-  const claudeDir = pathSetting("CLAUDE_CONFIG_DIR");
-  const env = { POCKETDECK_HOME: home, ...(claudeDir && { CLAUDE_CONFIG_DIR: claudeDir }) };
+function tmuxName(cwd: string): string {
+  const folder = basename(cwd).replace(/[^\p{L}\p{N}]+/gu, "-");
+  return `${folder.slice(0, 24)}-${newId().slice(0, 6)}`;
+}
 
-  return async (request) => {
+/** `env` is the whole environment of whoever asks, where they have one. */
+export type LaunchRequest = NewSession & { env?: Record<string, string> };
+export type Launch = (request: LaunchRequest) => Promise<Tracked>;
+
+/** A request that has been checked, with its folder, program and account found. */
+interface Plan extends LaunchRequest {
+  command: string[];
+  program: string;
+}
+
+export interface Launcher {
+  launch: Launch;
+  plan(request: LaunchRequest): Promise<Plan>;
+  /** With `session`, the new pane becomes that one's. */
+  start(plan: Plan, session?: Tracked): Promise<Tracked>;
+}
+
+export function createLauncher({ config, home }: Core, sessions: Sessions, reconciler: Reconciler): Launcher {
+  async function plan(request: LaunchRequest): Promise<Plan> {
+    const { env, mode, account } = request;
     const cwd = resolveFolder(request.cwd);
     const typed = request.command ?? config.claudeCommand;
-    const command = await resolveCommand(typed, cwd);
-    const name = `${basename(cwd)
-      .replace(/[^\p{L}\p{N}]+/gu, "-")
-      .slice(0, 24)}-${newId().slice(0, 6)}`;
-    const reason = `Running ${oneLine(basename(typed[0] ?? ""), 40)}`;
-    return reconciler.exclusively(async () => {
-      if (sessions.live().length >= MAX_LIVE_SESSIONS) throw new AppError("too_many_sessions");
-      const pane = await createPane(HOME_SOCKET, { name, cwd, command, env });
-      return sessions.add({ cwd, pane, activity: { state: "idle", reason } });
+    return {
+      ...request,
+      cwd,
+      mode: mode && resolveMode(mode),
+      account: account && resolveAccount(account),
+      program: basename(typed[0] ?? ""),
+      command: await resolveCommand(typed, cwd, env?.PATH),
+    };
+  }
+
+  async function start(planned: Plan, session?: Tracked): Promise<Tracked> {
+    const { cwd, env, program } = planned;
+    // A tmux server that was already running may name another account than the server's own.
+    const chosen = planned.account || (env ? undefined : knownAccounts()[0]);
+    const account = chosen ?? rememberAccount(env ?? {}, cwd);
+    const script = await writeStartScript(home, {
+      command: [...planned.command, ...choiceArguments(planned)],
+      env,
+      overrides: { POCKETDECK_HOME: home, ...(chosen && accountEnvironment(chosen)) },
     });
-  };
+    const activity = { state: "idle", reason: `Running ${oneLine(program, 40)}` } as const;
+    const open = async (): Promise<Tracked> => {
+      if (!session && sessions.live().length >= MAX_LIVE_SESSIONS) throw new AppError("too_many_sessions");
+      const command = ["/bin/sh", script];
+      const pane = await createPane(HOME_SOCKET, { name: tmuxName(cwd), cwd, command, env: {} });
+      if (!session) return sessions.add({ cwd, pane, activity, account });
+      sessions.update(session, { pane, activity, account, process: null, status: null, heard: false });
+      return session;
+    };
+    return reconciler.exclusively(open).catch(async (error: unknown) => {
+      await rm(script, { force: true });
+      throw error;
+    });
+  }
+
+  return { plan, start, launch: async (request) => start(await plan(request)) };
 }

@@ -23,6 +23,9 @@ export interface Facts
   /** Whether a hook has been heard from this process since the server started. */
   heard: boolean;
   mode: Session["mode"];
+  account: Session["account"];
+  /** Its agent is being ended in one terminal to be resumed in another, which does not end the session. */
+  moving: boolean;
 }
 
 export interface Tracked extends Readonly<Facts> {
@@ -43,6 +46,8 @@ const UNKNOWN = {
   firstPrompt: null,
   heard: false,
   mode: null,
+  account: null,
+  moving: false,
   ending: null,
   waitingOn: null,
   status: null,
@@ -73,6 +78,7 @@ function restore(saved: SessionRow): Entry {
       createdAt,
       pane: pane?.id ?? null,
       agent: agentOf(saved),
+      account: null,
       mode: null,
     },
   };
@@ -137,6 +143,7 @@ export class Sessions extends EventEmitter<{
       cwd: facts.cwd,
       pane: null,
       agent: null,
+      account: null,
       mode: null,
       createdAt: Date.now(),
     };
@@ -165,6 +172,7 @@ export class Sessions extends EventEmitter<{
       pane: pane?.id ?? null,
       agent: agentOf(entry),
       mode: entry.mode,
+      account: entry.account,
       title: oneLine(
         name || entry.summary || entry.firstPrompt || basename(cwd) || cwd,
         MAX_TITLE_CHARACTERS,
@@ -186,7 +194,7 @@ export class Sessions extends EventEmitter<{
   }
 
   end(session: Tracked, why: string): void {
-    if (!session.ending) this.update(session, { ending: why, status: null });
+    if (!session.ending && !session.moving) this.update(session, { ending: why, status: null });
   }
 
   unlist(session: Tracked): void {

@@ -28,7 +28,11 @@ const WORDING: { [K in RouteKey]?: Wording<K> } = {
   "POST /api/inbox/:id/answer": ["Answered", ({ body }) => [body.option ?? body.decision]],
   "POST /api/push/subscription": ["Turned notifications on", ({ body }) => [new URL(body.endpoint).host]],
   "DELETE /api/push/subscription": ["Turned notifications off"],
-  "POST /api/sessions": ["Started a session", ({ body }) => [body.cwd, body.command?.[0]]],
+  "POST /api/sessions": [
+    "Started a session",
+    ({ body }) => [body.cwd, body.command?.[0], body.mode, body.account],
+  ],
+  "POST /api/sessions/:id/continue": ["Moved a session into tmux"],
   "DELETE /api/sessions/:id": ["Ended a session"],
   "POST /api/sessions/:id/prompt": ["Sent a prompt"],
   "PATCH /api/sessions/:id": ["Renamed a session", ({ body }) => [body.title]],

@@ -1,7 +1,12 @@
 import { z } from "zod";
 import { Done, Instant } from "../core/contract.ts";
 import type { RouteTable } from "../core/definitions.ts";
-import { MAX_PATH_CHARACTERS, MAX_TITLE_CHARACTERS } from "./limits.ts";
+import {
+  MAX_FIRST_PROMPT_CHARACTERS,
+  MAX_MODEL_CHARACTERS,
+  MAX_PATH_CHARACTERS,
+  MAX_TITLE_CHARACTERS,
+} from "./limits.ts";
 
 export const SessionState = z.enum(["working", "waiting", "idle", "error", "ended"]);
 export type SessionState = z.infer<typeof SessionState>;
@@ -20,17 +25,46 @@ export const Session = z.object({
   agent: z.enum(["claude"]).nullable(),
   /** The agent's own name for its permission mode, such as `auto` or `plan`. Null until it has said. */
   mode: z.string().nullable(),
+  /** The agent's config folder, such as `/Users/me/.claude`. Null until it is known. */
+  account: z.string().nullable(),
   createdAt: Instant,
 });
 export type Session = z.infer<typeof Session>;
 
 const Argument = z.string().refine((text) => !text.includes("\0"), "must not hold a NUL character");
 
+/** How a new session's agent starts. What is left out, or empty, is as the agent's own settings have it. */
+export const AgentChoices = z.object({
+  prompt: Argument.trim().max(MAX_FIRST_PROMPT_CHARACTERS).optional(),
+  model: z
+    .string()
+    .trim()
+    .max(MAX_MODEL_CHARACTERS)
+    .regex(/^(\w[!-~]*)?$/, "must be a model's name, such as opus")
+    .optional(),
+  mode: z.string().trim().max(40).optional(),
+  /** A config folder, by its path or its name. */
+  account: Argument.trim().max(MAX_PATH_CHARACTERS).optional(),
+});
+export type AgentChoices = z.infer<typeof AgentChoices>;
+
 export const NewSession = z.object({
   cwd: Argument.trim().min(1).max(MAX_PATH_CHARACTERS),
   command: z.array(Argument).min(1).optional(),
+  agent: z.enum(["claude"]).optional(),
+  ...AgentChoices.shape,
 });
 export type NewSession = z.infer<typeof NewSession>;
+
+export const ContinuePreview = z.object({
+  /** Why the session cannot be moved now, if it cannot. */
+  obstacle: z.string().nullable(),
+  /** What would end with the old process, such as a dev server's command. */
+  ending: z.array(z.string()),
+});
+export type ContinuePreview = z.infer<typeof ContinuePreview>;
+
+const Offers = z.array(z.object({ value: z.string(), label: z.string() }));
 
 export const Screen = z.object({
   /** One line for each row, with SGR colour sequences. */
@@ -55,13 +89,27 @@ export const SESSION_ROUTES = {
   /** Ends a live session, or takes an ended one off the list. */
   "DELETE /api/sessions/:id": { access: "full", reply: Done },
   "GET /api/sessions/:id/screen": { access: "view", reply: Screen },
+  "GET /api/sessions/:id/continue": { access: "full", passkey: false, reply: ContinuePreview },
+  /** Moves an idle session into tmux, under the same id. Safe to repeat: one that is there stays as it is. */
+  "POST /api/sessions/:id/continue": { access: "full", reply: start.reply },
+  /** What a new session can be given. The first account is the default. */
+  "GET /api/session-choices": {
+    access: "full",
+    passkey: false,
+    reply: z.object({ models: Offers, modes: Offers, accounts: z.array(z.string()) }),
+  },
   "GET /api/folders": {
     access: "full",
     passkey: false,
     reply: z.object({ folders: z.array(z.string()), home: z.string() }),
   },
   "GET /local/sessions": { access: "local", ...list },
-  "POST /local/sessions": { access: "local", ...start },
+  /** `env` is the whole environment that the session starts with. */
+  "POST /local/sessions": {
+    access: "local",
+    body: NewSession.extend({ env: z.record(Argument, Argument).optional() }),
+    reply: start.reply,
+  },
   "GET /local/sessions/:id/pane": {
     access: "local",
     reply: z.object({ socket: z.string(), pane: z.string() }),

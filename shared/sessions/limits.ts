@@ -4,8 +4,23 @@ export const ENDED_LISTED_MS = 10 * 60_000;
 /** How long an ended session is remembered, for the list of recent folders. */
 export const ENDED_KEPT_MS = 90 * 86_400_000;
 
-/** tmux refuses a command line past 16 KB. */
+/** Of a new session's command. A longer one belongs in a script. */
 export const MAX_COMMAND_BYTES = 8 * 1024;
+
+/** A first prompt is one argument of the agent's command, and Linux takes 128 KB for one. */
+export const MAX_FIRST_PROMPT_CHARACTERS = 30_000;
+
+/** Room for the longest name of a model, which is a cloud provider's resource name. */
+export const MAX_MODEL_CHARACTERS = 200;
+
+/** Each one's session files are read every second. Past it, the one that was added first is forgotten. */
+export const MAX_ACCOUNTS = 16;
+
+/** How long an agent is given to exit when its session is moved into tmux. Past it, no second one is started. */
+export const AGENT_EXIT_MS = 10_000;
+
+/** How long the moved agent is given to show its prompt. Past it, the move is reported as not confirmed. */
+export const AGENT_START_MS = 20_000;
 
 export const MAX_PATH_CHARACTERS = 4096;
 export const MAX_TITLE_CHARACTERS = 100;

@@ -22,6 +22,7 @@ const item = (id: string, more = {}) =>
       tool: "mcp__tracker__create",
       description: null,
       agent: null,
+      account: null,
       action: { type: "fields" },
       fields,
       always: null,

@@ -1,6 +1,7 @@
 import { useNavigate } from "@solidjs/router";
 import { createSignal, For, type JSX, Show } from "solid-js";
 import { MAX_BRANCH_CHARACTERS } from "../../shared/repo/limits.ts";
+import type { AgentChoices } from "../../shared/sessions/contract.ts";
 import { MAX_PATH_CHARACTERS } from "../../shared/sessions/limits.ts";
 import { visibleText } from "../../shared/visible-text.ts";
 import { api } from "../api/client.ts";
@@ -10,41 +11,51 @@ import { explain } from "../repo/task.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { createDraft } from "../ui/draft.ts";
 import { Choice, TextField } from "../ui/fields.tsx";
+import { isDesktop } from "../ui/platform.ts";
+import { AgentChoiceFields } from "./agent-choices.tsx";
 import { folderName } from "./describe.ts";
+
+const NO_CHOICES = {};
 
 export function NewSessionDialog(props: { onClose(): void }): JSX.Element {
   const navigate = useNavigate();
   const [cwd, setCwd] = createDraft("new-session", "");
   const [branch, setBranch] = createDraft("new-session-branch", "");
   const [inWorktree, setInWorktree] = createSignal(Boolean(branch()));
+  const [choices, setChoices] = createDraft<AgentChoices>("new-session-choices", NO_CHOICES);
   const recent = createQuery(() => api("GET /api/folders"));
   const shorten = (path: string): string => {
     const home = `${recent.value()?.home}/`;
     return path.startsWith(home) ? `~/${path.slice(home.length)}` : path;
   };
+  const folders = (): string[] => recent.value()?.folders.map(shorten) ?? [];
+  // With nothing typed it is the latest folder, so that Enter alone starts a session.
+  const folder = (): string => cwd().trim() || (folders()[0] ?? "");
   async function launch(): Promise<string> {
-    if (!inWorktree()) return (await api("POST /api/sessions", { body: { cwd: cwd() } })).session.id;
-    const send = (job: string) => api("POST /api/worktrees", { body: { cwd: cwd(), branch: branch(), job } });
+    const body = { cwd: folder(), ...choices() };
+    if (!inWorktree()) return (await api("POST /api/sessions", { body })).session.id;
+    const send = (job: string) => api("POST /api/worktrees", { body: { ...body, branch: branch(), job } });
     return (await runJob(send).catch(explain)).sessionId;
   }
   async function start(): Promise<void> {
     const id = await launch();
     setCwd("");
     setBranch("");
+    setChoices(NO_CHOICES);
     navigate(`/sessions/${id}`);
   }
   return (
     <FormDialog title="New session" action="Start Claude Code" onSubmit={start} onClose={props.onClose}>
       <Show when={recent.value()?.folders.length}>
         <fieldset class="panel recent-folders" aria-label="Recent folders">
-          <For each={recent.value()?.folders.map(shorten)}>
+          <For each={folders()}>
             {(path) => (
               <Choice
                 type="radio"
                 name="folder"
                 label={folderName(path)}
                 hint={visibleText(path)}
-                checked={cwd() === path}
+                checked={folder() === path}
                 onChecked={() => setCwd(path)}
               />
             )}
@@ -53,13 +64,15 @@ export function NewSessionDialog(props: { onClose(): void }): JSX.Element {
       </Show>
       <TextField
         label="Folder on your Mac"
-        placeholder="~/code/app"
+        placeholder={folders()[0] ?? "~/code/app"}
         autocapitalize="none"
-        required
+        autofocus={isDesktop()}
+        required={!folder()}
         maxLength={MAX_PATH_CHARACTERS}
         value={cwd()}
         onValue={setCwd}
       />
+      <AgentChoiceFields value={choices()} onValue={setChoices} />
       <div class="panel">
         <Choice
           type="switch"

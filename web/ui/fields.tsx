@@ -1,4 +1,4 @@
-import { type JSX, Show, splitProps } from "solid-js";
+import { For, type JSX, Show, splitProps } from "solid-js";
 import { isComposing } from "./events.ts";
 
 interface FieldProps {
@@ -32,6 +32,27 @@ export function TextArea(props: FieldProps & JSX.TextareaHTMLAttributes<HTMLText
     <label class="field">
       <span>{own.label}</span>
       <textarea rows={2} onInput={(event) => own.onValue(event.currentTarget.value)} {...rest} />
+    </label>
+  );
+}
+
+interface SelectProps extends FieldProps, Pick<JSX.SelectHTMLAttributes<HTMLSelectElement>, "onKeyDown"> {
+  options: { value: string; label: string }[];
+}
+
+export function Select(props: SelectProps): JSX.Element {
+  return (
+    <label class="field">
+      <span>{props.label}</span>
+      <select onChange={(event) => props.onValue(event.currentTarget.value)} onKeyDown={props.onKeyDown}>
+        <For each={props.options}>
+          {({ value, label }) => (
+            <option value={value} selected={value === props.value}>
+              {label}
+            </option>
+          )}
+        </For>
+      </select>
     </label>
   );
 }

@@ -1,0 +1,171 @@
+import { constants, existsSync, statSync } from "node:fs";
+import { type FileHandle, open } from "node:fs/promises";
+import { AppError } from "../../shared/errors.ts";
+import type { ContinuePreview } from "../../shared/sessions/contract.ts";
+import { AGENT_EXIT_MS, AGENT_START_MS } from "../../shared/sessions/limits.ts";
+import { oneLine } from "../../shared/visible-text.ts";
+import { runningCommands, tasksWithin } from "../claude/background-tasks.ts";
+import { lastChoices } from "../claude/last-choices.ts";
+import { choicesIn, lastingArguments, savesConversation } from "../claude/launch-arguments.ts";
+import { readScreen } from "../claude/screen.ts";
+import { resumeArguments } from "../claude/transcript-files.ts";
+import { findTranscript } from "../claude/transcript-summary.ts";
+import { maskSecrets } from "../core/mask-secrets.ts";
+import { poll } from "../core/poll.ts";
+import { readProcessStart } from "../core/process-start.ts";
+import { listProcesses } from "../core/processes.ts";
+import { capturePane } from "../tmux/panes.ts";
+import { tmux } from "../tmux/tmux.ts";
+import type { HookIntake } from "./hook-intake.ts";
+import type { Launcher } from "./launch.ts";
+import { HOME_SOCKET } from "./panes.ts";
+import type { Reconciler } from "./reconciler.ts";
+import type { Sessions, Tracked } from "./sessions.ts";
+
+type AgentProcess = NonNullable<Tracked["process"]>;
+
+const POLL_MS = 50;
+
+// `ps` rounds a start time to the second, and Linux works it out from a boot time that drifts.
+const START_TOLERANCE_MS = 5000;
+
+/** By the process table, since a signal still reaches one that has exited and not been waited for. */
+async function isRunning({ pid, startedAt }: AgentProcess): Promise<boolean> {
+  const found = (await listProcesses()).get(pid);
+  return found !== undefined && Math.abs(found.startedAt - startedAt) < START_TOLERANCE_MS;
+}
+
+function openTerminal({ tty }: AgentProcess): Promise<FileHandle | undefined> {
+  const { O_WRONLY, O_NOCTTY, O_NONBLOCK } = constants;
+  return open(tty ?? "", O_WRONLY | O_NOCTTY | O_NONBLOCK).catch(() => undefined);
+}
+
+function farewell(id: string): string {
+  const lines = [
+    "pocketdeck moved this session into tmux, where it goes on. Do not resume it a second time.",
+    `To have it back here: pocketdeck attach ${id}`,
+  ];
+  return `\r\n${lines.join("\r\n")}\r\n`;
+}
+
+/** Moves a session from a plain terminal into tmux: its agent is ended there, and resumed here. */
+export class Continuer {
+  readonly #sessions: Sessions;
+  readonly #reconciler: Reconciler;
+  readonly #launcher: Launcher;
+  readonly #moves = new Map<Tracked, Promise<Tracked>>();
+  readonly #tasks = new WeakMap<Tracked, string[]>();
+
+  constructor(sessions: Sessions, reconciler: Reconciler, hooks: HookIntake, launcher: Launcher) {
+    this.#sessions = sessions;
+    this.#reconciler = reconciler;
+    this.#launcher = launcher;
+    hooks.on("event", (event, session) => {
+      if (session && event.happening.type === "stopped") this.#tasks.set(session, tasksWithin(event));
+    });
+  }
+
+  async preview(session: Tracked): Promise<ContinuePreview> {
+    const { pane, process, view } = session;
+    if (pane || session.moving) return { obstacle: null, ending: [] };
+    const commands = process ? runningCommands(await listProcesses(), process.pid) : [];
+    const typedAt = process?.tty && statSync(process.tty, { throwIfNoEntry: false })?.atimeMs;
+    const draft = typedAt && typedAt > view.since ? ["Anything typed in its terminal and not yet sent"] : [];
+    const ending = [...commands, ...(this.#tasks.get(session) ?? []), ...draft];
+    return {
+      obstacle: this.#obstacle(session),
+      ending: ending.map((text) => oneLine(maskSecrets(text), 200)),
+    };
+  }
+
+  /** Resolves once the agent takes prompts in its pane. Calls that overlap share one move. */
+  continueInTmux(session: Tracked): Promise<Tracked> {
+    const move = this.#moves.get(session) ?? this.#move(session).finally(() => this.#moves.delete(session));
+    this.#moves.set(session, move);
+    return move;
+  }
+
+  #obstacle(session: Tracked): string | null {
+    const { ending, process, conversationId, view } = session;
+    if (ending) return "This session has ended. Resume its conversation instead.";
+    if (!process?.tty) return "This session runs in no terminal, so it cannot be moved.";
+    if (view.state === "working") return "This session is working. It can be moved once its turn ends.";
+    if (view.state === "waiting")
+      return "This session waits for an answer. It can be moved once its turn ends.";
+    const twin = this.#sessions
+      .live()
+      .find((other) => other !== session && other.conversationId === conversationId);
+    return conversationId && twin
+      ? "Another session has this conversation open. End one of the two first."
+      : null;
+  }
+
+  #refuseObstacle(session: Tracked): AgentProcess {
+    this.#reconciler.readFiles();
+    const obstacle = this.#obstacle(session);
+    if (obstacle) throw new AppError("cannot_continue", obstacle);
+    return session.process as AgentProcess;
+  }
+
+  async #move(session: Tracked): Promise<Tracked> {
+    await this.#reconciler.survey();
+    if (session.pane && !session.ending) return session;
+    const old = this.#refuseObstacle(session);
+    const { args, env } = await readProcessStart(old.pid);
+    if (!savesConversation(args))
+      throw new AppError(
+        "cannot_continue",
+        "This session does not save its conversation, so it would be lost.",
+      );
+    // Whatever can be refused is refused while the old process still runs.
+    const plan = await this.#launcher.plan({ cwd: session.cwd, env });
+    await tmux(HOME_SOCKET, [["start-server"]]);
+    const terminal = await openTerminal(old);
+    try {
+      await this.#endAgent(session, old);
+      const { conversationId: id } = session;
+      const path = id && (session.transcriptPath ?? findTranscript(id));
+      // One in which nothing was said has no transcript, and starts afresh.
+      const saved =
+        id && path && existsSync(path) ? { id, ...(await lastChoices(path, old.startedAt)) } : null;
+      const given = choicesIn(args);
+      const more = [...lastingArguments(args), ...(saved ? resumeArguments(saved.id) : [])];
+      const choices = { model: saved?.model ?? given.model, mode: saved?.mode ?? session.mode ?? given.mode };
+      await this.#launcher.start({ ...plan, ...choices, command: [...plan.command, ...more] }, session);
+      this.#tasks.delete(session);
+      await terminal?.write(farewell(session.id)).catch(() => {});
+    } finally {
+      this.#sessions.update(session, { moving: false });
+      await terminal?.close();
+    }
+    return this.#whenReady(session);
+  }
+
+  async #endAgent(session: Tracked, old: AgentProcess): Promise<void> {
+    if (!(await isRunning(old))) throw new AppError("cannot_continue", "This session has ended.");
+    // Nothing is awaited between this look and the signal, so a turn that has just begun is spared.
+    this.#refuseObstacle(session);
+    this.#sessions.update(session, { moving: true });
+    process.kill(old.pid, "SIGTERM");
+    if (!(await poll(async () => !(await isRunning(old)), AGENT_EXIT_MS, POLL_MS))) {
+      const problem = "Claude Code did not exit when asked, so no second one was started. Is it suspended?";
+      throw new AppError("cannot_continue", problem);
+    }
+    this.#reconciler.discovery.seeOut(session);
+  }
+
+  async #whenReady(session: Tracked): Promise<Tracked> {
+    const outcome = async (): Promise<"ready" | "stuck" | undefined> => {
+      if (!session.pane || session.ending || session.waitingOn) return "stuck";
+      const screen = session.process && (await capturePane(session.pane).catch(() => undefined));
+      return screen && readScreen(screen.text).showing === "prompt" ? "ready" : undefined;
+    };
+    if ((await poll(outcome, AGENT_START_MS, POLL_MS)) === "ready") return session;
+    if (session.ending)
+      throw new AppError(
+        "continue_unconfirmed",
+        "Claude Code exited as it started in tmux. Resume the conversation.",
+      );
+    throw new AppError("continue_unconfirmed");
+  }
+}
