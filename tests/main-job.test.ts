@@ -1,13 +1,72 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { button, checkScreen, openTab, pairByLink, sees, startBrowser } from "./support/browser.ts";
+import { WATCH_MS } from "../shared/inbox/limits.ts";
+import { button, checkScreen, openTab, pairByLink, SIZES, sees, startBrowser } from "./support/browser.ts";
 import { deliverPush, supplySubscription } from "./support/browser-push.ts";
 import { startClaude } from "./support/claude.ts";
 import { testSandbox } from "./support/deck.ts";
-import { bash } from "./support/model.ts";
+import { bash, textOf, tool } from "./support/model.ts";
+import { startInPlainTerminal } from "./support/plain-terminal.ts";
 import { startPushService } from "./support/push-service.ts";
 import { startBehindProxy } from "./support/tls-proxy.ts";
+
+test("with every setting at its default, a question in a plain terminal is pushed, and answered from the phone", async () => {
+  const sandbox = await testSandbox();
+  const question = "Should I delete the old one, or keep both?";
+  const steps = Array.from(
+    { length: 80 },
+    (_, at) => `- Case ${at + 1} now goes through \`parse()\`, and its test passes.`,
+  );
+  const text = `## The new parser\n\n${steps.join("\n")}\n\nNothing calls the **old parser** now. ${question}`;
+  const write = tool("Write", { file_path: join(sandbox.project, "parser.js"), content: "export {};\n" });
+  sandbox.model.script("Rewrite the parser", write, { text });
+  await sandbox.run("git", ["init"], { cwd: sandbox.project });
+  const pushes = (await startPushService(sandbox)).subscribe();
+  const { server } = await startBehindProxy(sandbox);
+  const [terminal, browser] = await Promise.all([startInPlainTerminal(sandbox), startBrowser()]);
+
+  const phone = await browser.open("phone", { installed: true });
+  await supplySubscription(phone, pushes.subscription);
+  await pairByLink(phone, (await server.invite()).url, "iPhone");
+  await button(phone, "Turn on notifications").tap();
+  await button(phone, "Turn on notifications").waitFor({ state: "hidden" });
+
+  await terminal.prompt("Rewrite the parser");
+  const notification = await deliverPush(phone, (await pushes.next(3 * WATCH_MS)).text);
+  expect(notification.body.slice(-question.length)).toBe(question);
+  await notification.tap();
+  const card = phone.getByRole("article");
+  await card.getByRole("heading", { name: "The new parser" }).waitFor();
+  await sees(card, "parser.js");
+  await expect.poll(() => phone.evaluate(() => document.activeElement?.ariaLabel)).toBe("Your answer");
+  const answer = "둘 다 남겨 주세요. 예전 것은 다음 주에 지울게요.";
+  await phone.keyboard.insertText(answer);
+  for (const size of ["desktop", "tablet", "phone"] as const) {
+    await phone.setViewportSize(SIZES[size].viewport);
+    await checkScreen(phone, `reply-${size}`);
+  }
+
+  await button(card, "Send").tap();
+  await sees(card, "Claude Code took your answer.");
+  const lastMessages = () =>
+    sandbox.model.requests
+      .findLast(({ tools }) => tools?.length)
+      .messages.filter(({ role }) => role !== "system")
+      .slice(-2)
+      .map((message) => [
+        message.role,
+        textOf(message)
+          .replace(/<system-reminder>.*?<\/system-reminder>/gs, "")
+          .trim(),
+      ]);
+  await expect.poll(lastMessages).toEqual([
+    ["assistant", text],
+    ["user", answer],
+  ]);
+  await checkScreen(phone, "reply-sent");
+  expect((await pushes.next()).payload.notification.body).toBe("Done.");
+});
 
 test("a real prompt reaches the phone as a push, and a tap on Allow runs the command", async () => {
   const sandbox = await testSandbox();
@@ -49,5 +108,5 @@ test("a real prompt reaches the phone as a push, and a tap on Allow runs the com
 
   await openTab(phone, "Sessions");
   await sees(phone.getByRole("listitem"), /^Idle$/);
-  expect(await phone.title()).toBe("Idle: Leave a marker · pocketdeck");
+  await expect.poll(() => phone.title()).toBe("(1) Idle: Leave a marker · pocketdeck");
 });

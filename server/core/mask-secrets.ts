@@ -27,6 +27,9 @@ const BY_PLACE = [
   /(?<![\w-])(?=[\w-]{0,64}\d)(?<cutShort>[\w-]{12,})…/dg,
 ];
 
+/** A variable's name, or what is masked already: masking it again would take the punctuation after it. */
+const NO_SECRET = /^(\$|•••\p{P}*$)/u;
+
 /**
  * The rules are run directly, since secretlint's own runner keeps a profile of every call for good.
  * They are synchronous, and need only this much of a context and a source.
@@ -50,7 +53,7 @@ function byVendor(content: string): Span[] {
 function byPlace(text: string): Span[] {
   return BY_PLACE.flatMap((pattern) => [...text.matchAll(pattern)])
     .flatMap(({ indices }) => Object.values(indices?.groups ?? {}))
-    .filter((span): span is [number, number] => span !== undefined && text[span[0]] !== "$");
+    .filter((span): span is [number, number] => span !== undefined && !NO_SECRET.test(text.slice(...span)));
 }
 
 /** Replaces whatever looks like a credential. Mask first and shorten after: half a key has no known shape. */

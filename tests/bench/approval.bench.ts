@@ -56,11 +56,11 @@ export default async function* (): AsyncIterable<Figure> {
       await phone.answer(item, { decision: "allow" });
     }
     yield {
-      measure: "dialog shown to push received, person away",
+      measure: "dialog shown to push received, with the wait for other hooks",
       value: median(toPush),
       unit: "ms",
       against: { name: "Claude Code's own notification", value: median(toNotification) },
-      target: { times: 0.03 },
+      target: { times: 0.1 },
     };
 
     const desk = await sitAt(sandbox, pane);

@@ -32,6 +32,8 @@ test.each(readdirSync(FIXTURES))("the data folder in %s opens with all that it h
   expect(await todo.show()).toMatchObject([{ text: "Plan" }, { text: "Build" }]);
 
   const phone = clientFor((await startServer(sandbox)).url, facts.cookie);
+  // Pushes for replies and failed turns are now on for every device.
+  Object.assign((facts.replies.push as { preferences: object }).preferences, { finished: true, error: true });
   for (const [path, reply] of Object.entries(facts.replies)) {
     expect(await phone.get(`/api/${path}`), path).toMatchObject({ status: 200, body: reply });
   }

@@ -23,6 +23,9 @@ try {
   await groupScene(server);
   console.log(describeInvitation(await server.invite()));
   console.log(
+    "\nStart in the inbox, with storefront's card: its turn ended with a question, and what you type there is its next prompt.",
+  );
+  console.log(
     `\nThe sessions' own terminals: tmux -S ${sandbox.tmuxSocket} attach\nCtrl-C ends the demo and removes all of it.`,
   );
 } catch (error) {

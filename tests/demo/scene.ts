@@ -1,10 +1,12 @@
 import { basename, join } from "node:path";
-import { MANUAL, startClaude } from "../support/claude.ts";
+import { startClaude } from "../support/claude.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import type { Server } from "../support/server.ts";
 import { STORIES } from "./stories.ts";
 
-const ARGS = [...MANUAL, "--allowedTools", "Bash(make *)", "Edit", "Write"];
+// Auto mode, as Claude Code comes. The rules spare the scripted model from judging commands.
+const PERMISSIONS = { allow: ["Bash(make reindex)", "Bash(make e2e)"], ask: ["Bash(git tag *)"] };
+const ARGS = ["--settings", JSON.stringify({ permissions: PERMISSIONS })];
 const ENV = ["CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_ENABLE_TODO_TOOLS=1", "CLAUDE_CODE_ENABLE_TASKS=0"];
 
 const GROUPS = { Shop: ["storefront", "checkout", "search"], Platform: ["api", "billing"] };

@@ -38,11 +38,11 @@ try {
     console.log(path);
   }
 
-  const phone = await open(`/inbox/${(await api.item("git tag")).id}`, {
+  const phone = await open(`/inbox/${(await api.reply("raise that limit")).id}`, {
     ...SIZES.phone,
     viewport: { width: 393, height: 660 },
   });
-  await button(phone, "Allow").tap({ trial: true });
+  await phone.getByLabel("Your answer").fill("Leave it at 50");
   await save(phone, "phone");
 
   const desk = await open("/sessions", {

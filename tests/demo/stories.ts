@@ -29,6 +29,10 @@ test("counts each item by its quantity", () => {
 });
 `;
 
+const CART_REPLY = `The total now multiplies each price by its **quantity**, and a test covers it.
+
+Free shipping starts at a total of 50, so more carts will now get it. Should I raise that limit, or leave it?`;
+
 const choice = (label: string, description: string) => ({ label, description });
 
 /** A list whose first `done` steps are complete, and whose next one is under way. */
@@ -44,18 +48,6 @@ const slowScript = (name: string) => ({ Makefile: `${name}:\n\t@sleep 590\n` });
 
 /** What each session of the demo does, by the name of its folder. */
 export const STORIES: Record<string, Story> = {
-  api: {
-    branch: "release/2.4",
-    prompt: "Tag the 2.4 release",
-    steps: () => [
-      todos(2, "Run the tests", "Update the changelog", "Tag the release", "Draft the notes"),
-      {
-        text: "The changelog is up to date, so I will tag it.",
-        ...bash("git tag -a v2.4.0 -m Release", { description: "Mark this commit as 2.4.0" }),
-      },
-      { text: "That is the release dealt with." },
-    ],
-  },
   storefront: {
     branch: "fix/cart-total",
     files: { "cart.js": CART },
@@ -71,7 +63,19 @@ export const STORIES: Record<string, Story> = {
         }),
       },
       tool("Write", { file_path: join(cwd, "cart.test.js"), content: CART_TEST }),
-      { text: "`total` now multiplies each price by its **quantity**, and a test covers it." },
+      { text: CART_REPLY },
+    ],
+  },
+  api: {
+    branch: "release/2.4",
+    prompt: "Tag the 2.4 release",
+    steps: () => [
+      todos(2, "Run the tests", "Update the changelog", "Tag the release", "Draft the notes"),
+      {
+        text: "The changelog is up to date, so I will tag it.",
+        ...bash("git tag -a v2.4.0 -m Release", { description: "Mark this commit as 2.4.0" }),
+      },
+      { text: "That is the release dealt with." },
     ],
   },
   billing: {

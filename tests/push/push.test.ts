@@ -32,11 +32,13 @@ test("each device is told what it chose, in a payload that Safari shows by itsel
     app_badge: 1,
     notification: { title: "Ship it", body: "Bash: npm publish", navigate, app_badge: 1 },
   });
-  await agent.send("Stop");
-  await sleep(2500);
+  await prefer({ finished: false });
+  await agent.send("Stop", { last_assistant_message: "Published." });
+  await phone.reply();
+  await sleep(2000);
   expect(inbox.received).toHaveLength(1);
 
-  await prefer({ finished: true, error: true });
+  await prefer({ finished: true });
   await agent.send("UserPromptSubmit", { prompt: "Again" });
   await agent.send("SubagentStop", { agent_id: "a1" });
   await sleep(2500);
@@ -53,6 +55,28 @@ test("each device is told what it chose, in a payload that Safari shows by itsel
   await prefer({ hideDetails: false });
   await server.pair("view", "Wall");
   expect((await inbox.next()).payload.notification.body).toBe("Wall (view)");
+});
+
+test("many replies are one push and stand below a request, whose credential is masked", async () => {
+  const { sandbox, phone, inbox, agent } = await startSubscribed();
+  const others = ["One?", "Two?", "Three?"].map((text) => ({ text, ...fakeAgent(sandbox) }));
+  for (const { send } of others) await send("UserPromptSubmit", { prompt: "Go" });
+  await Promise.all(others.map(({ send, text }) => send("Stop", { last_assistant_message: text })));
+  const { title, body, navigate } = (await inbox.next()).payload.notification;
+  expect([title, navigate]).toEqual(["3 sessions have replied", "https://deck.example.com/inbox"]);
+  expect(body.split("\n").sort()).toEqual(["Go: One?", "Go: Three?", "Go: Two?"]);
+
+  const command = `GITHUB_TOKEN=ghp_${"a1B2".repeat(9)} gh release create v1`;
+  await agent.send("UserPromptSubmit", { prompt: command });
+  agent.ask(command);
+  const masked = "GITHUB_TOKEN=••• gh release create v1";
+  expect((await inbox.next()).payload.notification).toMatchObject({ title: masked, body: `Bash: ${masked}` });
+  const { items } = (await phone.get("/api/inbox")).body;
+  expect(items.map(({ kind }) => kind)).toEqual(["permission", "reply", "reply", "reply"]);
+  expect(items[0].detail.action.command).toBe(command);
+  await expect
+    .poll(async () => (await phone.get("/api/push")).body.attempts[0].title)
+    .toBe(`${masked}: Bash: ${masked}`);
 });
 
 test("a failing service is retried and explained, and only a dead subscription is dropped", async () => {

@@ -18,9 +18,9 @@ const NOTHING: Partial<Record<Lane, string>> = {
 };
 
 function Column(props: { lane: Lane }): JSX.Element {
-  const sessions = createMemo(() =>
-    oldestFirst(live.sessions.filter(({ state }) => LANE_OF[state] === props.lane)),
-  );
+  const laneOf = ({ id, state }: Session): Lane =>
+    pendingItems().some(({ sessionId }) => sessionId === id) ? "waiting" : LANE_OF[state];
+  const sessions = createMemo(() => oldestFirst(live.sessions.filter((one) => laneOf(one) === props.lane)));
   const items = createMemo(() => (props.lane === "waiting" ? pendingItems() : []));
   // A card names its session, and so stands for it.
   const withoutCard = (): Session[] =>

@@ -16,14 +16,17 @@ function focusableCard(itemId: string): HTMLElement | undefined {
   return card;
 }
 
-/** Goes round the pending items, oldest first, and then to sessions that wait with no card. */
+/** Goes round the requests and gates, oldest first, and then the sessions that wait, failed or replied. */
 export function goToNextWaiting(): void {
-  const items = pendingItems();
+  const items = pendingItems().filter(({ kind }) => kind !== "reply");
   const held = items.findIndex(({ id }) => id === heldItem());
   const inView = items.find(({ sessionId }) => sessionId && sessionId === sessionIdIn(currentPath()));
   const item = held < 0 ? (inView ?? items[0]) : items[(held + 1) % items.length];
   if (!item) {
-    const stuck = live.sessions.filter(({ state }) => state === "waiting" || state === "error");
+    const replied = pendingItems().map(({ sessionId }) => sessionId);
+    const stuck = live.sessions.filter(
+      ({ id, state }) => state === "waiting" || state === "error" || replied.includes(id),
+    );
     const next = stuck[(stuck.findIndex(({ id }) => id === openSession()?.id) + 1) % stuck.length];
     returnKeyboard(next?.id);
     if (next) goTo(sessionPath(next.id));

@@ -15,7 +15,7 @@ const SHOWN_ATTEMPTS = 5;
 
 const PREFERENCES: { name: keyof PushPreferences; label: string; hint?: string }[] = [
   { name: "waiting", label: "When a session needs me" },
-  { name: "finished", label: "When a session finishes" },
+  { name: "finished", label: "When a session replies", hint: "Unless you watched its turn end." },
   { name: "error", label: "When a session fails" },
   { name: "hideDetails", label: "Hide details", hint: "Keeps commands off the lock screen." },
 ];
