@@ -1,6 +1,7 @@
 import { AppError } from "../../shared/errors.ts";
 import { MAX_LISTING_BYTES, READ_TIMEOUT_MS, WRITE_TIMEOUT_MS } from "../../shared/repo/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
+import { isGone } from "../core/project-files.ts";
 import { type GitConfig, harmlessEnvironment, parseConfig, setting } from "./config.ts";
 import type { Place } from "./place.ts";
 import { type Finished, spawnGit } from "./spawn.ts";
@@ -28,6 +29,7 @@ async function read(
   const { input, maxBytes = MAX_LISTING_BYTES, mayBeOne } = options;
   const result = await spawnGit(args, { cwd, env, input, maxBytes, timeoutMs: READ_TIMEOUT_MS });
   if (result.cut || result.code === 0 || (mayBeOne && result.code === 1)) return result;
+  if (await isGone(cwd)) throw new AppError("folder_gone");
   if (metRewrite(result) && rereads < MAX_REREADS) return read(cwd, env, args, options, rereads + 1);
   throw new AppError("git_failed", `git could not read the repository: ${oneLine(result.output, 500)}`);
 }

@@ -25,7 +25,7 @@ export async function listBranches(git: Git): Promise<BranchRef[]> {
 }
 
 export async function currentBranch(place: Place): Promise<string | null> {
-  const name = branchInHeadFile(place);
+  const name = await branchInHeadFile(place);
   return name === undefined ? (await Git.open(place)).value("branch", "--show-current") : name;
 }
 

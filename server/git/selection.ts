@@ -4,7 +4,7 @@ import type { Shown } from "../../shared/repo/contract.ts";
 import type { WorkingFile } from "../../shared/repo/model.ts";
 import { oneLine } from "../../shared/visible-text.ts";
 import type { Git } from "./git.ts";
-import { entryAt } from "./place.ts";
+import { entryAt, type Place } from "./place.ts";
 import { readChanges } from "./status.ts";
 
 export function pathsOf({ path, from }: WorkingFile): string[] {
@@ -12,11 +12,11 @@ export function pathsOf({ path, from }: WorkingFile): string[] {
 }
 
 /** Why naming this file to git would not do just what its diff shows. */
-function obstacle(root: string, file: WorkingFile): string | undefined {
+async function obstacle(place: Place, file: WorkingFile): Promise<string | undefined> {
   if (file.status === "conflicted") return "has conflicts";
   if (file.path.endsWith("/")) return "is a repository of its own";
   const gone = file.status === "deleted" ? pathsOf(file) : file.from ? [file.from] : [];
-  const isBack = gone.some((path) => entryAt(join(root, path)));
+  const isBack = (await Promise.all(gone.map((path) => entryAt(place, join(place.root, path))))).some(Boolean);
   return isBack ? "is removed in git, but something else now has its name" : undefined;
 }
 
@@ -29,10 +29,10 @@ export async function selectShown(git: Git, shown: Shown[]): Promise<WorkingFile
     const files = moved.flatMap(({ path }) => current.get(path) ?? []);
     throw new AppError("changes_moved", `Changed since you saw it: ${names}. Look again first.`, { files });
   }
-  return shown.map(({ path }) => {
-    const file = current.get(path) as WorkingFile;
-    const why = obstacle(git.place.root, file);
-    if (why) throw new AppError("file_unusable", `${oneLine(path, 300)} ${why}. Handle it in the terminal.`);
-    return file;
-  });
+  const files = shown.map(({ path }) => current.get(path) as WorkingFile);
+  for (const file of files) {
+    const why = await obstacle(git.place, file);
+    if (why) throw new AppError("file_unusable", `${oneLine(file.path, 300)} ${why}. Handle it in the terminal.`);
+  }
+  return files;
 }

@@ -3,6 +3,7 @@ import { AppError } from "../../shared/errors.ts";
 import { withoutCredentials } from "../../shared/repo/github.ts";
 import { MAX_OUTPUT_BYTES } from "../../shared/repo/limits.ts";
 import { childEnvironment, findProgram } from "../core/programs.ts";
+import { inFolder } from "../core/run.ts";
 
 export interface SpawnOptions {
   cwd: string;
@@ -49,7 +50,7 @@ export function spawnGit(args: string[], options: SpawnOptions): Promise<Finishe
   const program = findProgram("git");
   if (!program) return Promise.reject(new AppError("git_missing"));
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, env: { ...gitEnvironment(), ...env }, detached: true });
+    const child = spawn(...inFolder(cwd, program, args), { env: { ...gitEnvironment(), ...env }, detached: true });
     const chunks: Buffer[] = [];
     let size = 0;
     let said = Buffer.alloc(0);

@@ -1,13 +1,14 @@
-import { lstat } from "node:fs/promises";
 import { join } from "node:path";
 import { MAX_LISTED_FILES } from "../../shared/repo/limits.ts";
 import type { Changes, FileStatus, WorkingFile } from "../../shared/repo/model.ts";
+import { stampOf } from "../core/stamp.ts";
 import { type Git, records } from "./git.ts";
 import { operationIn } from "./place.ts";
+import { listUntracked } from "./untracked.ts";
 
 // To see whether a submodule is dirty, git would run inside it, under that one's config.
 const STATUS =
-  "status --porcelain=v2 -z --branch --ahead-behind --find-renames --untracked-files=all --ignore-submodules=dirty";
+  "status --porcelain=v2 -z --branch --ahead-behind --find-renames --ignore-submodules=dirty";
 
 /** By a record's first letter: how many fields come before its path. */
 const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, "2": 9, u: 10, "?": 1 };
@@ -53,15 +54,33 @@ function parseStatus(all: string[]): { headers: Map<string, string>; files: Work
   return { headers, files: [...files.values()] };
 }
 
-/** Changes with every write to a file, without reading it. */
-export async function stampOf(path: string): Promise<string> {
-  const file = await lstat(path, { bigint: true }).catch(() => undefined);
-  return file ? [file.mtimeNs, file.size, file.ino, file.mode].map((n) => n.toString(36)).join(".") : "none";
+interface Status extends ReturnType<typeof parseStatus> {
+  folded: string[];
+  cut: boolean;
+}
+
+async function readStatus(git: Git, untracked: "all" | "normal"): Promise<Status> {
+  const listing = await git.read([...STATUS.split(" "), `--untracked-files=${untracked}`]);
+  const status = parseStatus(records(listing));
+  return { ...status, folded: [], cut: listing.cut || status.files.length > MAX_LISTED_FILES };
+}
+
+/** For when not all files fit, as with a `node_modules` that is not ignored yet. */
+async function readFoldedStatus(git: Git): Promise<Status> {
+  const status = await readStatus(git, "normal");
+  const isNewFolder = (file: WorkingFile): boolean => file.status === "untracked" && file.path.endsWith("/");
+  const newFolders = new Set(status.files.filter(isNewFolder).map(({ path }) => path));
+  const { paths, folded, cut } = await listUntracked(git, newFolders);
+  const known = status.files.filter((file) => !isNewFolder(file));
+  const knownPaths = new Set(known.map(({ path }) => path));
+  const inside = paths.filter((path) => !knownPaths.has(path)).map((path) => parseFile(`? ${path}`, undefined));
+  const files = [...known, ...inside];
+  return { ...status, files, folded, cut: status.cut || cut || files.length > MAX_LISTED_FILES };
 }
 
 export async function readChanges(git: Git): Promise<Changes> {
-  const listing = await git.read(STATUS.split(" "));
-  const { headers, files } = parseStatus(records(listing));
+  const whole = await readStatus(git, "all");
+  const { headers, files, folded, cut } = whole.cut ? await readFoldedStatus(git) : whole;
   const header = (name: string, none?: string): string | null => {
     const value = headers.get(`branch.${name}`);
     return value && value !== none ? value : null;
@@ -74,11 +93,13 @@ export async function readChanges(git: Git): Promise<Changes> {
     version: `${file.version}:${await stampOf(join(git.place.root, file.path))}`,
   }));
   return {
+    root: git.place.root,
     branch: header("head", "(detached)"),
     head: header("oid", "(initial)"),
     upstream: upstream && ahead ? { name: upstream, ahead: Number(ahead), behind: Number(behind) } : null,
-    operation: operationIn(git.place),
+    operation: await operationIn(git.place),
     files: await Promise.all(stamped),
-    cut: listing.cut || files.length > MAX_LISTED_FILES,
+    folded,
+    cut,
   };
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { PR_BASE_WAIT_MS } from "../../shared/repo/limits.ts";
 import type { Changes, PrLookup, RepoSummary } from "../../shared/repo/model.ts";
+import { unlessBlocked } from "../core/project-files.ts";
 import { Queue } from "../core/queue.ts";
 import { viewPullRequest } from "../gh/pull-requests.ts";
 import { githubOf } from "../git/config.ts";
@@ -29,6 +30,8 @@ export class Checkout {
   readonly place: Place;
   readonly changes = new SharedReading<Changes>(async () => readChanges(await this.git()));
   readonly pullRequest = new SharedReading<PrLookup>(() => this.#lookUp());
+  /** Apart from git's writes, so that a save never waits for a commit's hooks. */
+  readonly saves = new Queue();
   readonly #onChange: () => void;
   #branch: string | null = null;
   #lookup = UNKNOWN;
@@ -75,7 +78,7 @@ export class Checkout {
   }
 
   async readBranch(): Promise<string | null> {
-    const branch = await currentBranch(this.place).catch(() => null);
+    const branch = (await currentBranch(this.place).catch(unlessBlocked)) ?? null;
     if (branch !== this.#branch) {
       this.#branch = branch;
       this.#lookup = UNKNOWN;

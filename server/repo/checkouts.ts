@@ -1,9 +1,11 @@
+import { isAbsolute } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { AppError } from "../../shared/errors.ts";
 import { PR_POLL_MS, PR_SETTLED_MS } from "../../shared/repo/limits.ts";
 import type { RepoSummary } from "../../shared/repo/model.ts";
 import type { Core } from "../core/core.ts";
-import { findPlace } from "../git/place.ts";
+import { isBlocked, isGone } from "../core/project-files.ts";
+import { findPlace, type Place } from "../git/place.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Sessions, Tracked } from "../sessions/sessions.ts";
 import { Checkout } from "./checkout.ts";
@@ -29,12 +31,12 @@ export class Checkouts {
     this.#core = core;
     this.#sessions = sessions;
     core.link.provide("repos", () => [...this.#published.values()]);
-    for (const session of sessions.all()) void this.#follow(session);
-    sessions.on("changed", (session, before) => session.cwd === before?.cwd || this.#follow(session));
+    for (const session of sessions.all()) void this.#tryToFollow(session);
+    sessions.on("changed", (session, before) => session.cwd === before?.cwd || this.#tryToFollow(session));
     sessions.on("unlisted", ({ id }) => this.#drop(id));
     hooks.on("event", async ({ happening: { type } }, session) => {
       if (!session || (type !== "tool-ran" && type !== "stopped")) return;
-      const checkout = await this.#follow(session);
+      const checkout = await this.#tryToFollow(session);
       checkout?.changes.forget();
       // The agent may have pushed, or opened a pull request.
       if (type === "stopped") checkout?.pullRequest.forget();
@@ -42,14 +44,22 @@ export class Checkouts {
   }
 
   async of(sessionId: string): Promise<Checkout> {
-    const checkout = await this.#follow(this.#sessions.get(sessionId));
-    if (!checkout) throw new AppError("no_repo");
+    const session = this.#sessions.get(sessionId);
+    const checkout = await this.#follow(session);
+    if (!checkout) throw new AppError((await isGone(session.cwd)) ? "folder_gone" : "no_repo");
     return checkout;
+  }
+
+  /** By its root, which outlasts any session, and stays put when an agent moves to another tree. */
+  async at(root: string): Promise<Checkout> {
+    const place = isAbsolute(root) ? await findPlace(root) : undefined;
+    if (place?.root !== root) throw new AppError((await isGone(root)) ? "folder_gone" : "no_repo");
+    return this.#checkoutOf(place);
   }
 
   /** Returns once the branches are read. Pull requests follow on the link. */
   async refresh(): Promise<void> {
-    await Promise.all(this.#sessions.all().map((session) => this.#follow(session)));
+    await Promise.all(this.#sessions.all().map((session) => this.#tryToFollow(session)));
     void this.#newLookups.get();
     void this.#repeatLookup.get(PR_POLL_MS);
   }
@@ -69,25 +79,42 @@ export class Checkouts {
     await first?.pullRequest.get().catch(() => {});
   }
 
-  /** Looks afresh each time: a folder can become a repository, or stop being one. */
-  async #follow({ id, cwd }: Tracked): Promise<Checkout | undefined> {
-    const place = findPlace(cwd);
-    if (!place || !this.#sessions.find(id)) return void this.#drop(id);
+  #checkoutOf(place: Place): Checkout {
     const checkout: Checkout =
       this.#all().find((one) => one.place.root === place.root && one.place.gitDir === place.gitDir) ??
       new Checkout(place, () => this.#publish(checkout));
+    return checkout;
+  }
+
+  /** Looks afresh each time: a folder can become a repository, or stop being one. */
+  async #follow(session: Tracked): Promise<Checkout | undefined> {
+    const { id, cwd } = session;
+    const place = await findPlace(cwd);
+    if (session.cwd !== cwd) return this.#follow(session);
+    if (!place || !this.#sessions.find(id)) return void this.#drop(id);
+    const checkout = this.#checkoutOf(place);
     this.#bySession.set(id, checkout);
     await checkout.readBranch();
     return checkout;
   }
 
+  /** A folder that does not respond is told of on its own sessions' rows. */
+  #tryToFollow(session: Tracked): Promise<Checkout | undefined> {
+    return this.#follow(session).catch((error) => {
+      if (!isBlocked(error)) throw error;
+      if (this.#sessions.find(session.id)) this.#put({ id: session.id, branch: null, pr: null, blocked: true });
+      return undefined;
+    });
+  }
+
   #publish(checkout: Checkout): void {
-    const { summary } = checkout;
-    for (const [id, its] of this.#bySession) {
-      if (its !== checkout || isDeepStrictEqual({ id, ...summary }, this.#published.get(id))) continue;
-      this.#published.set(id, { id, ...summary });
-      this.#core.link.put("repos", { id, ...summary });
-    }
+    for (const [id, its] of this.#bySession) if (its === checkout) this.#put({ id, ...checkout.summary });
+  }
+
+  #put(summary: RepoSummary): void {
+    if (isDeepStrictEqual(summary, this.#published.get(summary.id))) return;
+    this.#published.set(summary.id, summary);
+    this.#core.link.put("repos", summary);
   }
 
   #drop(id: string): void {

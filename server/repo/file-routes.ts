@@ -1,14 +1,14 @@
-import { readdir, readFile, readlink } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { AppError } from "../../shared/errors.ts";
+import type { FileSave } from "../../shared/repo/contract.ts";
 import { imageType } from "../../shared/repo/images.ts";
 import { MAX_FOLDER_ENTRIES, MAX_IMAGE_BYTES } from "../../shared/repo/limits.ts";
-import type { FolderEntry } from "../../shared/repo/model.ts";
+import type { FileText, FolderEntry } from "../../shared/repo/model.ts";
+import type { Core } from "../core/core.ts";
+import { unlessBlocked } from "../core/project-files.ts";
 import { newSymlinkPatch, readPatch } from "../git/diff.ts";
-import { entryAt } from "../git/place.ts";
+import { entryAt, filesOf } from "../git/place.ts";
 import { ignoredAmong, readImageAt, readNames } from "../git/tree.ts";
-import type { Api } from "../http/api.ts";
-import { isFolder } from "../sessions/launch.ts";
 import type { Checkout } from "./checkout.ts";
 import type { Checkouts } from "./checkouts.ts";
 import { confine, confineEntry, isGitFolder } from "./paths.ts";
@@ -21,21 +21,22 @@ async function listFolder(
   checkout: Checkout,
   path: string,
 ): Promise<{ entries: FolderEntry[]; cut: boolean }> {
-  const folder = confine(checkout.place, path);
-  const all = await readdir(folder, { withFileTypes: true }).catch(() => {
-    throw new AppError("no_file", "There is no such folder, or it cannot be read. Check the path.");
-  });
+  const files = filesOf(checkout.place);
+  const folder = await confine(checkout.place, path);
+  const all = await files.readdir(folder).catch(unlessBlocked);
+  if (!all) throw new AppError("no_file", "There is no such folder, or it cannot be read. Check the path.");
   const shown = all.filter(({ name }) => !isGitFolder(name)).slice(0, MAX_FOLDER_ENTRIES);
   const start = relative(checkout.place.root, folder);
   const ignored = await ignoredAmong(
     await checkout.git(),
     shown.map(({ name }) => join(start, name)),
   );
-  const entries = shown.map((entry) => ({
-    name: entry.name,
-    folder: entry.isSymbolicLink() ? isFolder(join(folder, entry.name)) : entry.isDirectory(),
-    ignored: ignored.has(join(start, entry.name)),
-  }));
+  const entries = await Promise.all(
+    shown.map(async ({ name, kind }) => {
+      const target = kind === "link" ? await files.stat(join(folder, name)).catch(unlessBlocked) : { kind };
+      return { name, folder: target?.kind === "folder", ignored: ignored.has(join(start, name)) };
+    }),
+  );
   entries.sort((a, b) => Number(b.folder) - Number(a.folder) || BY_NAME.compare(a.name, b.name));
   return { entries, cut: all.length > MAX_FOLDER_ENTRIES };
 }
@@ -45,22 +46,24 @@ async function readImage(
   path: string,
   commit?: string,
 ): Promise<Buffer<ArrayBuffer> | undefined> {
-  const real = confine(checkout.place, path);
+  const real = await confine(checkout.place, path);
   if (commit) return readImageAt(await checkout.git(), commit, path);
-  const entry = entryAt(real);
-  if (!entry?.isFile()) throw new AppError("no_file");
-  return entry.size < MAX_IMAGE_BYTES ? readFile(real) : undefined;
+  const entry = await entryAt(checkout.place, real);
+  if (entry?.kind !== "file") throw new AppError("no_file");
+  return entry.size < MAX_IMAGE_BYTES ? filesOf(checkout.place).read(real) : undefined;
 }
 
 /** Every route that takes a path. git's bulky output is passed on as bytes, so it never holds up a terminal. */
-export function serveFiles(api: Api, checkouts: Checkouts): void {
+export function serveFiles({ api, undo }: Core, checkouts: Checkouts): void {
   api.handle("GET /api/sessions/:id/diff", async ({ params, query, context }) => {
     const checkout = await checkouts.of(params.id);
-    const real = confineEntry(checkout.place, query.path);
-    const entry = entryAt(real);
-    if (query.from) confineEntry(checkout.place, query.from);
-    if (!query.before && entry?.isSymbolicLink()) return context.text(newSymlinkPatch(await readlink(real)));
-    if (!query.before && !entry?.isFile()) throw new AppError("no_file");
+    const real = await confineEntry(checkout.place, query.path);
+    const entry = await entryAt(checkout.place, real);
+    if (query.from) await confineEntry(checkout.place, query.from);
+    if (!query.before && entry?.kind === "link") {
+return context.text(newSymlinkPatch(await filesOf(checkout.place).readlink(real)));
+}
+    if (!query.before && entry?.kind !== "file") throw new AppError("no_file");
     return context.body(await readPatch(await checkout.git(), query), 200, PLAIN_TEXT);
   });
   api.handle("GET /api/sessions/:id/image", async ({ params, query, context }) => {
@@ -80,11 +83,19 @@ export function serveFiles(api: Api, checkouts: Checkouts): void {
     listFolder(await checkouts.of(params.id), query.path),
   );
   api.handle("GET /api/sessions/:id/file", async ({ params, query }) =>
-    readTextFile(confine((await checkouts.of(params.id)).place, query.path)),
+    readTextFile((await checkouts.of(params.id)).place, query.path),
   );
-  api.handle("PUT /api/sessions/:id/file", async ({ params, query, body }) => {
-    const { place, changes } = await checkouts.of(params.id);
-    changes.forget();
-    return saveTextFile(confine(place, query.path), body.content, body.version || null);
+  api.handle("GET /api/file", async ({ query }) => {
+    const file = await readTextFile((await checkouts.at(query.root)).place, query.path);
+    return { file: file.version === query.unless ? null : file };
   });
+
+  function save({ place, saves, changes }: Checkout, path: string, body: FileSave): Promise<FileText> {
+    const request = { path, content: body.content, version: body.version || null };
+    return saves.run(() => saveTextFile(undo, place, request)).finally(() => changes.forget());
+  }
+  api.handle("PUT /api/sessions/:id/file", async ({ params, query, body }) =>
+    save(await checkouts.of(params.id), query.path, body),
+  );
+  api.handle("PUT /api/file", async ({ query, body }) => save(await checkouts.at(query.root), query.path, body));
 }

@@ -8,10 +8,11 @@ import { commitFiles } from "../git/commit.ts";
 import type { Git } from "../git/git.ts";
 import { pushBranch } from "../git/push.ts";
 import { readReview } from "../git/review.ts";
+import type { Loops } from "../loop/index.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Checkout } from "./checkout.ts";
 import { Checkouts } from "./checkouts.ts";
-import { Discards } from "./discards.ts";
+import { discard, undoInCheckout } from "./discards.ts";
 import { serveFiles } from "./file-routes.ts";
 import { Jobs, type Outcome } from "./jobs.ts";
 import { Worktrees } from "./worktrees.ts";
@@ -28,11 +29,10 @@ async function openPullRequest(git: Git, { pullRequest }: Checkout, request: New
   return pullRequest.get();
 }
 
-export function startRepos(core: Core, tracking: Tracking): void {
-  const { api } = core;
+export function startRepos(core: Core, tracking: Tracking, loops: Loops): void {
+  const { api, undo } = core;
   const checkouts = new Checkouts(core, tracking);
-  const worktrees = new Worktrees(core, tracking);
-  const discards = new Discards(core.home);
+  const worktrees = new Worktrees(core, tracking, loops);
   const jobs = new Jobs();
 
   function write<Result>(
@@ -41,12 +41,16 @@ export function startRepos(core: Core, tracking: Tracking): void {
   ): Promise<Outcome<Result>> {
     return jobs.run(body.job, async () => {
       const checkout = await checkouts.of(params.id);
-      return checkout.write((git) => work(git, checkout));
+      return checkout.write((git) => work(git, checkout)).finally(() => void worktrees.refresh.get());
     });
   }
 
-  serveFiles(api, checkouts);
-  api.handle("POST /api/repos/refresh", () => checkouts.refresh().then(() => DONE));
+  for (const kind of ["discard", "save"]) undo.define(kind, undoInCheckout(checkouts));
+  serveFiles(core, checkouts);
+  api.handle("POST /api/repos/refresh", () => {
+    void worktrees.refresh.get(CHANGES_POLL_MS);
+    return checkouts.refresh().then(() => DONE);
+  });
   api.handle("GET /api/sessions/:id/changes", async ({ params, query }) =>
     (await checkouts.of(params.id)).changes.get(query.recent ? CHANGES_POLL_MS : 0),
   );
@@ -71,20 +75,20 @@ export function startRepos(core: Core, tracking: Tracking): void {
     }),
   );
   api.handle("POST /api/sessions/:id/discard", (request) =>
-    write(request, async (git) => ({ undo: await discards.discard(git, request.body) })),
+    write(request, async (git) => ({ undo: await discard(undo, git, request.body) })),
   );
-  api.handle("POST /api/sessions/:id/undo-discard", (request) =>
-    write(request, (git) => discards.undo(git, request.body.undo).then(() => DONE)),
+  api.handle("POST /api/sessions/:id/undo-discard", ({ body }) =>
+    jobs.run(body.job, () => undo.undo(body.undo).then(() => DONE)),
   );
   api.handle("POST /api/sessions/:id/pr", (request) =>
     write(request, (git, checkout) => openPullRequest(git, checkout, request.body)),
   );
 
-  api.handle("POST /api/worktrees", ({ body }) =>
-    jobs.run(body.job, async () => ({ sessionId: (await worktrees.start(body)).id })),
+  api.handle("POST /api/worktrees", ({ body: { job, ...request } }) =>
+    jobs.run(job, async () => ({ sessionId: (await worktrees.start(request)).id })),
   );
   api.handle("POST /api/worktrees/:id/remove", ({ params, body }) =>
-    jobs.run(body.job, () => worktrees.remove(params.id).then(() => DONE)),
+    jobs.run(body.job, async () => ({ ok: true, undo: await worktrees.remove(params.id) }) as const),
   );
   api.handle("POST /api/worktrees/:id/keep", ({ params }) => {
     worktrees.forget(params.id);

@@ -1,8 +1,8 @@
-import { realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { AppError } from "../../shared/errors.ts";
 import { errorCode } from "../core/files.ts";
-import { entryAt, type Place } from "../git/place.ts";
+import { isBlocked } from "../core/project-files.ts";
+import { entryAt, filesOf, type Place } from "../git/place.ts";
 
 // macOS's file systems ignore letter case, and the older one some invisible characters too.
 export const isGitFolder = (name: string): boolean => name.replace(/\p{Cf}/gu, "").toLowerCase() === ".git";
@@ -12,11 +12,12 @@ export function isWithin(folder: string, path: string): boolean {
 }
 
 /** The real path of something that may not exist yet. */
-function realPath(path: string): string {
+async function realPath(place: Place, path: string): Promise<string> {
   try {
-    return realpathSync.native(path);
+    return await filesOf(place).realpath(path);
   } catch (error) {
-    if (!entryAt(path)) return join(realPath(dirname(path)), basename(path));
+    if (isBlocked(error)) throw error;
+    if (!(await entryAt(place, path))) return join(await realPath(place, dirname(path)), basename(path));
     throw new AppError(
       "path_refused",
       `That path cannot be followed (${errorCode(error)}). Fix its symlink.`,
@@ -24,9 +25,9 @@ function realPath(path: string): string {
   }
 }
 
-function checked({ root, gitDir }: Place, path: string, resolve: (full: string) => string): string {
+async function checked({ root, gitDir }: Place, path: string, resolve: (full: string) => Promise<string>): Promise<string> {
   if (isAbsolute(path) || path.split("/").includes("..")) throw new AppError("path_refused");
-  const real = resolve(join(root, path));
+  const real = await resolve(join(root, path));
   if (!isWithin(root, real)) throw new AppError("path_refused");
   // Not even for reading: its config can hold a token.
   if (isWithin(gitDir, real) || real.slice(root.length).split(sep).some(isGitFolder)) {
@@ -36,11 +37,11 @@ function checked({ root, gitDir }: Place, path: string, resolve: (full: string) 
 }
 
 /** Where a path from the repository's root really leads. It throws unless that is in the working tree. */
-export function confine(place: Place, path: string): string {
-  return checked(place, path, realPath);
+export function confine(place: Place, path: string): Promise<string> {
+  return checked(place, path, (full) => realPath(place, full));
 }
 
 /** As `confine`, for the entry itself: git takes a symlink for its own text, and does not follow it. */
-export function confineEntry(place: Place, path: string): string {
-  return checked(place, path, (full) => join(realPath(dirname(full)), basename(full)));
+export function confineEntry(place: Place, path: string): Promise<string> {
+  return checked(place, path, async (full) => join(await realPath(place, dirname(full)), basename(full)));
 }

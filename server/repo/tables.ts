@@ -5,6 +5,6 @@ export const worktrees = sqliteTable("worktrees", {
   id: text().primaryKey(),
   path: text().notNull().unique(),
   branch: text().notNull(),
-  /** The session whose end left it clean and unused. Null while there is no offer. */
+  /** The last session that ended in it, or left it. */
   offeredAfter: text(),
 });

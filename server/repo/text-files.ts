@@ -1,44 +1,36 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
-import { accessSync, closeSync, constants, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { constants } from "node:fs";
+import { dirname, relative } from "node:path";
 import { AppError } from "../../shared/errors.ts";
 import { MAX_EDIT_BYTES } from "../../shared/repo/limits.ts";
 import { withEndingsOf } from "../../shared/repo/line-endings.ts";
 import type { FileText } from "../../shared/repo/model.ts";
 import { errorCode } from "../core/files.ts";
-import { entryAt } from "../git/place.ts";
+import type { Undo } from "../core/undo.ts";
+import { entryAt, filesOf, type Place } from "../git/place.ts";
+import { confine } from "./paths.ts";
 
 const BOM = "\uFEFF";
 const TOO_LARGE = `larger than ${MAX_EDIT_BYTES / 1024 / 1024} MB`;
 
 /** The system's refusals, such as EACCES or ENOSPC, are for the person to read. */
-function onDisk<T>(doing: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw new AppError(
-      "file_unusable",
-      `The file could not be ${doing} (${errorCode(error)}). Check it in the terminal.`,
-    );
-  }
+function refusal(doing: string): (error: unknown) => never {
+  return (error) => {
+    if (error instanceof AppError) throw error;
+    const message = `The file could not be ${doing} (${errorCode(error)}). Check it in the terminal.`;
+    throw new AppError("file_unusable", message);
+  };
 }
 
 /** One byte more than can be edited, at most. */
-function readBeginning(path: string): Buffer | undefined {
-  const entry = entryAt(path);
+async function readBeginning(place: Place, real: string): Promise<Buffer | undefined> {
+  const entry = await entryAt(place, real);
   if (!entry) return undefined;
-  if (!entry.isFile()) throw new AppError("file_unusable", "That is not a plain file. Choose one that is.");
-  return onDisk("read", () => {
-    const bytes = Buffer.alloc(Math.min(entry.size, MAX_EDIT_BYTES + 1));
-    const file = openSync(path, "r");
-    try {
-      return bytes.subarray(0, readSync(file, bytes));
-    } finally {
-      closeSync(file);
-    }
-  });
+  if (entry.kind !== "file") throw new AppError("file_unusable", "That is not a plain file. Choose one that is.");
+  return filesOf(place)
+    .read(real, MAX_EDIT_BYTES + 1)
+    .catch(refusal("read"));
 }
 
 function describe(bytes: Buffer): FileText {
@@ -55,8 +47,8 @@ function describe(bytes: Buffer): FileText {
   };
 }
 
-export function readTextFile(path: string): FileText {
-  const bytes = readBeginning(path);
+export async function readTextFile(place: Place, path: string): Promise<FileText> {
+  const bytes = await readBeginning(place, await confine(place, path));
   if (!bytes) throw new AppError("no_file");
   return describe(bytes);
 }
@@ -67,26 +59,43 @@ function encode(text: string): Buffer {
   return bytes;
 }
 
-/** Synchronous, so that no other save comes between the check and the write. No `version` means a new file. */
-export function saveTextFile(path: string, content: string, version: string | null): FileText {
-  const before = readBeginning(path);
-  const current = before ? describe(before) : null;
-  if ((current?.version ?? null) !== version) {
-    const message = version ? undefined : "That file exists already. Open it, and save with its version.";
-    throw new AppError("file_changed", message, { current });
-  }
+interface Save {
+  path: string;
+  content: string;
+  /** Of the text that the edits began from. Null makes a new file. */
+  version: string | null;
+}
+
+/** The bytes on disk, provided that they are the version that the person saw. */
+async function readVersion(place: Place, real: string, version: string | null): Promise<Buffer | undefined> {
+  const bytes = await readBeginning(place, real);
+  const current = bytes ? describe(bytes) : null;
+  if ((current?.version ?? null) === version) return bytes;
+  const message = version ? undefined : "That file exists already. Open it, and save with its version.";
+  throw new AppError("file_changed", message, { current });
+}
+
+/** The text that it replaces is kept for Undo. */
+export async function saveTextFile(undo: Undo, place: Place, save: Save): Promise<FileText> {
+  const files = filesOf(place);
+  const real = await confine(place, save.path);
+  const before = await readVersion(place, real, save.version);
+  const current = before && describe(before);
   if (current?.readOnly) throw new AppError("file_unusable", `${current.readOnly} It was left as it is.`);
-  const bom = before?.toString("utf8", 0, 3) === BOM && !content.startsWith(BOM) ? BOM : "";
-  const bytes = encode(bom + withEndingsOf(current?.content ?? "", content));
-  onDisk("saved", () => {
-    if (before) {
-      // Replacing a file would get round its being read-only.
-      accessSync(path, constants.W_OK);
-      writeFileAtomic.sync(path, bytes);
-    } else {
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, bytes, { flag: "wx" });
-    }
+  const bom = before?.toString("utf8", 0, 3) === BOM && !save.content.startsWith(BOM) ? BOM : "";
+  const bytes = encode(bom + withEndingsOf(current?.content ?? "", save.content));
+  if (!before) {
+    await files.mkdir(dirname(real)).catch(refusal("saved"));
+    await files.write(real, bytes, { flag: "wx" }).catch(refusal("saved"));
+    return describe(bytes);
+  }
+  // Replacing a file would get round its being read-only.
+  await files.access(real, constants.W_OK).catch(refusal("saved"));
+  const path = relative(place.root, real);
+  await undo.keep({ kind: "save", title: `Saved ${path}`, root: place.root, paths: [path] }, async () => {
+    // The agent may have written while the copy was made.
+    await readVersion(place, real, save.version);
+    await files.replace(real, bytes).catch(refusal("saved"));
   });
   return describe(bytes);
 }

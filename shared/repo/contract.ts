@@ -52,6 +52,15 @@ export type NewPr = z.infer<typeof NewPr>;
 const NewWorktree = NewSession.extend({ branch: Branch });
 export type NewWorktree = z.infer<typeof NewWorktree>;
 
+const FileSave = z.object({ content: z.string(), version: z.string().nullish() });
+export type FileSave = z.infer<typeof FileSave>;
+
+// JSON's escapes make text longer.
+const save = { maxBodyBytes: 3 * MAX_EDIT_BYTES, body: FileSave, reply: FileText };
+
+/** A file by its working tree's `root`, as `changes` gives it. */
+const InTree = z.object({ root: Path, path: Path });
+
 export const REPO_ROUTES = {
   /** A page that shows the summaries calls this now and then. Nothing else keeps them current. */
   "POST /api/repos/refresh": { access: "view", audit: false, reply: Done },
@@ -102,19 +111,24 @@ export const REPO_ROUTES = {
   "GET /api/sessions/:id/names": { access: "full" },
   "GET /api/sessions/:id/file": { access: "full", query: z.object({ path: Path }), reply: FileText },
   /** With no `version`, makes a new file. A 409 has the `current` file, or null, beside `error`. */
-  "PUT /api/sessions/:id/file": {
+  "PUT /api/sessions/:id/file": { access: "full", query: z.object({ path: Path }), ...save },
+  /** Needs no session. `file` is null while its version is `unless`. */
+  "GET /api/file": {
     access: "full",
-    // JSON's escapes make text longer.
-    maxBodyBytes: 3 * MAX_EDIT_BYTES,
-    query: z.object({ path: Path }),
-    body: z.object({ content: z.string(), version: z.string().nullish() }),
-    reply: FileText,
+    query: InTree.extend({ unless: z.string().max(64).optional() }),
+    reply: z.object({ file: FileText.nullable() }),
   },
+  "PUT /api/file": { access: "full", query: InTree, ...save },
   "POST /api/worktrees": {
     access: "full",
     body: Job.extend(NewWorktree.shape),
     reply: outcome(z.object({ sessionId: z.string() })),
   },
-  "POST /api/worktrees/:id/remove": { access: "full", body: Job, reply: outcome(Done) },
+  /** `undo` is for `POST /api/undo/:id`, and null if the folder was gone already. */
+  "POST /api/worktrees/:id/remove": {
+    access: "full",
+    body: Job,
+    reply: outcome(Done.extend({ undo: z.string().nullable() })),
+  },
   "POST /api/worktrees/:id/keep": { access: "full", reply: Done },
 } as const satisfies RouteTable;

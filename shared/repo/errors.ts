@@ -2,6 +2,7 @@ import type { ErrorTable } from "../core/definitions.ts";
 
 export const REPO_ERRORS = {
   no_repo: { status: 409, message: "This folder is not in a git repository. Run `git init` in it." },
+  folder_gone: { status: 410, message: "This folder has been removed. If pocketdeck removed it, Undo under Settings brings it back." },
   git_missing: {
     status: 503,
     message: "git was not found. Install it with `xcode-select --install` or `apt install git`.",
@@ -18,7 +19,7 @@ export const REPO_ERRORS = {
   no_branch: { status: 409, message: "HEAD is not on a branch. Switch to one first." },
   no_remote: { status: 409, message: "This repository has no remote. Add one with `git remote add`." },
   bad_branch: { status: 400, message: "git does not allow that branch name. Choose another." },
-  undo_gone: { status: 404, message: "That discard has been undone already, or is too old." },
+  undo_gone: { status: 404, message: "That has been undone already, or is too old." },
   no_worktree: { status: 404, message: "That worktree has been dealt with already." },
   worktree_in_use: {
     status: 409,

@@ -3,6 +3,9 @@ export const MAX_LISTED_FILES = 2000;
 export const MAX_LISTED_COMMITS = 500;
 export const MAX_FOLDER_ENTRIES = 5000;
 
+/** When not all changes fit, a new folder with more than this is shown as one row. */
+export const MAX_ROWS_PER_NEW_FOLDER = 200;
+
 /** What is read of one listing of git's. Parsing this much holds the server for a few milliseconds. */
 export const MAX_LISTING_BYTES = 1024 * 1024;
 
@@ -59,6 +62,3 @@ export const PR_SETTLED_MS = 60_000;
 
 /** gh usually answers within this. Past it, a review starts from the default branch. */
 export const PR_BASE_WAIT_MS = 2000;
-
-/** How long a discarded file can be brought back. */
-export const DISCARD_KEPT_MS = 7 * 86_400_000;

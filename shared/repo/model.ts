@@ -23,6 +23,8 @@ export const Operation = z.enum(["rebase", "merge", "cherry-pick", "revert"]);
 export type Operation = z.infer<typeof Operation>;
 
 export const Changes = z.object({
+  /** The working tree's real path. */
+  root: z.string(),
   /** Null on a detached HEAD. */
   branch: z.string().nullable(),
   /** Null before the first commit. */
@@ -30,6 +32,8 @@ export const Changes = z.object({
   upstream: z.object({ name: z.string(), ahead: z.number(), behind: z.number() }).nullable(),
   operation: Operation.nullable(),
   files: z.array(WorkingFile),
+  /** New folders with too many files to list, such as a `node_modules/` that is not ignored yet. */
+  folded: z.array(z.string()),
   /** There are more files than are listed. */
   cut: z.boolean(),
 });
@@ -94,11 +98,21 @@ export const RepoSummary = z.object({
   id: z.string(),
   branch: z.string().nullable(),
   pr: PullRequest.pick({ number: true, state: true }).extend({ checks: CheckState.nullable() }).nullable(),
+  /** Its folder does not respond, so nothing else is known. */
+  blocked: z.boolean().optional(),
 });
 export type RepoSummary = z.infer<typeof RepoSummary>;
 
-/** A clean worktree whose last session has ended. */
-export const WorktreeOffer = z.object({ id: z.string(), sessionId: z.string(), branch: z.string() });
+/** A worktree that no session uses any more. */
+export const WorktreeOffer = z.object({
+  id: z.string(),
+  path: z.string(),
+  branch: z.string(),
+  /** The last that ran in it. */
+  sessionId: z.string().nullable(),
+  /** Why it cannot be removed, in a sentence. Null when it can. */
+  obstacle: z.string().nullable(),
+});
 export type WorktreeOffer = z.infer<typeof WorktreeOffer>;
 
 export const FileText = z.object({
