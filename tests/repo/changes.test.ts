@@ -1,14 +1,14 @@
 import {
   chmodSync,
   existsSync,
-  mkdirSync,
-  readdirSync,
+  linkSync, mkdirSync,
+ 
   rmSync,
   statSync,
   symlinkSync,
   utimesSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
   DISCARD_KEPT_MS,
@@ -224,13 +224,42 @@ test("no repo, no commit, a detached HEAD and a rebase are each told apart", asy
 });
 
 test("a list past its limit says that it was cut", async () => {
-  const { repo, session } = await startRepo();
-  mkdirSync(join(repo.root, "many"));
+  const { repo, session } = await startRepo({ "many/tracked": "" });
   for (let at = 0; at < MAX_LISTED_FILES; at++) repo.write({ [`many/${at}`]: "" });
   expect((await session.get("changes")).body.cut).toBe(false);
   repo.write({ one: "more" });
   const { files, cut } = (await session.get("changes")).body;
   expect([files.length, cut]).toEqual([MAX_LISTED_FILES, true]);
+});
+
+test("30,000 files in a node_modules that is not ignored yet leave room for the agent's own", async () => {
+  const { repo, session } = await startRepo({ "a.txt": "1\n", "src/old.ts": "" });
+  const empty = join(repo.root, "src", "old.ts");
+  for (let pack = 0; pack < 600; pack++) {
+    const folder = join(repo.root, "app", "node_modules", `some-package-${pack}`, "lib");
+    mkdirSync(folder, { recursive: true });
+    for (let at = 0; at < 50; at++) linkSync(empty, join(folder, `${at}.js`));
+  }
+  repo.write({ "a.txt": "2\n", "app/package.json": "", "app/src/main.ts": "", "src/새 파일.ts": "", "z/last": "" });
+  const { files, folded, cut } = (await session.get("changes")).body;
+  expect([files.map(({ path }) => path).sort(), folded, cut]).toEqual([
+    ["a.txt", "app/package.json", "app/src/main.ts", "src/새 파일.ts", "z/last"],
+    ["app/node_modules/"],
+    false,
+  ]);
+  expect((await session.commit("Add", "app/src/main.ts")).status).toBe(200);
+});
+
+test("what a pre-commit hook formats and stages is committed, and its old text does not stay staged", async () => {
+  const { repo, session } = await startRepo({ edit: "1\n", aside: "1\n", stamp: "1\n" });
+  const hook = "#!/bin/sh\nfor f in edit new stamp; do echo formatted > $f; git add $f; done\n";
+  repo.write({ ".git/hooks/pre-commit": hook }, 0o755);
+  repo.write({ edit: "ugly\n", new: "ugly\n", aside: "staged\n" });
+  await repo.git("add", "aside");
+  repo.write({ aside: "on disk\n" });
+  expect((await session.commit("Go", "edit", "new")).status).toBe(200);
+  expect(await repo.git("show", "HEAD:edit", "HEAD:new", ":aside")).toBe("formatted\nformatted\nstaged");
+  expect(await repo.git("status", "--short")).toBe("MM aside");
 });
 
 test("discarding a deletion never replaces the file that has taken its folder's name", async () => {

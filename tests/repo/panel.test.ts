@@ -129,62 +129,28 @@ test("beside the terminal, the keyboard comments, finds and edits, and unsaved w
   await keyboard.type(" mine");
 
   await keyboard.press("Alt+c");
-  await sees(page, "Save your edits?");
-  await checkScreen(page, "repo-leave");
-  await keyboard.press("Escape");
-  const asked: string[] = [];
-  page.on("dialog", (dialog) => asked.push(dialog.type()) && dialog.accept());
+  await sees(page.locator(".side-panel .unsaved-edits"), "한글 note.md");
+  await checkScreen(page, "repo-unsaved");
   await page.reload();
+  await page.locator(".side-panel .unsaved-edits a").click();
   await sees(page.locator(".cm-content"), "two mine");
-  expect([asked, repo.read("src/deep/한글 note.md")]).toEqual([["beforeunload"], "two\n"]);
+  expect(repo.read("src/deep/한글 note.md")).toBe("two\n");
 
   repo.write({ "src/deep/한글 note.md": "three\n" });
-  await button(page, "Close file").click();
-  await button(page.getByRole("dialog"), "Save").click();
+  await sees(page, "it changed on disk");
+  await button(page, "Save").click();
   await button(page, "Reload").click();
   await sees(page.locator(".cm-content"), "three");
+  await button(page, "Undo").click();
+  await sees(page.locator(".cm-content"), "two mine");
+  await button(page, "Discard edits").click();
+  await page.locator(".unsaved-edits").waitFor({ state: "detached" });
   await button(page, "Close file").click();
   await button(page, "latin").waitFor();
   await checkScreen(page, "repo-tree");
   await button(page, "latin").click();
   await sees(page, "Read-only. This file is not UTF-8");
   expect(await button(page, "Save").count()).toBe(0);
-});
-
-test("closing the panel, or moving it to another session, asks about unsaved edits first", async () => {
-  const { sandbox, server, phone, repo, session, page } = await openPanel("desktop", { "a.txt": "1\n" });
-  const other = await sessionIn(phone, sandbox.folder("plain"));
-  const { keyboard } = page;
-  const question = page.getByRole("dialog", { name: "Save your edits?" });
-  await page.goto(`${server.url}/sessions/${other.id}`);
-  await page.locator(".xterm").waitFor();
-  await keyboard.press("Alt+d");
-  await page.locator(`.sidebar a[href="/sessions/${session.id}"]`).click();
-  await page.getByRole("region", { name: /^Split 2: (?!empty)/ }).waitFor();
-  await keyboard.press("Alt+f");
-  await button(page, "a.txt").click();
-  await page.locator(".cm-line", { hasText: "1" }).click();
-  await keyboard.type("2");
-
-  for (const leave of [
-    () => keyboard.press("Alt+g"),
-    () => keyboard.press("Alt+BracketLeft"),
-    () => page.getByRole("region", { name: /^Split 1/ }).click(),
-    () => page.locator(`.sidebar a[href="/sessions/${other.id}"]`).click(),
-    () => page.getByRole("tab", { name: "Review" }).click(),
-  ]) {
-    await leave();
-    await question.waitFor();
-    await keyboard.press("Escape");
-    await question.waitFor({ state: "detached" });
-    await sees(page.locator(".cm-content:focus"), "12");
-    expect(page.url()).toContain(session.id);
-  }
-
-  await keyboard.press("Alt+g");
-  await button(question, "Save").click();
-  await page.locator(".side-panel").waitFor({ state: "detached" });
-  expect(repo.read("a.txt")).toBe("12\n");
 });
 
 test("no repo, no commit, no GitHub and a rebase each have their screen", async () => {

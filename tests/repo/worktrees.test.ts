@@ -1,7 +1,9 @@
-import { existsSync, rmSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { button, checkScreen, sees, startBrowser } from "../support/browser.ts";
+import { until } from "../support/wait.ts";
 import { startRepo } from "./fixture.ts";
 
 test("a session starts on a new, a local or a remote branch, each in its own worktree", async () => {
@@ -50,16 +52,73 @@ test("when its session ends, a worktree is offered for removal, and removed, onl
   await end("clean");
   await page.goto(`${server.url}/sessions`);
   await sees(page, "Remove the worktree of clean?");
-  expect(await page.locator(".worktree-offer").count()).toBe(1);
+  await sees(page.locator(".worktree-offer", { hasText: "dirty is kept" }), "It has uncommitted changes.");
+  expect(await button(page, "Remove worktree").count()).toBe(1);
   await checkScreen(page, "repo-worktree-offer");
 
   const late = sandbox.write(join(tree("clean"), "late"), "work");
   await button(page, "Remove worktree").tap();
-  await sees(page, "has work in it");
+  await sees(page, "The worktree of clean is kept.");
   expect(existsSync(late)).toBe(true);
   rmSync(late);
   await button(page, "Remove worktree").tap();
-  await page.locator(".worktree-offer").waitFor({ state: "detached" });
+  await sees(page, "Removed the worktree of clean.");
+  await checkScreen(page, "repo-worktree-removed");
   expect([existsSync(tree("clean")), existsSync(tree("dirty"))]).toEqual([false, true]);
   expect(await repo.git("branch", "--list", "clean")).toBe("  clean");
+  await button(page, "Undo").tap();
+  await sees(page, "Remove the worktree of clean?");
+  expect(existsSync(join(tree("clean"), "a.txt"))).toBe(true);
+});
+
+async function startInWorktree(files: Record<string, string>) {
+  const started = await startRepo(files);
+  const { phone, repo } = started;
+  const start = () => phone.post("/api/worktrees", { cwd: repo.root, branch: "side", command: ["cat"] });
+  const { sessionId } = (await start()).body.result;
+  /** Ends the session, and gives the offer that a page then gets. */
+  async function end() {
+    await phone.request("DELETE", `/api/sessions/${sessionId}`);
+    return until(async () => {
+      const link = phone.socket("/api/link");
+      const [snapshot] = await once(link, "message");
+      link.close();
+      return JSON.parse(String(snapshot)).state.worktreeOffers[0];
+    });
+  }
+  return { ...started, start, sessionId, end, tree: join(`${repo.root}.worktrees`, "side") };
+}
+
+test("a worktree is not removed under a loop", async () => {
+  const { sandbox, phone, tree, end } = await startInWorktree({ "a.txt": "1\n" });
+  LOOP
+});
+
+test("Undo brings a removed worktree back with all that git did not hold, even if its branch is gone", async () => {
+  const { sandbox, phone, repo, tree, end } = await startInWorktree({ ".gitignore": ".env\nbuilt/\n", local: "1\n" });
+  const outsideGit = { ".env": "KEY=1\n", "built/깊은/x": "x", local: "mine\n" };
+  await repo.git("-C", tree, "update-index", "--assume-unchanged", "local");
+  for (const [path, text] of Object.entries(outsideGit)) sandbox.write(join(tree, path), text);
+  const offer = await end();
+  const contents = () => Object.keys(outsideGit).map((path) => readFileSync(join(tree, path), "utf8"));
+
+  await repo.git("worktree", "lock", tree);
+  expect((await phone.post(`/api/worktrees/${offer.id}/remove`, {})).status).toBe(422);
+  expect(contents()).toEqual(Object.values(outsideGit));
+  await repo.git("worktree", "unlock", tree);
+
+  const { undo } = (await phone.post(`/api/worktrees/${offer.id}/remove`, {})).body.result;
+  expect(existsSync(tree)).toBe(false);
+  await repo.git("branch", "--delete", "side");
+  expect((await phone.post(`/api/undo/${undo}`, {})).status).toBe(200);
+  expect(contents()).toEqual(Object.values(outsideGit));
+  expect(await repo.git("-C", tree, "branch", "--show-current")).toBe("side");
+});
+
+test("a worktree that was deleted by hand says so, and its branch can have a new one", async () => {
+  const { phone, start, sessionId, tree } = await startInWorktree({ "a.txt": "1\n" });
+  rmSync(tree, { recursive: true });
+  expect((await phone.get(`/api/sessions/${sessionId}/changes`)).body.error.code).toBe("folder_gone");
+  expect((await start()).status).toBe(200);
+  expect(existsSync(join(tree, "a.txt"))).toBe(true);
 });

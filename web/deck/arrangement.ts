@@ -4,7 +4,6 @@ import { api } from "../api/client.ts";
 import { may } from "../api/device.ts";
 import { member } from "../link/store.ts";
 import { afterPaint } from "../ui/after-paint.ts";
-import { leaveEditor } from "../ui/unsaved.ts";
 import { closeTab, type Edit, EMPTY_LAYOUT, edited, focusedSplit, show } from "./layout.ts";
 import { chooseWorkspace, workspace, workspaceOf } from "./workspace.ts";
 
@@ -47,19 +46,8 @@ export async function saveLayouts(): Promise<void> {
   saving = false;
 }
 
-/** What the side panel shows. */
-function panelOf(layout: Layout): string {
-  return `${layout.panel.open} ${layout.panel.tab} ${focusedSplit(layout).sessionId}`;
-}
-
 export function arrange(...edits: Edit[]): void {
   const after = edited(layout(), ...edits);
-  if (panelOf(after) === panelOf(layout())) adopt(after);
-  // The layout may change while the person is being asked.
-  else leaveEditor(() => adopt(edited(layout(), ...edits)));
-}
-
-function adopt(after: Layout): void {
   const id = workspace()?.id;
   if (!id) return;
   const before = layout();

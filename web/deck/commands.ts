@@ -4,7 +4,6 @@ import { may } from "../api/device.ts";
 import { EndDialog, RenameDialog } from "../sessions/session-dialogs.tsx";
 import { setView, viewOf, viewsOf } from "../sessions/views.ts";
 import { isWide } from "../shell/width.tsx";
-import { leaveEditor } from "../ui/unsaved.ts";
 import { arrange, focusedId, layout } from "./arrangement.ts";
 import { Broadcast } from "./broadcast.tsx";
 import { focusWhenDrawn, returnKeyboard } from "./focus.ts";
@@ -48,11 +47,9 @@ export function pickSession(id: string | undefined): void {
 
 export function switchWorkspace(id: string | undefined): void {
   if (!id) return;
-  leaveEditor(() => {
     chooseWorkspace(id);
     returnKeyboard();
     if (!isWide() || !currentPath().startsWith("/sessions")) goTo("/sessions");
-  });
 }
 
 function atDesk(edit: Edit): void {

@@ -35,11 +35,7 @@ export function ListTools(props: ParentProps): JSX.Element {
         <div class="workspace-select">
           <select
             aria-label="Workspace"
-            onChange={({ currentTarget }) => {
-              switchWorkspace(currentTarget.value);
-              // Unsaved edits may have held the switch up.
-              currentTarget.value = workspace()?.id ?? "";
-            }}
+            onChange={({ currentTarget }) => switchWorkspace(currentTarget.value)}
           >
             <For each={allWorkspaces()}>
               {(one) => (

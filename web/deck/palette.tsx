@@ -17,6 +17,7 @@ import { allWorkspaces, oldestFirst, workspace, workspaceOf } from "./workspace.
 const UNDER_SETTINGS = [
   { href: "/rules", label: "Rules" },
   { href: "/history", label: "History" },
+  { href: "/settings/undo", label: "Undo" },
   { href: "/settings/doctor", label: "Doctor" },
   { href: "/settings/audit", label: "Audit log" },
 ];

@@ -3,6 +3,7 @@ import SquareTerminal from "lucide-solid/icons/square-terminal";
 import { createComputed, createSelector, For, type JSX, Show } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import { live, loaded } from "../link/store.ts";
+import { UnsavedEdits } from "../repo/unsaved-edits.tsx";
 import { WorktreeOffers } from "../repo/worktree-offers.tsx";
 import { Empty, Loading } from "../ui/page.tsx";
 import { ResumeOffer } from "../upkeep/resume-offer.tsx";
@@ -38,6 +39,7 @@ export function SessionList(): JSX.Element {
     <Show when={loaded()} fallback={<Loading />}>
       <div class="session-list">
         <ResumeOffer />
+        <UnsavedEdits />
         <WorktreeOffers />
         <For each={sectionKeys()}>{(name) => <ListSection name={name} isOpen={isOpen} keys={keys} />}</For>
         <Show when={sessionsHere().length === 0}>

@@ -1,7 +1,9 @@
 import { type JSX, lazy, Show, Suspense } from "solid-js";
 import { may } from "../api/device.ts";
+import { onEvent } from "../ui/events.ts";
 import { arrange, focusedId, layout } from "./arrangement.ts";
 import { Divider } from "./divider.tsx";
+import { setPanelOwner, strandedPanel } from "./focus.ts";
 import { percent } from "./splits.tsx";
 
 const RepoPanel = lazy(async () => ({ default: (await import("../repo/panel.tsx")).RepoPanel }));
@@ -15,6 +17,12 @@ export function SidePanel(props: { visible: boolean }): JSX.Element {
     arrange(({ panel }) => {
       panel.share = Math.min(MAX_SHARE, Math.max(MIN_SHARE, panel.share - by));
     });
+  const shownId = (): string | null => strandedPanel() ?? focusedId();
+  function noteOwner({ target }: Event): void {
+    const isInside = target instanceof Element && target.closest(".side-panel");
+    setPanelOwner((isInside && shownId()) || undefined);
+  }
+  for (const type of ["focusin", "pointerdown"]) onEvent(document, type, noteOwner);
   return (
     <Show when={may("full") && layout().panel.open}>
       <Divider
@@ -27,7 +35,7 @@ export function SidePanel(props: { visible: boolean }): JSX.Element {
       <section class="side-panel" aria-label="Side panel" style={{ width: percent(share()) }}>
         <Show
           keyed
-          when={props.visible && focusedId()}
+          when={props.visible && shownId()}
           fallback={<p class="empty">Open a session to see its changes.</p>}
         >
           {(sessionId) => (

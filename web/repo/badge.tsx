@@ -13,7 +13,7 @@ let badges = 0;
 let timer: number | undefined;
 
 /** The server looks nothing up unless a page shows it. However many badges there are, one request is made. */
-function keepCurrent(): void {
+export function keepCurrent(): void {
   function refresh(): void {
     if (!document.hidden && fresh()) api("POST /api/repos/refresh").catch(() => {});
   }
@@ -46,7 +46,7 @@ export function RepoBadge(props: { sessionId: string }): JSX.Element {
       {(repo) => (
         <span class="repo-badge">
           <GitBranch />
-          <span class="truncate">{visibleText(repo().branch ?? "detached")}</span>
+          <span class="truncate">{repo().blocked ? "folder does not respond" : visibleText(repo().branch ?? "detached")}</span>
           <Show when={repo().pr}>{(pr) => <PullRequestChip pr={pr()} />}</Show>
         </span>
       )}

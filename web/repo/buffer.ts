@@ -1,108 +1,138 @@
-import { batch, createSignal, onCleanup } from "solid-js";
+import { createSignal, onCleanup } from "solid-js";
+import { CHANGES_POLL_MS } from "../../shared/repo/limits.ts";
 import { withPlainEndings } from "../../shared/repo/line-endings.ts";
 import type { FileText } from "../../shared/repo/model.ts";
 import { ApiError, api } from "../api/client.ts";
-import { createDraft } from "../ui/draft.ts";
+import { createQuery } from "../api/requests.ts";
 import { onEvent } from "../ui/events.ts";
+import { keepEdit, keptEdit, type TreeFile } from "./edits.ts";
 
 // Storing a large file at every key would be felt.
-const DRAFT_DELAY_MS = 300;
+const KEEP_DELAY_MS = 300;
+
+const MISSING: Record<string, "file" | "folder"> = { no_file: "file", folder_gone: "folder", no_repo: "folder" };
 
 export interface FileBuffer {
-  /** What the editor starts from. A new value replaces its text. */
-  opened(): { text: string; readOnly: string | null } | undefined;
+  /** What the editor is given. A new value replaces its text. */
+  content(): { text: string } | undefined;
+  /** The file as it was last seen on disk. */
+  onDisk(): FileText | undefined;
+  /** What is gone from the disk, if anything. */
+  missing(): "file" | "folder" | undefined;
+  error(): string | undefined;
   text(): string;
   isDirty(): boolean;
-  /** What a save found on disk instead: null when the file has been deleted. */
-  conflict(): { current: FileText | null } | undefined;
-  load(): Promise<void>;
-  edit(text: { toString(): string }): void;
-  /** False when it met a conflict. */
-  save(options?: { overwrite: boolean }): Promise<boolean>;
-  /** Forgets the edits. */
-  drop(): void;
+  /** The file has changed under the edits. */
+  isStale(): boolean;
+  /** A save found another version on disk, or none. */
+  hasConflict(): boolean;
   dismissConflict(): void;
+  edit(text: { toString(): string }): void;
+  save(options?: { overwrite: boolean }): Promise<void>;
+  /** Goes back to what is on disk, and returns what undoes that. */
+  drop(): () => void;
 }
 
-/** One file being edited. Unsaved text is kept on this device, so that no reload or shortcut loses it. */
-export function createBuffer(sessionId: string, path: string, onSaved: () => Promise<void>): FileBuffer {
-  const call = { params: { id: sessionId }, query: { path } };
-  const [draft, setDraft] = createDraft<{ text: string; version: string } | null>(
-    `file:${sessionId}:${path}`,
-    null,
-  );
-  const [opened, setOpened] = createSignal<ReturnType<FileBuffer["opened"]>>();
-  const [conflict, setConflict] = createSignal<ReturnType<FileBuffer["conflict"]>>();
-  const [isDirty, setDirty] = createSignal(false);
-  /** What the edits began from. Its text is unknown once the disk has moved on. */
-  let base: { version: string; text?: string } = { version: "" };
-  let latest: { toString(): string } = "";
+/** One file being edited. Without edits it follows the disk. With them, they are kept on this device. */
+export function createBuffer(file: TreeFile): FileBuffer {
+  const kept = keptEdit(file);
+  const [content, setContent] = createSignal(kept && { text: kept.text });
+  const [onDisk, setOnDisk] = createSignal<FileText>();
+  const [missing, setMissing] = createSignal<"file" | "folder">();
+  const [isDirty, setDirty] = createSignal(Boolean(kept));
+  const [isStale, setStale] = createSignal(false);
+  const [hasConflict, setConflict] = createSignal(false);
+  /** What the edits began from. Its text is unknown if the disk moved on while the file was closed. */
+  let base: { version: string; text?: string } = kept ? { version: kept.version } : { version: "", text: "" };
+  let latest: { toString(): string } = kept?.text ?? "";
+  let seen: FileText | undefined;
   let timer: number | undefined;
 
-  function keep(): void {
+  function show(text: string): void {
+    latest = text;
+    setContent({ text });
+  }
+
+  function settle(): void {
     clearTimeout(timer);
     timer = undefined;
+    const theirs = withPlainEndings(seen?.content ?? "");
+    if (seen?.version === base.version) base.text ??= theirs;
+    else if (seen && [base.text, theirs].includes(latest.toString())) {
+      base = { version: seen.version, text: theirs };
+      show(theirs);
+    }
     const text = latest.toString();
+    // A clean editor leaves alone what another window keeps of this file.
+    if (isDirty() || text !== base.text) keepEdit(file, text === base.text ? null : { text, version: base.version });
     setDirty(text !== base.text);
-    setDraft(isDirty() ? { text, version: base.version } : null);
-  }
-  const keepPending = (): void => void (timer && keep());
-  onEvent(window, "pagehide", keepPending);
-  onCleanup(keepPending);
-
-  async function load(): Promise<void> {
-    const kept = draft();
-    const before = latest;
-    const file = await api("GET /api/sessions/:id/file", call).catch((failure) => {
-      // Edits to a file that has since been deleted can still be saved.
-      if (kept && failure.code === "no_file") return undefined;
-      throw failure;
-    });
-    if (latest !== before || (opened() && file?.version === base.version && latest === base.text)) return;
-    const onDisk = file && withPlainEndings(file.content);
-    const version = kept?.version ?? file?.version ?? "";
-    base = { version, text: version === file?.version ? onDisk : undefined };
-    latest = kept?.text ?? onDisk ?? "";
-    setDirty(latest !== base.text);
-    setOpened({ text: latest.toString(), readOnly: kept ? null : (file?.readOnly ?? null) });
+    setStale(Boolean(seen && seen.version !== base.version));
   }
 
-  async function save({ overwrite } = { overwrite: false }): Promise<boolean> {
-    const content = latest.toString();
-    const version = overwrite ? conflict()?.current?.version : base.version;
+  function see(current: FileText | undefined): void {
+    seen = current;
+    setOnDisk(current);
+    if (current) setMissing();
+    settle();
+  }
+
+  const settlePending = (): void => void (timer && settle());
+  for (const type of ["pagehide", "beforeunload"]) onEvent(window, type, settlePending);
+  onCleanup(settlePending);
+
+  const disk = createQuery(async () => {
+    const before = seen;
     try {
-      const saved = await api("PUT /api/sessions/:id/file", { ...call, body: { content, version } });
-      base = { version: saved.version, text: content };
-      if (latest.toString() === content) latest = content;
-      keep();
-      await onSaved();
-      setConflict();
-      return true;
+      const reply = await api("GET /api/file", { query: { ...file, unless: before?.version } });
+      // A save that ended meanwhile knows better.
+      if (reply.file && seen === before) see(reply.file);
+    } catch (failure) {
+      const what = MISSING[(failure as ApiError).code];
+      if (!what) throw failure;
+      if (seen !== before) return;
+      setMissing(what);
+      if (seen) see(undefined);
+    }
+  }, CHANGES_POLL_MS);
+
+  async function save({ overwrite } = { overwrite: false }): Promise<void> {
+    const text = latest.toString();
+    const body = { content: text, version: overwrite ? seen?.version : base.version };
+    try {
+      const saved = await api("PUT /api/file", { query: file, body });
+      base = { version: saved.version, text };
+      see(saved);
+      setConflict(false);
     } catch (failure) {
       if (!(failure instanceof ApiError && failure.code === "file_changed")) throw failure;
-      setConflict(failure.body as { current: FileText | null });
-      return false;
+      see((failure.body as { current: FileText | null }).current ?? undefined);
+      setConflict(isDirty());
     }
   }
 
+  function drop(): () => void {
+    const dropped = { base, text: latest.toString() };
+    base = { version: seen?.version ?? "", text: withPlainEndings(seen?.content ?? "") };
+    show(base.text as string);
+    settle();
+    setConflict(false);
+    return () => {
+      base = dropped.base;
+      show(dropped.text);
+      settle();
+    };
+  }
+
   return {
-    opened,
-    isDirty,
-    conflict,
-    load,
-    save,
+    ...{ content, onDisk, missing, isDirty, isStale, hasConflict, save, drop },
+    error: disk.error,
     text: () => latest.toString(),
-    dismissConflict: () => setConflict(),
+    dismissConflict: () => setConflict(false),
     edit(text) {
       latest = text;
       setDirty(true);
       clearTimeout(timer);
-      timer = setTimeout(keep, DRAFT_DELAY_MS);
-    },
-    drop() {
-      clearTimeout(timer);
-      timer = undefined;
-      batch(() => [setDraft(null), setDirty(false), setConflict(), setOpened()]);
+      timer = setTimeout(settle, KEEP_DELAY_MS);
     },
   };
 }

@@ -1,9 +1,11 @@
 import Check from "lucide-solid/icons/check";
+import FolderClosed from "lucide-solid/icons/folder-closed";
 import Undo2 from "lucide-solid/icons/undo-2";
 import { createEffect, createMemo, createSignal, For, type JSX, Show } from "solid-js";
 import { MAX_LISTED_FILES } from "../../shared/repo/limits.ts";
 import type { Changes, WorkingFile } from "../../shared/repo/model.ts";
 import { Button } from "../ui/button.tsx";
+import { Notice } from "../ui/notice.tsx";
 import { Empty } from "../ui/page.tsx";
 import { BranchLine } from "./branch-line.tsx";
 import { CommitForm } from "./commit-form.tsx";
@@ -11,8 +13,9 @@ import { useRepo } from "./context.ts";
 import { createDiscarding } from "./discard.tsx";
 import { FileDiff } from "./file-diff.tsx";
 import { createFileList, FileRow } from "./file-row.tsx";
-import { counted, Toast } from "./parts.tsx";
+import { counted, PathName, Toast } from "./parts.tsx";
 import { createTicks } from "./ticks.ts";
+import { UnsavedEdits } from "./unsaved-edits.tsx";
 
 const GROUPS = ["Conflicted", "Staged", "Unstaged", "Untracked"] as const;
 
@@ -25,8 +28,9 @@ const isRepository = ({ path }: WorkingFile): boolean => path.endsWith("/");
 const canCommit = (file: WorkingFile): boolean => file.status !== "conflicted" && !isRepository(file);
 
 export function ChangesTab(props: { changes: Changes }): JSX.Element {
+  const { edit } = useRepo();
   const files = createFileList(() => props.changes.files);
-  const ticks = createTicks(useRepo().params.id, files);
+  const ticks = createTicks(props.changes.root, files);
   const discarding = createDiscarding();
   const [opened, setOpened] = createSignal<string[]>([]);
   const [done, setDone] = createSignal<string>();
@@ -118,8 +122,15 @@ export function ChangesTab(props: { changes: Changes }): JSX.Element {
     <>
       <div class="repo-scroll">
         <BranchLine changes={props.changes} onDone={setDone} />
+        <UnsavedEdits root={props.changes.root} onOpen={edit} />
+        <Show when={props.changes.folded.length}>
+          <Notice tone="waiting" icon={<FolderClosed />}>
+            <p>Too many new files to list. Add to .gitignore, or commit in the terminal:</p>
+            <For each={props.changes.folded}>{(path) => <p><PathName path={path} /></p>}</For>
+          </Notice>
+        </Show>
         <Show
-          when={props.changes.files.length}
+          when={props.changes.files.length || props.changes.folded.length}
           fallback={<Empty icon={<Check />} title="Nothing to commit" />}
         >
           <For each={GROUPS}>{(name) => <Group name={name} />}</For>

@@ -7,9 +7,9 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension, StateEffect, type Text } from "@codemirror/state";
+import { type ChangeSpec, EditorState, type Extension, StateEffect, type Text, Transaction } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
-import { type JSX, onCleanup, onMount } from "solid-js";
+import { createEffect, type JSX, on, onCleanup, onMount } from "solid-js";
 import { isDesktop } from "../ui/platform.ts";
 import { loadLanguage, SYNTAX } from "../ui/syntax.ts";
 
@@ -52,18 +52,24 @@ const BASICS: Extension = [
 
 interface CodeEditorProps {
   path: string;
-  /** Read once. Other text needs a new editor. */
-  text: string;
+  /** A new value replaces the text, and leaves the keyboard where it is. */
+  content: { text: string };
   readOnly: boolean;
   focus: boolean;
   onEdit(text: Text): void;
 }
 
-/** On a phone, the keyboard would cover the file. */
-export function focusEditorIn(parent: Element): void {
-  const text = parent.querySelector(".repo-code")?.shadowRoot?.querySelector<HTMLElement>(".cm-content");
-  if (isDesktop()) text?.focus();
+/** Only the middle that differs, so that the cursor and the scroll position stay. */
+function changeBetween(before: string, after: string): ChangeSpec {
+  const shorter = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && before[start] === after[start]) start++;
+  while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++;
+  return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) };
 }
+
+/** Marks a change that the person did not type. */
+const GIVEN = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
 
 export function CodeEditor(props: CodeEditorProps): JSX.Element {
   let host!: HTMLDivElement;
@@ -72,13 +78,18 @@ export function CodeEditor(props: CodeEditorProps): JSX.Element {
     const root = host.attachShadow({ mode: "open" });
     const extensions = [
       BASICS,
-      indentUnit.of(/^(\t| {2}| {4})\S/m.exec(props.text)?.[1] ?? "  "),
+      indentUnit.of(/^(\t| {2}| {4})\S/m.exec(props.content.text)?.[1] ?? "  "),
       EditorState.readOnly.of(props.readOnly),
       EditorView.contentAttributes.of({ "aria-label": `Text of ${props.path}`, tabindex: "0" }),
-      EditorView.updateListener.of(({ docChanged, state }) => docChanged && props.onEdit(state.doc)),
+      EditorView.updateListener.of(({ transactions, state }) => {
+        if (transactions.some((one) => one.docChanged && !one.annotation(Transaction.remote))) props.onEdit(state.doc);
+      }),
     ];
-    const view = new EditorView({ root, parent: root, doc: props.text, extensions });
+    const view = new EditorView({ root, parent: root, doc: props.content.text, extensions });
     onCleanup(() => view.destroy());
+    const replace = ({ text }: { text: string }): void =>
+      view.dispatch({ changes: changeBetween(view.state.doc.toString(), text), annotations: GIVEN });
+    createEffect(on(() => props.content, replace, { defer: true }));
     // On a phone, the keyboard would cover a file that was opened to be read.
     if (isDesktop() && props.focus) view.focus();
     loadLanguage(props.path).then(

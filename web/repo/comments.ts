@@ -1,4 +1,4 @@
-import { createSignal } from "solid-js";
+import { createMemo, createSignal } from "solid-js";
 import { MAX_COMMENTS } from "../../shared/repo/limits.ts";
 import { type LineComment, reviewPrompt } from "../../shared/repo/prompts.ts";
 import { api } from "../api/client.ts";
@@ -21,11 +21,13 @@ export interface Comments {
 const isSame = (a: Anchor, b: Anchor): boolean =>
   a.line === b.line && a.path === b.path && a.removed === b.removed && a.quote === b.quote;
 
-/** A session's unsent comments. They are kept as they are typed, and outlive a reload. */
-export function createComments(sessionId: string): Comments {
+/** A working tree's unsent comments. They are kept as they are typed, and outlive a reload. */
+export function createComments(sessionId: string, root: () => string | undefined): Comments {
   // The id changes with the text, so sending again after a lost reply delivers the prompt once.
   const none = { id: "", comments: [] as LineComment[] };
-  const [draft, setDraft] = createDraft(`comments:${sessionId}`, none);
+  const stored = createMemo(() => createDraft(`comments:${root()}`, none));
+  const draft = (): typeof none => stored()[0]();
+  const setDraft = (next: typeof none): void => stored()[1](next);
   const [editing, edit] = createSignal<Anchor>();
   const all = (): LineComment[] => draft().comments;
   const textAt = (anchor: Anchor): string | undefined => all().find((one) => isSame(one, anchor))?.text;

@@ -19,8 +19,8 @@ interface CommitFormProps {
 }
 
 export function CommitForm(props: CommitFormProps): JSX.Element {
-  const { params, changes } = useRepo();
-  const [message, setMessage] = createDraft(`commit:${params.id}`, "");
+  const { params, root, changes } = useRepo();
+  const [message, setMessage] = createDraft(`commit:${root()}`, "");
   const count = (): number => props.ticks.shown().length;
   const commit = createTask(async () => {
     const files = props.ticks.shown();

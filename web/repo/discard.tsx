@@ -17,9 +17,9 @@ interface Discarded {
 
 /** Asks before a discard, and then offers to undo it until the offer is dismissed. */
 export function createDiscarding(): { ask(file: Shown): void; View(): JSX.Element } {
-  const { params, changes } = useRepo();
+  const { params, root, changes } = useRepo();
   const [asked, setAsked] = createSignal<Shown>();
-  const [discarded, setDiscarded] = createDraft<Discarded[]>(`discarded:${params.id}`, []);
+  const [discarded, setDiscarded] = createDraft<Discarded[]>(`discarded:${root()}`, []);
   const dismiss = (one: Discarded): void => setDiscarded(discarded().filter((other) => other !== one));
 
   async function discard(file: Shown): Promise<void> {

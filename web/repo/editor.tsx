@@ -1,52 +1,51 @@
-import { useBeforeLeave } from "@solidjs/router";
 import ChevronLeft from "lucide-solid/icons/chevron-left";
+import Info from "lucide-solid/icons/info";
 import Lock from "lucide-solid/icons/lock";
-import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, Show } from "solid-js";
-import { imageType } from "../../shared/repo/images.ts";
+import Trash from "lucide-solid/icons/trash";
+import { createMemo, createSignal, type JSX, onCleanup, Show } from "solid-js";
 import { createAction } from "../api/requests.ts";
 import { Button } from "../ui/button.tsx";
 import { ErrorNotice, Notice } from "../ui/notice.tsx";
-import { guardUnsaved, leaveEditor } from "../ui/unsaved.ts";
-import { createBuffer } from "./buffer.ts";
-import { CodeEditor, focusEditorIn } from "./code-editor.tsx";
-import { useRepo } from "./context.ts";
-import { ConflictDialog, LeaveDialog } from "./editor-dialogs.tsx";
-import { PathName } from "./parts.tsx";
-import { Picture } from "./picture.tsx";
+import { createBuffer, type FileBuffer } from "./buffer.ts";
+import { CodeEditor } from "./code-editor.tsx";
+import { ConflictDialog } from "./conflict-dialog.tsx";
+import type { TreeFile } from "./edits.ts";
+import { PathName, Toast } from "./parts.tsx";
 
-export function Editor(props: { path: string }): JSX.Element {
-  const { params, changes, openPath } = useRepo();
-  const { path } = props;
-  let isPicked = Boolean(document.activeElement?.closest(".repo-finder"));
-  const buffer = createBuffer(params.id, path, changes.reload);
-  const load = createAction(buffer.load);
-  const save = createAction(() => buffer.save());
-  const [leave, setLeave] = createSignal<() => void>();
+interface EditorProps {
+  /** Read once. Another file needs a new editor. */
+  file: TreeFile;
+  /** Set when the file is not in the tree that is on show around the editor. */
+  isElsewhere: boolean;
+  /** Draws the file, if it is an image. */
+  picture?: (version: string) => JSX.Element;
+  onSaved?(): unknown;
+  onClose(): void;
+}
 
-  // A file with no edits follows the agent's.
-  const stamp = createMemo(
-    () => `${changes.value()?.head} ${changes.value()?.files.find((file) => file.path === path)?.version}`,
+function Missing(props: { buffer: FileBuffer }): JSX.Element {
+  const [copied, setCopied] = createSignal(false);
+  const copy = createAction(() => navigator.clipboard.writeText(props.buffer.text()).then(() => setCopied(true)));
+  return (
+    <Notice tone="waiting" icon={<Info />}>
+      <p>
+        {props.buffer.missing() === "file" ? "This file has been deleted." : "This file's folder has been removed."}
+        {props.buffer.isDirty() && " Your edits are kept on this device."}
+      </p>
+      <Show when={props.buffer.isDirty() && props.buffer.missing() === "folder"}>
+        <div class="repo-missing">
+          <Button onClick={() => copy.run()}>{copied() ? "Copied" : "Copy the text"}</Button>
+          <a class="button" href="/settings/undo">
+            Look in Undo
+          </a>
+        </div>
+        <ErrorNotice message={copy.error()} />
+      </Show>
+    </Notice>
   );
-  createEffect(on(stamp, () => buffer.isDirty() || load.run()));
+}
 
-  let section!: HTMLElement;
-  function ask(go: () => void): void {
-    // A dialog gives the keyboard back to where it was, and staying means staying here.
-    focusEditorIn(section);
-    setLeave(() => go);
-  }
-  guardUnsaved({ isDirty: buffer.isDirty, ask });
-  useBeforeLeave((event) => {
-    if (!buffer.isDirty() || event.defaultPrevented || event.to === event.from.pathname) return;
-    event.preventDefault();
-    ask(() => event.retry(true));
-  });
-  const warn = (event: Event): unknown => buffer.isDirty() && event.preventDefault();
-  const listening = new AbortController();
-  addEventListener("beforeunload", warn, { signal: listening.signal });
-  addEventListener("keydown", onKeyDown, { signal: listening.signal });
-  onCleanup(() => listening.abort());
-
+function onSaveKey(save: () => void): void {
   function onKeyDown(event: KeyboardEvent): void {
     // By its place too: under a Korean layout, the key is not "s".
     const isS = event.key === "s" || (event.code === "KeyS" && !/^[a-z]$/i.test(event.key));
@@ -54,64 +53,92 @@ export function Editor(props: { path: string }): JSX.Element {
     const isHere = (event.target as Element).closest(".repo-panel");
     if (!isS || event.altKey || !(event.metaKey || (event.ctrlKey && isHere))) return;
     event.preventDefault();
-    if (buffer.isDirty()) save.run();
+    save();
   }
+  addEventListener("keydown", onKeyDown);
+  onCleanup(() => removeEventListener("keydown", onKeyDown));
+}
+
+/** Leaving it asks nothing: its edits stay with the file, and are listed until they are saved or discarded. */
+export function Editor(props: EditorProps): JSX.Element {
+  const { path, root } = props.file;
+  let isPicked = Boolean(document.activeElement?.closest(".repo-finder"));
+  const buffer = createBuffer(props.file);
+  const save = createAction(() => buffer.save().then(props.onSaved));
+  const [undrop, setUndrop] = createSignal<() => void>();
+  const readOnly = createMemo(() => (buffer.isDirty() ? null : (buffer.onDisk()?.readOnly ?? null)));
+  const status = (): string => (buffer.isStale() ? "Unsaved edits, and it changed on disk" : "Unsaved edits");
+  onSaveKey(() => buffer.isDirty() && save.run());
+
   /** Only once, for a file that was just picked: following the disk must not take the keyboard. */
   function wantsKeyboard(): boolean {
     const wants = isPicked;
     isPicked = false;
     return wants;
   }
-  function reload(): void {
-    buffer.drop();
-    load.run();
+  function drop(): void {
+    const undo = buffer.drop();
+    setUndrop(() => undo);
+  }
+  function edit(text: { toString(): string }): void {
+    // Undoing the discard now would drop these newer edits.
+    setUndrop();
+    buffer.edit(text);
+  }
+  function bringBack(): void {
+    undrop()?.();
+    setUndrop();
   }
   return (
-    <section ref={section} class="repo-editor" aria-label="Editor">
+    <section class="repo-editor" aria-label="Editor">
       <div class="repo-editor-head">
-        <Button variant="icon" aria-label="Close file" onClick={() => leaveEditor(() => openPath[1](null))}>
+        <Button variant="icon" aria-label="Close file" onClick={() => props.onClose()}>
           <ChevronLeft />
         </Button>
         <p>
-          <PathName path={path} />
-          <small role="status">{buffer.isDirty() ? "Unsaved edits" : ""}</small>
+          <PathName path={props.isElsewhere ? `${root}/${path}` : path} />
+          <small role="status">{buffer.isDirty() ? status() : ""}</small>
         </p>
-        <Show when={buffer.opened() && !buffer.opened()?.readOnly}>
+        <Show when={buffer.isDirty()}>
+          <Button variant="icon" aria-label="Discard edits" title="Discard edits" onClick={drop}>
+            <Trash />
+          </Button>
+        </Show>
+        <Show when={buffer.content() && !readOnly()}>
           <Button variant="primary" held={!buffer.isDirty() || save.busy()} onClick={() => save.run()}>
             Save
           </Button>
         </Show>
       </div>
-      <ErrorNotice message={load.error() ?? save.error()} />
-      <Show keyed when={buffer.opened()}>
-        {({ text, readOnly }) => (
-          <>
-            <Show when={readOnly}>
-              <Notice tone="neutral" icon={<Lock />}>
-                Read-only. {readOnly}
-              </Notice>
-            </Show>
-            <Show
-              when={!readOnly || !imageType(path)}
-              fallback={<Picture label="Image" path={path} version={stamp()} />}
-            >
-              <CodeEditor
-                path={path}
-                text={text}
-                readOnly={Boolean(readOnly)}
-                focus={wantsKeyboard()}
-                onEdit={buffer.edit}
-              />
-            </Show>
-          </>
+      <ErrorNotice message={save.error() ?? buffer.error()} />
+      <Show when={buffer.missing()}>
+        <Missing buffer={buffer} />
+      </Show>
+      <Show when={readOnly()}>
+        <Notice tone="neutral" icon={<Lock />}>
+          Read-only. {readOnly()}
+        </Notice>
+      </Show>
+      <Show when={buffer.content()}>
+        {(content) => (
+          <Show
+            when={readOnly()}
+            fallback={<CodeEditor path={path} content={content()} readOnly={false} focus={wantsKeyboard()} onEdit={edit} />}
+          >
+            {props.picture?.(buffer.onDisk()?.version ?? "") ?? (
+              <CodeEditor path={path} content={content()} readOnly focus={wantsKeyboard()} onEdit={edit} />
+            )}
+          </Show>
         )}
       </Show>
-      <Show when={buffer.conflict()}>
-        {(conflict) => (
-          <ConflictDialog path={path} buffer={buffer} current={conflict().current} onReload={reload} />
-        )}
+      <Show when={undrop()}>
+        <Toast icon={<Trash />} action={<Button onClick={bringBack}>Undo</Button>} onClose={() => setUndrop()}>
+          Discarded your edits
+        </Toast>
       </Show>
-      <LeaveDialog path={path} buffer={buffer} leave={leave()} onReload={reload} onClose={() => setLeave()} />
+      <Show when={buffer.hasConflict()}>
+        <ConflictDialog path={path} buffer={buffer} onReload={drop} />
+      </Show>
     </section>
   );
 }

@@ -16,6 +16,7 @@ import {
   Switch,
 } from "solid-js";
 import { CHANGES_POLL_MS } from "../../shared/repo/limits.ts";
+import type { Changes } from "../../shared/repo/model.ts";
 import { api } from "../api/client.ts";
 import { may } from "../api/device.ts";
 import { createQuery } from "../api/requests.ts";
@@ -23,14 +24,15 @@ import { member } from "../link/store.ts";
 import { createDraft } from "../ui/draft.ts";
 import { ErrorNotice } from "../ui/notice.tsx";
 import { Empty, Loading } from "../ui/page.tsx";
-import { leaveEditor } from "../ui/unsaved.ts";
 import { ChangesTab } from "./changes-tab.tsx";
 import { CommentBar } from "./comment-bar.tsx";
 import { createComments } from "./comments.ts";
 import { type Repo, RepoContext } from "./context.ts";
+import type { TreeFile } from "./edits.ts";
 import { Advice } from "./parts.tsx";
 import { PrTab } from "./pr-tab.tsx";
 import { ReviewTab } from "./review-tab.tsx";
+import { moveSessionDrafts } from "./session-drafts.ts";
 import { WorktreeOffers } from "./worktree-offers.tsx";
 
 const FilesTab = lazy(() => import("./files-tab.tsx"));
@@ -47,16 +49,31 @@ interface RepoPanelProps {
 
 function createRepo(id: string, showFiles: () => void): Repo {
   const params = { id };
-  const openPath = createDraft<string | null>(`open-file:${id}`, null);
-  const changes = createQuery(
-    () => api("GET /api/sessions/:id/changes", { params, query: { recent: "true" } }),
-    CHANGES_POLL_MS,
-  );
+  const openFile = createDraft<TreeFile | null>(`editor:${id}`, null);
+  const changes = createQuery(async () => {
+    const reply = await api("GET /api/sessions/:id/changes", { params, query: { recent: "true" } });
+    moveSessionDrafts(id, reply.root);
+    return reply;
+  }, CHANGES_POLL_MS);
+  const root = createMemo(() => (changes.error() && !member("repos", id) ? undefined : changes.value()?.root));
   function edit(path: string): void {
-    if (path !== openPath[0]()) leaveEditor(() => openPath[1](path));
+    const [open, tree] = [openFile[0](), root()];
+    if (tree && (open?.root !== tree || open.path !== path)) openFile[1]({ root: tree, path });
     showFiles();
   }
-  return { params, changes, openPath, edit, comments: createComments(id) };
+  return { params, root, changes, openFile, edit, comments: createComments(id, root) };
+}
+
+function NoChanges(props: { sessionId: string; error: string | undefined }): JSX.Element {
+  return (
+    <Show when={props.error} fallback={<Loading />}>
+      <Show when={!member("repos", props.sessionId)} fallback={<ErrorNotice message={props.error} />}>
+        <Empty icon={<GitBranch />} title="No repository">
+          <Advice message={props.error} />
+        </Empty>
+      </Show>
+    </Show>
+  );
 }
 
 function Panel(props: RepoPanelProps): JSX.Element {
@@ -76,7 +93,6 @@ function Panel(props: RepoPanelProps): JSX.Element {
   const takeKeyboard = (tab: RepoTab): unknown =>
     document.activeElement === document.body && document.getElementById(`${id}-${tab}`)?.focus();
   createEffect(on(shown, takeKeyboard, { defer: true }));
-  const hasNoRepo = (): boolean => Boolean(changes.error()) && !member("repos", props.sessionId);
   return (
     <RepoContext.Provider value={repo}>
       <div class="repo-tabs" role="tablist" aria-label="Repository" onKeyDown={moveBetweenTabs}>
@@ -100,32 +116,27 @@ function Panel(props: RepoPanelProps): JSX.Element {
       </div>
       <div class="repo-body" role="tabpanel" aria-labelledby={`${id}-${shown()}`}>
         <WorktreeOffers sessionId={props.sessionId} />
-        <Show
-          when={!hasNoRepo()}
-          fallback={
-            <Empty icon={<GitBranch />} title="No repository">
-              <Advice message={changes.error()} />
-            </Empty>
-          }
-        >
-          <ErrorNotice message={changes.error()} />
-          <Show when={changes.value()} fallback={changes.error() ? null : <Loading />}>
-            {(value) => (
-              <Suspense fallback={<Loading />}>
-                <Switch fallback={<ChangesTab changes={value()} />}>
+        <ErrorNotice message={repo.root() && changes.error()} />
+        <Suspense fallback={<Loading />}>
+          <Switch fallback={<NoChanges sessionId={props.sessionId} error={changes.error()} />}>
+            <Match when={shown() === "files" && Boolean(repo.root() || repo.openFile[0]())}>
+              <FilesTab />
+            </Match>
+            <Match keyed when={repo.root()}>
+              {(_) => (
+                <Switch fallback={<ChangesTab changes={changes.value() as Changes} />}>
                   <Match when={shown() === "review"}>
                     <ReviewTab />
                   </Match>
                   <Match when={shown() === "pr"}>
                     <PrTab />
                   </Match>
-                  <Match when={shown() === "files"}>
-                    <FilesTab />
-                  </Match>
                 </Switch>
-              </Suspense>
-            )}
-          </Show>
+              )}
+            </Match>
+          </Switch>
+        </Suspense>
+        <Show when={repo.root()}>
           <CommentBar tab={shown()} />
         </Show>
       </div>

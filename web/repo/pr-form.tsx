@@ -24,10 +24,10 @@ function onGitHub({ remote }: Review, name: string): string {
 }
 
 export function PrForm(props: { onMade(lookup: PrLookup): void }): JSX.Element {
-  const { params, changes } = useRepo();
+  const { params, root, changes } = useRepo();
   const review = createReview();
   const untouched: Typed = {};
-  const [typed, setTyped] = createDraft(`pr:${params.id}`, untouched);
+  const [typed, setTyped] = createDraft(`pr:${root()}`, untouched);
   const subjects = (): string[] => (review.value()?.commits ?? []).map(({ subject }) => subject).reverse();
   const title = (): string => typed().title ?? subjects()[0]?.slice(0, MAX_PR_TITLE_CHARACTERS) ?? "";
   const body = (): string => typed().body ?? (subjects().length > 1 ? `- ${subjects().join("\n- ")}` : "");

@@ -8,8 +8,8 @@ import { useRepo } from "./context.ts";
 
 /** The branch against its base. It loads again after a commit, a switch, or a new pull request. */
 export function createReview(): Query<Review> & { chooseBase(base: string): void } {
-  const { params, changes } = useRepo();
-  const [base, setBase] = createDraft(`base:${params.id}`, "");
+  const { params, root, changes } = useRepo();
+  const [base, setBase] = createDraft(`base:${root()}`, "");
   const load = (): Promise<Review> =>
     api("GET /api/sessions/:id/review", { params, query: { base: base() || undefined } });
   const review = createQuery(() =>

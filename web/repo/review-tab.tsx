@@ -70,7 +70,7 @@ function Commits(props: { review: Review }): JSX.Element {
 function Files(props: { review: Review; range: { before: string; after: string } }): JSX.Element {
   const files = createFileList(() => props.review.files);
   // A mark names the file's version, so a file that changes again is no longer viewed.
-  const [marks, setMarks] = createDraft<string[]>(`viewed:${useRepo().params.id}`, []);
+  const [marks, setMarks] = createDraft<string[]>(`viewed:${useRepo().root()}`, []);
   const markOf = ({ path, version }: ReviewFile): string => `${version} ${path}`;
   const marked = createMemo(() => new Set(marks()));
   const isViewed = (file: ReviewFile): boolean => marked().has(markOf(file));

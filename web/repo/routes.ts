@@ -3,4 +3,5 @@ import { lazy } from "solid-js";
 
 export const PAGES: RouteDefinition[] = [
   { path: "/sessions/:id/repo/:tab?", component: lazy(() => import("./repo-page.tsx")) },
+  { path: "/edit", component: lazy(() => import("./edit-page.tsx")) },
 ];

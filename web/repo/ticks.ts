@@ -13,9 +13,9 @@ export interface Ticks {
   remove(files: Shown[]): void;
 }
 
-export function createTicks(sessionId: string, listed: WorkingFile[]): Ticks {
+export function createTicks(root: string, listed: WorkingFile[]): Ticks {
   const none: Shown[] = [];
-  const [ticked, setTicked] = createDraft(`ticks:${sessionId}`, none);
+  const [ticked, setTicked] = createDraft(`ticks:${root}`, none);
   const versions = createMemo(() => new Map(ticked().map(({ path, version }) => [path, version])));
   const has = ({ path }: Shown): boolean => versions().has(path);
   const shown = (): Shown[] =>

@@ -29,7 +29,8 @@ function statusesOf(files: WorkingFile[]): Map<string, FileStatus> {
 }
 
 function Entry(props: { entry: FolderEntry; path: string; tree: Branching }): JSX.Element {
-  const [openPath] = useRepo().openPath;
+  const { root, openFile: [openFile] } = useRepo();
+  const openPath = (): string | undefined => (openFile()?.root === root() ? openFile()?.path : undefined);
   const [open, setOpen] = createSignal(Boolean(openPath()?.startsWith(`${props.path}/`)));
   const status = (): FileStatus | undefined => props.tree.statuses().get(props.path.normalize());
   const tone = (): string | undefined => {

@@ -1,37 +1,91 @@
 import "./worktree-offers.css";
-import { For, type JSX, Show } from "solid-js";
+import { createSignal, For, type JSX, Show } from "solid-js";
 import type { WorktreeOffer } from "../../shared/repo/model.ts";
 import { visibleText } from "../../shared/visible-text.ts";
 import { api } from "../api/client.ts";
 import { may } from "../api/device.ts";
 import { live } from "../link/store.ts";
 import { Button } from "../ui/button.tsx";
+import { keepCurrent } from "./badge.tsx";
+import { editedFiles } from "./edits.ts";
 import { runJob } from "./requests.ts";
 import { createTask, TaskFailure } from "./task.tsx";
 
+interface Removal {
+  offer: WorktreeOffer;
+  undo: string;
+}
+
+const [removals, setRemovals] = createSignal<Removal[]>([]);
+
 function Offer(props: { offer: WorktreeOffer }): JSX.Element {
   const params = { id: props.offer.id };
-  const answer = createTask((remove: boolean) =>
-    remove
-      ? runJob((job) => api("POST /api/worktrees/:id/remove", { params, body: { job } }))
-      : api("POST /api/worktrees/:id/keep", { params }),
-  );
+  const branch = (): string => visibleText(props.offer.branch);
+  keepCurrent();
+  async function remove(): Promise<void> {
+    const offer = { ...props.offer };
+    const { undo } = await runJob((job) => api("POST /api/worktrees/:id/remove", { params, body: { job } })).catch((failure) => {
+      // The offer itself now says why it is kept.
+      if (failure.code === "worktree_in_use" && props.offer.obstacle) return { undo: null };
+      throw failure;
+    });
+    if (undo) setRemovals([...removals(), { offer, undo }]);
+  }
+  const answer = createTask((removing: boolean) => (removing ? remove() : api("POST /api/worktrees/:id/keep", { params })));
   return (
     <div class="panel worktree-offer">
       <div class="stack">
-        <p>
-          Remove the worktree of <strong>{visibleText(props.offer.branch)}</strong>?
-          <small>
-            Its session has ended, and it is clean. The branch stays. Ignored files, such as .env, go with it.
-          </small>
-        </p>
+        <Show
+          when={props.offer.obstacle}
+          fallback={
+            <p>
+              Remove the worktree of <strong>{branch()}</strong>?
+              <small>
+                No session uses it, and all is committed. The branch stays. For seven days, Undo brings it back
+                with its ignored files, such as .env.
+                {editedFiles().some(({ root }) => root === props.offer.path) && " You have unsaved edits in it."}
+              </small>
+            </p>
+          }
+        >
+          <p>
+            The worktree of <strong>{branch()}</strong> is kept.
+            <small>{props.offer.obstacle}</small>
+          </p>
+        </Show>
         <TaskFailure task={answer} />
         <div>
           <Button held={answer.busy()} onClick={() => answer.run(false)}>
-            Keep
+            Keep for good
           </Button>
-          <Button held={answer.busy()} onClick={() => answer.run(true)}>
-            Remove worktree
+          <Show when={!props.offer.obstacle}>
+            <Button held={answer.busy()} onClick={() => answer.run(true)}>
+              Remove worktree
+            </Button>
+          </Show>
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function Removed(props: { removal: Removal }): JSX.Element {
+  const dismiss = (): unknown => setRemovals(removals().filter((one) => one !== props.removal));
+  const params = { id: props.removal.undo };
+  const undo = createTask(() => api("POST /api/undo/:id", { params, body: {} }).then(dismiss));
+  return (
+    <div class="panel worktree-offer">
+      <div class="stack">
+        <p role="status">
+          Removed the worktree of <strong>{visibleText(props.removal.offer.branch)}</strong>.
+        </p>
+        <TaskFailure task={undo} />
+        <div>
+          <Button held={undo.busy()} onClick={() => undo.run()}>
+            Undo
+          </Button>
+          <Button variant="quiet" onClick={dismiss}>
+            Dismiss
           </Button>
         </div>
       </div>
@@ -39,13 +93,13 @@ function Offer(props: { offer: WorktreeOffer }): JSX.Element {
   );
 }
 
-/** Clean worktrees whose sessions have ended: all of them, or that of one session. */
+/** The worktrees that no session uses any more: all of them, or that of one session. */
 export function WorktreeOffers(props: { sessionId?: string }): JSX.Element {
-  const offers = (): WorktreeOffer[] =>
-    live.worktreeOffers.filter(({ sessionId }) => sessionId === (props.sessionId ?? sessionId));
+  const isShown = ({ sessionId }: WorktreeOffer): boolean => sessionId === (props.sessionId ?? sessionId);
   return (
     <Show when={may("full")}>
-      <For each={offers()}>{(offer) => <Offer offer={offer} />}</For>
+      <For each={live.worktreeOffers.filter(isShown)}>{(offer) => <Offer offer={offer} />}</For>
+      <For each={removals().filter(({ offer }) => isShown(offer))}>{(removal) => <Removed removal={removal} />}</For>
     </Show>
   );
 }

@@ -7,6 +7,7 @@ import { PromptLinks } from "../rules/links.tsx";
 import { MirrorSection } from "../todos/mirror.tsx";
 import { TrustSettings } from "../trust/trust-settings.tsx";
 import { Page } from "../ui/page.tsx";
+import { UndoLink } from "../undo/undo-link.tsx";
 import { DoctorLink } from "../upkeep/doctor-link.tsx";
 import { TunnelSettings } from "./tunnel-status.tsx";
 
@@ -18,6 +19,7 @@ export default function SettingsPage(): JSX.Element {
       <DeskSettings />
       <PromptLinks />
       <Show when={may("full")}>
+        <UndoLink />
         <Devices />
         <TrustSettings />
       </Show>

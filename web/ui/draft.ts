@@ -1,6 +1,8 @@
 import { createStored, readStored, type Stored } from "./stored.ts";
 
 const PREFIX = "draft:";
+/** Drafts under it never grow old. Only unpairing the device clears them. */
+export const LASTING_DRAFT_PREFIX = `${PREFIX}lasting:`;
 const DRAFT_LIFETIME_MS = 7 * 86_400_000;
 
 /** What a person has typed or picked and not yet sent. It outlives a reload and an upgrade. */
@@ -10,7 +12,7 @@ export function createDraft<T>(key: string, initial: T): Stored<T> {
 
 export function sweepDrafts(olderThanMs = DRAFT_LIFETIME_MS): void {
   for (const key of Object.keys(localStorage)) {
-    const age = Date.now() - (readStored(key)?.savedAt ?? 0);
+    const age = key.startsWith(LASTING_DRAFT_PREFIX) ? 0 : Date.now() - (readStored(key)?.savedAt ?? 0);
     if (key.startsWith(PREFIX) && age >= olderThanMs) localStorage.removeItem(key);
   }
 }

@@ -15,13 +15,14 @@ export function readStored<T>(key: string): Entry<T> | undefined {
   }
 }
 
-/** Null removes it. */
-export function writeStored(key: string, value: unknown): void {
+/** Null removes it. False if storage is full or forbidden, without which the app works on. */
+export function writeStored(key: string, value: unknown): boolean {
   try {
     if (value === null) localStorage.removeItem(key);
     else localStorage.setItem(key, JSON.stringify({ value, savedAt: Date.now() }));
+    return true;
   } catch {
-    // Storage is full or forbidden. The app works on without it.
+    return false;
   }
 }
 

@@ -1,0 +1,23 @@
+import "./panel.css";
+import { useNavigate, useSearchParams } from "@solidjs/router";
+import { createMemo, type JSX, Show } from "solid-js";
+import { Page } from "../ui/page.tsx";
+import { Editor } from "./editor.tsx";
+
+/** One file, whether or not a session still works beside it. */
+export default function EditPage(): JSX.Element {
+  const [query] = useSearchParams<{ root: string; path: string }>();
+  const navigate = useNavigate();
+  const file = createMemo(() => ({ root: query.root ?? "", path: query.path ?? "" }));
+  return (
+    <div class="repo-page">
+      <Page wide title="Edit a file">
+        <div class="repo-panel">
+          <Show keyed when={file().path && file()}>
+            {(one) => <Editor file={one} isElsewhere onClose={() => navigate("/sessions")} />}
+          </Show>
+        </div>
+      </Page>
+    </div>
+  );
+}
