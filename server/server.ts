@@ -90,10 +90,10 @@ export async function startServer(home: string, config: Config): Promise<Running
   const turnEnds = startReplies(core, tracking, inbox, (id, prompt) => prompter.send(id, prompt));
   startPrompts(core, tracking, inbox, startRules(core));
   const notifier = startPush(core, { inbox, tracking, turnEnds, devices: pairing.devices });
-  startLoops(core, inbox, notifier);
+  const loops = startLoops(core, inbox, notifier);
   const todos = startTodos(core, tracking);
   startConversations(core, tracking);
-  startRepos(core, tracking);
+  startRepos(core, tracking, loops);
   serveUndo(core);
   startTrust(core, pairing, inbox, tracking);
   const tunnel = new Tunnel(core);

@@ -67,7 +67,10 @@ export class Undo {
       const isIntact = (stamp: string, at: number): boolean => stamp === before[at] || stamp === NO_FILE;
       const nothingOverwritten = (await kept.stamps()).every(isIntact);
       if (nothingOverwritten) await kept.restoreMissing().then(() => kept.remove());
-      else await kept.writeNote({ title: `Not finished: ${title}`, stamps: await kept.stamps() }).catch(() => {});
+      else
+        await kept
+          .writeNote({ title: `Not finished: ${title}`, stamps: await kept.stamps() })
+          .catch(() => {});
       throw error;
     }
     // The change is made, so it must not be reported as refused. Undoing works without the stamps.

@@ -22,7 +22,8 @@ const MAX_POINTER_BYTES = 8192;
 
 async function readPointer(files: ProjectFiles, path: string, prefix: string): Promise<string | undefined> {
   const file = await files.stat(path);
-  const text = (file?.kind === "file" && file.size <= MAX_POINTER_BYTES && (await files.readText(path))) || "";
+  const text =
+    (file?.kind === "file" && file.size <= MAX_POINTER_BYTES && (await files.readText(path))) || "";
   return text.startsWith(prefix) ? text.slice(prefix.length).replace(/\r?\n$/, "") : undefined;
 }
 

@@ -16,7 +16,9 @@ async function obstacle(place: Place, file: WorkingFile): Promise<string | undef
   if (file.status === "conflicted") return "has conflicts";
   if (file.path.endsWith("/")) return "is a repository of its own";
   const gone = file.status === "deleted" ? pathsOf(file) : file.from ? [file.from] : [];
-  const isBack = (await Promise.all(gone.map((path) => entryAt(place, join(place.root, path))))).some(Boolean);
+  const isBack = (await Promise.all(gone.map((path) => entryAt(place, join(place.root, path))))).some(
+    Boolean,
+  );
   return isBack ? "is removed in git, but something else now has its name" : undefined;
 }
 
@@ -32,7 +34,8 @@ export async function selectShown(git: Git, shown: Shown[]): Promise<WorkingFile
   const files = shown.map(({ path }) => current.get(path) as WorkingFile);
   for (const file of files) {
     const why = await obstacle(git.place, file);
-    if (why) throw new AppError("file_unusable", `${oneLine(file.path, 300)} ${why}. Handle it in the terminal.`);
+    if (why)
+      throw new AppError("file_unusable", `${oneLine(file.path, 300)} ${why}. Handle it in the terminal.`);
   }
   return files;
 }

@@ -50,7 +50,10 @@ export function spawnGit(args: string[], options: SpawnOptions): Promise<Finishe
   const program = findProgram("git");
   if (!program) return Promise.reject(new AppError("git_missing"));
   return new Promise((resolve, reject) => {
-    const child = spawn(...inFolder(cwd, program, args), { env: { ...gitEnvironment(), ...env }, detached: true });
+    const child = spawn(...inFolder(cwd, program, args), {
+      env: { ...gitEnvironment(), ...env },
+      detached: true,
+    });
     const chunks: Buffer[] = [];
     let size = 0;
     let said = Buffer.alloc(0);

@@ -7,8 +7,7 @@ import { operationIn } from "./place.ts";
 import { listUntracked } from "./untracked.ts";
 
 // To see whether a submodule is dirty, git would run inside it, under that one's config.
-const STATUS =
-  "status --porcelain=v2 -z --branch --ahead-behind --find-renames --ignore-submodules=dirty";
+const STATUS = "status --porcelain=v2 -z --branch --ahead-behind --find-renames --ignore-submodules=dirty";
 
 /** By a record's first letter: how many fields come before its path. */
 const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, "2": 9, u: 10, "?": 1 };
@@ -73,7 +72,9 @@ async function readFoldedStatus(git: Git): Promise<Status> {
   const { paths, folded, cut } = await listUntracked(git, newFolders);
   const known = status.files.filter((file) => !isNewFolder(file));
   const knownPaths = new Set(known.map(({ path }) => path));
-  const inside = paths.filter((path) => !knownPaths.has(path)).map((path) => parseFile(`? ${path}`, undefined));
+  const inside = paths
+    .filter((path) => !knownPaths.has(path))
+    .map((path) => parseFile(`? ${path}`, undefined));
   const files = [...known, ...inside];
   return { ...status, files, folded, cut: status.cut || cut || files.length > MAX_LISTED_FILES };
 }

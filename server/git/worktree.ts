@@ -65,7 +65,10 @@ export async function ensureWorktree(git: Git, branch: string): Promise<string> 
   const existing = linked.find((tree) => tree.ref === ref);
   if (existing && !(await isGone(existing.path))) return existing.path;
   const path = await freePath(main.path, branch);
-  await forgetDeleted(git, linked.filter((tree) => tree === existing || tree.path === path));
+  await forgetDeleted(
+    git,
+    linked.filter((tree) => tree === existing || tree.path === path),
+  );
   await git.write(["worktree", "add", ...(await addArguments(git, branch, path))], NOT_MADE);
   return path;
 }
@@ -99,13 +102,17 @@ export async function restoreWorktree(
 
 /** What git would delete with a clean worktree, and could not bring back. */
 export async function pathsOutsideGit(git: Git): Promise<string[]> {
-  const status = "status --porcelain -z --ignored=matching --untracked-files=normal --ignore-submodules=dirty";
+  const status =
+    "status --porcelain -z --ignored=matching --untracked-files=normal --ignore-submodules=dirty";
   const [listing, index] = await Promise.all([
     git.read(status.split(" ")),
     git.read(["ls-files", "-v", "-z"], { maxBytes: MAX_NAMES_BYTES }),
   ]);
   if (listing.cut || index.cut) {
-    throw new AppError("worktree_in_use", "It has too many files to keep a copy of. Remove it in the terminal.");
+    throw new AppError(
+      "worktree_in_use",
+      "It has too many files to keep a copy of. Remove it in the terminal.",
+    );
   }
   const ignored = records(listing).flatMap((record) => /^!! (.+?)\/?$/s.exec(record)?.[1] ?? []);
   // Edits to a file marked assume-unchanged or skip-worktree show in no status.

@@ -102,7 +102,8 @@ export class Checkouts {
   #tryToFollow(session: Tracked): Promise<Checkout | undefined> {
     return this.#follow(session).catch((error) => {
       if (!isBlocked(error)) throw error;
-      if (this.#sessions.find(session.id)) this.#put({ id: session.id, branch: null, pr: null, blocked: true });
+      if (this.#sessions.find(session.id))
+        this.#put({ id: session.id, branch: null, pr: null, blocked: true });
       return undefined;
     });
   }

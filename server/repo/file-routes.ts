@@ -61,8 +61,8 @@ export function serveFiles({ api, undo }: Core, checkouts: Checkouts): void {
     const entry = await entryAt(checkout.place, real);
     if (query.from) await confineEntry(checkout.place, query.from);
     if (!query.before && entry?.kind === "link") {
-return context.text(newSymlinkPatch(await filesOf(checkout.place).readlink(real)));
-}
+      return context.text(newSymlinkPatch(await filesOf(checkout.place).readlink(real)));
+    }
     if (!query.before && entry?.kind !== "file") throw new AppError("no_file");
     return context.body(await readPatch(await checkout.git(), query), 200, PLAIN_TEXT);
   });
@@ -97,5 +97,7 @@ return context.text(newSymlinkPatch(await filesOf(checkout.place).readlink(real)
   api.handle("PUT /api/sessions/:id/file", async ({ params, query, body }) =>
     save(await checkouts.of(params.id), query.path, body),
   );
-  api.handle("PUT /api/file", async ({ query, body }) => save(await checkouts.at(query.root), query.path, body));
+  api.handle("PUT /api/file", async ({ query, body }) =>
+    save(await checkouts.at(query.root), query.path, body),
+  );
 }

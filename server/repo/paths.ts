@@ -25,7 +25,11 @@ async function realPath(place: Place, path: string): Promise<string> {
   }
 }
 
-async function checked({ root, gitDir }: Place, path: string, resolve: (full: string) => Promise<string>): Promise<string> {
+async function checked(
+  { root, gitDir }: Place,
+  path: string,
+  resolve: (full: string) => Promise<string>,
+): Promise<string> {
   if (isAbsolute(path) || path.split("/").includes("..")) throw new AppError("path_refused");
   const real = await resolve(join(root, path));
   if (!isWithin(root, real)) throw new AppError("path_refused");

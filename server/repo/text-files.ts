@@ -27,7 +27,8 @@ function refusal(doing: string): (error: unknown) => never {
 async function readBeginning(place: Place, real: string): Promise<Buffer | undefined> {
   const entry = await entryAt(place, real);
   if (!entry) return undefined;
-  if (entry.kind !== "file") throw new AppError("file_unusable", "That is not a plain file. Choose one that is.");
+  if (entry.kind !== "file")
+    throw new AppError("file_unusable", "That is not a plain file. Choose one that is.");
   return filesOf(place)
     .read(real, MAX_EDIT_BYTES + 1)
     .catch(refusal("read"));

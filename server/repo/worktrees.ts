@@ -13,7 +13,13 @@ import { Queue } from "../core/queue.ts";
 import { Git } from "../git/git.ts";
 import { findPlace } from "../git/place.ts";
 import { readChanges } from "../git/status.ts";
-import { ensureWorktree, mainWorktree, pathsOutsideGit, removeWorktree, restoreWorktree } from "../git/worktree.ts";
+import {
+  ensureWorktree,
+  mainWorktree,
+  pathsOutsideGit,
+  removeWorktree,
+  restoreWorktree,
+} from "../git/worktree.ts";
 import type { Loops } from "../loop/index.ts";
 import type { Tracking } from "../sessions/index.ts";
 import { resolveFolder } from "../sessions/launch.ts";
@@ -45,7 +51,8 @@ export class Worktrees {
     core.link.provide("worktreeOffers", () => [...this.#offers.values()]);
     core.undo.define("worktree", { before: (note) => this.#restore(note), after: () => this.refresh.get() });
     tracking.sessions.on("changed", (session, before) => {
-      if (before && (before.state === "ended") === Boolean(session.ending) && before.cwd === session.cwd) return;
+      if (before && (before.state === "ended") === Boolean(session.ending) && before.cwd === session.cwd)
+        return;
       const folders = [session.cwd, before?.cwd ?? session.cwd];
       for (const { id, path } of this.#rows()) {
         if (folders.some((folder) => isWithin(path, folder))) void this.#reconsider(id, session.id);
@@ -62,7 +69,9 @@ export class Worktrees {
     const path = await resolveFolder(await ensureWorktree(await Git.open(place), branch));
     const inside = join(path, relative(place.root, folder));
     const start = (await isGone(inside)) ? path : inside;
-    return this.#inTurn(this.#remember(path, branch), () => this.#tracking.launch({ ...choices, cwd: start }));
+    return this.#inTurn(this.#remember(path, branch), () =>
+      this.#tracking.launch({ ...choices, cwd: start }),
+    );
   }
 
   /** Returns the id that undoes it, or null if somebody had removed it already. */
@@ -157,9 +166,18 @@ export class Worktrees {
 
   #offer({ id, path, branch, offeredAfter }: Row, standing: Standing): void {
     // Keep may have been chosen, or a session started, while git was asked.
-    if (!this.#row(id) || this.#hasSession(path)) return this.#withdraw(id);
+    if (!this.#row(id) || this.#hasSession(path)) {
+      this.#withdraw(id);
+      return;
+    }
     const { obstacle } = standing;
-    const offer = { id, path, sessionId: offeredAfter, obstacle, branch: obstacle === null ? standing.branch : branch };
+    const offer = {
+      id,
+      path,
+      sessionId: offeredAfter,
+      obstacle,
+      branch: obstacle === null ? standing.branch : branch,
+    };
     if (isDeepStrictEqual(offer, this.#offers.get(id))) return;
     this.#offers.set(id, offer);
     this.#core.link.put("worktreeOffers", offer);

@@ -2,7 +2,10 @@ import type { ErrorTable } from "../core/definitions.ts";
 
 export const REPO_ERRORS = {
   no_repo: { status: 409, message: "This folder is not in a git repository. Run `git init` in it." },
-  folder_gone: { status: 410, message: "This folder has been removed. If pocketdeck removed it, Undo under Settings brings it back." },
+  folder_gone: {
+    status: 409,
+    message: "This folder has been removed. If pocketdeck removed it, Undo under Settings brings it back.",
+  },
   git_missing: {
     status: 503,
     message: "git was not found. Install it with `xcode-select --install` or `apt install git`.",

@@ -3,15 +3,16 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { button, checkScreen, SIZES, sees, startBrowser } from "../support/browser.ts";
 import { startClaude } from "../support/claude.ts";
-import { fakeAgent } from "../support/fake-agent.ts";
-import { sessionIn, startRepo } from "./fixture.ts";
+import { bash, tool } from "../support/model.ts";
+import { startRepo } from "./fixture.ts";
 
 async function openDesk(files: Record<string, string>) {
   const [started, browser] = await Promise.all([startRepo(files), startBrowser()]);
   const page = await browser.paired(started.server, "full", "desktop");
+  await page.goto(`${started.server.url}/sessions`);
   async function openFile(sessionId: string, name: string) {
-    await page.goto(`${started.server.url}/sessions/${sessionId}`);
-    await sees(page.locator(".repo-badge"), /main|side/);
+    await page.locator(`.sidebar a[href="/sessions/${sessionId}"]`).click();
+    await page.waitForURL(`**/${sessionId}`);
     await page.keyboard.press("Alt+f");
     await page.getByRole("navigation", { name: "Files" }).getByRole("button", { name }).click();
     await page.locator(".cm-content:focus").waitFor();
@@ -42,7 +43,7 @@ test("unsaved edits outlast their session and their worktree, and keep the keybo
   const { sessionId } = (await phone.post("/api/worktrees", request)).body.result;
   const tree = join(`${repo.root}.worktrees`, "side");
   await page.locator(`.sidebar a[href="/sessions/${session.id}"]`).click();
-  await expect.poll(async () => JSON.stringify((await phone.get("/api/workspaces")).body)).toContain(session.id);
+  await page.locator(".xterm").waitFor();
   await openFile(sessionId, "a.txt");
   await page.keyboard.type("mine ");
 
@@ -73,7 +74,33 @@ test("unsaved edits outlast their session and their worktree, and keep the keybo
 });
 
 test("unsaved edits do not hold up an answer, and stay with their file when the agent enters a worktree", async () => {
-  const { sandbox, phone, repo, page, openFile, text } = await openDesk({ "a.txt": "1\n" });
+  const { sandbox, server, phone, repo, session, page, openFile, text } = await openDesk({ "a.txt": "1\n" });
   await sandbox.pocketdeck("hooks", "install");
-  AGENT
+  sandbox.model.script("Leave a marker", bash("touch marker"));
+  sandbox.model.script("Work apart", tool("EnterWorktree", { name: "apart" }));
+  const pane = await startClaude(sandbox);
+  const agent = await phone.session({ pane: pane.id });
+  await openFile(session.id, "a.txt");
+  await page.keyboard.type("mine ");
+
+  await pane.prompt("Leave a marker");
+  await page.locator(".sidebar").getByRole("group", { name: "Waiting" }).waitFor();
+  await page.keyboard.press("Alt+j");
+  await page.locator("article:focus").waitFor();
+  expect(await page.getByRole("dialog").count()).toBe(0);
+  await phone.answer(await phone.item(), { decision: "allow" });
+  await page.keyboard.press("Alt+Shift+KeyJ");
+  await page.locator(".cm-content:focus").waitFor();
+  await page.keyboard.type("too ");
+  await sees(text, "mine too 1");
+
+  await phone.session({ id: agent.id, state: "idle" });
+  await page.goto(`${server.url}/sessions/${agent.id}/repo/changes`);
+  await page.locator(".unsaved-edits a:visible").click();
+  await pane.prompt("Work apart");
+  await sees(page.getByRole("region", { name: "Editor" }), `${repo.root}/`);
+  expect((await phone.get(`/api/sessions/${agent.id}/changes`)).body.root).not.toBe(repo.root);
+  await checkScreen(page, "repo-edit-elsewhere");
+  await button(page, "Save").click();
+  await expect.poll(() => repo.read("a.txt")).toBe("mine too 1\n");
 });

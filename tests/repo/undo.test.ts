@@ -6,28 +6,34 @@ import { numbered, startRepo } from "./fixture.ts";
 const FAIL_WRITES_QUIETLY = "--import=data:text/javascript,process.on('SIGXFSZ',()=>{})";
 
 // Only Linux can change a running process's limit on file size, which is what stands in for the disk.
-test.runIf(process.platform === "linux")("with no room for the copy, a discard or a save changes nothing", async () => {
-  const { sandbox, server, phone, repo, session } = await startRepo(undefined, { env: { NODE_OPTIONS: FAIL_WRITES_QUIETLY } });
-  const limitFiles = (bytes: string) => sandbox.run("prlimit", [`--pid=${server.pid()}`, `--fsize=${bytes}:`]);
-  const large = numbered(150_000, (at) => `line ${at}`);
-  repo.write({ "a.txt": large, new: large });
-  const [tracked, untracked] = await session.files();
-  const { version } = (await session.get("file", { path: "a.txt" })).body;
+test.runIf(process.platform === "linux")(
+  "with no room for the copy, a discard or a save changes nothing",
+  async () => {
+    const { sandbox, server, phone, repo, session } = await startRepo(undefined, {
+      env: { NODE_OPTIONS: FAIL_WRITES_QUIETLY },
+    });
+    const limitFiles = (bytes: string) =>
+      sandbox.run("prlimit", [`--pid=${server.pid()}`, `--fsize=${bytes}:`]);
+    const large = numbered(150_000, (at) => `line ${at}`);
+    repo.write({ "a.txt": large, new: large });
+    const [tracked, untracked] = await session.files();
+    const { version } = (await session.get("file", { path: "a.txt" })).body;
 
-  // Room for the database, and not for the file.
-  await limitFiles(String(large.length - 1));
-  expect((await session.post("discard", tracked)).status).toBe(507);
-  expect((await session.save("a.txt", "short", version)).status).toBe(507);
-  expect(repo.read("a.txt") === large).toBe(true);
-  expect((await phone.get("/api/undo")).body.entries).toEqual([]);
+    // Room for the database, and not for the file.
+    await limitFiles(String(large.length - 1));
+    expect((await session.post("discard", tracked)).status).toBe(507);
+    expect((await session.save("a.txt", "short", version)).status).toBe(507);
+    expect(repo.read("a.txt") === large).toBe(true);
+    expect((await phone.get("/api/undo")).body.entries).toEqual([]);
 
-  // A new file is moved, which takes no room.
-  const { result } = (await session.post("discard", untracked)).body;
-  expect((await session.post("undo-discard", result)).status).toBe(507);
-  await limitFiles("unlimited");
-  expect((await session.post("undo-discard", result)).status).toBe(200);
-  expect(repo.read("new") === large).toBe(true);
-});
+    // A new file is moved, which takes no room.
+    const { result } = (await session.post("discard", untracked)).body;
+    expect((await session.post("undo-discard", result)).status).toBe(507);
+    await limitFiles("unlimited");
+    expect((await session.post("undo-discard", result)).status).toBe(200);
+    expect(repo.read("new") === large).toBe(true);
+  },
+);
 
 test("the Undo page brings back a discard and a save, and asks before it replaces newer work", async () => {
   const [{ server, repo, session }, browser] = await Promise.all([startRepo(), startBrowser()]);

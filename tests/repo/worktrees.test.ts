@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { button, checkScreen, sees, startBrowser } from "../support/browser.ts";
+import { cueOf, held } from "../support/loop.ts";
 import { until } from "../support/wait.ts";
 import { startRepo } from "./fixture.ts";
 
@@ -91,11 +92,24 @@ async function startInWorktree(files: Record<string, string>) {
 
 test("a worktree is not removed under a loop", async () => {
   const { sandbox, phone, tree, end } = await startInWorktree({ "a.txt": "1\n" });
-  LOOP
+  // The model never answers, so the loop stays at work.
+  sandbox.model.script(cueOf("design"), held({ text: "" }).step);
+  sandbox.write(join(tree, "_bus", "config.jsonc"), "{}");
+  const { id } = (await phone.post("/api/loops", { repo: tree })).body.loop;
+  const order = (body: object) => phone.post(`/api/loops/${id}/orders`, body);
+  sandbox.onDispose(() => order({ type: "stop" }).catch(() => {}));
+  expect((await order({ type: "start", ticket: "Speed up the list" })).status).toBe(200);
+  const offer = await end();
+  expect(offer.obstacle).toContain("A loop has not finished");
+  expect((await phone.post(`/api/worktrees/${offer.id}/remove`, {})).body.error.code).toBe("worktree_in_use");
+  expect(existsSync(join(tree, "_bus", "state.json"))).toBe(true);
 });
 
 test("Undo brings a removed worktree back with all that git did not hold, even if its branch is gone", async () => {
-  const { sandbox, phone, repo, tree, end } = await startInWorktree({ ".gitignore": ".env\nbuilt/\n", local: "1\n" });
+  const { sandbox, phone, repo, tree, end } = await startInWorktree({
+    ".gitignore": ".env\nbuilt/\n",
+    local: "1\n",
+  });
   const outsideGit = { ".env": "KEY=1\n", "built/깊은/x": "x", local: "mine\n" };
   await repo.git("-C", tree, "update-index", "--assume-unchanged", "local");
   for (const [path, text] of Object.entries(outsideGit)) sandbox.write(join(tree, path), text);

@@ -47,9 +47,9 @@ export function pickSession(id: string | undefined): void {
 
 export function switchWorkspace(id: string | undefined): void {
   if (!id) return;
-    chooseWorkspace(id);
-    returnKeyboard();
-    if (!isWide() || !currentPath().startsWith("/sessions")) goTo("/sessions");
+  chooseWorkspace(id);
+  returnKeyboard();
+  if (!isWide() || !currentPath().startsWith("/sessions")) goTo("/sessions");
 }
 
 function atDesk(edit: Edit): void {

@@ -30,7 +30,7 @@ export function goBack(): void {
   goTo(place.path);
   const { field } = place;
   if (field instanceof HTMLElement && field !== document.body)
-    focusWhenDrawn(() => (field.isConnected ? field : null));
+    focusWhenDrawn(() => (field.isConnected ? field : document.getElementById(field.id)));
 }
 
 export function endRoundOnTyping(): void {

@@ -46,7 +46,9 @@ export function RepoBadge(props: { sessionId: string }): JSX.Element {
       {(repo) => (
         <span class="repo-badge">
           <GitBranch />
-          <span class="truncate">{repo().blocked ? "folder does not respond" : visibleText(repo().branch ?? "detached")}</span>
+          <span class="truncate">
+            {repo().blocked ? "folder does not respond" : visibleText(repo().branch ?? "detached")}
+          </span>
           <Show when={repo().pr}>{(pr) => <PullRequestChip pr={pr()} />}</Show>
         </span>
       )}

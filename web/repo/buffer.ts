@@ -10,7 +10,11 @@ import { keepEdit, keptEdit, type TreeFile } from "./edits.ts";
 // Storing a large file at every key would be felt.
 const KEEP_DELAY_MS = 300;
 
-const MISSING: Record<string, "file" | "folder"> = { no_file: "file", folder_gone: "folder", no_repo: "folder" };
+const MISSING: Record<string, "file" | "folder"> = {
+  no_file: "file",
+  folder_gone: "folder",
+  no_repo: "folder",
+};
 
 export interface FileBuffer {
   /** What the editor is given. A new value replaces its text. */
@@ -64,7 +68,8 @@ export function createBuffer(file: TreeFile): FileBuffer {
     }
     const text = latest.toString();
     // A clean editor leaves alone what another window keeps of this file.
-    if (isDirty() || text !== base.text) keepEdit(file, text === base.text ? null : { text, version: base.version });
+    if (isDirty() || text !== base.text)
+      keepEdit(file, text === base.text ? null : { text, version: base.version });
     setDirty(text !== base.text);
     setStale(Boolean(seen && seen.version !== base.version));
   }

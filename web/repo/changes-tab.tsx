@@ -126,7 +126,13 @@ export function ChangesTab(props: { changes: Changes }): JSX.Element {
         <Show when={props.changes.folded.length}>
           <Notice tone="waiting" icon={<FolderClosed />}>
             <p>Too many new files to list. Add to .gitignore, or commit in the terminal:</p>
-            <For each={props.changes.folded}>{(path) => <p><PathName path={path} /></p>}</For>
+            <For each={props.changes.folded}>
+              {(path) => (
+                <p>
+                  <PathName path={path} />
+                </p>
+              )}
+            </For>
           </Notice>
         </Show>
         <Show

@@ -7,7 +7,14 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { searchKeymap } from "@codemirror/search";
-import { type ChangeSpec, EditorState, type Extension, StateEffect, type Text, Transaction } from "@codemirror/state";
+import {
+  type ChangeSpec,
+  EditorState,
+  type Extension,
+  StateEffect,
+  type Text,
+  Transaction,
+} from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { createEffect, type JSX, on, onCleanup, onMount } from "solid-js";
 import { isDesktop } from "../ui/platform.ts";
@@ -71,6 +78,9 @@ function changeBetween(before: string, after: string): ChangeSpec {
 /** Marks a change that the person did not type. */
 const GIVEN = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
 
+/** So that typing goes on in the same place after a look at another session. */
+let lastCursor: { path: string; anchor: number } | undefined;
+
 export function CodeEditor(props: CodeEditorProps): JSX.Element {
   let host!: HTMLDivElement;
   onMount(() => {
@@ -82,11 +92,26 @@ export function CodeEditor(props: CodeEditorProps): JSX.Element {
       EditorState.readOnly.of(props.readOnly),
       EditorView.contentAttributes.of({ "aria-label": `Text of ${props.path}`, tabindex: "0" }),
       EditorView.updateListener.of(({ transactions, state }) => {
-        if (transactions.some((one) => one.docChanged && !one.annotation(Transaction.remote))) props.onEdit(state.doc);
+        if (transactions.some((one) => one.docChanged && !one.annotation(Transaction.remote)))
+          props.onEdit(state.doc);
       }),
     ];
-    const view = new EditorView({ root, parent: root, doc: props.content.text, extensions });
-    onCleanup(() => view.destroy());
+    const { path, content } = props;
+    const anchor = lastCursor?.path === path ? Math.min(lastCursor.anchor, content.text.length) : 0;
+    const scrollTo = EditorView.scrollIntoView(anchor, { y: "center" });
+    const view = new EditorView({
+      root,
+      parent: root,
+      doc: content.text,
+      selection: { anchor },
+      scrollTo,
+      extensions,
+    });
+    onCleanup(() => {
+      lastCursor = { path, anchor: view.state.selection.main.head };
+      view.destroy();
+    });
+    host.addEventListener("focus", () => root.activeElement || view.focus());
     const replace = ({ text }: { text: string }): void =>
       view.dispatch({ changes: changeBetween(view.state.doc.toString(), text), annotations: GIVEN });
     createEffect(on(() => props.content, replace, { defer: true }));
@@ -96,5 +121,5 @@ export function CodeEditor(props: CodeEditorProps): JSX.Element {
       (language) => language && view.dispatch({ effects: StateEffect.appendConfig.of(language) }),
     );
   });
-  return <div ref={host} class="repo-code" />;
+  return <div ref={host} id="repo-code" class="repo-code" tabindex={-1} />;
 }

@@ -26,7 +26,10 @@ export function ConflictDialog(props: ConflictProps): JSX.Element {
       onClose={props.buffer.dismissConflict}
     >
       <div class="stack repo-conflict">
-        <p>Overwriting would change what is on disk like this. Reloading drops your edits. Either can be undone.</p>
+        <p>
+          Overwriting would change what is on disk like this. Reloading drops your edits. Either can be
+          undone.
+        </p>
         <Scrolling label="Difference">
           <Diff path={props.path} hunks={hunks()} />
         </Scrolling>

@@ -13,7 +13,7 @@ export default function EditPage(): JSX.Element {
     <div class="repo-page">
       <Page wide title="Edit a file">
         <div class="repo-panel">
-          <Show keyed when={file().path && file()}>
+          <Show keyed when={file().path ? file() : undefined}>
             {(one) => <Editor file={one} isElsewhere onClose={() => navigate("/sessions")} />}
           </Show>
         </div>

@@ -25,11 +25,15 @@ interface EditorProps {
 
 function Missing(props: { buffer: FileBuffer }): JSX.Element {
   const [copied, setCopied] = createSignal(false);
-  const copy = createAction(() => navigator.clipboard.writeText(props.buffer.text()).then(() => setCopied(true)));
+  const copy = createAction(() =>
+    navigator.clipboard.writeText(props.buffer.text()).then(() => setCopied(true)),
+  );
   return (
     <Notice tone="waiting" icon={<Info />}>
       <p>
-        {props.buffer.missing() === "file" ? "This file has been deleted." : "This file's folder has been removed."}
+        {props.buffer.missing() === "file"
+          ? "This file has been deleted."
+          : "This file's folder has been removed."}
         {props.buffer.isDirty() && " Your edits are kept on this device."}
       </p>
       <Show when={props.buffer.isDirty() && props.buffer.missing() === "folder"}>
@@ -123,7 +127,15 @@ export function Editor(props: EditorProps): JSX.Element {
         {(content) => (
           <Show
             when={readOnly()}
-            fallback={<CodeEditor path={path} content={content()} readOnly={false} focus={wantsKeyboard()} onEdit={edit} />}
+            fallback={
+              <CodeEditor
+                path={path}
+                content={content()}
+                readOnly={false}
+                focus={wantsKeyboard()}
+                onEdit={edit}
+              />
+            }
           >
             {props.picture?.(buffer.onDisk()?.version ?? "") ?? (
               <CodeEditor path={path} content={content()} readOnly focus={wantsKeyboard()} onEdit={edit} />
@@ -132,7 +144,11 @@ export function Editor(props: EditorProps): JSX.Element {
         )}
       </Show>
       <Show when={undrop()}>
-        <Toast icon={<Trash />} action={<Button onClick={bringBack}>Undo</Button>} onClose={() => setUndrop()}>
+        <Toast
+          icon={<Trash />}
+          action={<Button onClick={bringBack}>Undo</Button>}
+          onClose={() => setUndrop()}
+        >
           Discarded your edits
         </Toast>
       </Show>

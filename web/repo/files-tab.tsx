@@ -8,7 +8,12 @@ import { Tree } from "./tree.tsx";
 
 /** Side by side where there is room. Otherwise the editor takes the tree's place. */
 export default function FilesTab(): JSX.Element {
-  const { root, changes, edit, openFile: [openFile, setOpenFile] } = useRepo();
+  const {
+    root,
+    changes,
+    edit,
+    openFile: [openFile, setOpenFile],
+  } = useRepo();
   return (
     <div class="repo-files" classList={{ editing: Boolean(openFile()) }}>
       <Show keyed when={root()}>

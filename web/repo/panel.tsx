@@ -55,7 +55,9 @@ function createRepo(id: string, showFiles: () => void): Repo {
     moveSessionDrafts(id, reply.root);
     return reply;
   }, CHANGES_POLL_MS);
-  const root = createMemo(() => (changes.error() && !member("repos", id) ? undefined : changes.value()?.root));
+  const root = createMemo(() =>
+    changes.error() && !member("repos", id) ? undefined : changes.value()?.root,
+  );
   function edit(path: string): void {
     const [open, tree] = [openFile[0](), root()];
     if (tree && (open?.root !== tree || open.path !== path)) openFile[1]({ root: tree, path });

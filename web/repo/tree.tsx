@@ -29,7 +29,10 @@ function statusesOf(files: WorkingFile[]): Map<string, FileStatus> {
 }
 
 function Entry(props: { entry: FolderEntry; path: string; tree: Branching }): JSX.Element {
-  const { root, openFile: [openFile] } = useRepo();
+  const {
+    root,
+    openFile: [openFile],
+  } = useRepo();
   const openPath = (): string | undefined => (openFile()?.root === root() ? openFile()?.path : undefined);
   const [open, setOpen] = createSignal(Boolean(openPath()?.startsWith(`${props.path}/`)));
   const status = (): FileStatus | undefined => props.tree.statuses().get(props.path.normalize());

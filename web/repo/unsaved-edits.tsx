@@ -20,7 +20,11 @@ export function UnsavedEdits(props: { root?: string; onOpen?(path: string): void
         <For each={files()}>
           {(file) => (
             <li>
-              <a class="row" href={`/edit?${new URLSearchParams({ ...file })}`} on:click={(event) => open(event, file)}>
+              <a
+                class="row"
+                href={`/edit?${new URLSearchParams({ ...file })}`}
+                on:click={(event) => open(event, file)}
+              >
                 <span>
                   <span class="truncate">{visibleText(file.path)}</span>
                   <small class="truncate">Not saved · {folderName(file.root)}</small>

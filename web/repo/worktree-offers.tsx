@@ -24,14 +24,18 @@ function Offer(props: { offer: WorktreeOffer }): JSX.Element {
   keepCurrent();
   async function remove(): Promise<void> {
     const offer = { ...props.offer };
-    const { undo } = await runJob((job) => api("POST /api/worktrees/:id/remove", { params, body: { job } })).catch((failure) => {
+    const { undo } = await runJob((job) =>
+      api("POST /api/worktrees/:id/remove", { params, body: { job } }),
+    ).catch((failure) => {
       // The offer itself now says why it is kept.
       if (failure.code === "worktree_in_use" && props.offer.obstacle) return { undo: null };
       throw failure;
     });
     if (undo) setRemovals([...removals(), { offer, undo }]);
   }
-  const answer = createTask((removing: boolean) => (removing ? remove() : api("POST /api/worktrees/:id/keep", { params })));
+  const answer = createTask((removing: boolean) =>
+    removing ? remove() : api("POST /api/worktrees/:id/keep", { params }),
+  );
   return (
     <div class="panel worktree-offer">
       <div class="stack">
@@ -41,9 +45,10 @@ function Offer(props: { offer: WorktreeOffer }): JSX.Element {
             <p>
               Remove the worktree of <strong>{branch()}</strong>?
               <small>
-                No session uses it, and all is committed. The branch stays. For seven days, Undo brings it back
-                with its ignored files, such as .env.
-                {editedFiles().some(({ root }) => root === props.offer.path) && " You have unsaved edits in it."}
+                No session uses it, and all is committed. The branch stays. For seven days, Undo brings it
+                back with its ignored files, such as .env.
+                {editedFiles().some(({ root }) => root === props.offer.path) &&
+                  " You have unsaved edits in it."}
               </small>
             </p>
           }
@@ -99,7 +104,9 @@ export function WorktreeOffers(props: { sessionId?: string }): JSX.Element {
   return (
     <Show when={may("full")}>
       <For each={live.worktreeOffers.filter(isShown)}>{(offer) => <Offer offer={offer} />}</For>
-      <For each={removals().filter(({ offer }) => isShown(offer))}>{(removal) => <Removed removal={removal} />}</For>
+      <For each={removals().filter(({ offer }) => isShown(offer))}>
+        {(removal) => <Removed removal={removal} />}
+      </For>
     </Show>
   );
 }

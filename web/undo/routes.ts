@@ -1,4 +1,6 @@
 import type { RouteDefinition } from "@solidjs/router";
 import { lazy } from "solid-js";
 
-export const PAGES: RouteDefinition[] = [{ path: "/settings/undo", component: lazy(() => import("./undo-page.tsx")) }];
+export const PAGES: RouteDefinition[] = [
+  { path: "/settings/undo", component: lazy(() => import("./undo-page.tsx")) },
+];

@@ -39,7 +39,10 @@ export default function UndoPage(): JSX.Element {
           Undone: {visibleText(done()?.title ?? "")}
         </Notice>
       </div>
-      <Show when={list.value()?.entries.length} fallback={list.value() && <Empty icon={<Undo2 />} title="Nothing to undo" />}>
+      <Show
+        when={list.value()?.entries.length}
+        fallback={list.value() && <Empty icon={<Undo2 />} title="Nothing to undo" />}
+      >
         <ul class="panel">
           <For each={list.value()?.entries}>
             {(entry) => (
@@ -50,7 +53,11 @@ export default function UndoPage(): JSX.Element {
                     {folderName(entry.root)} · <Elapsed since={entry.at} /> ago
                   </small>
                 </div>
-                <Button aria-label={`Undo: ${entry.title}`} held={attempt.busy()} onClick={() => attempt.run(entry)}>
+                <Button
+                  aria-label={`Undo: ${entry.title}`}
+                  held={attempt.busy()}
+                  onClick={() => attempt.run(entry)}
+                >
                   Undo
                 </Button>
               </li>
@@ -60,7 +67,13 @@ export default function UndoPage(): JSX.Element {
       </Show>
       <Show keyed when={doubted()}>
         {(entry) => (
-          <FormDialog title="Replace the newer version?" action="Replace" danger onSubmit={() => undo(entry, true)} onClose={() => setDoubted()}>
+          <FormDialog
+            title="Replace the newer version?"
+            action="Replace"
+            danger
+            onSubmit={() => undo(entry, true)}
+            onClose={() => setDoubted()}
+          >
             <p>It has changed since. The newer version will be kept here, so this too can be undone.</p>
           </FormDialog>
         )}
