@@ -67,7 +67,7 @@ test("unsaved edits outlast their session and their worktree, and keep the keybo
   await checkScreen(page, "repo-edit-orphan");
   await page.getByRole("link", { name: "Look in Undo" }).click();
   await button(page, "Undo: Removed the worktree of side").click();
-  await sees(page, "Undone");
+  await sees(page.getByRole("status"), "Undone");
   await page.goBack();
   await button(page, "Save").click();
   await expect.poll(() => repo.git("-C", tree, "diff")).toContain("+mine and more 1");

@@ -46,7 +46,7 @@ test("the Undo page brings back a discard and a save, and asks before it replace
   await page.goto(`${server.url}/settings`);
   await page.getByRole("link", { name: "Undo" }).tap();
   await button(page, "Undo: Discarded notes.md").tap();
-  await sees(page, "Undone: Discarded notes.md");
+  await sees(page.getByRole("status"), "Undone: Discarded notes.md");
   expect(repo.read("notes.md")).toBe("mine\n");
   await checkScreen(page, "undo-phone");
 
@@ -54,9 +54,9 @@ test("the Undo page brings back a discard and a save, and asks before it replace
   await button(page, "Replace").waitFor();
   expect(repo.read("a.txt")).toBe("newer\n");
   await button(page, "Replace").tap();
-  await sees(page, "Undone: Saved a.txt");
+  await sees(page.getByRole("status"), "Undone: Saved a.txt");
   expect(repo.read("a.txt")).toBe("the agent's\n");
   await button(page, "Undo: Undid: Saved a.txt").tap();
-  await sees(page, "Undone: Undid");
+  await sees(page.getByRole("status"), "Undone: Undid");
   expect(repo.read("a.txt")).toBe("newer\n");
 });
