@@ -82,7 +82,8 @@ test("the checks can fail: a CSP violation and an unnamed button are both seen",
   await page.goto(server.url);
   await sees(page, "Pair with your Mac");
   await page.evaluate(() => {
-    document.body.appendChild(document.createElement("button")).setAttribute("style", "color: red");
+    document.body.appendChild(document.createElement("button"));
+    document.body.appendChild(document.createElement("script")).text = "window.ran = true";
   });
   expect((await accessibilityProblems(page)).join()).toContain("button-name");
   expect(browser.problems.splice(0).join()).toContain("Content Security Policy");
