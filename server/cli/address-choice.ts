@@ -1,14 +1,14 @@
 import type { TunnelKind } from "../../shared/tunnel/contract.ts";
 import { configPath, loadConfig, saveSetting } from "../core/config.ts";
 import { requireCloudflared } from "../tunnel/account.ts";
+import { enableFunnel } from "../tunnel/funnel.ts";
 import { type LoginSetup, setUpByLogin, setUpByToken } from "../tunnel/named-setup.ts";
 import { tailscaleUrl } from "../tunnel/tailscale.ts";
 
 export type AddressChoice =
   | ({ way: "login" } & LoginSetup)
   | { way: "token"; url: string; token: string }
-  | { way: "tailscale" }
-  | { way: "quick" };
+  | { way: "tailscale" | "funnel" | "quick" };
 
 const kindOf = ({ way }: AddressChoice): TunnelKind => (way === "login" || way === "token" ? "named" : way);
 
@@ -25,6 +25,7 @@ export function changesFor(home: string, choice: AddressChoice): string[] {
       : [];
   return [
     ...atCloudflare,
+    ...(choice.way === "funnel" ? ["Ask Tailscale to turn Funnel on for this machine, unless it is on"] : []),
     ...(kindOf(choice) === "named" ? [`Keep the tunnel's secret in ${home}/tunnel`] : []),
     `Set "tunnel" to "${kindOf(choice)}"${publicUrl ? ', and remove "publicUrl",' : ""} in ${configPath(home)}`,
   ];
@@ -41,6 +42,10 @@ async function prepare(home: string, choice: AddressChoice): Promise<string> {
       return `The address is ${choice.url}. In the dashboard, have the tunnel lead it to http://127.0.0.1:${port}.`;
     case "tailscale":
       return `The address is ${await tailscaleUrl(tailscalePort)}. The phone needs Tailscale switched on.`;
+    case "funnel": {
+      const url = await enableFunnel(tailscalePort, console.error);
+      return `The address is ${url}. The first time, a phone may not find it for ten minutes.`;
+    }
     case "quick":
       requireCloudflared();
       return "The address will be new at each start.";

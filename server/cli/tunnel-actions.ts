@@ -19,9 +19,15 @@ export interface TunnelFlags extends JsonFlag {
   overwriteDns?: boolean;
   tokenStdin?: boolean;
   tailscale?: boolean;
+  funnel?: boolean;
 }
 
-const KINDS = { quick: "A quick tunnel", named: "A named tunnel", tailscale: "Tailscale" };
+const KINDS = {
+  quick: "A quick tunnel",
+  named: "A named tunnel",
+  tailscale: "Tailscale",
+  funnel: "Tailscale Funnel",
+};
 
 async function readToken(): Promise<string> {
   let token = "";
@@ -41,6 +47,7 @@ export function savedAddress(home: string): string | undefined {
 
 async function choiceFrom(home: string, flags: TunnelFlags): Promise<AddressChoice | undefined> {
   const { hostname, name, overwriteDns = false, tokenStdin, tailscale } = flags;
+  if (flags.funnel) return { way: "funnel" };
   if (tailscale) return { way: "tailscale" };
   if (hostname !== undefined) {
     const url = urlOfHostname(hostname);
@@ -49,7 +56,7 @@ async function choiceFrom(home: string, flags: TunnelFlags): Promise<AddressChoi
   }
   if (name || overwriteDns || tokenStdin || flags.json)
     throw new AppError("bad_request", "Also give --hostname.");
-  requireTerminal("Or give --hostname or --tailscale.");
+  requireTerminal("Or give --funnel, --hostname or --tailscale.");
   return (await import("./address-questions.ts")).askForAddress(home, savedAddress(home));
 }
 

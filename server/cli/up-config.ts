@@ -4,7 +4,7 @@ import type { UpFlags } from "./up.ts";
 
 const EXPECTED: Record<keyof UpFlags, string> = {
   port: "--port takes a number from 0 to 65535",
-  tunnel: "--tunnel takes none, quick, named or tailscale",
+  tunnel: "--tunnel takes none, quick, named, tailscale or funnel",
   publicUrl: "--public-url takes an address with no path, such as https://deck.example.com",
 };
 

@@ -12,7 +12,7 @@ export function addUpCommand(program: Command): void {
     .command("up")
     .description("serve in the foreground")
     .option("--port <port>", `port on 127.0.0.1 (default: ${DEFAULT_PORT})`)
-    .option("--tunnel <kind>", "none, quick, named or tailscale (default: none)")
+    .option("--tunnel <kind>", "none, quick, named, tailscale or funnel (default: none)")
     .option("--public-url <url>", "the address of a proxy of your own")
     .addOption(new Option("--service", "as the service does: quietly, and mending what it can").hideHelp())
     .action(async ({ service = false, ...flags }: UpFlags & { service?: boolean }) => {

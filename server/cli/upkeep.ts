@@ -39,6 +39,12 @@ function addTunnelCommands(program: Command): void {
     .option("--overwrite-dns", "replace a DNS record that the host name already has")
     .option("--token-stdin", "read a dashboard tunnel's token from standard input, and do not log in")
     .addOption(new Option("--tailscale", "serve in your tailnet, with no domain").conflicts(ownDomain))
+    .addOption(
+      new Option("--funnel", "a public address from Tailscale, with no domain").conflicts([
+        ...ownDomain,
+        "tailscale",
+      ]),
+    )
     .addOption(jsonOption())
     .action(async (flags: TunnelFlags) => (await import("./tunnel-actions.ts")).setup(flags));
   tunnel

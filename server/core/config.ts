@@ -22,7 +22,7 @@ const Origin = z
 export const Config = z.strictObject({
   /** On 127.0.0.1. With 0, any free one. */
   port: z.number().int().min(0).max(65_535).default(DEFAULT_PORT),
-  /** How other devices reach this machine: `none`, `quick`, `named` or `tailscale`. */
+  /** How other devices reach this machine: `none`, `quick`, `named`, `tailscale` or `funnel`. */
   tunnel: z.string().trim().toLowerCase().pipe(TunnelKind).default("none"),
   /** The address of a proxy of your own, such as `https://deck.example.com`. */
   publicUrl: z.string().trim().pipe(Origin).optional(),

@@ -83,6 +83,9 @@ export function offerEcho({ api, addresses }: Core, tunnel: Tunnel): () => Promi
         "Allow WebSockets in the proxy or in Cloudflare, and see that no other machine serves the address.";
       return failed(`Pages load, and a WebSocket does not reach this server (${noSocket}).`, fix, url);
     }
+    // This machine reaches its own name through the tailnet, so the public relay was not tried.
+    if (kind === "funnel" || kind === "tailscale")
+      return ok("It answers in the tailnet, over a WebSocket too.", url);
     const works = "It answers from outside, over a WebSocket too.";
     return kind === "quick" ? note(`${works} It changes at each start.`, url) : ok(works, url);
   };

@@ -1,14 +1,14 @@
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { z } from "zod";
 import { AppError } from "../../shared/errors.ts";
 import { ACCOUNT_TIMEOUT_MS } from "../../shared/tunnel/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
 import { parseJson } from "../core/json.ts";
 import { findProgram } from "../core/programs.ts";
-import { run } from "../core/run.ts";
 import { CLOUDFLARED, cloudflaredEnvironment, plainConfig } from "./cloudflared.ts";
 import { type Credentials, credentialsFromToken } from "./credentials.ts";
 import { namedFiles } from "./named.ts";
@@ -19,6 +19,10 @@ export function requireCloudflared(): string {
   const file = findProgram("cloudflared");
   if (!file) throw new AppError("tunnel_failed", `cloudflared was not found. ${CLOUDFLARED.installHint}`);
   return file;
+}
+
+export function isLoggedIn(): boolean {
+  return existsSync(join(homedir(), ".cloudflared", "cert.pem"));
 }
 
 /** The user's Cloudflare account, through cloudflared's own login. */
@@ -32,15 +36,14 @@ export class Account {
 
   /** Opens the browser and waits, unless cloudflared has logged in before. */
   logIn(): void {
-    const certificate = join(homedir(), ".cloudflared", "cert.pem");
-    if (existsSync(certificate)) return;
+    if (isLoggedIn()) return;
     spawnSync(this.#file, this.#arguments(["login"]), { env: cloudflaredEnvironment(), stdio: [0, 2, 2] });
-    if (!existsSync(certificate)) throw new AppError("tunnel_failed", "The login did not finish. Try again.");
+    if (!isLoggedIn()) throw new AppError("tunnel_failed", "The login did not finish. Try again.");
   }
 
   async find(name: string): Promise<z.infer<typeof Listed> | undefined> {
-    const output = await this.#run("list", "--output", "json", "--name", name);
-    return parseJson(output, z.array(Listed))?.find((tunnel) => tunnel.name === name);
+    const { stdout } = await this.#run("list", "--output", "json", "--name", name);
+    return parseJson(stdout, z.array(Listed))?.find((tunnel) => tunnel.name === name);
   }
 
   async create(name: string): Promise<void> {
@@ -52,16 +55,25 @@ export class Account {
   }
 
   async credentials(name: string): Promise<Credentials> {
-    return credentialsFromToken(await this.#run("token", name));
+    return credentialsFromToken((await this.#run("token", name)).stdout);
   }
 
   async route(id: string, hostname: string, overwrite: boolean): Promise<void> {
     const flags = overwrite ? ["--overwrite-dns"] : [];
-    await this.#run("route", "dns", ...flags, id, hostname).catch((error: Error) => {
+    const { stderr } = await this.#run("route", "dns", ...flags, id, hostname).catch((error: Error) => {
       if (!error.message.includes("already exists")) throw error;
       const fix = "Choose another name, or replace the record with --overwrite-dns.";
       throw new AppError("tunnel_failed", `${hostname} already has a DNS record. ${fix}`);
     });
+    // A login covers one zone. For a name outside it, Cloudflare appends that zone and reports success.
+    const made = stderr.split(/\s+/).find((word) => word.startsWith(`${hostname}.`));
+    if (!made) return;
+    const zone = made.slice(hostname.length + 1);
+    const fix = `Delete it in the dashboard. Then choose a name under ${zone}, or move ~/.cloudflared/cert.pem away to log in to the other domain.`;
+    throw new AppError(
+      "tunnel_failed",
+      `cloudflared is logged in to ${zone}, so the record that it made is ${made}. ${fix}`,
+    );
   }
 
   async delete(id: string): Promise<void> {
@@ -73,12 +85,14 @@ export class Account {
     return ["tunnel", "--config", plainConfig(this.#home), ...args];
   }
 
-  #run(...args: string[]): Promise<string> {
-    const options = { env: cloudflaredEnvironment(), timeoutMs: ACCOUNT_TIMEOUT_MS };
-    return run(this.#file, this.#arguments(args), options).catch(({ stderr }: { stderr: string }) => {
-      const said = oneLine(stderr.trim().split("\n").at(-1) || "no answer", 300);
-      const fix = "Check the network and the account, and try again.";
-      throw new AppError("tunnel_failed", `\`cloudflared tunnel ${args[0]}\` failed (${said}). ${fix}`);
-    });
+  #run(...args: string[]): Promise<{ stdout: string; stderr: string }> {
+    const options = { env: cloudflaredEnvironment(), timeout: ACCOUNT_TIMEOUT_MS };
+    return promisify(execFile)(this.#file, this.#arguments(args), options).catch(
+      ({ stderr }: { stderr: string }) => {
+        const said = oneLine(stderr.trim().split("\n").at(-1) || "no answer", 300);
+        const fix = "Check the network and the account, and try again.";
+        throw new AppError("tunnel_failed", `\`cloudflared tunnel ${args[0]}\` failed (${said}). ${fix}`);
+      },
+    );
   }
 }

@@ -13,6 +13,9 @@ export const CLOUDFLARED = {
   inPublicDns: true,
 };
 
+/** Its own choice is QUIC, and many office networks drop UDP. It then takes minutes to fall back, or never does. */
+export const OVER_TCP = ["--protocol", "http2"];
+
 /** cloudflared reads every flag from a TUNNEL_ variable too, and the user's are for other tunnels. */
 export function cloudflaredEnvironment(): NodeJS.ProcessEnv {
   return Object.fromEntries(

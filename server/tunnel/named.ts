@@ -6,7 +6,7 @@ import { readTextIfExists } from "../core/files.ts";
 import { parseJson } from "../core/json.ts";
 import { fillTemplate } from "../core/package.ts";
 import { findProgram } from "../core/programs.ts";
-import { CLOUDFLARED, cloudflaredLaunch } from "./cloudflared.ts";
+import { CLOUDFLARED, cloudflaredLaunch, OVER_TCP } from "./cloudflared.ts";
 import type { Connector } from "./connector.ts";
 
 const NamedTunnel = z.object({
@@ -51,7 +51,7 @@ export function namedTunnel(home: string, localUrl: string): Connector {
       if (!file) return undefined;
       const values = { id, credentials, hostname: new URL(url).hostname, service: localUrl };
       writeFileSync(config, fillTemplate("cloudflared.yml", values, JSON.stringify));
-      return cloudflaredLaunch({ file, config, args: ["run", id] }, async () => url);
+      return cloudflaredLaunch({ file, config, args: ["run", ...OVER_TCP, id] }, async () => url);
     },
   };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { findProgram } from "../core/programs.ts";
-import { CLOUDFLARED, cloudflaredLaunch, plainConfig } from "./cloudflared.ts";
+import { CLOUDFLARED, cloudflaredLaunch, OVER_TCP, plainConfig } from "./cloudflared.ts";
 import type { Connector } from "./connector.ts";
 import { probe } from "./probe.ts";
 
@@ -13,7 +13,7 @@ export function quickTunnel(home: string, localUrl: string): Connector {
     async prepare() {
       const file = findProgram("cloudflared");
       if (!file) return undefined;
-      const command = { file, config: plainConfig(home), args: ["--url", localUrl] };
+      const command = { file, config: plainConfig(home), args: [...OVER_TCP, "--url", localUrl] };
       return cloudflaredLaunch(command, async (metricsUrl, signal) => {
         const tunnel = await probe(`${metricsUrl}/quicktunnel`, QuickTunnel, signal);
         return tunnel && `https://${tunnel.hostname}`;

@@ -4,15 +4,15 @@ import { TAILSCALE_RECHECK_MS } from "../../shared/tunnel/limits.ts";
 import { parseJson } from "../core/json.ts";
 import { childEnvironment, findProgram } from "../core/programs.ts";
 import { run } from "../core/run.ts";
-import type { Connector } from "./connector.ts";
+import type { Connector, Launch } from "./connector.ts";
 
-const INSTALL_HINT = "Install Tailscale here and on the phone, and sign in to both.";
+const INSTALL_HINT = "Install Tailscale on this machine, and sign in.";
 // The Mac app puts nothing on the PATH.
 const MAC_APP = "/Applications/Tailscale.app/Contents/MacOS/Tailscale";
 
 const Status = z.object({
   BackendState: z.string(),
-  Self: z.object({ DNSName: z.string() }).nullish(),
+  Self: z.object({ DNSName: z.string(), CapMap: z.record(z.string(), z.unknown()).nullish() }).nullish(),
   CertDomains: z.array(z.string()).nullish(),
 });
 
@@ -22,14 +22,30 @@ const environment = (): NodeJS.ProcessEnv => ({ ...childEnvironment(), TAILSCALE
 const ask = (file: string, ...args: string[]): Promise<string> =>
   run(file, [...args, "--json"], { env: environment() }).catch(() => "");
 
-/** This machine's address in the tailnet. Throws, with the fix, while it has none. */
-export async function tailscaleUrl(port: number): Promise<string> {
-  const refuse = (message: string): never => {
-    throw new AppError("tunnel_failed", message);
-  };
+function refuse(message: string): never {
+  throw new AppError("tunnel_failed", message);
+}
+
+export function tailscaleCommand(...args: string[]): Omit<Launch, "address"> {
   const file = findTailscale() ?? refuse(`tailscale was not found. ${INSTALL_HINT}`);
-  const { BackendState, Self, CertDomains } = parseJson(await ask(file, "status"), Status) ?? {};
-  if (BackendState !== "Running") refuse("Tailscale is not connected. Open it, or run `tailscale up`.");
+  return { file, args, env: environment() };
+}
+
+async function connectedStatus(): Promise<z.infer<typeof Status>> {
+  const status = parseJson(await ask(tailscaleCommand().file, "status"), Status);
+  if (status?.BackendState !== "Running")
+    refuse("Tailscale is not connected. Open it, or run `tailscale up`.");
+  return status;
+}
+
+/** What the tailnet lets this machine do. Throws, with the fix, unless Tailscale is connected. */
+export async function capabilities(): Promise<string[]> {
+  return Object.keys((await connectedStatus()).Self?.CapMap ?? {});
+}
+
+/** This machine's address. Throws, with the fix, while it has none. */
+export async function tailscaleUrl(port: number): Promise<string> {
+  const { Self, CertDomains } = await connectedStatus();
   if (!Self?.DNSName || !CertDomains?.length) {
     return refuse(
       "The tailnet has no HTTPS. Turn on MagicDNS and HTTPS under DNS in Tailscale's admin console.",
@@ -38,8 +54,11 @@ export async function tailscaleUrl(port: number): Promise<string> {
   return new URL(`https://${Self.DNSName.replace(/\.$/, "")}:${port}`).origin;
 }
 
-/** `tailscale serve` in the foreground: it ends with its process, and leaves the user's own rules alone. */
-export function tailscaleTunnel(port: number, localUrl: string): Connector {
+/**
+ * `serve` reaches the tailnet, and `funnel` everyone. Each runs in the foreground, so that its rule
+ * ends with its process and the user's own rules are left alone.
+ */
+export function tailscaleTunnel(command: "serve" | "funnel", port: number, localUrl: string): Connector {
   return {
     program: "tailscale",
     installHint: INSTALL_HINT,
@@ -50,9 +69,7 @@ export function tailscaleTunnel(port: number, localUrl: string): Connector {
       let url: string | undefined;
       let askAgainAt = 0;
       return {
-        file,
-        args: ["serve", `--https=${port}`, localUrl],
-        env: environment(),
+        ...tailscaleCommand(command, `--https=${port}`, localUrl),
         async address() {
           if (url && Date.now() < askAgainAt) return url;
           askAgainAt = Date.now() + TAILSCALE_RECHECK_MS;

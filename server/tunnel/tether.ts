@@ -12,7 +12,10 @@ export interface Tethered {
 }
 
 /** Starts a program that cannot outlive the server: a tunnel left open would expose whatever takes the port. */
-export function startTethered({ file, args, env }: Launch, onLine: (line: string) => void): Tethered {
+export function startTethered(
+  { file, args, env }: Omit<Launch, "address">,
+  onLine: (line: string) => void,
+): Tethered {
   // Each in its own process group, out of reach of a Ctrl-C that is meant for the server.
   const child = spawn(file, args, { env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
   const ended = new Promise<string>((resolve) => {

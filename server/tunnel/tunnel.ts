@@ -15,7 +15,8 @@ import { tailscaleTunnel } from "./tailscale.ts";
 const CONNECTORS: Record<Exclude<TunnelKind, "none">, (core: Core) => Connector> = {
   quick: ({ home, addresses }) => quickTunnel(home, addresses.localUrl),
   named: ({ home, addresses }) => namedTunnel(home, addresses.localUrl),
-  tailscale: ({ config, addresses }) => tailscaleTunnel(config.tailscalePort, addresses.localUrl),
+  tailscale: ({ config, addresses }) => tailscaleTunnel("serve", config.tailscalePort, addresses.localUrl),
+  funnel: ({ config, addresses }) => tailscaleTunnel("funnel", config.tailscalePort, addresses.localUrl),
 };
 
 /** The way in from other devices. `moved` comes before the `change` to an address other than the last. */

@@ -9,5 +9,5 @@ export const UPKEEP_SETTINGS = {
     .min(1)
     .max(65_535)
     .default(443)
-    .describe("The HTTPS port in the tailnet, for when something else is served on 443."),
+    .describe("The HTTPS port of Tailscale or its Funnel, for when something else is served on 443."),
 };

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { RouteTable } from "../core/definitions.ts";
 
-export const TunnelKind = z.enum(["none", "quick", "named", "tailscale"]);
+export const TunnelKind = z.enum(["none", "quick", "named", "tailscale", "funnel"]);
 export type TunnelKind = z.infer<typeof TunnelKind>;
 
 export const TunnelStatus = z.object({

@@ -30,3 +30,6 @@ export const TAILSCALE_RECHECK_MS = 60_000;
 
 /** A token is under 300 bytes, and the command around it under 100. Past it, the input is refused. */
 export const MAX_TOKEN_BYTES = 8 * 1024;
+
+/** How long a set-up waits for the tailnet's admin to turn Funnel on. */
+export const FUNNEL_CONSENT_MS = 10 * 60_000;

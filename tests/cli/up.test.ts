@@ -111,7 +111,7 @@ test("bad flags, a bad config.json and a broken native module are each one line"
   for (const [text, ...flags] of [
     ['65535, not "abc"', "--port", "abc"],
     ['65535, not ""', "--port", ""],
-    ["none, quick, named or tailscale", "--tunnel", "fast"],
+    ["none, quick, named, tailscale or funnel", "--tunnel", "fast"],
     ["Run `pocketdeck tunnel setup`", "--tunnel", " Named "],
     ["with no path", "--public-url", "https://deck.test/app"],
     ["an address of its own", "--tunnel", "quick", "--public-url", "https://deck.test"],

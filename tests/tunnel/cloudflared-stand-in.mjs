@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // Stands in for cloudflared and a Cloudflare account, which is ~/edge/account.json. In ~/edge,
 // "crash" fails the start, "offline" drops the connection, and "stubborn" ignores SIGTERM.
+// The network drops UDP, as an office's may, so only HTTP/2 connects.
 import { randomBytes, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -9,7 +10,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { die, file, is, openEdge, record } from "./edge-server.mjs";
 
-const names = ["config", "metrics", "url", "grace-period", "output", "name", "credentials-file"];
+const names = ["config", "metrics", "url", "grace-period", "output", "name", "credentials-file", "protocol"];
 const options = Object.fromEntries([
   ...names.map((name) => [name, { type: "string" }]),
   ...["overwrite-dns", "force"].map((name) => [name, { type: "boolean" }]),
@@ -40,7 +41,8 @@ const ACCOUNT = {
   },
   token: (name) =>
     console.log(btoa(JSON.stringify({ a: "account", s: find(name).secret, t: find(name).id }))),
-  route(_dns, key, hostname) {
+  route(_dns, key, asked) {
+    const hostname = account.zone && !asked.endsWith(`.${account.zone}`) ? `${asked}.${account.zone}` : asked;
     const { id } = find(key);
     if ((account.dns[hostname] ?? id) !== id && !flags["overwrite-dns"]) {
       die(
@@ -48,6 +50,7 @@ const ACCOUNT = {
       );
     }
     account.dns[hostname] = id;
+    console.error(`INF Added CNAME ${hostname} which will route to this tunnel tunnelID=${id}`);
   },
   delete: (key) => account.tunnels.splice(account.tunnels.indexOf(find(key)), 1),
 };
@@ -80,7 +83,7 @@ if (command === "login") {
   const port = await (command === "run" ? openNamed() : openQuick());
   const metrics = new URL(`http://${flags.metrics}`);
   createServer(({ url }, reply) => {
-    const status = url === "/ready" && is("offline") ? 503 : 200;
+    const status = url === "/ready" && (is("offline") || flags.protocol !== "http2") ? 503 : 200;
     const ready = { status, readyConnections: status === 200 ? 1 : 0 };
     reply.writeHead(status).end(JSON.stringify(url === "/ready" ? ready : { hostname: `localhost:${port}` }));
   }).listen(metrics.port, metrics.hostname);

@@ -4,7 +4,8 @@ import { freePort } from "../../server/tunnel/cloudflared.ts";
 import { loopbackCertificate } from "../support/certificate.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 
-type Condition = "crash" | "offline" | "slow" | "stubborn" | "no-websockets" | "signed-out";
+type Condition =
+  "crash" | "offline" | "slow" | "stubborn" | "no-websockets" | "signed-out" | "funnel-enabled";
 
 /** Puts the stand-in cloudflared and tailscale on the sandbox's PATH, and has it trust their certificate. */
 export async function installTunnels(sandbox: Sandbox) {
@@ -30,6 +31,8 @@ export async function installTunnels(sandbox: Sandbox) {
     calls: () => lines("calls").join("\n"),
     set: (condition: Condition) => sandbox.write(file(condition), ""),
     clear: (condition: Condition) => rmSync(file(condition)),
+    /** Whether Tailscale has printed its link, and waits for consent. */
+    isAsking: () => existsSync(file("asking")),
     runs: () => lines("runs").map((line) => JSON.parse(line)),
     requests: () => lines("requests"),
     /** Runs curl against the tunnel, as a device outside would. */

@@ -134,3 +134,39 @@ test("serves through Tailscale, and tells the devices of the old address, once",
   expect((await phone.next()).payload.notification.title).toBe("Test");
   expect((await desk.next()).payload.notification.title).toBe("Test");
 });
+
+test("a host name outside the login's zone is refused, and the record that was made is named", async () => {
+  const sandbox = await testSandbox();
+  const edge = await installTunnels(sandbox);
+  edge.setAccount({ tunnels: [], dns: {}, zone: "a.test" });
+  const { code, stderr } = await sandbox.pocketdeck("tunnel", "setup", "--hostname", "deck.b.test");
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringContaining("the record that it made is deck.b.test.a.test"),
+  ]);
+  expect((await status(sandbox)).kind).toBe("none");
+  expect((await sandbox.pocketdeck("tunnel", "setup", "--hostname", "deck.a.test")).code).toBe(0);
+});
+
+test("Funnel waits for the tailnet's consent, checks its port, and serves", async () => {
+  const sandbox = await testSandbox();
+  const edge = await installTunnels(sandbox);
+  const usePort = (tailscalePort: number) =>
+    sandbox.write(join(sandbox.dataDir, "config.json"), JSON.stringify({ tailscalePort }));
+  usePort(444);
+  const asking = sandbox.pocketdeck("tunnel", "setup", "--funnel");
+  await until(() => edge.isAsking());
+  edge.set("funnel-enabled");
+  const { stderr } = await asking;
+  expect(stderr).toContain("https://login.test/f/funnel");
+  expect(stderr).toContain("Funnel does not serve port 444");
+  expect((await status(sandbox)).kind).toBe("none");
+
+  usePort(edge.port);
+  const url = `https://localhost:${edge.port}`;
+  expect((await sandbox.pocketdeck("tunnel", "setup", "--funnel")).stdout).toContain(url);
+  const server = await startServer(sandbox);
+  await isUp(sandbox);
+  expect(edge.runs()).toMatchObject([{ command: "funnel", origin: server.url }]);
+  expect((await edge.curl(`${url}/api/sessions`)).stdout).toContain("unpaired");
+});

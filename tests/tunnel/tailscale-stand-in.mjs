@@ -1,14 +1,19 @@
 #!/usr/bin/env node
-// Stands in for tailscale, in a tailnet where this machine is "localhost". ~/edge/signed-out stops it.
+// Stands in for tailscale, in a tailnet where this machine is "localhost". In ~/edge, "signed-out"
+// stops it, and "funnel-enabled" is the admin's consent to Funnel.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { die, file, is, openEdge, record } from "./edge-server.mjs";
 
 const words = process.argv.slice(2);
-const [, port, origin] = /^serve --https=(\d+) (\S+)$/.exec(words.join(" ")) ?? [];
+const [, command, port, origin] = /^(serve|funnel) --https=(\d+) (\S+)$/.exec(words.join(" ")) ?? [];
+const funnelPorts = ["443", "8443", readFileSync(file("port"), "utf8")];
 record("calls", [process.argv]);
 
 if (words.join(" ") === "status --json") {
-  const signedIn = { BackendState: "Running", Self: { DNSName: "localhost." }, CertDomains: ["localhost"] };
+  const funnel = { funnel: null, [`https://tailscale.com/cap/funnel-ports?ports=${funnelPorts}`]: null };
+  const Self = { DNSName: "localhost.", CapMap: { https: null, ...(is("funnel-enabled") && funnel) } };
+  const signedIn = { BackendState: "Running", Self, CertDomains: ["localhost"] };
   console.log(
     JSON.stringify(is("signed-out") ? { BackendState: "NeedsLogin", CertDomains: null } : signedIn),
   );
@@ -17,7 +22,15 @@ if (words.join(" ") === "status --json") {
 } else if (!origin || is("signed-out")) {
   die(origin ? "Logged out." : "unknown command");
 } else {
-  record("runs", { pid: process.pid });
+  if (command === "funnel" && !is("funnel-enabled")) {
+    console.log(
+      "Funnel is not enabled on your tailnet.\nTo enable, visit:\n\n  https://login.test/f/funnel\n",
+    );
+    record("asking", {});
+    while (!is("funnel-enabled")) await sleep(50);
+  }
+  if (command === "funnel" && !funnelPorts.includes(port)) die(`port ${port} is not allowed for funnel`);
+  record("runs", { pid: process.pid, command, origin });
   await openEdge(origin, port);
   const Web = { [`localhost:${port}`]: { Handlers: { "/": { Proxy: origin } } } };
   writeFileSync(file("serving"), JSON.stringify({ Foreground: { session: { Web } } }));

@@ -31,12 +31,13 @@ test("setup shows each change first and can be run again, and uninstall takes it
   expect(await first.sees("Install the hooks")).toContain(settingsPath);
   expect(settings()).toBe(own);
   await first.press("y");
-  await first.answer("How should your phone", "Enter");
+  await first.sees("Tailscale Funnel (recommended)");
+  await first.press("Down", "Enter");
   await first.answer("Which host name?", "deck", "Enter");
   await first.sees("is not a host name");
   await first.press("C-u", edge.host, "Enter");
   expect(await first.sees("Set the address up?")).toContain("Add a DNS record");
-  expect(edge.calls()).toBe("");
+  expect(edge.calls()).not.toContain("cloudflared");
   await first.press("y");
   expect(await first.sees("Install the service?")).toContain("LaunchAgents");
   expect((await manager.status()).state).toBe("missing");
@@ -84,7 +85,7 @@ test("No changes nothing, and a step that fails does not stop the rest", async (
 
   const pane = await inTerminal(sandbox, "setup");
   await pane.answer("Install the hooks", "n");
-  await pane.answer("How should your phone", "Down", "Down", "Enter");
+  await pane.answer("How should your phone", "Enter");
   await pane.answer("Set the address up?", "y");
   await pane.answer("Install the service?", "n");
   await pane.answer("How should Claude Code keep", "Up", "Enter");

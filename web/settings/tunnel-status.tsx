@@ -20,6 +20,7 @@ const KINDS: Record<TunnelStatus["kind"], string> = {
   quick: "Quick tunnel",
   named: "Named tunnel",
   tailscale: "Tailscale",
+  funnel: "Tailscale Funnel",
 };
 
 function Tunnel(props: { tunnel: TunnelStatus }): JSX.Element {
