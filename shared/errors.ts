@@ -10,6 +10,7 @@ import { PUSH_ERRORS } from "./push/errors.ts";
 import { REPO_ERRORS } from "./repo/errors.ts";
 import { RULE_ERRORS } from "./rules/errors.ts";
 import { SESSION_ERRORS } from "./sessions/errors.ts";
+import { STEERING_ERRORS } from "./steering/errors.ts";
 import { TERMINAL_ERRORS } from "./terminal/errors.ts";
 import { TODO_ERRORS } from "./todos/errors.ts";
 import { TRUST_ERRORS } from "./trust/errors.ts";
@@ -23,6 +24,7 @@ export const ERRORS = {
   ...INBOX_ERRORS,
   ...PUSH_ERRORS,
   ...SESSION_ERRORS,
+  ...STEERING_ERRORS,
   ...TERMINAL_ERRORS,
   ...LOOP_ERRORS,
   ...TODO_ERRORS,

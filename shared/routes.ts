@@ -11,6 +11,7 @@ import { PUSH_ROUTES } from "./push/contract.ts";
 import { REPO_ROUTES } from "./repo/contract.ts";
 import { RULE_ROUTES } from "./rules/contract.ts";
 import { SESSION_ROUTES } from "./sessions/contract.ts";
+import { STEERING_ROUTES } from "./steering/contract.ts";
 import { TERMINAL_ROUTES } from "./terminal/contract.ts";
 import { TODO_ROUTES } from "./todos/contract.ts";
 import { TRUST_ROUTES } from "./trust/contract.ts";
@@ -27,6 +28,7 @@ export const ROUTES = {
   ...INBOX_ROUTES,
   ...PUSH_ROUTES,
   ...SESSION_ROUTES,
+  ...STEERING_ROUTES,
   ...TUNNEL_ROUTES,
   ...TERMINAL_ROUTES,
   ...LOOP_ROUTES,

@@ -1,9 +1,11 @@
 import type { Card, PermissionDetail } from "../../shared/inbox/contract.ts";
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
+import { mayHaveReason } from "./ask-reason.ts";
 import { fileChangeOf, type Shown } from "./file-change.ts";
 import type { ToolCall } from "./hook-events.ts";
 import { describeLastingRules } from "./lasting-rules.ts";
+import { MANUAL_MODE, modesOnOffer, PLAN_MODE } from "./modes.ts";
 import { type Dialog, RULE } from "./screen.ts";
 import { describeCall, planOf, questionsOf } from "./tools.ts";
 
@@ -44,6 +46,16 @@ export function cardForCall(call: ToolCall, agent: string | null): Card {
   return { kind: "permission", title, detail };
 }
 
+/** Adds what the call's own input does not tell. `lastMode` is the last that the session worked in. */
+export function withSetting(card: Card, call: ToolCall, cwd: string | null, lastMode: string | null): Card {
+  if (card.kind === "permission")
+    return { ...card, detail: { ...card.detail, cwd: cwd ?? undefined, reasonUnread: mayHaveReason(call) } };
+  if (card.kind !== "plan") return card;
+  const modes = modesOnOffer(lastMode).filter(({ name }) => name !== PLAN_MODE);
+  const mode = modes.find(({ name }) => name === lastMode)?.name ?? MANUAL_MODE;
+  return { ...card, detail: { ...card.detail, mode, modes } };
+}
+
 /** On the screen path, "always" saves whatever the dialog's own option says. */
 export function alwaysOnScreen(dialog: Dialog): PermissionDetail["always"] {
   const label = dialog.options.find(({ meaning }) => meaning === "always")?.label;
@@ -69,7 +81,7 @@ export function cardForDialog(dialog: Dialog): Card {
       },
     };
   }
-  const options = dialog.whole ? dialog.options.map(({ label, meaning }) => ({ label, meaning })) : [];
+  const options = dialog.whole ? dialog.options.map(({ position: _position, ...option }) => option) : [];
   const title = dialog.whole ? oneLine(dialog.heading, MAX_TITLE_CHARACTERS) : "A long dialog is open";
   return { kind: "dialog", title, detail: { text, options } };
 }

@@ -1,7 +1,9 @@
 import { z } from "zod";
+import type { FormDetail } from "../../shared/inbox/form.ts";
 import { steadyNow, toSteady } from "../core/clock.ts";
 import { parseJson } from "../core/json.ts";
 import { describeFailure } from "./failures.ts";
+import { formIn } from "./forms.ts";
 
 export interface ToolCall {
   tool: string;
@@ -19,6 +21,9 @@ export type Happening =
   /** These calls are over, whether they ran or were refused. */
   | { type: "batch-ended"; callIds: string[] }
   | { type: "asked"; call: ToolCall }
+  | { type: "form-asked"; form: FormDetail }
+  /** The terminal's form was left. `cancelled`: by Esc. */
+  | { type: "form-closed"; server: string | null; cancelled: boolean }
   | { type: "needs-person" }
   /** `reply` is the last message. Another hook, or a queued prompt, may still make the agent go on. */
   | { type: "stopped"; backgroundTasks: number; reply: string | null }
@@ -41,7 +46,7 @@ export interface AgentEvent {
   askedBy: number;
   /** The script has asked before, and lost its connection. */
   askedBefore: boolean;
-  /** Run with `-p`: nobody is there to be asked. */
+  /** Run with `-p`, or by a program: nobody is there to be asked. */
   headless: boolean;
   /** Claude Code's own session id, which /clear and --resume change. */
   conversationId: string;
@@ -72,6 +77,8 @@ const Payload = z.looseObject({
   trigger: Text,
   error: Text,
   notification_type: Text,
+  mcp_server_name: Text,
+  action: Text,
   last_assistant_message: Text,
   tool_name: Text,
   tool_use_id: Text,
@@ -86,8 +93,11 @@ export function typedByPerson(prompt: string | null): string | null {
   return prompt?.trim() && !/^\s*<[a-z]+(-[a-z]+)+>/.test(prompt) ? prompt : null;
 }
 
+/** The terminal, the editor and the desktop app. Any other, such as `sdk-py`, is a program's. */
+const WITH_A_PERSON = ["cli", "claude-vscode", "claude-desktop"];
+
 export function isHeadless(entrypoint: string | undefined): boolean {
-  return entrypoint === "sdk-cli";
+  return Boolean(entrypoint && !WITH_A_PERSON.includes(entrypoint));
 }
 
 function toHappening(payload: z.infer<typeof Payload>): Happening | undefined {
@@ -109,6 +119,12 @@ function toHappening(payload: z.infer<typeof Payload>): Happening | undefined {
       return { type: "batch-ended", callIds: payload.tool_calls.map((ended) => ended.tool_use_id) };
     case "PermissionRequest":
       return call && { type: "asked", call: { ...call, suggestions: payload.permission_suggestions } };
+    case "Elicitation": {
+      const form = formIn(payload);
+      return form && { type: "form-asked", form };
+    }
+    case "ElicitationResult":
+      return { type: "form-closed", server: payload.mcp_server_name, cancelled: payload.action === "cancel" };
     case "Notification":
       if (payload.notification_type === "idle_prompt") return { type: "left-idle" };
       return /^(agent_needs_input|elicitation_dialog)$/.test(payload.notification_type ?? "")

@@ -23,6 +23,8 @@ const EVENTS = {
   SubagentStop: OLDEST_VERSION,
   PreCompact: OLDEST_VERSION,
   PostCompact: "2.1.76",
+  Elicitation: "2.1.76",
+  ElicitationResult: "2.1.76",
 };
 
 /** A prompt may wait all day. Claude Code's default would end the hook after ten minutes. */
@@ -62,12 +64,13 @@ export function handlerFor(
   event: string,
   script: string,
 ): { type: string; command: string; timeout: number } {
-  const asks = event === "PermissionRequest";
+  const waits = event === "PermissionRequest" || event === "Elicitation";
+  const asks = waits || event === "ElicitationResult";
   const quoted = `'${script.replaceAll("'", "'\\''")}'`;
   return {
     type: "command",
     command: `sh ${quoted}${asks ? " ask" : ""} 2>/dev/null || true${MARK}`,
-    timeout: asks ? ASK_TIMEOUT_SECONDS : EVENT_TIMEOUT_SECONDS,
+    timeout: waits ? ASK_TIMEOUT_SECONDS : EVENT_TIMEOUT_SECONDS,
   };
 }
 

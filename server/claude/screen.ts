@@ -1,7 +1,8 @@
 import type { DialogOption } from "../../shared/inbox/contract.ts";
+import { escapeLabel, readSlider, withoutTickColumn } from "./pickers.ts";
 
 export interface ScreenOption extends DialogOption {
-  /** Its place in the dialog's own list, from 0. */
+  /** Its place in the dialog's own list, from 0. `BY_ESCAPE` for the way out that its footer names. */
   position: number;
 }
 
@@ -15,6 +16,8 @@ export interface Dialog {
   /** Only those that are safe to offer. None, when the dialog is not understood. */
   options: ScreenOption[];
   numbered: boolean;
+  /** Its options stand side by side. */
+  sideways: boolean;
   cursor: number;
   /** This dialog and those queued behind it. */
   queued: number;
@@ -27,6 +30,8 @@ export type ScreenReading =
 
 /** A dialog drops the keys that it gets just after it comes up. By this time it takes them. */
 export const DEAF_MS = 700;
+
+const BY_ESCAPE = -1;
 
 // Claude Code indents all that an agent writes, so only its own rules begin in the first column.
 const EDGE = /^[─▔]{8,}/;
@@ -72,6 +77,12 @@ function readMenu(lines: string[], cursorRow: number): Menu {
   return menu;
 }
 
+function readSliderMenu(lines: string[]): Menu | undefined {
+  const slider = readSlider(lines, edgeRows(lines).at(-1) ?? lines.length);
+  const entries = slider?.labels.map((label) => [label]) ?? [];
+  return slider && { start: slider.row, entries, cursor: slider.cursor, numbered: false };
+}
+
 function kindOf(heading: string, text: string): Dialog["kind"] {
   const asks = squash(text.split(/^\s*[╌─]{8,}$/m).at(-1) ?? "");
   if (asks.includes("Wouldyouliketoproceed?")) return "plan";
@@ -93,7 +104,8 @@ function meaningOf(kind: Dialog["kind"], label: string): DialogOption["meaning"]
 }
 
 function readDialog(lines: string[], cursorRow: number): Dialog {
-  const menu = cursorRow < 0 ? undefined : readMenu(lines, cursorRow);
+  const slider = cursorRow < 0 ? readSliderMenu(lines) : undefined;
+  const menu = cursorRow < 0 ? slider : readMenu(withoutTickColumn(lines, cursorRow), cursorRow);
   const end = menu?.start ?? lines.length;
   const top = lines.slice(0, end).findLastIndex((line) => EDGE.test(line));
   const [first = "", ...rest] = lines
@@ -121,21 +133,31 @@ function readDialog(lines: string[], cursorRow: number): Dialog {
     !TAKES_TEXT.test(labels[menu?.cursor ?? 0] ?? "") &&
     (kind === "question"
       ? heading.startsWith("Ask · ")
-      : kind !== "other" || /enter to confirm/i.test(footer));
-  const options = labels.flatMap((label, at) => {
-    const meaning = understood && meaningOf(kind, label);
-    return meaning ? { label, meaning, position: at } : [];
+      : kind !== "other" || /enter to (confirm|select|save)/i.test(footer));
+  const options = labels.flatMap((words, position): ScreenOption | never[] => {
+    const meaning = understood && meaningOf(kind, words);
+    // A picker describes each choice in a second column.
+    const [label = "", ...more] = kind === "other" ? words.split(/\s{2,}/) : [words];
+    return meaning
+      ? { label, meaning, position, ...(more.length > 0 && { description: more.join(" ") }) }
+      : [];
   });
+  const wayOut = kind === "other" && escapeLabel(footer);
+  // A panel that can only be closed is shown whole, and stays the same one while a person moves about in it.
+  const isPanel = wayOut && !options.length;
+  if (wayOut && !options.some(({ label }) => label === wayOut))
+    options.push({ label: wayOut, meaning: "deny", position: BY_ESCAPE });
   return {
     kind,
     heading,
-    text,
+    text: isPanel ? lines.slice(top + 1).join("\n") : text,
     whole: top >= 0 && !lines.slice(top).some((line) => SCROLLED.test(line)),
     options,
     numbered,
+    sideways: slider !== undefined,
     cursor: menu?.cursor ?? 0,
     queued: Number(total) - Number(position) + 1,
-    fingerprint: `${position}:${squash(text).replace(/[─╌]/g, "")}`,
+    fingerprint: `${position}:${squash(isPanel ? heading : text).replace(/[─╌]/g, "")}`,
   };
 }
 
@@ -157,7 +179,9 @@ export function readScreen(screen: string): ScreenReading {
 
 /** The next key on the way to an option. `final` is the one that answers. */
 export function keyToward(dialog: Dialog, { position }: ScreenOption): { key: string; final: boolean } {
+  if (position === BY_ESCAPE) return { key: "\x1b", final: true };
   if (dialog.numbered && position < 9) return { key: String(position + 1), final: true };
   if (position === dialog.cursor) return { key: "\r", final: true };
-  return { key: position > dialog.cursor ? "\x1b[B" : "\x1b[A", final: false };
+  const [back, on] = dialog.sideways ? ["\x1b[D", "\x1b[C"] : ["\x1b[A", "\x1b[B"];
+  return { key: position > dialog.cursor ? on : back, final: false };
 }

@@ -1,7 +1,8 @@
 import type { Card, Outcome } from "../../shared/inbox/contract.ts";
 import { MAX_DETAIL_BYTES, MAX_PENDING_PER_SESSION } from "../../shared/inbox/limits.ts";
-import { cardForCall } from "../claude/cards.ts";
+import { cardForCall, withSetting } from "../claude/cards.ts";
 import type { AgentEvent, ToolCall } from "../claude/hook-events.ts";
+import { PLAN_MODE } from "../claude/modes.ts";
 import { readScreen } from "../claude/screen.ts";
 import { steadyNow, wallAheadMs } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
@@ -11,6 +12,7 @@ import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
 import { READY, THINKING } from "../sessions/state.ts";
 import { Aftermath } from "./aftermath.ts";
+import type { Forms } from "./forms.ts";
 import { dialogIn, judge, LAG_MS, movedOn, type Request, type Sight, stillAsks } from "./judge.ts";
 import { Prompt, REASK_MS } from "./prompt.ts";
 import { ScreenItem } from "./screen-item.ts";
@@ -25,6 +27,7 @@ const FOLLOW_UPS_MS = [150, LAG_MS + 50];
 export interface DeskParts {
   inbox: Inbox;
   tracking: Tracking;
+  forms: Forms;
   log: Log;
 }
 
@@ -38,6 +41,7 @@ export class Desk {
   #prompts: Prompt[] = [];
   readonly #looks = new Queue();
   #lookQueued = false;
+  #modeBeforePlan: string | null = null;
   /** The dialog last on the screen, and when it was first seen. */
   shown = { identity: "", since: 0 };
 
@@ -48,6 +52,11 @@ export class Desk {
     this.#parts = parts;
     this.#aftermath = new Aftermath(parts.inbox);
     this.screenItem = new ScreenItem(parts.inbox);
+    this.noteMode();
+  }
+
+  noteMode(): void {
+    if (this.session.mode !== PLAN_MODE) this.#modeBeforePlan = this.session.mode;
   }
 
   find(matches: (prompt: Prompt) => boolean): Prompt | undefined {
@@ -100,7 +109,7 @@ export class Desk {
       source: HOOK_SOURCE,
       key,
       sessionId: this.session.id,
-      card,
+      card: withSetting(card, call, event.cwd, this.#modeBeforePlan),
       path: "direct",
       memo: request,
     });
@@ -204,7 +213,8 @@ export class Desk {
       this.followUp();
     }
 
-    if (open.some(({ request }) => !request.hidden)) this.screenItem.explained(sight);
+    const hasForm = this.#parts.forms.of(session).length > 0;
+    if (hasForm || open.some(({ request }) => !request.hidden)) this.screenItem.explained(sight);
     else if (atScreen || status?.kind !== "waiting") {
       const patience = this.#started.any ? 2 * LAG_MS : LAG_MS;
       this.screenItem.review(session, sight, sight.now - (status?.steadySince ?? 0) > patience);

@@ -9,6 +9,8 @@ import type { Rules } from "../rules/index.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
 import { Desk, HOOK_SOURCE } from "./desk.ts";
+import { Forms } from "./forms.ts";
+import { HostQuestions } from "./host-questions.ts";
 import type { Request } from "./judge.ts";
 import { Prompt } from "./prompt.ts";
 import { type Blockage, SCREEN_SOURCE } from "./screen-item.ts";
@@ -21,7 +23,7 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules
 
   function deskOf(session: Tracked | undefined): Desk | undefined {
     if (!session || session.ending) return undefined;
-    if (!desks.has(session)) desks.set(session, new Desk(session, { inbox, tracking, log: core.log }));
+    if (!desks.has(session)) desks.set(session, new Desk(session, { inbox, tracking, forms, log: core.log }));
     return desks.get(session);
   }
   const deskFor = (item: Item): Desk | undefined => deskOf(sessions.find(item.sessionId));
@@ -47,7 +49,7 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules
   }
 
   async function ask(desk: Desk, id: string, event: AgentEvent, dropped: AbortSignal): Promise<string> {
-    if (event.happening.type !== "asked") return NO_DECISION;
+    if (event.happening.type !== "asked") return forms.replyTo(desk.session, event, dropped);
     const { call } = event.happening;
     const key = `${desk.session.id}/${id}`;
     const earlier = inbox.findByKey(key);
@@ -67,6 +69,8 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules
   inbox.on("opened", showWaiting).on("ended", showWaiting);
   // Restored items are judged by the session files as they are now.
   reconciler.readFiles();
+  const forms = new Forms(inbox, tracking);
+  new HostQuestions(inbox, tracking, core.log);
   for (const { item, key, memo } of inbox.addSource(HOOK_SOURCE, hookSource(deskFor))) {
     const desk = deskFor(item);
     if (desk) desk.restore(new Prompt(inbox, item.id, key, memo as Request));
@@ -82,6 +86,7 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules
   reconciler.on("looked", (session) => deskOf(session)?.glance());
   sessions.on("changed", (session, before) => {
     const desk = desks.get(session);
+    desk?.noteMode();
     if (session.ending && desks.delete(session)) desk?.close();
     else if (session.view.state === "waiting" && before?.state !== "waiting") desk?.followUp();
   });

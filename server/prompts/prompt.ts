@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Answer, AnswerPath } from "../../shared/inbox/contract.ts";
 import { CONFIRM_MS } from "../../shared/inbox/limits.ts";
+import { reasonIn } from "../claude/ask-reason.ts";
 import { alwaysOnScreen } from "../claude/cards.ts";
 import type { AgentEvent } from "../claude/hook-events.ts";
 import { hookReply, NO_DECISION } from "../claude/hook-reply.ts";
@@ -99,7 +100,9 @@ export class Prompt {
       this.request.replied = true;
       // Nothing else can answer a request that has no dialog.
       const certain = this.request.hidden;
-      this.#reply(hookReply(this.request.call, answer));
+      const item = this.#inbox.get(this.itemId);
+      const mode = answer.mode ?? (item.kind === "plan" ? item.detail.mode : undefined);
+      this.#reply(hookReply(this.request.call, { ...answer, mode }));
       if (certain) confirm("taken");
     });
   }
@@ -163,7 +166,16 @@ export class Prompt {
       if (this.request.hidden && this.path !== "direct") this.release();
       else if (changed) this.#inbox.revise(this.itemId, { memo: this.request });
       this.#publishPath();
+      if (dialog) this.#publishReason(dialog);
     }
+  }
+
+  #publishReason(dialog: Dialog): void {
+    const item = this.#inbox.get(this.itemId);
+    if (item.kind !== "permission" || item.detail.reason) return;
+    const reason = reasonIn(dialog);
+    if (reason || (item.detail.reasonUnread && dialog.whole))
+      this.#inbox.revise(item.id, { detail: { ...item.detail, reason, reasonUnread: false } });
   }
 
   #publishPath(): void {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Answer, Item } from "../../shared/inbox/contract.ts";
 import { chosenOption } from "../../shared/inbox/role-needed.ts";
-import { DEAF_MS, type Dialog, type ScreenOption } from "../claude/screen.ts";
+import { DEAF_MS, type Dialog } from "../claude/screen.ts";
 import { steadyNow } from "../core/clock.ts";
 import type { Delivery, Source } from "../inbox/inbox.ts";
 import type { Desk } from "./desk.ts";
@@ -16,7 +16,7 @@ const LOOK_AGAIN_MS = 50;
 
 function byScreen(desk: Desk, dialog: Dialog | undefined, answer: Answer): Deliver | undefined {
   const { pane, status } = desk.session;
-  const option = dialog && (chosenOption(dialog.options, answer) as ScreenOption | undefined);
+  const option = dialog && chosenOption(dialog.options, answer);
   if (!pane || !dialog || !option || answer.message) return undefined;
   return async () => {
     await sleep(Math.max(0, desk.shown.since + DEAF_MS - steadyNow()));

@@ -3,6 +3,8 @@ import { Instant } from "../core/contract.ts";
 import type { RouteTable } from "../core/definitions.ts";
 import { Gate } from "../loop/baton.ts";
 import { Release } from "../loop/contract.ts";
+import { Mode, ModeName } from "../steering/contract.ts";
+import { FormDetail, FormValue } from "./form.ts";
 import { MAX_MESSAGE_CHARACTERS } from "./limits.ts";
 import { ReplyDetail } from "./reply.ts";
 
@@ -41,6 +43,12 @@ export const PermissionDetail = z.object({
   fields: z.array(z.object({ name: z.string(), value: z.string() })),
   /** What "always" saves and where it holds. Null when it is not on offer. */
   always: z.object({ rules: z.array(z.string()), scope: z.string() }).nullable(),
+  /** The folder that the agent is in, where a command starts. */
+  cwd: z.string().optional(),
+  /** Why the agent asks, as its dialog says, such as another hook's warning. */
+  reason: z.string().optional(),
+  /** The dialog may give a reason, and has not been read. Outside tmux it never can be. */
+  reasonUnread: z.boolean().optional(),
 });
 export type PermissionDetail = z.infer<typeof PermissionDetail>;
 
@@ -52,8 +60,16 @@ export const Question = z.object({
 });
 export type Question = z.infer<typeof Question>;
 
+export const PlanDetail = z.object({
+  markdown: z.string(),
+  /** The mode that approving goes on in, unless the answer names another of `modes`. */
+  mode: z.string().optional(),
+  modes: z.array(Mode).optional(),
+});
+
 export const DialogOption = z.object({
   label: z.string(),
+  description: z.string().optional(),
   /** `grant` lasts, as trusting a folder does. `other` is an option whose effect is not known. */
   meaning: z.enum(["allow", "always", "grant", "deny", "pick", "other"]),
 });
@@ -62,8 +78,9 @@ export type DialogOption = z.infer<typeof DialogOption>;
 const Message = z.string().trim().max(MAX_MESSAGE_CHARACTERS);
 
 /**
- * A permission takes `allow`, `always` or `deny`. A plan takes `allow` or `deny`. A question takes
- * `answers`, or `deny`. A dialog takes the label of an `option`. `message` goes with `deny`.
+ * A permission takes `allow`, `always` or `deny`. A question takes `answers`, or `deny`. `message` goes
+ * with `deny`. A plan takes `allow`, perhaps with a `mode`, or `deny`, and with either a `message`.
+ * A form takes `values`, or `deny`. A dialog takes the label of an `option`.
  * A gate takes the label of an `option`, and with any of them a `message` and `files`.
  * A reply takes a `message`, which is sent as the next prompt, or `dismiss`.
  */
@@ -75,6 +92,9 @@ export const Answer = z.object({
     .array(z.object({ picked: z.array(z.string()).default([]), text: Message.optional() }))
     .optional(),
   option: z.string().optional(),
+  mode: ModeName.optional(),
+  /** By the names of a form's fields. */
+  values: z.record(z.string(), FormValue).optional(),
   files: Release.shape.files,
 });
 export type Answer = z.infer<typeof Answer>;
@@ -111,7 +131,8 @@ const Base = z.object({
 export const Item = z.discriminatedUnion("kind", [
   Base.extend({ kind: z.literal("permission"), detail: PermissionDetail }),
   Base.extend({ kind: z.literal("question"), detail: z.object({ questions: z.array(Question) }) }),
-  Base.extend({ kind: z.literal("plan"), detail: z.object({ markdown: z.string() }) }),
+  Base.extend({ kind: z.literal("plan"), detail: PlanDetail }),
+  Base.extend({ kind: z.literal("form"), detail: FormDetail }),
   Base.extend({
     kind: z.literal("dialog"),
     detail: z.object({ text: z.string(), options: z.array(DialogOption) }),
@@ -134,12 +155,18 @@ export type ItemOf<Kind extends Item["kind"]> = Extract<Item, { kind: Kind }>;
 /** What a card shows, apart from its life in the inbox. */
 export type Card = { [Kind in Item["kind"]]: Pick<ItemOf<Kind>, "kind" | "title" | "detail"> }[Item["kind"]];
 
+/** The prompt of a request's turn, and the agent's last words before it. Null where none was found. */
+export const LeadUp = z.object({ prompt: z.string().nullable(), words: z.string().nullable() });
+export type LeadUp = z.infer<typeof LeadUp>;
+
 const OneItem = z.object({ item: Item });
 
 export const INBOX_ROUTES = {
   "GET /api/inbox": { access: "view", reply: z.object({ items: z.array(Item) }) },
   /** Also for an item that has ended. */
   "GET /api/inbox/:id": { access: "view", reply: OneItem },
+  /** It is a part of the conversation, so it needs `full`. */
+  "GET /api/inbox/:id/lead-up": { access: "full", reply: LeadUp },
   /** Safe to repeat. Some answers need `full`. A 409 has `item` beside `error`. */
   "POST /api/inbox/:id/answer": { access: "approve", body: Answer, reply: OneItem },
 } as const satisfies RouteTable;

@@ -36,3 +36,9 @@ export const MAX_TURN_FILES = 12;
 
 /** A page says at most this often that a person is using a session in it. */
 export const ATTENTION_EVERY_MS = 1000;
+
+/** A card has this much of the prompt, and of the agent's words, that led to its request. */
+export const LEAD_UP_CHARACTERS = 1500;
+
+/** The prompt is looked for in this many pages of the conversation, from its end. */
+export const LEAD_UP_PAGES = 20;

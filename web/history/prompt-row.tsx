@@ -21,6 +21,7 @@ function showWhole({ detail }: Item): JSX.Element {
   if ("markdown" in detail) return <Markdown text={detail.markdown} />;
   if ("questions" in detail) return detail.questions.map(({ question }) => <Code text={question} />);
   if ("gate" in detail) return <Code text={detail.gate.question} />;
+  if ("message" in detail) return <Code text={detail.message} />;
   if (!("action" in detail)) return <Code text={detail.text} />;
   const { action, fields } = detail;
   return [

@@ -4,7 +4,7 @@ import Info from "lucide-solid/icons/info";
 import { createEffect, createMemo, createSignal, type JSX, onCleanup, Show } from "solid-js";
 import type { Answer, Item } from "../../shared/inbox/contract.ts";
 import { isSummary, type LiveItem } from "../../shared/inbox/summary.ts";
-import { device } from "../api/device.ts";
+import { device, may } from "../api/device.ts";
 import { createAction } from "../api/requests.ts";
 import { member } from "../link/store.ts";
 import { folderName } from "../sessions/describe.ts";
@@ -16,11 +16,14 @@ import { Visible } from "../ui/visible.tsx";
 import { AnsweringContext } from "./controls.tsx";
 import { type FollowedItem, isSettled } from "./follow-item.ts";
 import { KINDS, type Kind } from "./kinds.tsx";
+import { LeadUp } from "./lead-up.tsx";
 import { MissingDetail } from "./missing-detail.tsx";
 import { describeEnding } from "./outcome.ts";
 
 /** Long enough to read what became of an item before it leaves a list. */
 const LINGER_MS = 5000;
+
+const WITH_LEAD_UP: Item["kind"][] = ["permission", "question", "plan", "form"];
 
 interface CardProps extends Pick<FollowedItem, "answer" | "loadDetail"> {
   /** The same item for the card's whole life. */
@@ -76,6 +79,9 @@ export function Card(props: CardProps): JSX.Element {
           )}
         </div>
       </header>
+      <Show when={may("full") && WITH_LEAD_UP.includes(props.item.kind) && !ending()}>
+        <LeadUp itemId={props.item.id} />
+      </Show>
       <AnsweringContext.Provider value={{ item: () => props.item, send }}>
         <Show when={whole()}>{(item) => <Body item={item()} />}</Show>
         <Show when={isSummary(props.item) && props.item}>

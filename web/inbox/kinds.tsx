@@ -1,36 +1,20 @@
 import { type Component, For, type JSX, Show } from "solid-js";
 import type { Item, ItemOf } from "../../shared/inbox/contract.ts";
 import { roleNeeded } from "../../shared/inbox/role-needed.ts";
+import { visibleText } from "../../shared/visible-text.ts";
 import { may } from "../api/device.ts";
 import { GateBody, gateHeading } from "../loop/gate.tsx";
-import { Markdown } from "../ui/markdown.tsx";
 import { Code, Visible } from "../ui/visible.tsx";
 import { AnswerButton, Controls } from "./controls.tsx";
+import { Form } from "./form.tsx";
 import { Permission, permissionHeading } from "./permission.tsx";
+import { Plan } from "./plan.tsx";
 import { Questions } from "./questions.tsx";
 import { Reply } from "./reply.tsx";
-import { Verdict } from "./verdict.tsx";
 
 export interface Kind<I extends Item> {
   heading(item: I): string;
   Body: Component<{ item: I }>;
-}
-
-function Plan(props: { item: ItemOf<"plan"> }): JSX.Element {
-  return (
-    <>
-      <Markdown text={props.item.detail.markdown} />
-      <Controls>
-        <Verdict
-          item={props.item}
-          allow="Approve"
-          deny="Send back"
-          addMessage="Send back with a note…"
-          message="Note, sent to Claude with Send back"
-        />
-      </Controls>
-    </>
-  );
 }
 
 function TerminalDialog(props: { item: ItemOf<"dialog"> }): JSX.Element {
@@ -43,8 +27,15 @@ function TerminalDialog(props: { item: ItemOf<"dialog"> }): JSX.Element {
         <For each={props.item.detail.options}>
           {(option) => (
             <AnswerButton answer={{ option: option.label }}>
-              <span>
+              <span classList={{ "card-option": Boolean(option.description) }}>
                 <Visible text={option.label} />
+                <Show when={option.description}>
+                  {(description) => (
+                    <small>
+                      <Visible text={description()} />
+                    </small>
+                  )}
+                </Show>
               </span>
             </AnswerButton>
           )}
@@ -65,6 +56,7 @@ export const KINDS: { [K in Item["kind"]]: Kind<ItemOf<K>> } = {
     Body: Questions,
   },
   plan: { heading: () => "Review the plan", Body: Plan },
+  form: { heading: ({ detail }) => `The MCP server “${visibleText(detail.server)}” asks`, Body: Form },
   dialog: { heading: () => "The terminal is asking", Body: TerminalDialog },
   reply: { heading: () => "Your turn", Body: Reply },
   gate: { heading: gateHeading, Body: GateBody },

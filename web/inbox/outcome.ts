@@ -35,7 +35,7 @@ function verb(kind: Item["kind"], { decision, option }: Answer): string {
   if (decision === undefined) return kind === "reply" ? "Sent" : "Answered";
   if (decision === "dismiss") return "Dismissed";
   if (kind === "plan") return decision === "deny" ? "Sent back" : "Approved";
-  if (kind === "question") return "Declined";
+  if (kind === "question" || kind === "form") return "Declined";
   return { allow: "Allowed", always: "Always allowed", deny: "Denied" }[decision];
 }
 

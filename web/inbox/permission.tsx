@@ -1,7 +1,10 @@
+import Info from "lucide-solid/icons/info";
+import TriangleExclamationPoint from "lucide-solid/icons/triangle-exclamation-point";
 import { For, type JSX, Show } from "solid-js";
 import type { Action, ItemOf, PermissionDetail } from "../../shared/inbox/contract.ts";
 import { may } from "../api/device.ts";
 import { Diff } from "../ui/diff.tsx";
+import { Notice } from "../ui/notice.tsx";
 import { Code, Visible } from "../ui/visible.tsx";
 import { AnswerButton, Controls } from "./controls.tsx";
 import { Verdict } from "./verdict.tsx";
@@ -35,6 +38,13 @@ export function Permission(props: { item: ItemOf<"permission"> }): JSX.Element {
   return (
     <>
       {showAction(detail().action)}
+      <Show when={detail().action.type === "command" && detail().cwd}>
+        {(cwd) => (
+          <small class="card-folder">
+            Runs in <Visible text={cwd()} />
+          </small>
+        )}
+      </Show>
       <For each={detail().fields}>
         {(field) => (
           <dl class="card-field">
@@ -60,6 +70,20 @@ export function Permission(props: { item: ItemOf<"permission"> }): JSX.Element {
             Asked by a subagent: <Visible text={agent()} />
           </small>
         )}
+      </Show>
+      <Show when={detail().reason}>
+        {(reason) => (
+          <Notice tone="waiting" icon={<TriangleExclamationPoint />}>
+            <p class="card-reason">
+              <Visible text={reason()} />
+            </p>
+          </Notice>
+        )}
+      </Show>
+      <Show when={detail().reasonUnread && props.item.status === "pending"}>
+        <Notice tone="neutral" icon={<Info />}>
+          A hook or a rule may have asked for this. Only the terminal shows its reason.
+        </Notice>
       </Show>
       <Controls>
         <Verdict

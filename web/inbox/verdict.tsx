@@ -1,5 +1,5 @@
 import { createSignal, type JSX, Show } from "solid-js";
-import type { Item } from "../../shared/inbox/contract.ts";
+import type { Answer, Item } from "../../shared/inbox/contract.ts";
 import { Button } from "../ui/button.tsx";
 import { createDraft } from "../ui/draft.ts";
 import { AnswerButton, canType, MessageField } from "./controls.tsx";
@@ -11,6 +11,8 @@ interface VerdictProps {
   /** The link that opens the text box, and the box's label. */
   addMessage: string;
   message: string;
+  /** For a yes that takes the words along too. */
+  approval?(message: string | undefined): Answer;
 }
 
 /** Yes, or no with optional words for the agent. */
@@ -18,6 +20,7 @@ export function Verdict(props: VerdictProps): JSX.Element {
   const [message, setMessage] = createDraft(`message:${props.item.id}`, "");
   const [writing, setWriting] = createSignal(message() !== "");
   const typed = (): string | undefined => (canType(props.item) && message().trim()) || undefined;
+  const leansToNo = (): boolean => Boolean(typed()) && !props.approval;
   let field: HTMLTextAreaElement | undefined;
   function startWriting(): void {
     setWriting(true);
@@ -31,11 +34,14 @@ export function Verdict(props: VerdictProps): JSX.Element {
       <div class="card-buttons">
         <AnswerButton
           answer={{ decision: "deny", message: typed() }}
-          variant={typed() ? "primary" : undefined}
+          variant={leansToNo() ? "primary" : undefined}
         >
           {props.deny}
         </AnswerButton>
-        <AnswerButton answer={{ decision: "allow" }} variant={typed() ? undefined : "primary"}>
+        <AnswerButton
+          answer={props.approval?.(typed()) ?? { decision: "allow" }}
+          variant={leansToNo() ? undefined : "primary"}
+        >
           {props.allow}
         </AnswerButton>
       </div>

@@ -1,0 +1,41 @@
+import fuzzysort from "fuzzysort";
+import type { Completion } from "../../shared/steering/contract.ts";
+import { COMMANDS_KEPT_MS, LIST_COMMANDS_MS, MAX_COMPLETIONS } from "../../shared/steering/limits.ts";
+import { oneLine } from "../../shared/visible-text.ts";
+import { type Command, LIST_COMMANDS, parseCommands } from "../claude/commands.ts";
+import type { Core } from "../core/core.ts";
+import { childEnvironment, findUserProgram } from "../core/programs.ts";
+import { run } from "../core/run.ts";
+import type { Tracked } from "../sessions/sessions.ts";
+
+const DESCRIPTION_CHARACTERS = 120;
+
+async function listCommands({ config, log }: Core, { cwd, conversationId }: Tracked): Promise<Command[]> {
+  const [name = "", ...args] = config.claudeCommand;
+  // A headless run skips the trust dialog, and a session has a conversation only once it is past that.
+  const program = conversationId && (await findUserProgram(name));
+  if (!program) return parseCommands("");
+  const options = { cwd, env: childEnvironment(), input: LIST_COMMANDS.input, timeoutMs: LIST_COMMANDS_MS };
+  const output = await run(program, [...args, ...LIST_COMMANDS.args], options).catch(({ code, signal }) => {
+    log.warn({ code, signal, cwd }, "the commands could not be listed");
+    return "";
+  });
+  return parseCommands(output);
+}
+
+/** Completes the name of a session's command. */
+export function commandCompleter(core: Core): (session: Tracked, typed: string) => Promise<Completion[]> {
+  const lists = new Map<Tracked, Promise<Command[]>>();
+  return async (session, typed) => {
+    const list = lists.get(session) ?? listCommands(core, session);
+    if (!lists.has(session)) setTimeout(() => lists.delete(session), COMMANDS_KEPT_MS).unref();
+    lists.set(session, list);
+    const commands = await list;
+    const found = typed ? fuzzysort.go(typed, commands, { key: "name" }).map(({ obj }) => obj) : commands;
+    return found.slice(0, MAX_COMPLETIONS).map(({ name, description }) => ({
+      text: `/${name} `,
+      label: `/${name}`,
+      description: oneLine(description, DESCRIPTION_CHARACTERS),
+    }));
+  };
+}
