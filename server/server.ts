@@ -87,7 +87,7 @@ export async function startServer(home: string, config: Config): Promise<Running
   const inbox = startInbox(core);
   startHistory(core, tracking, inbox);
   const prompter = startTerminal(core, tracking);
-  const turnEnds = startReplies(core, tracking, inbox, (id, prompt) => prompter.send(id, prompt));
+  const turnEnds = startReplies(core, tracking, inbox, prompter);
   startPrompts(core, tracking, inbox, startRules(core));
   const notifier = startPush(core, { inbox, tracking, turnEnds, devices: pairing.devices });
   const loops = startLoops(core, inbox, notifier);

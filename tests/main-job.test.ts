@@ -7,9 +7,18 @@ import { deliverPush, supplySubscription } from "./support/browser-push.ts";
 import { startClaude } from "./support/claude.ts";
 import { testSandbox } from "./support/deck.ts";
 import { bash, textOf, tool } from "./support/model.ts";
-import { startInPlainTerminal } from "./support/plain-terminal.ts";
 import { startPushService } from "./support/push-service.ts";
+import { openTerminal } from "./support/terminal.ts";
 import { startBehindProxy } from "./support/tls-proxy.ts";
+
+async function openSubscribedPhone(browser, server, subscription) {
+  const phone = await browser.open("phone", { installed: true });
+  await supplySubscription(phone, subscription);
+  await pairByLink(phone, (await server.invite()).url, "iPhone");
+  await button(phone, "Turn on notifications").tap();
+  await button(phone, "Turn on notifications").waitFor({ state: "hidden" });
+  return phone;
+}
 
 test("with every setting at its default, a question in a plain terminal is pushed, and answered from the phone", async () => {
   const sandbox = await testSandbox();
@@ -24,21 +33,22 @@ test("with every setting at its default, a question in a plain terminal is pushe
   await sandbox.run("git", ["init"], { cwd: sandbox.project });
   const pushes = (await startPushService(sandbox)).subscribe();
   const { server } = await startBehindProxy(sandbox);
-  const [terminal, browser] = await Promise.all([startInPlainTerminal(sandbox), startBrowser()]);
+  const terminal = openTerminal(sandbox, ["sh"]);
+  terminal.type("claude\r");
+  const [browser] = await Promise.all([startBrowser(), terminal.sees("auto mode on")]);
 
-  const phone = await browser.open("phone", { installed: true });
-  await supplySubscription(phone, pushes.subscription);
-  await pairByLink(phone, (await server.invite()).url, "iPhone");
-  await button(phone, "Turn on notifications").tap();
-  await button(phone, "Turn on notifications").waitFor({ state: "hidden" });
+  const phone = await openSubscribedPhone(browser, server, pushes.subscription);
 
-  await terminal.prompt("Rewrite the parser");
+  terminal.type("Rewrite the parser");
+  await terminal.sees("Rewrite the parser");
+  terminal.type("\r");
   const notification = await deliverPush(phone, (await pushes.next(3 * WATCH_MS)).text);
   expect(notification.body.slice(-question.length)).toBe(question);
   await notification.tap();
   const card = phone.getByRole("article");
   await card.getByRole("heading", { name: "The new parser" }).waitFor();
   await sees(card, "parser.js");
+  await sees(card, "Answering moves this session from its terminal into tmux.");
   await expect.poll(() => phone.evaluate(() => document.activeElement?.ariaLabel)).toBe("Your answer");
   const answer = "둘 다 남겨 주세요. 예전 것은 다음 주에 지울게요.";
   await phone.keyboard.insertText(answer);
@@ -79,11 +89,7 @@ test("a real prompt reaches the phone as a push, and a tap on Allow runs the com
   const { proxy, server } = await startBehindProxy(sandbox);
   const [claude, browser] = await Promise.all([startClaude(sandbox), startBrowser()]);
 
-  const phone = await browser.open("phone", { installed: true });
-  await supplySubscription(phone, pushes.subscription);
-  await pairByLink(phone, (await server.invite()).url, "iPhone");
-  await button(phone, "Turn on notifications").tap();
-  await button(phone, "Turn on notifications").waitFor({ state: "hidden" });
+  const phone = await openSubscribedPhone(browser, server, pushes.subscription);
 
   await claude.prompt("Leave a marker");
   const push = await pushes.next();

@@ -1,5 +1,6 @@
 import type { PushPayload, PushPreferences } from "../../shared/push/contract.ts";
 import { MAX_PAYLOAD_BYTES } from "../../shared/push/limits.ts";
+import { maskSecrets } from "../core/mask-secrets.ts";
 
 /** Something to tell the paired devices. */
 export interface Notice {
@@ -27,12 +28,6 @@ export const TEST_NOTICE: Notice = {
   path: "/settings",
 };
 
-/** A lock screen can be read by anyone. The card still shows the text as it is. */
-export async function withoutSecrets({ title, body }: Notice): Promise<Pick<Notice, "title" | "body">> {
-  const { maskSecrets } = await import("../core/mask-secrets.ts");
-  return { title: maskSecrets(title), body: maskSecrets(body) };
-}
-
 interface Audience {
   origin: string;
   hideDetails: boolean;
@@ -55,8 +50,9 @@ function shorten(text: string, bytes: number): string {
   return `${kept}…`;
 }
 
+/** Anyone can read a lock screen, so credentials are masked. */
 export function buildPayload(notice: Notice, { origin, hideDetails, badge }: Audience): string {
-  const title = hideDetails ? "pocketdeck" : shorten(notice.title, MAX_PAYLOAD_BYTES / 4);
+  const title = hideDetails ? "pocketdeck" : shorten(maskSecrets(notice.title), MAX_PAYLOAD_BYTES / 4);
   const withBody = (body: string): string =>
     JSON.stringify({
       web_push: 8030,
@@ -65,6 +61,9 @@ export function buildPayload(notice: Notice, { origin, hideDetails, badge }: Aud
       app_badge: badge,
     } satisfies PushPayload);
   return withBody(
-    shorten(hideDetails ? notice.discreet : notice.body, MAX_PAYLOAD_BYTES - Buffer.byteLength(withBody(""))),
+    shorten(
+      hideDetails ? notice.discreet : maskSecrets(notice.body),
+      MAX_PAYLOAD_BYTES - Buffer.byteLength(withBody("")),
+    ),
   );
 }

@@ -1,7 +1,8 @@
 import type { PushAttempt } from "../../shared/push/contract.ts";
 import { RETRY_DELAYS_MS } from "../../shared/push/limits.ts";
 import type { Core } from "../core/core.ts";
-import { buildPayload, type Notice, withoutSecrets } from "./notice.ts";
+import { maskSecrets } from "../core/mask-secrets.ts";
+import { buildPayload, type Notice } from "./notice.ts";
 import type { PushStore } from "./store.ts";
 import { isPushService } from "./subscriptions.ts";
 import type { Transport } from "./transport.ts";
@@ -54,15 +55,13 @@ export class Notifier {
       if (!notice) continue;
       if (notice.topic === "always" || store.target(deviceId).preferences[notice.topic])
         void this.send(deviceId, notice);
-      else if (due[0]?.itemId)
-        void this.#record(deviceId, notice, "skipped", "This device has these turned off.");
+      else if (due[0]?.itemId) this.#record(deviceId, notice, "skipped", "This device has these turned off.");
     }
   }
 
   /** Writes down why nobody was told. */
   skip(notice: Notice, why: string): void {
-    for (const deviceId of this.#parts.store.subscribers())
-      void this.#record(deviceId, notice, "skipped", why);
+    for (const deviceId of this.#parts.store.subscribers()) this.#record(deviceId, notice, "skipped", why);
   }
 
   /** Resolves after the first attempt. */
@@ -84,20 +83,17 @@ export class Notifier {
     // While a tunnel is still opening, the app's own address is a better guess than loopback.
     const home =
       origin && (!addresses.publicUrl || addresses.knowsOrigin(origin)) ? origin : addresses.bestUrl;
-    const payload = buildPayload(
-      { ...notice, ...(await withoutSecrets(notice)) },
-      {
-        origin: home,
-        hideDetails: preferences.hideDetails,
-        badge: badge(),
-      },
-    );
+    const payload = buildPayload(notice, {
+      origin: home,
+      hideDetails: preferences.hideDetails,
+      badge: badge(),
+    });
     const { outcome, explanation, retryAfterMs = 0 } = await transport.send(subscription, payload);
     if (outcome === "dropped") store.drop(subscription.endpoint);
     const [delay, ...rest] = delays;
     if (outcome !== "retrying") return this.#record(deviceId, notice, outcome, explanation);
     if (delay === undefined) return this.#record(deviceId, notice, "failed", explanation);
-    await this.#record(deviceId, notice, outcome, explanation);
+    this.#record(deviceId, notice, outcome, explanation);
     this.later(Math.max(delay, retryAfterMs), () =>
       notice.stillTrue?.() === false
         ? this.#record(deviceId, notice, "skipped", "It had ended before the next try.")
@@ -105,21 +101,10 @@ export class Notifier {
     );
   }
 
-  async #record(
-    deviceId: string,
-    notice: Notice,
-    outcome: PushAttempt["outcome"],
-    explanation: string,
-  ): Promise<void> {
+  #record(deviceId: string, notice: Notice, outcome: PushAttempt["outcome"], explanation: string): void {
     for (const part of notice.parts ?? [notice]) {
-      const { title, body } = await withoutSecrets(part);
-      this.#parts.store.record({
-        deviceId,
-        itemId: part.itemId,
-        title: `${title}: ${body}`,
-        outcome,
-        explanation,
-      });
+      const title = `${maskSecrets(part.title)}: ${maskSecrets(part.body)}`;
+      this.#parts.store.record({ deviceId, itemId: part.itemId, title, outcome, explanation });
     }
   }
 }

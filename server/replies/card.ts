@@ -2,6 +2,7 @@ import type { Card } from "../../shared/inbox/contract.ts";
 import { MAX_REPLY_CHARACTERS, REPLY_TITLE_CHARACTERS } from "../../shared/inbox/limits.ts";
 import { endOf } from "../../shared/inbox/reply.ts";
 import { visibleText } from "../../shared/visible-text.ts";
+import { maskSecrets } from "../core/mask-secrets.ts";
 
 /** Enough to hold the whole of a private key whose last lines would be in the title. */
 const MASKED_CHARACTERS = 8000;
@@ -10,8 +11,7 @@ const MASKED_CHARACTERS = 8000;
 const MARKS = /^#{1,6} |^```.*|\*\*|`|\u200d|\ufe0f/gm;
 
 /** The title is the end of the message, where the question is. It goes to lock screens and logs. */
-export async function cardForReply(text: string): Promise<Extract<Card, { kind: "reply" }>> {
-  const { maskSecrets } = await import("../core/mask-secrets.ts");
+export function cardForReply(text: string): Extract<Card, { kind: "reply" }> {
   const plain = maskSecrets(text.slice(-MASKED_CHARACTERS)).replace(MARKS, "").trim();
   return {
     kind: "reply",

@@ -4,9 +4,10 @@ import { newId } from "../core/ids.ts";
 import type { Inbox } from "../inbox/inbox.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
+import type { Prompter } from "../terminal/prompter.ts";
 import { cardForReply } from "./card.ts";
 import { readLastReply } from "./last-reply.ts";
-import { REPLY_SOURCE, ReplyItems, type SendPrompt } from "./reply-items.ts";
+import { REPLY_SOURCE, ReplyItems } from "./reply-items.ts";
 import { noteTurnStart, readTurnChanges, type TurnStart } from "./turn-changes.ts";
 import { TurnEnds } from "./turn-ends.ts";
 
@@ -14,19 +15,21 @@ import { TurnEnds } from "./turn-ends.ts";
 const keyOf = ({ id, view }: Tracked): string => `${id}/reply/${view.since}`;
 
 /** Puts the last message of each turn that nobody watched in the inbox. Start it before states are first read. */
-export function startReplies(core: Core, tracking: Tracking, inbox: Inbox, send: SendPrompt): TurnEnds {
+export function startReplies(core: Core, tracking: Tracking, inbox: Inbox, prompter: Prompter): TurnEnds {
   const { sessions, hooks } = tracking;
   const turnEnds = new TurnEnds(core, tracking);
-  const items = new ReplyItems(inbox, send);
+  const items = new ReplyItems(inbox, async (id, prompt) => {
+    // An answer has to be typed, which takes tmux.
+    if (!sessions.get(id).pane) await tracking.continueInTmux(sessions.get(id));
+    await prompter.send(id, prompt);
+  });
   const starts = new WeakMap<Tracked, Promise<TurnStart | undefined>>();
   const conversations = new WeakMap(sessions.all().map((session) => [session, session.conversationId]));
   const withoutChanges = (err: unknown): undefined =>
     void core.log.warn({ err }, "a turn's changes could not be read");
 
   async function open(session: Tracked, text: string): Promise<void> {
-    const { state, since } = session.view;
-    const card = await cardForReply(text);
-    if (session.view.state !== state || session.view.since !== since) return;
+    const card = cardForReply(text);
     items.close(session.id, "gone");
     const key = inbox.findByKey(keyOf(session)) ? newId() : keyOf(session);
     const { id } = inbox.open({ source: REPLY_SOURCE, key, sessionId: session.id, card, path: "direct" });

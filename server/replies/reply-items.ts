@@ -11,7 +11,7 @@ export const REPLY_SOURCE = "reply";
 type Closed = Parameters<Inbox["close"]>[1];
 
 /** Resolves once the agent has taken the prompt, and otherwise rejects with the reason. */
-export type SendPrompt = (sessionId: string, prompt: NewPrompt) => Promise<unknown>;
+type SendPrompt = (sessionId: string, prompt: NewPrompt) => Promise<unknown>;
 
 /** The replies in the inbox, and the answers on their way to them. */
 export class ReplyItems implements Source {

@@ -19,11 +19,11 @@ test.each([
   expect(whoWatched(END, { typedAt: at(typed), touchedAt: at(touched) }, END + elapsed)).toBe(expected);
 });
 
-test("the title ends with the question, whatever comes before it", async () => {
+test("the title ends with the question, whatever comes before it", () => {
   const piece = fc.constantFrom("word ", "한글", "👩‍👩‍👧", "⚠️", "\r\n", "\n\n", "**", "`", ". ");
-  await fc.assert(
-    fc.asyncProperty(fc.array(piece, { maxLength: 9 }), fc.nat(30_000), async (pieces, times) => {
-      const { title, detail } = await cardForReply(`${pieces.join("").repeat(times)}\nKeep **both**?\n`);
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 9 }), fc.nat(30_000), (pieces, times) => {
+      const { title, detail } = cardForReply(`${pieces.join("").repeat(times)}\nKeep **both**?\n`);
       expect(title).toMatch(/^[^\n⟨]*Keep both\?$/u);
       expect(title.length).toBeLessThanOrEqual(REPLY_TITLE_CHARACTERS);
       expect(detail.text.length).toBeLessThanOrEqual(MAX_REPLY_CHARACTERS);
@@ -33,9 +33,9 @@ test("the title ends with the question, whatever comes before it", async () => {
   );
 });
 
-test("a credential is masked before the cut could hide what it is", async () => {
+test("a credential is masked before the cut could hide what it is", () => {
   const text = `Set PASSWORD=${"hunter".repeat(40)} first. Go on?`;
-  expect(await cardForReply(text)).toMatchObject({
+  expect(cardForReply(text)).toMatchObject({
     title: "Set PASSWORD=••• first. Go on?",
     detail: { text },
   });

@@ -1,5 +1,7 @@
-import { type JSX, onMount } from "solid-js";
+import { type JSX, onMount, Show } from "solid-js";
 import { api } from "../api/client.ts";
+import { member } from "../link/store.ts";
+import { WhatWouldEnd } from "../sessions/continue-here.tsx";
 import { type Draft, PromptBox } from "../terminal/prompt-box.tsx";
 
 /** It has the session's own draft, so words that could not be sent here are in the session's box too. */
@@ -12,6 +14,9 @@ export default function ReplyBox(props: { itemId: string; sessionId: string }): 
   onMount(() => root.closest(".lone-card")?.querySelector("textarea")?.focus());
   return (
     <div ref={root} class="reply-box stack">
+      <Show when={member("sessions", sessionId)?.pane === null}>
+        <WhatWouldEnd sessionId={sessionId} />
+      </Show>
       <PromptBox sessionId={sessionId} send={send} label="Your answer" placeholder="Answer Claude" />
     </div>
   );
