@@ -9,6 +9,8 @@ export const TOOLS = {
   openssl: { names: ["openssl"], apt: "openssl", brew: "openssl" },
   ps: { names: ["ps"], apt: "procps" },
   vim: { names: ["vim"], apt: "vim", brew: "vim" },
+  zsh: { names: ["zsh"], apt: "zsh" },
+  fish: { names: ["fish"], apt: "fish", brew: "fish" },
   python3: { names: ["python3"], apt: "python3", brew: "python" },
   radicale: { names: ["radicale"], apt: "radicale", brew: "radicale" },
   chromium: {

@@ -6,6 +6,7 @@ import { fail } from "./fail.ts";
 import { addHookCommands } from "./hooks.ts";
 import { addLoopCommands } from "./loop.ts";
 import { addSessionCommands } from "./sessions.ts";
+import { addShellCommands } from "./shell.ts";
 import { addStatusLineCommands } from "./status-line.ts";
 import { addTodoCommands } from "./todo.ts";
 import { addTrustCommands } from "./trust.ts";
@@ -31,6 +32,7 @@ addUpCommand(program);
 addDeviceCommands(program);
 addSessionCommands(program);
 addHookCommands(program);
+addShellCommands(program);
 addStatusLineCommands(program);
 
 addLoopCommands(program);

@@ -7,6 +7,7 @@ import { loadConfig } from "../core/config.ts";
 import { createDataFolder } from "../core/home.ts";
 import { poll } from "../core/poll.ts";
 import { serviceScript, serviceStatus } from "../service/service.ts";
+import { shellStatus, shellsInUse } from "../shell/shell.ts";
 import { applyChoice } from "./address-choice.ts";
 import { askForAddress } from "./address-questions.ts";
 import { callServer } from "./client.ts";
@@ -16,6 +17,7 @@ import { describeInvitation } from "./invitation.ts";
 import { agrees, requireTerminal } from "./questions.ts";
 import { runningServer } from "./running.ts";
 import { startService } from "./service-actions.ts";
+import { installShells } from "./shell-actions.ts";
 import { askTodoSource } from "./todo-setup.ts";
 import { savedAddress } from "./tunnel-actions.ts";
 
@@ -44,6 +46,16 @@ async function otherAccounts(home: string): Promise<void> {
     installHooks(home, version, account);
     log.success(`Installed the hooks in ${settingsPath}.`);
   }
+}
+
+async function shell(home: string): Promise<void> {
+  const statuses = await Promise.all((await shellsInUse()).map((name) => shellStatus(home, name)));
+  const lacking = statuses.filter(({ state }) => state !== "installed");
+  if (!statuses.length) return;
+  if (!lacking.length) return log.success("The shell function `claude` is installed.");
+  const changes = lacking.flatMap(({ files }) => files.map((path) => `Add one line to ${path}`));
+  if (await allows(changes, "Start `claude` in tmux, so that you can answer it from anywhere?"))
+    log.success((await installShells(lacking.map((status) => status.shell))).text);
 }
 
 /** Says whether it changed. */
@@ -105,7 +117,9 @@ async function pairing(home: string): Promise<void> {
 }
 
 export async function setup(): Promise<void> {
-  requireTerminal("A script can run `hooks install`, `tunnel setup`, `service install` and `todo setup`.");
+  requireTerminal(
+    "A script can run `hooks install`, `shell install`, `tunnel setup`, `service install` and `todo setup`.",
+  );
   const home = createDataFolder();
   loadConfig(home);
   // No later step is the worse for one that fails.
@@ -118,6 +132,7 @@ export async function setup(): Promise<void> {
   intro("pocketdeck setup");
   await attempt(hooks(home));
   await attempt(otherAccounts(home));
+  await attempt(shell(home));
   const addressChanged = await attempt(address(home));
   markFirstRunDone(home);
   await attempt(service(home, addressChanged === true));

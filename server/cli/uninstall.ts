@@ -10,6 +10,7 @@ import { configPath, loadConfig, saveSetting } from "../core/config.ts";
 import { dataFolder } from "../core/home.ts";
 import { poll } from "../core/poll.ts";
 import { serviceStatus, uninstallService } from "../service/service.ts";
+import { markedStartFiles, uninstallShell } from "../shell/shell.ts";
 import { readNamedTunnel } from "../tunnel/named.ts";
 import { removeNamedTunnel } from "../tunnel/named-setup.ts";
 import { type JsonFlag, report } from "./output.ts";
@@ -50,6 +51,15 @@ function agentSettings(home: string): Removal[] {
     return [...(readsStatusLine(account) ? [statusLine] : []), ...(state === "missing" ? [] : [hooks])];
   });
 }
+
+const shell: Planner = async (home) => {
+  const files = await markedStartFiles();
+  if (!files.length) return undefined;
+  return {
+    change: `Remove the function \`claude\` from ${files.join(", ")}`,
+    apply: () => uninstallShell(home),
+  };
+};
 
 const todos: Planner = (home) => {
   const { tools, rule } = todoSetupStatus();
@@ -98,7 +108,7 @@ export async function uninstall(flags: UninstallFlags): Promise<void> {
   }
   // The data goes last: a failure before it leaves all that a second try needs.
   const planned = await Promise.all(
-    [service, agentSettings, todos, tunnelSetting, namedTunnel].map((plan) => plan(home)),
+    [service, agentSettings, shell, todos, tunnelSetting, namedTunnel].map((plan) => plan(home)),
   );
   const removals = planned.flat().filter((removal) => removal !== undefined);
   if (flags.deleteData && existsSync(home)) removals.push(dataRemoval(home));

@@ -10,7 +10,6 @@ import { choicesIn, lastingArguments, savesConversation } from "../claude/launch
 import { readScreen } from "../claude/screen.ts";
 import { resumeArguments } from "../claude/transcript-files.ts";
 import { findTranscript } from "../claude/transcript-summary.ts";
-import { maskSecrets } from "../core/mask-secrets.ts";
 import { poll } from "../core/poll.ts";
 import { readProcessStart } from "../core/process-start.ts";
 import { listProcesses } from "../core/processes.ts";
@@ -71,6 +70,7 @@ export class Continuer {
     const commands = process ? runningCommands(await listProcesses(), process.pid) : [];
     const typedAt = process?.tty && statSync(process.tty, { throwIfNoEntry: false })?.atimeMs;
     const draft = typedAt && typedAt > view.since ? ["Anything typed in its terminal and not yet sent"] : [];
+    const { maskSecrets } = await import("../core/mask-secrets.ts");
     const ending = [...commands, ...(this.#tasks.get(session) ?? []), ...draft];
     return {
       obstacle: this.#obstacle(session),
