@@ -25,14 +25,18 @@ test("setup shows each change first and can be run again, and uninstall takes it
   const manager = await installManager(sandbox);
   const own = '{\n\t"model": "opus"\n}\n';
   const settingsPath = sandbox.write(join(sandbox.claudeDir, "settings.json"), own);
+  const zshrc = sandbox.write(join(sandbox.home, ".zshrc"), "setopt autocd\n");
   const settings = () => readFileSync(settingsPath, "utf8");
 
   const first = await inTerminal(sandbox, "setup");
   expect(await first.sees("Install the hooks")).toContain(settingsPath);
   expect(settings()).toBe(own);
   await first.press("y");
+  expect(await first.sees("Start `claude` in tmux")).toContain(zshrc);
+  await first.press("y");
   await first.sees("Tailscale Funnel (recommended)");
   await first.press("Down", "Enter");
+  expect(readFileSync(zshrc, "utf8")).toContain("pocketdeck");
   await first.answer("Which host name?", "deck", "Enter");
   await first.sees("is not a host name");
   await first.press("C-u", edge.host, "Enter");
@@ -65,6 +69,7 @@ test("setup shows each change first and can be run again, and uninstall takes it
 
   expect((await sandbox.pocketdeck("uninstall", "--yes")).stdout).toContain("The data is kept");
   expect(settings()).toBe(own);
+  expect(readFileSync(zshrc, "utf8")).toBe("setopt autocd\n");
   expect(existsSync(join(sandbox.claudeDir, "CLAUDE.md"))).toBe(false);
   expect(readdirSync(join(sandbox.home, "Library", "LaunchAgents"))).toEqual([]);
   expect(edge.account().tunnels).toEqual([]);
@@ -85,6 +90,7 @@ test("No changes nothing, and a step that fails does not stop the rest", async (
 
   const pane = await inTerminal(sandbox, "setup");
   await pane.answer("Install the hooks", "n");
+  await pane.answer("Start `claude` in tmux", "n");
   await pane.answer("How should your phone", "Enter");
   await pane.answer("Set the address up?", "y");
   await pane.answer("Install the service?", "n");
