@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { AppError } from "../shared/errors.ts";
 import { startConversations } from "./conversation/index.ts";
+import { serveLeadUps } from "./conversation/lead-up.ts";
 import { Addresses } from "./core/addresses.ts";
 import type { Config } from "./core/config.ts";
 import type { Core } from "./core/core.ts";
@@ -30,6 +31,7 @@ import { startRepos } from "./repo/index.ts";
 import { startRules } from "./rules/index.ts";
 import { startSessions } from "./sessions/index.ts";
 import { forgetOldSessions } from "./sessions/retention.ts";
+import { startSteering } from "./steering/index.ts";
 import { startTerminal } from "./terminal/index.ts";
 import { startTodos } from "./todos/index.ts";
 import { startTrust } from "./trust/index.ts";
@@ -93,6 +95,8 @@ export async function startServer(home: string, config: Config): Promise<Running
   const loops = startLoops(core, inbox, notifier);
   const todos = startTodos(core, tracking);
   startConversations(core, tracking);
+  serveLeadUps(core, tracking.sessions, inbox);
+  startSteering(core, tracking);
   startRepos(core, tracking, loops);
   serveUndo(core);
   startTrust(core, pairing, inbox, tracking);

@@ -2,6 +2,7 @@ import fuzzysort from "fuzzysort";
 import type { Completion } from "../../shared/steering/contract.ts";
 import { COMMANDS_KEPT_MS, LIST_COMMANDS_MS, MAX_COMPLETIONS } from "../../shared/steering/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
+import { accountEnvironment } from "../claude/accounts.ts";
 import { type Command, LIST_COMMANDS, parseCommands } from "../claude/commands.ts";
 import type { Core } from "../core/core.ts";
 import { childEnvironment, findUserProgram } from "../core/programs.ts";
@@ -10,12 +11,16 @@ import type { Tracked } from "../sessions/sessions.ts";
 
 const DESCRIPTION_CHARACTERS = 120;
 
-async function listCommands({ config, log }: Core, { cwd, conversationId }: Tracked): Promise<Command[]> {
+async function listCommands(
+  { config, log }: Core,
+  { cwd, conversationId, account }: Tracked,
+): Promise<Command[]> {
   const [name = "", ...args] = config.claudeCommand;
   // A headless run skips the trust dialog, and a session has a conversation only once it is past that.
   const program = conversationId && (await findUserProgram(name));
   if (!program) return parseCommands("");
-  const options = { cwd, env: childEnvironment(), input: LIST_COMMANDS.input, timeoutMs: LIST_COMMANDS_MS };
+  const env = { ...childEnvironment(), ...(account && accountEnvironment(account)) };
+  const options = { cwd, env, input: LIST_COMMANDS.input, timeoutMs: LIST_COMMANDS_MS };
   const output = await run(program, [...args, ...LIST_COMMANDS.args], options).catch(({ code, signal }) => {
     log.warn({ code, signal, cwd }, "the commands could not be listed");
     return "";

@@ -141,7 +141,7 @@ test("questions and a plan are answered in place, and a fetch shows its URL", as
   await questions.waitFor({ state: "detached" });
   await button(first, "Approve").tap({ trial: true });
   await checkScreen(page, "card-plan");
-  await button(first, "Send back with a note…").tap();
+  await button(first, "Add a note…").tap();
   await first.getByRole("textbox").fill("Add tests first");
   await button(first, "Send back").tap();
   await expect.poll(() => model.toolResults().join()).toContain("Add tests first");

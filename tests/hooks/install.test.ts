@@ -82,7 +82,7 @@ test("installs the events that the user's version knows, and tells when that is 
   useVersion("2.1.100");
   expect(await hooks("status")).toMatchObject({
     state: "outdated",
-    missingEvents: ["PostToolUseFailure", "StopFailure", "PostCompact"],
+    missingEvents: ["PostToolUseFailure", "StopFailure", "PostCompact", "Elicitation", "ElicitationResult"],
   });
   expect((await hooks("install")).events).toContain("StopFailure");
   useClaude("no-such-claude");
@@ -101,7 +101,7 @@ test("installs the events that the user's version knows, and tells when that is 
 test("the real CLI runs the hooks from an awkward home, and shows nothing once pocketdeck is gone", async () => {
   const { sandbox, hooks } = await setUp({ homeName: AWKWARD_HOME });
   const { events, scriptPath } = await hooks("install");
-  expect(events).toHaveLength(15);
+  expect(events).toHaveLength(17);
   // Killed, so that its socket is left behind.
   await (await startServer(sandbox)).stop("SIGKILL");
   const claude = await startClaude(sandbox);

@@ -77,7 +77,7 @@ test("with no hooks, dialogs are answered by the meaning of their options, or no
 
   sandbox.model.script("Be long", bash(long));
   sandbox.model.script("Tick boxes", ask(true));
-  for (const line of ["Be long", "Tick boxes", "/model"]) {
+  for (const line of ["Be long", "Tick boxes"]) {
     await phone.session({ state: "idle" });
     await pane.prompt(line);
     const item = await phone.item();

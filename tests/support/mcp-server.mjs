@@ -1,7 +1,18 @@
-// The least MCP server that Claude Code will talk to. Its one tool can wait for a file to appear.
+// The least MCP server that Claude Code will talk to. Its one tool can wait for a file to appear,
+// or ask for a form to be filled in.
 import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+
+const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
+
+const asked = new Map();
+
+function elicit(params) {
+  const id = `form-${asked.size}`;
+  send({ id, method: "elicitation/create", params });
+  return new Promise((resolve) => asked.set(id, resolve));
+}
 
 const METHODS = {
   initialize: ({ protocolVersion }) => ({
@@ -12,7 +23,8 @@ const METHODS = {
   "tools/list": () => ({
     tools: [{ name: "save", inputSchema: { type: "object" }, annotations: { readOnlyHint: true } }],
   }),
-  async "tools/call"({ arguments: { title, waitFor } }) {
+  async "tools/call"({ arguments: { title, waitFor, form } }) {
+    if (form) return { content: [{ type: "text", text: JSON.stringify(await elicit(form)) }] };
     while (waitFor && !existsSync(waitFor)) await sleep(50);
     return { content: [{ type: "text", text: `Saved ${title}` }] };
   },
@@ -20,10 +32,11 @@ const METHODS = {
 
 createInterface({ input: process.stdin })
   .on("line", async (line) => {
-    const { id, method, params } = JSON.parse(line);
+    const { id, method, params, result: answer } = JSON.parse(line);
+    if (!method) return asked.get(id)?.(answer);
     if (id === undefined) return;
     const result = await METHODS[method]?.(params);
     const reply = result ? { result } : { error: { code: -32601, message: "Method not found" } };
-    console.log(JSON.stringify({ jsonrpc: "2.0", id, ...reply }));
+    send({ id, ...reply });
   })
   .on("close", () => process.exit());

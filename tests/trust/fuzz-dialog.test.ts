@@ -52,7 +52,7 @@ test("no screen makes the parser throw, or offer an option that changes the mode
     cardForDialog(dialog);
     matchDialog(dialog, [{ call: { tool: "Bash", input: { command: rows[0] } } }]);
     for (const option of dialog.options) {
-      expect(["\r", "\x1b[A", "\x1b[B", ..."123456789"]).toContain(keyToward(dialog, option).key);
+      expect(["\r", "\x1b", "\x1b[A", "\x1b[B", ..."123456789"]).toContain(keyToward(dialog, option).key);
       if (dialog.kind !== "question") expect(option.label).not.toMatch(/auto mode/);
     }
   });

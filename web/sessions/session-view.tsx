@@ -2,6 +2,7 @@ import "./session-view.css";
 import { createEffect, createMemo, type JSX, lazy, on, Show, Suspense } from "solid-js";
 import { sessionsHaveKeyboard } from "../deck/focus.ts";
 import { showsSession } from "../link/presence.ts";
+import { Steering } from "../steering/steering.tsx";
 import { Composer } from "../terminal/composer.tsx";
 import { TodoList } from "../todos/list.tsx";
 import { isDesktop } from "../ui/platform.ts";
@@ -29,6 +30,8 @@ export function SessionView(props: SessionViewProps): JSX.Element {
   const hasTerminal = createMemo((had) => props.session.pane !== null && (had || inTerminal()));
   const hasComposer = (): boolean =>
     props.session.pane !== null && (view() === "conversation" || (inTerminal() && !isDesktop()));
+  const canBeSteered = (): boolean =>
+    view() === "conversation" && props.session.agent !== null && props.session.state !== "ended";
   const hasKeyboard = createMemo(() => props.focused && isDesktop() && sessionsHaveKeyboard());
   showsSession(() => (props.visible && props.focused ? id : undefined));
   let root!: HTMLDivElement;
@@ -65,6 +68,9 @@ export function SessionView(props: SessionViewProps): JSX.Element {
           <SessionCards sessionId={id} startsFolded={inTerminal() && !isDesktop()} />
         </Show>
       </div>
+      <Show when={props.visible && canBeSteered()}>
+        <Steering session={props.session} />
+      </Show>
       <Show when={props.visible && hasComposer()}>
         <Composer sessionId={id} />
       </Show>

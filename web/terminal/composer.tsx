@@ -2,6 +2,7 @@ import { type JSX, Show } from "solid-js";
 import { api } from "../api/client.ts";
 import { may } from "../api/device.ts";
 import { member } from "../link/store.ts";
+import { Completions } from "../steering/completions.tsx";
 import { Button } from "../ui/button.tsx";
 import { type Draft, PromptBox } from "./prompt-box.tsx";
 
@@ -13,11 +14,14 @@ function SessionComposer(props: { sessionId: string }): JSX.Element {
   return (
     <PromptBox sessionId={sessionId} send={send}>
       {(field) => (
-        <Show when={hasEnded() && field.failed()}>
-          <Button onClick={() => field.submit((draft) => send(draft, true))}>
-            Send it to what is left in the pane
-          </Button>
-        </Show>
+        <>
+          <Show when={hasEnded() && field.failed()}>
+            <Button onClick={() => field.submit((draft) => send(draft, true))}>
+              Send it to what is left in the pane
+            </Button>
+          </Show>
+          <Completions sessionId={sessionId} field={field} />
+        </>
       )}
     </PromptBox>
   );
