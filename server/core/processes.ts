@@ -10,6 +10,8 @@ export interface Process {
   startedAt: number;
   tty: string | null;
   command: string;
+  /** As by Ctrl-Z. */
+  suspended: boolean;
 }
 
 export type ProcessTable = Map<number, Process>;
@@ -60,6 +62,7 @@ export async function listProcesses(): Promise<ProcessTable> {
       startedAt: Date.parse(`${started} UTC`),
       tty: tty.startsWith("?") ? null : `/dev/${tty}`,
       command,
+      suspended: Boolean(status?.startsWith("T")),
     });
   }
   return undoClockSteps(table);

@@ -10,11 +10,13 @@ import { choicesIn, lastingArguments, savesConversation } from "../claude/launch
 import { readScreen } from "../claude/screen.ts";
 import { resumeArguments } from "../claude/transcript-files.ts";
 import { findTranscript } from "../claude/transcript-summary.ts";
+import { maskSecrets } from "../core/mask-secrets.ts";
 import { poll } from "../core/poll.ts";
 import { readProcessStart } from "../core/process-start.ts";
-import { listProcesses } from "../core/processes.ts";
+import { isAlive, listProcesses, type Process } from "../core/processes.ts";
 import { capturePane } from "../tmux/panes.ts";
 import { tmux } from "../tmux/tmux.ts";
+import { isSameProcess } from "./discovery.ts";
 import type { HookIntake } from "./hook-intake.ts";
 import type { Launcher } from "./launch.ts";
 import { HOME_SOCKET } from "./panes.ts";
@@ -25,13 +27,16 @@ type AgentProcess = NonNullable<Tracked["process"]>;
 
 const POLL_MS = 50;
 
-// `ps` rounds a start time to the second, and Linux works it out from a boot time that drifts.
-const START_TOLERANCE_MS = 5000;
+const SUSPENDED = "Claude Code is suspended in its terminal. Type `fg` there first.";
 
 /** By the process table, since a signal still reaches one that has exited and not been waited for. */
-async function isRunning({ pid, startedAt }: AgentProcess): Promise<boolean> {
-  const found = (await listProcesses()).get(pid);
-  return found !== undefined && Math.abs(found.startedAt - startedAt) < START_TOLERANCE_MS;
+async function lookUpProcess(known: AgentProcess): Promise<Process | undefined> {
+  const found = (await listProcesses()).get(known.pid);
+  return isSameProcess(known, found) ? found : undefined;
+}
+
+function writerOf({ conversationId, process }: Tracked): { conversationId: string | null; pid?: number } {
+  return { conversationId, pid: process?.pid };
 }
 
 function openTerminal({ tty }: AgentProcess): Promise<FileHandle | undefined> {
@@ -67,13 +72,13 @@ export class Continuer {
   async preview(session: Tracked): Promise<ContinuePreview> {
     const { pane, process, view } = session;
     if (pane || session.moving) return { obstacle: null, ending: [] };
-    const commands = process ? runningCommands(await listProcesses(), process.pid) : [];
+    const processes = await listProcesses();
+    const commands = process ? runningCommands(processes, process.pid) : [];
     const typedAt = process?.tty && statSync(process.tty, { throwIfNoEntry: false })?.atimeMs;
     const draft = typedAt && typedAt > view.since ? ["Anything typed in its terminal and not yet sent"] : [];
-    const { maskSecrets } = await import("../core/mask-secrets.ts");
     const ending = [...commands, ...(this.#tasks.get(session) ?? []), ...draft];
     return {
-      obstacle: this.#obstacle(session),
+      obstacle: process && processes.get(process.pid)?.suspended ? SUSPENDED : this.#obstacle(session),
       ending: ending.map((text) => oneLine(maskSecrets(text), 200)),
     };
   }
@@ -92,11 +97,14 @@ export class Continuer {
     if (view.state === "working") return "This session is working. It can be moved once its turn ends.";
     if (view.state === "waiting")
       return "This session waits for an answer. It can be moved once its turn ends.";
-    const twin = this.#sessions
-      .live()
-      .find((other) => other !== session && other.conversationId === conversationId);
-    return conversationId && twin
-      ? "Another session has this conversation open. End one of the two first."
+    const hasTwin = [...this.#reconciler.reports.values(), ...this.#sessions.live().map(writerOf)].some(
+      (writer) =>
+        writer.conversationId === conversationId &&
+        writer.pid !== process.pid &&
+        (!writer.pid || isAlive(writer.pid)),
+    );
+    return conversationId && hasTwin
+      ? "Another Claude Code has this conversation open. End one of the two first."
       : null;
   }
 
@@ -120,14 +128,14 @@ export class Continuer {
     // Whatever can be refused is refused while the old process still runs.
     const plan = await this.#launcher.plan({ cwd: session.cwd, env });
     await tmux(HOME_SOCKET, [["start-server"]]);
+    const startedAt = this.#reconciler.reports.get(old.pid)?.startedAt ?? old.startedAt;
     const terminal = await openTerminal(old);
     try {
       await this.#endAgent(session, old);
       const { conversationId: id } = session;
       const path = id && (session.transcriptPath ?? findTranscript(id));
       // One in which nothing was said has no transcript, and starts afresh.
-      const saved =
-        id && path && existsSync(path) ? { id, ...(await lastChoices(path, old.startedAt)) } : null;
+      const saved = id && path && existsSync(path) ? { id, ...(await lastChoices(path, startedAt)) } : null;
       const given = choicesIn(args);
       const more = [...lastingArguments(args), ...(saved ? resumeArguments(saved.id) : [])];
       const choices = { model: saved?.model ?? given.model, mode: saved?.mode ?? session.mode ?? given.mode };
@@ -142,13 +150,16 @@ export class Continuer {
   }
 
   async #endAgent(session: Tracked, old: AgentProcess): Promise<void> {
-    if (!(await isRunning(old))) throw new AppError("cannot_continue", "This session has ended.");
+    const found = await lookUpProcess(old);
+    // A suspended one would take the signal later, when its user came back to it.
+    if (!found || found.suspended)
+      throw new AppError("cannot_continue", found ? SUSPENDED : "This session has ended.");
     // Nothing is awaited between this look and the signal, so a turn that has just begun is spared.
     this.#refuseObstacle(session);
     this.#sessions.update(session, { moving: true });
     process.kill(old.pid, "SIGTERM");
-    if (!(await poll(async () => !(await isRunning(old)), AGENT_EXIT_MS, POLL_MS))) {
-      const problem = "Claude Code did not exit when asked, so no second one was started. Is it suspended?";
+    if (!(await poll(async () => !(await lookUpProcess(old)), AGENT_EXIT_MS, POLL_MS))) {
+      const problem = "Claude Code did not exit when asked, so no second one was started.";
       throw new AppError("cannot_continue", problem);
     }
     this.#reconciler.discovery.seeOut(session);

@@ -26,7 +26,7 @@ export interface Sighting {
   headless: boolean;
 }
 
-function isSameProcess(known: NonNullable<Tracked["process"]>, now: Process | undefined): boolean {
+export function isSameProcess(known: NonNullable<Tracked["process"]>, now: Process | undefined): boolean {
   if (!now) return false;
   return known.startMark
     ? known.startMark === startMark(now.pid)

@@ -1,10 +1,12 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { DEAF_MS } from "../../server/claude/screen.ts";
 import { listProcesses } from "../../server/core/processes.ts";
 import { paneAt } from "../support/claude.ts";
 import { startDeck } from "../support/deck.ts";
 import { openTerminal } from "../support/terminal.ts";
+import { sleep, until } from "../support/wait.ts";
 
 test("a session in a plain terminal goes on in tmux as it was, and that terminal is told", async () => {
   const { sandbox, model, phone } = await startDeck();
@@ -33,9 +35,19 @@ test("a session in a plain terminal goes on in tmux as it was, and that terminal
   terminal.type("/model sonnet");
   await terminal.sees("/model sonnet");
   terminal.type("\r");
+  await terminal.sees("Switch model?");
+  await sleep(DEAF_MS);
+  terminal.type("\r");
   await terminal.sees("Set model to");
   terminal.type("\x1b[Z");
   await terminal.sees("accept edits on");
+
+  const agent = [...(await listProcesses()).values()].find(({ parent }) => parent === terminal.pid);
+  process.kill(agent.pid, "SIGSTOP");
+  await terminal.sees("Stopped");
+  expect((await phone.post(route)).body.error.message).toContain("suspended");
+  terminal.type("fg\r");
+  await until(async () => !(await phone.get(route)).body.obstacle);
 
   const states: string[] = [];
   const link = phone.socket("/api/link").on("message", (data) => states.push(String(data)));

@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { spawn } from "node-pty";
 import { expect, test } from "vitest";
 import { MAX_BODY_BYTES } from "../../shared/core/limits.ts";
@@ -35,6 +35,31 @@ test("a command's words and its folder arrive as they are, with nobody else's id
   expect(await phone.sessions()).toEqual([]);
 });
 
+test("new gives its caller's environment, whatever the tmux server has", async () => {
+  const { sandbox } = await startDeck();
+  await sandbox.run("tmux", ["-S", sandbox.tmuxSocket, "new-session", "-d"], { env: { OF_TMUX: "1" } });
+  const recorder = sandbox.write(
+    join(sandbox.home, "tools/recorder"),
+    `#!/usr/bin/env node\n${RECORD}`,
+    0o755,
+  );
+  const env = {
+    PATH: `${dirname(recorder)}:${sandbox.env.PATH}`,
+    AWS_PROFILE: "it's\n$(id) 한",
+    LARGE: "x".repeat(40_000),
+    "odd.name": "kept",
+  };
+  const cwd = sandbox.project;
+  await sandbox.run("pocketdeck", ["new", "--", "recorder"], {
+    cwd,
+    env: { ...env, CLAUDE_CONFIG_DIR: undefined },
+  });
+  const [, seen] = await until(() => JSON.parse(readFileSync(join(cwd, "seen.json"), "utf8")));
+  expect(seen).toMatchObject({ ...env, PWD: cwd, TMUX_PANE: "%1" });
+  expect([seen.OF_TMUX, seen.CLAUDE_CONFIG_DIR]).toEqual([undefined, undefined]);
+  expect(readdirSync(join(sandbox.dataDir, "starting"))).toEqual([]);
+});
+
 test("new, ls and attach", async () => {
   const { sandbox, phone } = await startDeck();
   const { session } = JSON.parse((await sandbox.pocketdeck("new", "--json", "app")).stdout);
@@ -63,6 +88,9 @@ test("bad input is named, and starts nothing", async () => {
     [[], 400, "bad_request"],
     [{ cwd: "~/app", command: "ls -l" }, 400, "bad_request"],
     [{ cwd: "~/app\0" }, 400, "bad_request"],
+    [{ cwd: "~/app", model: "--help" }, 400, "bad_request"],
+    [{ cwd: "~/app", mode: "reckless" }, 400, "bad_request"],
+    [{ cwd: "~/app", account: "~/app" }, 400, "unknown_account"],
     [{ cwd: "~/nowhere" }, 400, "bad_folder"],
     [{ cwd: "~/.claude/.claude.json" }, 400, "bad_folder"],
     [{ cwd: "~/app", command: ["no-such-program"] }, 400, "command_missing"],

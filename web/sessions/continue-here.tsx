@@ -1,11 +1,14 @@
 import "./continue-here.css";
 import { createEffect, For, type JSX, on, Show } from "solid-js";
-import type { ContinuePreview } from "../../shared/sessions/contract.ts";
+import type { ContinuePreview, Session } from "../../shared/sessions/contract.ts";
 import { api } from "../api/client.ts";
+import { may } from "../api/device.ts";
 import { createAction, createQuery, type Query } from "../api/requests.ts";
+import { pendingItems } from "../inbox/pending.ts";
 import { member } from "../link/store.ts";
 import { Button } from "../ui/button.tsx";
 import { ErrorNotice } from "../ui/notice.tsx";
+import { Sentence } from "../ui/sentence.tsx";
 
 // A background command ends, or is started at the desk, without a change of state.
 const PREVIEW_EVERY_MS = 10_000;
@@ -23,7 +26,14 @@ function Consequences(props: { preview: Query<ContinuePreview>; lead: string }):
   const ending = (): string[] => props.preview.value()?.ending ?? [];
   return (
     <div class="would-end">
-      <Show when={!props.preview.value()?.obstacle} fallback={<p>{props.preview.value()?.obstacle}</p>}>
+      <Show
+        when={!props.preview.value()?.obstacle}
+        fallback={
+          <p>
+            <Sentence text={props.preview.value()?.obstacle ?? ""} />
+          </p>
+        }
+      >
         <p>
           {props.lead}{" "}
           <Show when={ending().length}>
@@ -47,8 +57,7 @@ export function WhatWouldEnd(props: { sessionId: string }): JSX.Element {
   return <Consequences preview={preview} lead="Answering moves this session from its terminal into tmux." />;
 }
 
-/** Stands where the composer would, for a session outside tmux. */
-export function ContinueHere(props: { sessionId: string }): JSX.Element {
+function Offer(props: { sessionId: string }): JSX.Element {
   const id = props.sessionId;
   const preview = createPreview(id);
   const move = createAction(() => api("POST /api/sessions/:id/continue", { params: { id } }));
@@ -60,5 +69,15 @@ export function ContinueHere(props: { sessionId: string }): JSX.Element {
       </Button>
       <ErrorNotice message={move.error()} />
     </section>
+  );
+}
+
+/** Stands where the composer would, for a session outside tmux. A reply's card has a box of its own. */
+export function ContinueHere(props: { session: Session }): JSX.Element {
+  const hasCard = (): boolean => pendingItems().some(({ sessionId }) => sessionId === props.session.id);
+  return (
+    <Show when={may("full") && !props.session.pane && props.session.state !== "ended" && !hasCard()}>
+      <Offer sessionId={props.session.id} />
+    </Show>
   );
 }
