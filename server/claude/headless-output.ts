@@ -37,6 +37,14 @@ const Result = z.object({
     .catch([]),
 });
 
+const ApiFailure = z.object({ type: z.literal("assistant"), error: z.string() });
+
+const LASTING_FAILURES = new Map<string, HeadlessResult["needs"]>([
+  ["authentication_failed", "login"],
+  ["billing_error", "credit"],
+  ["model_not_found", "model"],
+]);
+
 const RateLimit = z.object({
   type: z.literal("rate_limit_event"),
   rate_limit_info: z.object({ status: z.literal("rejected"), resetsAt: z.number() }),
@@ -73,6 +81,8 @@ function lastOf<Schema extends z.ZodType>(
 export interface HeadlessResult {
   output: unknown;
   failure: string | null;
+  /** Set for a failure that another try cannot get past. */
+  needs: "login" | "credit" | "model" | undefined;
   rateLimited: boolean;
   resetsAt: number | null;
   inputTokens: number;
@@ -91,6 +101,7 @@ export function resultOf(lines: string[]): HeadlessResult | undefined {
   return {
     output: result.structured_output,
     failure: result.is_error ? result.result || result.subtype : null,
+    needs: LASTING_FAILURES.get((result.is_error && lastOf(lines, "assistant", ApiFailure)?.error) || ""),
     rateLimited,
     resetsAt: resetsAt ? resetsAt * 1000 : null,
     inputTokens: tokens("input") + tokens("cache_creation_input") + tokens("cache_read_input"),
@@ -106,9 +117,10 @@ export function refusalsOf(lines: string[]): string[] {
     blocks.filter(({ is_error, content }) => is_error && REFUSAL.test(content)).map((one) => one.tool_use_id),
   );
   const calls = new Map<string, string>();
-  for (const { id, name, input } of blocks)
-    if (refused.has(id)) calls.set(id, describeCall({ tool: name, input }));
   for (const call of lastOf(lines, "result", Result)?.permission_denials ?? [])
     calls.set(call.tool_use_id, describeCall({ tool: call.tool_name, input: call.tool_input }));
+  // As the role wrote them: the result's list has a command as the hook rewrote it.
+  for (const { id, name, input } of blocks)
+    if (refused.has(id) || calls.has(id)) calls.set(id, describeCall({ tool: name, input }));
   return [...calls.values()];
 }

@@ -5,9 +5,17 @@ import { findOption } from "../../shared/loop/baton.ts";
 import type { Order } from "../../shared/loop/contract.ts";
 import { MAX_ATTACHMENT_BYTES, MAX_TICKET_BYTES } from "../../shared/loop/limits.ts";
 import { resolveTypedPath } from "../core/home.ts";
-import { BATON_FILE, BUS, CONFIG_FILE, parseBaton, readBusFile, saveAttachment } from "../loop/bus.ts";
+import {
+  BATON_FILE,
+  BUS,
+  CONFIG_FILE,
+  decodeText,
+  parseBaton,
+  readBusFile,
+  saveAttachment,
+} from "../loop/bus.ts";
 import { initBus } from "../loop/init.ts";
-import { TURN_VARIABLE } from "../loop/turn-variable.ts";
+import { RUN_VARIABLE } from "../loop/run-variable.ts";
 import { callServer } from "./client.ts";
 import { describeStatus, type LoopFlags, repoOf, unlessServerDown } from "./loop-reports.ts";
 import { report } from "./output.ts";
@@ -16,7 +24,7 @@ const LOOKS_LIKE_FILE = /^\S+\.(md|txt)$/i;
 
 /** The server checks this too, by the process. */
 async function caller(options: LoopFlags): Promise<{ repo: string }> {
-  if (process.env[TURN_VARIABLE]) throw new AppError("not_a_person");
+  if (process.env[RUN_VARIABLE]) throw new AppError("not_a_person");
   return { repo: await repoOf(options) };
 }
 
@@ -65,8 +73,30 @@ export async function start(words: string[], options: LoopFlags & { file?: strin
   const isPath = sizeOfFile(typed) !== undefined || LOOKS_LIKE_FILE.test(typed);
   const file = options.file ?? (isPath ? typed : undefined);
   const bytes = file ? await readTicket(file) : undefined;
-  if (bytes?.includes(0)) throw new AppError("bad_request", `${file} is not UTF-8 text. Save it as that.`);
-  await give({ type: "start", ticket: bytes ? new TextDecoder().decode(bytes) : typed }, options);
+  const name = file && file !== "-" ? file : "The ticket";
+  const ticket = bytes ? decodeText(bytes, name, "bad_request") : typed;
+  // UTF-16 can be valid UTF-8, and Node has already replaced what it could not decode in an argument.
+  if (ticket.includes(bytes ? "\0" : "\uFFFD"))
+    throw new AppError("bad_request", `${name} is not UTF-8 text. Save it as UTF-8.`);
+  await changeTicket({ type: "start", ticket }, options);
+}
+
+export async function changeTicket(order: Order, options: LoopFlags): Promise<void> {
+  const { repo } = await caller(options);
+  const { ticket, state } = parseBaton(readBusFile(repo, BATON_FILE));
+  await give(order, options);
+  if (ticket && state !== "done")
+    console.error(
+      `${ticket} is unfinished, and was put aside. Get it back with: pocketdeck loop reopen ${ticket}`,
+    );
+}
+
+export async function withdraw(typed: string, options: LoopFlags): Promise<void> {
+  const { repo } = await caller(options);
+  const finding = parseBaton(readBusFile(repo, BATON_FILE)).findings[Number(typed) - 1];
+  if (!finding)
+    throw new AppError("bad_request", `There is no finding ${typed}. See \`pocketdeck loop status\`.`);
+  await give({ type: "withdraw", finding }, options);
 }
 
 export async function release(

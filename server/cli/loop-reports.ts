@@ -48,6 +48,7 @@ export function describeStatus(loop: Omit<Loop, "id" | "itemId">): string {
   const lines = [
     `${repo}${baton.ticket ? ` · ${baton.ticket} · round ${baton.round}` : ""}`,
     `Owner ${baton.owner}, state ${baton.state}. Overturned ${baton.overturns} of ${baton.reviews} conclusions.`,
+    ...baton.findings.map((finding, at) => `Finding ${at + 1}: ${finding}`),
     `${label}: ${detail}`,
     activity?.kind === "resting" && `It resumes at ${clock(activity.until)}.`,
     ...(baton.gate ? gateLines(baton.gate) : []),
@@ -67,7 +68,7 @@ export async function status(options: LoopFlags & { all?: boolean }): Promise<vo
   const loop = { id: null, repo, problem: null, activity: null, itemId: null, ...live, baton };
   const idle = served
     ? "\nThe server takes this loop on with `pocketdeck loop start` or `resume`."
-    : "\npocketdeck is not running, so no turn will start. Start it with `pocketdeck up`.";
+    : "\npocketdeck is not running, so no run will start. Start it with `pocketdeck up`.";
   report(options, { loop, served: Boolean(live) }, describeStatus(loop) + (live ? "" : idle));
 }
 
@@ -75,7 +76,7 @@ async function history(options: LoopFlags): Promise<ReplyOf<"GET /local/loops/:i
   const repo = await repoOf(options);
   const loop = (await callServer("GET /local/loops")).loops.find((one) => one.repo === repo);
   if (!loop) throw new AppError("unknown_loop");
-  return callServer("GET /local/loops/:id/history", { params: { id: loop.id } });
+  return callServer("GET /local/loops/:id/history", { params: { id: loop.id }, query: {} });
 }
 
 async function printOutput({ id }: Run, options: JsonFlag & { follow?: boolean }): Promise<void> {

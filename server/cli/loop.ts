@@ -26,7 +26,7 @@ export function addLoopCommands(program: Command): void {
     .option("-a, --all", "every loop that the server runs")
     .action(async (options) => (await reporting()).status(options));
   for (const [type, description] of [
-    ["pause", "let the running turn finish, and start no other"],
+    ["pause", "let the running role finish, and start no other"],
     ["resume", "carry on after pause or stop, or cut a rest short"],
     ["stop", "end the running role and all its processes, or drop the gate, and take the baton"],
   ] as const) {
@@ -34,9 +34,15 @@ export function addLoopCommands(program: Command): void {
   }
   command("release", "answer the open gate")
     .argument("<option...>", "its label or its number, as status shows them")
-    .option("-m, --note <text>", "what you found, which becomes an acceptance criterion")
+    .option("-m, --note <text>", "a note for the next run, or with Fail what you found")
     .option("--attach <files...>", "photos or logs")
     .action(async (words, options) => (await acting()).release(words, options));
+  command("withdraw", "take back a finding, so that it is no longer an acceptance criterion")
+    .argument("<finding>", "its number, as status shows it")
+    .action(async (typed, options) => (await acting()).withdraw(typed, options));
+  command("reopen", "go back to a ticket that was left unfinished")
+    .argument("<ticket>", "its name in _bus/tickets")
+    .action(async (name, options) => (await acting()).changeTicket({ type: "reopen", name }, options));
   command("log", "list the runs with their refused tool calls, or show the output of one")
     .argument("[run]", "a run's id, or the start of it")
     .option("-f, --follow", "show the newest run's output as it comes")
@@ -44,4 +50,7 @@ export function addLoopCommands(program: Command): void {
   command("usage", "show the ledger, and the quota's windows").action(async (options) =>
     (await reporting()).usage(options),
   );
+  loop
+    .command("rewrite <file>", { hidden: true })
+    .action(async (file) => (await import("./loop-rewrite.ts")).rewrite(file));
 }

@@ -1,34 +1,47 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { AppError } from "../../shared/errors.ts";
-import { type Baton, findOption, type Gate } from "../../shared/loop/baton.ts";
+import { type Baton, findOption, type Gate, type GateOption } from "../../shared/loop/baton.ts";
 import type { Release } from "../../shared/loop/contract.ts";
 import { type LoopEvent, move } from "../../shared/loop/moves.ts";
 import {
   BATON_FILE,
-  BUS,
   busPath,
   CONFIG_FILE,
   formatBaton,
   parseBaton,
   readBusFile,
   roundFile,
+  setAside,
 } from "./bus.ts";
 import { loopConfigOrDefaults } from "./config.ts";
 import { askAboutEdits } from "./edit-question.ts";
-import { addToRecord } from "./rounds.ts";
+import { type Answerer, HAND_EDIT } from "./gate-item.ts";
+import { addToRecord, attachedLine, logAnswer } from "./rounds.ts";
 import type { Texts } from "./tables.ts";
 import type { TrustedFiles } from "./trusted-files.ts";
+
+export function chooseOption(gate: Gate, typed: string): GateOption {
+  const chosen = findOption(gate, typed);
+  if (chosen) return chosen;
+  const labels = gate.options.map(({ label }) => `"${label}"`).join(", ");
+  throw new AppError("bad_answer", `This gate's options are ${labels}. Name one of them.`);
+}
+
+interface Listener {
+  answered(answer: Release, by: Answerer): void;
+  done(baton: Baton): void;
+}
 
 /** The only writer of the baton. Nothing here waits, so no edit can fall between a read and its write. */
 export class BatonKeeper {
   readonly #files: TrustedFiles;
-  readonly #onDone: (baton: Baton) => void;
+  readonly #listener: Listener;
   #doubtful = false;
 
-  constructor(files: TrustedFiles, onDone: (baton: Baton) => void) {
+  constructor(files: TrustedFiles, listener: Listener) {
     this.#files = files;
-    this.#onDone = onDone;
+    this.#listener = listener;
   }
 
   /** The last baton that was valid and believed. */
@@ -45,6 +58,21 @@ export class BatonKeeper {
     }
   }
 
+  isInvalid(): boolean {
+    try {
+      return !parseBaton(readBusFile(this.#files.repo, BATON_FILE));
+    } catch {
+      return true;
+    }
+  }
+
+  /** Puts the last valid baton in the place of an invalid one. */
+  restore(): void {
+    if (!this.isInvalid()) return;
+    setAside(this.#files.repo, BATON_FILE);
+    this.#files.write(BATON_FILE, this.#files.read(BATON_FILE));
+  }
+
   /** Picks up an edit. An invalid one throws, and so is never written over. */
   current(): Baton {
     if (this.isEdited()) {
@@ -52,12 +80,12 @@ export class BatonKeeper {
       // Mending the field that is named must not vouch for the rest of a role's edit.
       this.#doubtful ||= this.#files.mayBeByRole(BATON_FILE);
       if (text !== null || !this.#doubtful) parseBaton(text);
-      if (this.#doubtful) this.#doubt({ [BATON_FILE]: text });
+      if (this.#doubtful) this.#doubt({ [BATON_FILE]: text, ...this.#otherEdits() });
       else this.#files.trust(BATON_FILE, text);
     }
     this.#doubtful = false;
     const { gate } = this.known;
-    if (gate?.answer) this.release({ option: gate.answer, message: gate.note }, "a hand edit");
+    if (gate?.answer) this.release({ option: gate.answer, message: gate.note }, HAND_EDIT);
     return this.known;
   }
 
@@ -68,21 +96,34 @@ export class BatonKeeper {
     if (after === before) return;
     this.#files.write(BATON_FILE, formatBaton(after));
     if (before.gate && !after.gate) this.#files.doubted = null;
-    if (after.state === "done" && before.state !== "done") this.#onDone(after);
+    if (after.state === "done" && before.state !== "done") this.#listener.done(after);
   }
 
   /** Takes over a person's changes to these files. False if the loop is now held for one that may be a role's. */
-  review(paths: string[]): boolean {
-    const edits = this.#files.review(paths);
-    const areClean = !Object.keys(edits).length;
-    if (!areClean) this.#doubt(edits);
-    return areClean;
+  review(paths = this.#otherPaths()): boolean {
+    const edits = Object.entries(this.#files.review(paths));
+    const asked = this.#asking?.keep;
+    if (edits.some(([path, text]) => asked?.[path] !== text)) this.#doubt(Object.fromEntries(edits));
+    return !edits.length;
+  }
+
+  #otherPaths(): string[] {
+    return this.#files.paths().filter((path) => path !== BATON_FILE);
+  }
+
+  /** Before the baton is written: that write would hide when a file beside it was deleted. */
+  #otherEdits(): Texts {
+    return this.#files.review(this.#otherPaths());
+  }
+
+  get #asking(): TrustedFiles["doubted"] {
+    return this.known.gate?.options.some(({ effect }) => effect === "undo") ? this.#files.doubted : null;
   }
 
   /** Holds the loop until a person has said whether these edits are theirs. */
   #doubt(edits: Texts): void {
     const files = this.#files;
-    const asking = this.known.gate?.options.some(({ effect }) => effect === "undo") ? files.doubted : null;
+    const asking = this.#asking;
     // The baton is on both sides, so that either answer brings back a gate that this one covers.
     const paths = [BATON_FILE, ...Object.keys(edits)];
     const undo = { ...Object.fromEntries(paths.map((path) => [path, files.read(path)])), ...asking?.undo };
@@ -92,13 +133,11 @@ export class BatonKeeper {
   }
 
   /** Throws unless the answer fits the gate that is open. */
-  check({ option, files = [] }: Release): { gate: Gate; chosen: Gate["options"][number] } {
+  check({ option, files = [] }: Release): { gate: Gate; chosen: GateOption } {
     const baton = this.known;
     const { gate } = baton;
     if (!gate) throw new AppError("wrong_moment", "No gate is open. See `pocketdeck loop status`.");
-    const chosen = findOption(gate, option);
-    const labels = gate.options.map(({ label }) => `"${label}"`).join(", ");
-    if (!chosen) throw new AppError("bad_answer", `This gate's options are ${labels}. Name one of them.`);
+    const chosen = chooseOption(gate, option);
     const folder = roundFile(baton, "attachments/");
     const isAttached = (file: string): boolean =>
       file.startsWith(folder) &&
@@ -108,29 +147,63 @@ export class BatonKeeper {
     return { gate, chosen };
   }
 
-  release(answer: Release, by: string): void {
+  release(answer: Release, by: Answerer): void {
     const files = this.#files;
+    const baton = this.known;
     const { gate, chosen } = this.check(answer);
-    const attached = (answer.files ?? []).map((file) => `Attached: ${BUS}/${file}`);
-    const note = [answer.message, ...attached].filter(Boolean).join("\n");
-    if (this.known.ticket) {
-      const path = roundFile(this.known, "gates.md");
-      const entry = `## ${gate.question}\n\n**${chosen.label}**, by ${by}, ${new Date().toISOString()}\n\n${note}`;
-      files.write(path, `${files.read(path) ?? ""}${entry.trim()}\n\n`);
-      if (chosen.effect === "fail") addToRecord(files, this.known, { failedOnDevice: true });
-    }
+    const { label, effect } = chosen;
+    const note = [answer.message, ...(answer.files ?? []).map(attachedLine)].filter(Boolean).join("\n");
     const { doubted } = files;
-    if (doubted && (chosen.effect === "keep" || chosen.effect === "undo")) {
-      const { paused } = this.known;
-      const side = doubted[chosen.effect];
-      // The baton goes last: until then, a crash leaves the question open.
-      for (const [path, text] of Object.entries(side)) if (path !== BATON_FILE) files.write(path, text);
-      files.write(BATON_FILE, side[BATON_FILE] ?? doubted.undo[BATON_FILE] ?? null);
-      files.doubted = null;
-      if (paused) this.move({ type: "pause" });
-      return;
+    const settlesEdit = doubted && (effect === "keep" || effect === "undo");
+    if (settlesEdit) this.#settleEdit(doubted, effect);
+    logAnswer(files, baton, { question: gate.question, label, note, by });
+    if (!settlesEdit) {
+      if (baton.ticket) this.#recordCheck(gate, effect);
+      const { maxRounds } = loopConfigOrDefaults(files.read(CONFIG_FILE));
+      this.move({ type: "release", option: chosen, note, maxRounds });
     }
-    const { maxRounds } = loopConfigOrDefaults(files.read(CONFIG_FILE));
-    this.move({ type: "release", option: chosen, note, maxRounds });
+    this.#listener.answered({ ...answer, option: label }, by);
+  }
+
+  /** Gives the person the baton, and drops any gate. */
+  stop(by: Answerer): void {
+    const files = this.#files;
+    const baton = this.known;
+    const asking = this.#asking;
+    // Nobody has owned up to these deletions, and the gate has the only way back.
+    for (const [path, text] of Object.entries(asking?.undo ?? {})) {
+      if (!existsSync(busPath(files.repo, path))) files.write(path, text);
+    }
+    if (baton.gate) logAnswer(files, baton, { question: baton.gate.question, label: "Stop", note: "", by });
+    this.move({ type: "stop" });
+    if (baton.gate) this.#listener.answered({ option: "Stop" }, by);
+  }
+
+  #recordCheck({ question }: Gate, effect: GateOption["effect"]): void {
+    const baton = this.known;
+    if (effect === "fail") addToRecord(this.#files, baton, { failedOnDevice: true });
+    if (effect === "waive") addToRecord(this.#files, baton, { checkWaived: true });
+    const isLast = baton.checks.every((check) => check.question === question);
+    if (isLast && (effect === "pass" || effect === "waive"))
+      addToRecord(this.#files, baton, { verdict: "accept" });
+  }
+
+  #settleEdit({ keep, undo }: Record<"keep" | "undo", Texts>, answer: "keep" | "undo"): void {
+    const files = this.#files;
+    const { paused } = this.known;
+    for (const path of Object.keys(keep).filter((one) => one !== BATON_FILE)) {
+      // The file may have been edited again while the gate was open, and the diff does not have that.
+      const onDisk = readBusFile(files.repo, path);
+      if (answer === "keep") files.trust(path, keep[path] ?? null);
+      else if (onDisk === undo[path]) files.trust(path, onDisk);
+      else {
+        if (onDisk !== keep[path]) setAside(files.repo, path);
+        files.write(path, undo[path] ?? null);
+      }
+    }
+    // The baton goes last: until then, a crash leaves the question open.
+    files.write(BATON_FILE, (answer === "keep" && keep[BATON_FILE]) || (undo[BATON_FILE] ?? null));
+    files.doubted = null;
+    if (paused) this.move({ type: "pause" });
   }
 }

@@ -1,7 +1,7 @@
-// What each turn is told, beside its role's editable prompt.
+// What each run is told, beside its role's editable prompt.
 import type { Baton, Stage } from "../../shared/loop/baton.ts";
 import { STAGE_NAMES } from "../../shared/loop/stages.ts";
-import { BUS, CONFIG_FILE, PROMPT_FILES, roundFile, ticketFile } from "./bus.ts";
+import { BUS, CONFIG_FILE, GUIDE_FILE, PROMPT_FILES, roundFile, ticketFile } from "./bus.ts";
 import { type LoopConfig, taskCommands } from "./config.ts";
 import { readRecord } from "./rounds.ts";
 import type { TrustedFiles } from "./trusted-files.ts";
@@ -15,7 +15,7 @@ const TASKS: Record<Stage, string> = {
     "Hold the report against your recount and the commits. Accept the work, or have another round revise it.",
 };
 
-/** The documents that a turn is shown, by their headings. The recount gets nothing of the implementer's. */
+/** The documents that a run is shown, by their headings. The recount gets nothing of the implementer's. */
 function documentsFor(baton: Baton, stage: Stage): Record<string, string> {
   const ticket = { Ticket: ticketFile(baton) };
   if (stage === "design_requested") {
@@ -27,7 +27,9 @@ function documentsFor(baton: Baton, stage: Stage): Record<string, string> {
     };
   }
   const instructed = { ...ticket, Instruction: roundFile(baton, "instruction.md") };
-  if (stage !== "review_requested") return instructed;
+  if (stage === "impl_requested") return instructed;
+  if (stage === "recount_requested")
+    return { ...instructed, "The repo's instructions": roundFile(baton, GUIDE_FILE) };
   return {
     ...instructed,
     "Your recount": roundFile(baton, "recount.md"),
@@ -35,7 +37,7 @@ function documentsFor(baton: Baton, stage: Stage): Record<string, string> {
   };
 }
 
-/** Every file of `_bus` that has a say in a turn. */
+/** Every file of `_bus` that has a say in a run. */
 export function inputsOf(baton: Baton, stage: Stage): string[] {
   const documents = Object.values(documentsFor(baton, stage));
   return [CONFIG_FILE, ...Object.values(PROMPT_FILES), roundFile(baton, "round.json"), ...documents];
@@ -45,10 +47,15 @@ export function bullets(items: string[]): string {
   return items.map((item) => `- ${item.replaceAll("\n", "\n  ")}`).join("\n");
 }
 
+export function findingCriterion(finding: string): string {
+  return bullets([`From the person: ${finding}`]);
+}
+
 function workshop(config: LoopConfig): string {
   return bullets([
     ...taskCommands(config).map(([purpose, command]) => `${purpose}: ${command}`),
     `Put builds and raw data in ${config.buildDir}. Leave the rest of ${BUS} alone.`,
+    `Type each command exactly as it is given. To save its output, add "> FILE 2>&1" or "2>&1 | tee FILE".`,
   ]);
 }
 
@@ -58,15 +65,20 @@ export function writeBrief(files: TrustedFiles, baton: Baton, stage: Stage, conf
     ...Object.entries(documentsFor(baton, stage)).map(([heading, path]) => [heading, files.read(path)]),
     // A decision may quote the implementer. What the recount needs of these is in the instruction.
     ["From the person, and binding", stage !== "recount_requested" && bullets(baton.findings)],
+    ["A note from the person, for this run only. It is not an acceptance criterion", bullets(baton.notes)],
+    [
+      "Device checks that the person will be asked for once you accept. Do not ask for them again",
+      stage === "review_requested" && bullets(baton.checks.map(({ question }) => question)),
+    ],
     ["Commands", stage === "impl_requested" && workshop(config)],
     [
       "Commits",
       stage === "review_requested" && bullets(commits.map(({ hash, subject }) => `${hash} ${subject}`)),
     ],
-    ["Your last try at this turn was refused", baton.complaint],
+    ["Your last try was refused", baton.complaint],
   ];
   return [
-    `This turn: the ${STAGE_NAMES[stage]} of round ${baton.round}. ${TASKS[stage]}`,
+    `This run: the ${STAGE_NAMES[stage]} of round ${baton.round}. ${TASKS[stage]}`,
     "An earlier try may have been cut off, so look at what is there. End with the structured result.",
     ...sections
       .filter(([, text]) => text)

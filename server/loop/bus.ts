@@ -1,12 +1,11 @@
 // The `_bus` folder of a repo: where each file lies, and how it is read and written.
-import { mkdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { z } from "zod";
 import { AppError, type ErrorCode } from "../../shared/errors.ts";
 import { Baton } from "../../shared/loop/baton.ts";
-import { MAX_BUS_FILE_BYTES } from "../../shared/loop/limits.ts";
-import { readTextIfExists } from "../core/files.ts";
+import { MAX_BUS_FILE_BYTES, MAX_NAMED_FILES } from "../../shared/loop/limits.ts";
 import { newId } from "../core/ids.ts";
 import { parseJsonc } from "../core/jsonc.ts";
 
@@ -14,6 +13,8 @@ export const BUS = "_bus";
 export const BATON_FILE = "state.json";
 export const CONFIG_FILE = "config.jsonc";
 export const PROMPT_FILES = { design: "prompts/designer.md", impl: "prompts/implementer.md" } as const;
+/** In a round: the repo's instructions for agents, as they were before its work. */
+export const GUIDE_FILE = "guide.md";
 export const ROUND_DOCUMENTS = [
   "instruction.md",
   "report.md",
@@ -28,6 +29,11 @@ export function ticketFile({ ticket }: Place): string {
   return `tickets/${ticket}/ticket.md`;
 }
 
+/** The baton of a ticket that was left unfinished for another. */
+export function leftBatonFile(ticket: string): string {
+  return `tickets/${ticket}/left.json`;
+}
+
 export function roundFile({ ticket, round }: Place, name: string): string {
   return `tickets/${ticket}/round-${round}/${name}`;
 }
@@ -36,13 +42,33 @@ export function busPath(repo: string, path: string): string {
   return join(repo, BUS, path);
 }
 
+export function namesIn(repo: string, folder: string): string[] {
+  return existsSync(busPath(repo, folder)) ? readdirSync(busPath(repo, folder)) : [];
+}
+
+/** Such as "a, b and 3 more". */
+export function nameFiles(paths: string[]): string {
+  const more = paths.length - MAX_NAMED_FILES;
+  return paths.slice(0, MAX_NAMED_FILES).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+/** Without a BOM. A guess at any other encoding would hand a role garbled text. */
+export function decodeText(bytes: Uint8Array, name: string, code: ErrorCode): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new AppError(code, `${name} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
 export function readBusFile(repo: string, path: string): string | null {
   const stats = statSync(busPath(repo, path), { throwIfNoEntry: false });
-  if (stats && (!stats.isFile() || stats.size > MAX_BUS_FILE_BYTES)) {
+  if (!stats) return null;
+  if (!stats.isFile() || stats.size > MAX_BUS_FILE_BYTES) {
     const expected = `a file of at most ${MAX_BUS_FILE_BYTES / 2 ** 20} MB`;
     throw new AppError("bad_loop_file", `${BUS}/${path} is not ${expected}. Replace it.`);
   }
-  return readTextIfExists(busPath(repo, path)) ?? null;
+  return decodeText(readFileSync(busPath(repo, path)), `${BUS}/${path}`, "bad_loop_file");
 }
 
 /** Null deletes it. */
@@ -51,6 +77,13 @@ export function writeBusFile(repo: string, path: string, content: string | Buffe
   mkdirSync(dirname(file), { recursive: true });
   if (content === null) rmSync(file, { force: true });
   else writeFileAtomic.sync(file, content);
+}
+
+/** Moves a file that is about to be replaced, if there is one, to where a person can find it. */
+export function setAside(repo: string, path: string): void {
+  if (!existsSync(busPath(repo, path))) return;
+  mkdirSync(busPath(repo, "set-aside"), { recursive: true });
+  renameSync(busPath(repo, path), busPath(repo, `set-aside/${Date.now()}-${safeName(path)}`));
 }
 
 export function parseBusFile<Schema extends z.ZodType>(

@@ -1,9 +1,8 @@
-// What a role must not do to the repo, checked by comparing it before and after the turn.
-import { createHash } from "node:crypto";
-import { lstatSync } from "node:fs";
+// What a role must not do to the repo, checked by comparing it before and after the run.
 import { join } from "node:path";
 import type { Run } from "../../shared/loop/contract.ts";
-import { BUS } from "./bus.ts";
+import { ProjectFiles } from "../core/project-files.ts";
+import { BUS, nameFiles } from "./bus.ts";
 import { commitsSince, currentBranch, git, gitLines, gitUnfiltered, headCommit } from "./git.ts";
 
 export interface RepoSnapshot {
@@ -11,31 +10,46 @@ export interface RepoSnapshot {
   branch: string | null;
   /** "<commit> <name>" for each remote-tracking branch. */
   remoteRefs: string[];
-  /** A digest of the index and of every changed file. Only taken for the designer. */
-  contents: string | null;
+  /** By path, a stamp of each file that differs from HEAD. Only taken for the designer. */
+  changes?: Record<string, string>;
 }
 
-async function digestContents(repo: string): Promise<string> {
+/** What Finder, Xcode and editors leave behind while a person only looks. */
+const LITTER =
+  /(^|\/)(\.DS_Store|\._[^/]*|\.#[^/]*|\.[^/]*\.sw[a-p]|[^/]*~|[^/]*\.xcuserstate|xcuserdata\/.*)$/;
+
+async function stampChanges(repo: string): Promise<Record<string, string>> {
   const outsideBus = ["-z", "--", `:(exclude)${BUS}`];
-  const [index, changed] = await Promise.all([
-    git(repo, "ls-files", "--stage", ...outsideBus),
+  const [staged, changed] = await Promise.all([
+    gitUnfiltered(repo, "diff", "--cached", "--raw", "--no-renames", "--no-abbrev", ...outsideBus),
     gitUnfiltered(repo, "ls-files", "--modified", "--others", "--exclude-standard", ...outsideBus),
   ]);
-  const hash = createHash("sha256").update(index);
-  for (const path of changed.split("\0").filter(Boolean)) {
-    hash.update(`${path}\0${lstatSync(join(repo, path), { throwIfNoEntry: false })?.ctimeMs}\0`);
-  }
-  return hash.digest("hex");
+  const stamps = new Map<string, string>();
+  for (const [, entry = "", path = ""] of staged.matchAll(/([^\0]+)\0([^\0]+)\0/g)) stamps.set(path, entry);
+  const project = new ProjectFiles(repo);
+  const stamp = async (path: string): Promise<void> => {
+    const file = await project.lstat(join(repo, path));
+    stamps.set(path, `${stamps.get(path) ?? ""} ${file?.ctimeMs}`);
+  };
+  await Promise.all(
+    [...new Set(changed.split("\0"))].filter((path) => path && !LITTER.test(path)).map(stamp),
+  );
+  return Object.fromEntries(stamps);
+}
+
+function changedFiles({ changes: before }: RepoSnapshot, { changes: after }: RepoSnapshot): string[] {
+  if (!before || !after) return [];
+  return Object.keys({ ...before, ...after }).filter((path) => before[path] !== after[path]);
 }
 
 export async function snapshotRepo(repo: string, role: Run["role"]): Promise<RepoSnapshot> {
-  const [head, branch, remoteRefs, contents] = await Promise.all([
+  const [head, branch, remoteRefs, changes] = await Promise.all([
     headCommit(repo),
     currentBranch(repo),
     gitLines(repo, "for-each-ref", "--format=%(objectname) %(refname)", "refs/remotes"),
-    role === "design" ? digestContents(repo) : null,
+    role === "design" ? stampChanges(repo) : undefined,
   ]);
-  return { head, branch, remoteRefs, contents };
+  return { head, branch, remoteRefs, changes };
 }
 
 /** A fetch moves these branches too, and only the reflog tells the two apart. */
@@ -73,7 +87,7 @@ async function historyBreach(repo: string, { head, branch }: RepoSnapshot): Prom
   return other && `work was merged between this branch and ${other}`;
 }
 
-/** What happened during a turn that its role may not do, if anything. */
+/** What happened during a run that its role may not do, if anything. */
 export async function findBreach(
   repo: string,
   role: Run["role"],
@@ -83,7 +97,8 @@ export async function findBreach(
   const pushed = await pushedRef(repo, before, after);
   if (pushed) return `${pushed.replace("refs/remotes/", "")} was pushed`;
   if (after.branch !== before.branch) return "another branch was checked out";
-  if (after.contents !== before.contents) return "the code or the git index changed";
-  if (after.head === before.head) return undefined;
-  return role === "design" ? "the branch moved to another commit" : historyBreach(repo, before);
+  if (after.head !== before.head)
+    return role === "design" ? "the branch moved to another commit" : historyBreach(repo, before);
+  const changed = changedFiles(before, after);
+  return changed.length ? `${nameFiles(changed)} changed in the code or the git index` : undefined;
 }

@@ -2,7 +2,7 @@ import { createPatch } from "diff";
 import type { Gate } from "../../shared/loop/baton.ts";
 import { editGate } from "../../shared/loop/gates.ts";
 import { MAX_SHOWN_EDIT_CHARACTERS } from "../../shared/loop/limits.ts";
-import { BUS, writeBusFile } from "./bus.ts";
+import { BUS, nameFiles, writeBusFile } from "./bus.ts";
 import type { Texts } from "./tables.ts";
 
 // Two texts that share nothing take quadratic time to compare.
@@ -26,6 +26,10 @@ export function askAboutEdits(repo: string, before: Texts, after: Texts): Gate {
   const file = `set-aside/${Date.now()}.diff`;
   writeBusFile(repo, file, patch);
   const isShort = patch.length <= MAX_SHOWN_EDIT_CHARACTERS;
-  const names = paths.map((path) => `${BUS}/${path}`);
-  return editGate(names, isShort ? patch.trimEnd() : `The change is too long to show. Read ${BUS}/${file}.`);
+  const evidence = isShort ? patch.trimEnd() : `The change is too long to show. Read ${BUS}/${file}.`;
+  const deleted = paths.filter((path) => after[path] === null);
+  if (deleted.length < 2)
+    return editGate(`${nameFiles(paths.map((path) => `${BUS}/${path}`))} changed`, evidence);
+  const recommendation = `Undo it. If a build runs git clean -x, add -e ${BUS} to that command first.`;
+  return { ...editGate(`Files in ${BUS} were deleted or changed`, evidence), recommendation };
 }

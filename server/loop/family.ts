@@ -1,12 +1,14 @@
-// Finds the processes of a turn, including those that have left its tree.
+// Finds the processes of a run, including those that have left its tree.
 import { getPriority } from "node:os";
-import { lineage, listProcesses, type Process, type ProcessTable } from "../core/processes.ts";
-import { run } from "../core/run.ts";
+import { lineage, listProcesses, type Process, type ProcessTable, startMark } from "../core/processes.ts";
+import { run as runProgram } from "../core/run.ts";
 import { findWitness } from "../core/witness.ts";
 import type { RunRow } from "./ledger.ts";
-import { TURN_VARIABLE } from "./turn-variable.ts";
+import { RUN_VARIABLE } from "./run-variable.ts";
 
-type Turn = Pick<RunRow, "id" | "pid" | "startedAt">;
+type RunIdentity = Pick<RunRow, "id" | "pid" | "startedAt" | "open">;
+
+const bornAt = ({ open, startedAt }: RunIdentity): number => open?.bornAt ?? startedAt;
 
 // `ps` gives start times in whole seconds, by a clock that may be a little off.
 const CLOCK_SLACK_MS = 3000;
@@ -20,16 +22,18 @@ const MAX_SWEEPS = 20;
 export const NICENESS = 3;
 const NICEST = 19;
 
-export function isLeader({ pid, startedAt }: Turn, process: Process): boolean {
-  return process.pid === pid && Math.abs(process.startedAt - startedAt) < CLOCK_SLACK_MS;
+export function isLeader(run: RunIdentity, { pid, startedAt }: Process): boolean {
+  if (pid !== run.pid) return false;
+  const mark = run.open?.startMark;
+  return mark ? mark === startMark(pid) : Math.abs(startedAt - bornAt(run)) < CLOCK_SLACK_MS;
 }
 
-/** Only orphans born during the turn are asked whether they carry its variable, or else its niceness. */
-async function strays(turn: Turn, table: ProcessTable): Promise<number[]> {
+/** Only orphans born during the run are asked whether they carry its variable, or else its niceness. */
+async function strays(run: RunIdentity, table: ProcessTable): Promise<number[]> {
   const isOrphan = ({ parent }: Process): boolean =>
     parent === 1 || /\bsystemd --user/.test(table.get(parent)?.command ?? "");
   const young = [...table.values()].filter(
-    (one) => one.startedAt > turn.startedAt - CLOCK_SLACK_MS && isOrphan(one),
+    (one) => one.startedAt > bornAt(run) - CLOCK_SLACK_MS && isOrphan(one),
   );
   if (!young.length) return [];
   // Without a dash, `e` adds the environment in both BSD's and Linux's `ps`.
@@ -44,26 +48,26 @@ async function strays(turn: Turn, table: ProcessTable): Promise<number[]> {
     "-p",
     young.map(({ pid }) => pid).join(","),
   ];
-  const listing = await run("ps", args, { env: { PATH: "/bin:/usr/bin" } }).catch(() => "");
+  const listing = await runProgram("ps", args, { env: { PATH: "/bin:/usr/bin" } }).catch(() => "");
   const mark = getPriority() + NICENESS;
   return listing.split("\n").flatMap((line) => {
     const [pid = 0, niceness] = line.trim().split(/\s+/, 2).map(Number);
-    const isOurs = line.includes(` ${TURN_VARIABLE}=`)
-      ? line.includes(` ${TURN_VARIABLE}=${turn.id}`)
+    const isOurs = line.includes(` ${RUN_VARIABLE}=`)
+      ? line.includes(` ${RUN_VARIABLE}=${run.id}`)
       : niceness === mark && mark < NICEST;
     return isOurs ? pid : [];
   });
 }
 
-async function familyOf(turn: Turn, table: ProcessTable): Promise<number[]> {
-  const roots = new Set(await strays(turn, table));
-  const isRoot = (process: Process): boolean => roots.has(process.pid) || isLeader(turn, process);
+async function familyOf(run: RunIdentity, table: ProcessTable): Promise<number[]> {
+  const roots = new Set(await strays(run, table));
+  const isRoot = (process: Process): boolean => roots.has(process.pid) || isLeader(run, process);
   return [...table.keys()].filter((pid) => lineage(table, pid).some(isRoot));
 }
 
-export async function endFamily(turn: Turn): Promise<void> {
+export async function endFamily(run: RunIdentity): Promise<void> {
   for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
-    const family = await familyOf(turn, await listProcesses());
+    const family = await familyOf(run, await listProcesses());
     if (!family.length) return;
     for (const pid of family) {
       try {
@@ -84,11 +88,11 @@ function isAsNiceAsRole(pid: number): boolean {
   }
 }
 
-/** Whether the call with this secret has a witness that none of these turns started. */
-export async function isPersonsCall(secret: string, turns: Turn[]): Promise<boolean> {
+/** Whether the call with this secret has a witness that none of these runs started. */
+export async function isPersonsCall(secret: string, runs: RunIdentity[]): Promise<boolean> {
   const table = await listProcesses();
   const witness = findWitness(table, secret);
   if (!witness || isAsNiceAsRole(witness.pid)) return false;
-  const families = await Promise.all(turns.map((turn) => familyOf(turn, table)));
+  const families = await Promise.all(runs.map((run) => familyOf(run, table)));
   return !families.flat().includes(witness.pid);
 }

@@ -1,9 +1,8 @@
 // Turns a role's result into the round's documents, and into the event that moves the baton.
 import type { Baton, Gate, Stage } from "../../shared/loop/baton.ts";
-import type { RoundRecord } from "../../shared/loop/contract.ts";
-import { blockedGate, deviceGate } from "../../shared/loop/gates.ts";
-import type { TurnEvent } from "../../shared/loop/moves.ts";
-import { bullets } from "./briefs.ts";
+import { blockedGate } from "../../shared/loop/gates.ts";
+import type { RunEvent } from "../../shared/loop/moves.ts";
+import { bullets, findingCriterion } from "./briefs.ts";
 import { BUS, roundFile } from "./bus.ts";
 import type { LoopConfig } from "./config.ts";
 import { keepRawData } from "./raw-data.ts";
@@ -16,7 +15,6 @@ export interface Filing {
   baton: Baton;
   config: LoopConfig;
   output: unknown;
-  commits: RoundRecord["commits"];
 }
 
 const CRITERIA = {
@@ -25,26 +23,28 @@ const CRITERIA = {
   cannot_tell: "The data does not tell.",
 };
 
+const VERDICTS = { accept: "Accepted.", revise: "To be revised.", check: "To be checked on the device." };
+
 function writeDocument({ files, baton }: Filing, name: string, ...parts: string[]): void {
   files.write(roundFile(baton, name), `${parts.filter(Boolean).join("\n\n")}\n`);
 }
 
-function fileDesign(filing: Filing): TurnEvent {
+function fileDesign(filing: Filing): RunEvent {
   const { instruction, criteria } = parseResult(Design, filing.output);
   // Added here, so that what the person found does not depend on the designer passing it on.
-  const findings = filing.baton.findings.map((finding) => `From the person: ${finding}`);
+  const findings = filing.baton.findings.map(findingCriterion);
   writeDocument(
     filing,
     "instruction.md",
     instruction,
     "## Acceptance criteria",
-    bullets([...criteria, ...findings]),
+    [bullets(criteria), ...findings].join("\n"),
   );
   return { type: "finished" };
 }
 
-function fileReport(filing: Filing): TurnEvent {
-  const { files, baton, config, commits } = filing;
+function fileReport(filing: Filing): RunEvent {
+  const { files, baton, config } = filing;
   const result = parseResult(Report, filing.output);
   const kept = keepRawData(files.repo, config.buildDir, baton, result);
   const figures = result.figures.map(
@@ -61,11 +61,11 @@ function fileReport(filing: Filing): TurnEvent {
     "## Conclusion",
     conclusion,
   );
-  addToRecord(files, baton, { commits, data: [...kept.values()], claimed: result.criteria });
+  addToRecord(files, baton, { data: [...kept.values()], claimed: result.criteria });
   return { type: "finished" };
 }
 
-function fileRecount(filing: Filing): TurnEvent {
+function fileRecount(filing: Filing): RunEvent {
   const { recount, figures, criteria } = parseResult(Recount, filing.output);
   const counted = bullets(figures.map(({ name, value }) => `${name}: ${value}`));
   writeDocument(filing, "recount.md", recount, counted, "## Conclusion", CRITERIA[criteria]);
@@ -73,20 +73,21 @@ function fileRecount(filing: Filing): TurnEvent {
   return { type: "finished" };
 }
 
-function fileReview(filing: Filing): TurnEvent {
+function fileReview(filing: Filing): RunEvent {
   const { files, baton, config } = filing;
   const { review, verdict, deviceCheck, ...result } = parseResult(Review, filing.output);
   const accepted = verdict === "accept";
   if (deviceCheck && !accepted) throw new BadOutput('A device check goes only with the verdict "accept".');
   const { claimed, recounted } = readRecord(files, baton);
   const overturned = result.overturned || (claimed === "met" && recounted === "not_met" && !accepted);
-  const summary = `${accepted ? "Accepted." : "To be revised."}${overturned ? " The conclusion was overturned." : ""}`;
+  const standing = accepted && (deviceCheck || baton.checks.length) ? "check" : verdict;
+  const summary = `${VERDICTS[standing]}${overturned ? " The conclusion was overturned." : ""}`;
   writeDocument(filing, "review.md", review, "## Verdict", summary);
-  addToRecord(files, baton, { verdict, overturned });
+  addToRecord(files, baton, { verdict: standing, overturned });
   const event = { type: "reviewed", accepted, overturned, maxRounds: config.maxRounds } as const;
   if (!deviceCheck) return event;
   const { question, ...steps } = deviceCheck;
-  return { ...event, check: deviceGate(question, steps) };
+  return { ...event, check: { question, steps, failed: false } };
 }
 
 function gateAskedFor(output: unknown): Gate | undefined {
@@ -104,7 +105,7 @@ const FILERS = {
 };
 
 /** Safe to repeat. Throws `BadOutput`. */
-export function fileResult(stage: Stage, filing: Filing): TurnEvent {
+export function fileResult(stage: Stage, filing: Filing): RunEvent {
   const gate = gateAskedFor(filing.output);
   return gate ? { type: "asked", gate } : FILERS[stage](filing);
 }

@@ -1,7 +1,10 @@
-// Makes a push or a merge fail in every process of a turn, a test script included.
+// Makes a push or a merge fail in every process of a run, a test script included, and marks its commits.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { git, gitLines, type Settings, settingsEnvironment } from "./git.ts";
+
+/** Ends the committer's name in a role's commits, which tells them from those a person makes meanwhile. */
+export const COMMITTER_MARK = "(loop)";
 
 const NOWHERE = "a-role-may-not-push://";
 const NETWORK = ["https://", "http://", "ssh://", "git://", "git@"];
@@ -15,22 +18,31 @@ function pushSettings(remotes: string[]): Settings {
   return [...NETWORK.map((prefix): Settings[number] => [`url.${NOWHERE}.pushInsteadOf`, prefix]), ...own];
 }
 
-/** In this repo only: a project's tests may merge in repos of their own. */
-function mergeSettings(gitFolder: string, branches: string[], scratch: string): Settings {
+/** In this repo only: a project's tests may merge and commit in repos of their own. */
+function repoSettings(gitFolder: string, branches: string[], committer: string, scratch: string): Settings {
   const file = join(scratch, "gitconfig");
+  const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
   const section = (name: string): string =>
-    `[branch "${name.replaceAll('"', '\\"')}"]\nmergeOptions = --a-role-may-not-merge\n`;
-  writeFileSync(file, branches.map(section).join(""));
+    `[branch ${quoted(name)}]\nmergeOptions = --a-role-may-not-merge\n`;
+  writeFileSync(file, `${branches.map(section).join("")}[committer]\nname = ${quoted(committer)}\n`);
   return [[`includeIf.gitdir:${gitFolder.replace(/[*?[\\]/g, "\\$&")}.path`, file]];
 }
 
-/** Reads the repo. What it returns gives the variables for a turn with that scratch folder. */
+/** Reads the repo. What it returns gives the variables for a run with that scratch folder. */
 export async function prepareGitFence(repo: string): Promise<(scratch: string) => NodeJS.ProcessEnv> {
-  const [remotes, branches, gitFolder] = await Promise.all([
+  const [remotes, branches, gitFolder, identity] = await Promise.all([
     gitLines(repo, "config", "--get-regexp", "^remote\\..*\\.(push)?url$").catch(() => []),
     gitLines(repo, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"),
     git(repo, "rev-parse", "--absolute-git-dir"),
+    git(repo, "var", "GIT_COMMITTER_IDENT").catch(() => ""),
   ]);
-  return (scratch) =>
-    settingsEnvironment([...pushSettings(remotes), ...mergeSettings(gitFolder, branches, scratch)]);
+  const committer = `${identity.replace(/ <.*/, "")} ${COMMITTER_MARK}`.trim();
+  return (scratch) => ({
+    ...settingsEnvironment([
+      ...pushSettings(remotes),
+      ...repoSettings(gitFolder, branches, committer, scratch),
+    ]),
+    // Where it is set, it outranks the setting.
+    GIT_COMMITTER_NAME: process.env.GIT_COMMITTER_NAME && committer,
+  });
 }

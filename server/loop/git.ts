@@ -1,7 +1,7 @@
-import { realpathSync, statSync } from "node:fs";
 import { AppError } from "../../shared/errors.ts";
 import type { RoundRecord } from "../../shared/loop/contract.ts";
 import { childEnvironment } from "../core/programs.ts";
+import { ProjectFiles, unlessBlocked } from "../core/project-files.ts";
 import { run } from "../core/run.ts";
 
 // `git status` in a large repo with a cold cache.
@@ -30,7 +30,7 @@ export function git(repo: string, ...args: string[]): Promise<string> {
   return gitWith([], repo, args);
 }
 
-/** For a command that reads the working tree. A filter is a program, and would run outside any turn. */
+/** For a command that reads the working tree. A filter is a program, and would run outside any run. */
 export async function gitUnfiltered(repo: string, ...args: string[]): Promise<string> {
   const keys = await gitLines(repo, "config", "--name-only", "--get-regexp", "^filter\\.").catch(() => []);
   return gitWith(
@@ -46,12 +46,13 @@ export async function gitLines(repo: string, ...args: string[]): Promise<string[
 
 /** The top of the repo that holds a folder. */
 export async function repoAt(folder: string): Promise<string> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+  const project = new ProjectFiles(folder);
+  if ((await project.stat(folder).catch(unlessBlocked))?.kind !== "folder")
     throw new AppError("loop_needs_git", `There is no folder ${folder}. Check the path.`);
   const top = await git(folder, "rev-parse", "--show-toplevel").catch(() => "");
   if (!top)
     throw new AppError("loop_needs_git", `${folder} is not in a git repository. Run \`git init\` there.`);
-  return realpathSync(top);
+  return project.realpath(top);
 }
 
 /** Null when HEAD is detached. */

@@ -6,7 +6,7 @@ import { listProcesses } from "../core/processes.ts";
 import type { LoopConfig } from "./config.ts";
 import { currentBranch, gitLines } from "./git.ts";
 
-/** Why a turn may not start: something that passes by itself, or something that needs a person. */
+/** Why a run may not start: something that passes by itself, or something that needs a person. */
 type Obstacle = { wait: string; pid?: number } | { blocked: string };
 
 /** Whether a command line runs that program or script. A Mac's paths have spaces, so flags end the search. */

@@ -1,7 +1,8 @@
 import type { Core } from "../core/core.ts";
 import type { Inbox, Source } from "../inbox/inbox.ts";
 import type { Notifier } from "../push/notifier.ts";
-import { GATE_SOURCE, showsGate } from "./gate-item.ts";
+import { GATE_SOURCE } from "./gate-item.ts";
+import { mountHistoryRoutes } from "./history-routes.ts";
 import { keepRolesOut } from "./role-guard.ts";
 import { mountLoopRoutes } from "./routes.ts";
 import { Runners } from "./runners.ts";
@@ -11,9 +12,8 @@ function gateSource(runners: Runners): Source {
     async prepare(item, { option = "", message, files }) {
       if (item.kind !== "gate") return undefined;
       const runner = runners.get(item.detail.loopId);
-      const { keeper } = runner.parts;
       const answer = { option, message, files };
-      if (!(await runner.act((baton) => showsGate(item, baton) && keeper.check(answer)))) return undefined;
+      if (!(await runner.accepts(item, answer))) return undefined;
       return () => runner.deliver(item, answer);
     },
   };
@@ -31,6 +31,7 @@ export function startLoops(core: Core, inbox: Inbox, notifier: Notifier): Loops 
   core.link.provide("loops", () => runners.list());
   keepRolesOut(core.api, runners.ledger);
   mountLoopRoutes(core, runners);
+  mountHistoryRoutes(core, runners);
   return {
     openTicketIn: (folder) =>
       runners

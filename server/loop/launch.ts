@@ -4,12 +4,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AppError } from "../../shared/errors.ts";
 import type { Baton, Stage } from "../../shared/loop/baton.ts";
+import { MAX_TICKET_BYTES } from "../../shared/loop/limits.ts";
 import { positionOf, ROLE_AT } from "../../shared/loop/stages.ts";
-import { headlessArguments } from "../claude/headless.ts";
+import { headlessArguments, PROJECT_GUIDES } from "../claude/headless.ts";
 import { newId } from "../core/ids.ts";
+import { startClockNow, startMark } from "../core/processes.ts";
 import { findUserProgram } from "../core/programs.ts";
+import { ProjectFiles, unlessBlocked } from "../core/project-files.ts";
+import { ActiveRun } from "./active-run.ts";
 import { writeBrief } from "./briefs.ts";
-import { BUS, ticketFile } from "./bus.ts";
+import { BUS, GUIDE_FILE, roundFile, ticketFile } from "./bus.ts";
 import { snapshotRepo } from "./conduct.ts";
 import type { LoopConfig } from "./config.ts";
 import { NICENESS } from "./family.ts";
@@ -18,25 +22,32 @@ import { outputPath, prepareOutputFolder } from "./output.ts";
 import type { LoopParts } from "./parts.ts";
 import { describeRole, prepareFolder, roleEnvironment, roleSettings } from "./role-setup.ts";
 import { addToRecord, readRecord } from "./rounds.ts";
-import { Turn } from "./turn.ts";
 
 // Asking a login shell for it takes longer than a hand-over may.
 let found: string | undefined;
 
+async function readGuides(repo: string): Promise<string> {
+  const project = new ProjectFiles(repo);
+  const read = (path: string) => project.read(join(repo, path), MAX_TICKET_BYTES).catch(unlessBlocked);
+  return (await Promise.all(PROJECT_GUIDES.map(read))).filter(Boolean).join("\n\n");
+}
+
 /** Does all that takes time, and returns the step that starts the role at once. */
-export async function prepareTurn(
+export async function prepareRun(
   parts: LoopParts,
   baton: Baton,
   stage: Stage,
   config: LoopConfig,
-): Promise<() => Turn> {
-  const { id: loopId, core, files, ledger } = parts;
+): Promise<() => ActiveRun> {
+  const { id: loopId, core, files, copy, ledger } = parts;
   const role = ROLE_AT[stage];
   const [name = "claude", ...leading] = core.config.claudeCommand;
-  const [program, before, fence] = await Promise.all([
+  const [program, before, fence, guides] = await Promise.all([
     found && existsSync(found) ? found : findUserProgram(name),
     snapshotRepo(files.repo, role),
     prepareGitFence(files.repo),
+    role === "impl" ? readGuides(files.repo) : "",
+    copy.update(),
   ]);
   found = program;
   if (!program)
@@ -51,15 +62,18 @@ export async function prepareTurn(
     const isFirstTry = role === "impl" && readRecord(files, baton).base === undefined;
     // Written for any role, so that a round is listed from its first run on.
     addToRecord(files, baton, isFirstTry ? { base: before.head } : {});
+    // For the recount, which may not see what the implementer goes on to write there.
+    if (isFirstTry && guides) files.write(roundFile(baton, GUIDE_FILE), guides);
     prepareOutputFolder(core.home);
     const { model, timeLimitMinutes } = roleSettings(config, stage);
-    const scratch = mkdtempSync(join(tmpdir(), "pocketdeck-turn-"));
+    const scratch = mkdtempSync(join(tmpdir(), "pocketdeck-run-"));
     const startedAt = Date.now();
     const open = {
       position: positionOf(baton),
       deadline: startedAt + timeLimitMinutes * 60_000,
       before,
       scratch,
+      bornAt: startClockNow(),
     };
     // Written first: a process with no row could be neither found nor ended after a crash.
     const run = ledger.add({
@@ -79,7 +93,7 @@ export async function prepareTurn(
     try {
       writeFileSync(brief, writeBrief(files, baton, stage, config));
       opened.push(openSync(brief, "r"), openSync(outputPath(core.home, run.id), "a", 0o600));
-      const args = headlessArguments(describeRole(files, config, stage), scratch);
+      const args = headlessArguments(describeRole(files, config, stage, scratch), scratch);
       child = spawn("/usr/bin/nice", ["-n", String(NICENESS), program, ...leading, ...args], {
         cwd: prepareFolder(files, baton, config, scratch),
         env: { ...roleEnvironment(files.repo, config, run.id, scratch), ...fence(scratch) },
@@ -94,7 +108,8 @@ export async function prepareTurn(
       for (const descriptor of opened) closeSync(descriptor);
     }
     const pid = child.pid ?? null;
-    ledger.update(run.id, { pid });
-    return new Turn(parts, { ...run, pid }, child);
+    const started = { pid, open: { ...open, startMark: pid ? startMark(pid) : undefined } };
+    ledger.update(run.id, started);
+    return new ActiveRun(parts, { ...run, ...started }, child);
   };
 }

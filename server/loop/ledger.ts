@@ -49,8 +49,9 @@ export class Ledger {
   }
 
   /** The newest, oldest first. */
-  list(loopId: string): Run[] {
-    const query = this.#db.select().from(loopRuns).where(eq(loopRuns.loopId, loopId));
+  list(loopId: string, ticket?: string): Run[] {
+    const condition = and(eq(loopRuns.loopId, loopId), ticket ? eq(loopRuns.ticket, ticket) : undefined);
+    const query = this.#db.select().from(loopRuns).where(condition);
     const rows = query.orderBy(desc(loopRuns.startedAt)).limit(MAX_LISTED_RUNS).all();
     return rows.reverse().map(({ loopId: _loop, open: _open, pid: _pid, ...run }) => run);
   }

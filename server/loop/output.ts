@@ -1,4 +1,4 @@
-// A role writes straight to a file, so that its turn does not depend on the server staying up.
+// A role writes straight to a file, so that its run does not depend on the server staying up.
 import { closeSync, mkdirSync, openSync, readdirSync, readSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { OutputEntry } from "../../shared/loop/contract.ts";

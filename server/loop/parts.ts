@@ -1,6 +1,7 @@
 import type { Core } from "../core/core.ts";
 import type { Notifier } from "../push/notifier.ts";
 import type { BatonKeeper } from "./baton-keeper.ts";
+import type { BusCopy } from "./bus-copy.ts";
 import type { Ledger } from "./ledger.ts";
 import type { TrustedFiles } from "./trusted-files.ts";
 
@@ -11,9 +12,10 @@ export interface LoopParts {
   notifier: Notifier;
   ledger: Ledger;
   files: TrustedFiles;
+  copy: BusCopy;
   keeper: BatonKeeper;
   /** Has the runner look at things again. */
   wake(): void;
   /** Ends a loop whose `_bus` was deleted. */
-  forget(): void;
+  forget(): Promise<void>;
 }

@@ -1,4 +1,4 @@
-// What each turn must return. The descriptions are read by the model.
+// What each run must return. The descriptions are read by the model.
 import { z } from "zod";
 import type { Stage } from "../../shared/loop/baton.ts";
 import { MAX_DOCUMENT_CHARACTERS, MAX_FIGURES, MAX_LIST_LENGTH } from "../../shared/loop/limits.ts";

@@ -9,12 +9,12 @@ import type { Ledger } from "./ledger.ts";
 /** Claude Code's reports decide nothing, and nothing may stand in the way of a lock. */
 const OPEN_TO_ALL: RouteKey[] = ["POST /local/hook", "POST /local/status-line", "POST /local/lock"];
 
-/** While a role runs, every other write on the socket must show that it comes from outside its turn. */
+/** While a role runs, every other write on the socket must show that it comes from outside its run. */
 export function keepRolesOut({ admission }: Api, ledger: Ledger): void {
   admission.checkLocalCaller = async (key, { req }) => {
     if (key.startsWith("GET ") || OPEN_TO_ALL.includes(key)) return;
-    const turns = ledger.runningAt(Date.now());
-    if (turns.length && !(await isPersonsCall(req.header(WITNESS_HEADER) ?? "", turns)))
+    const runs = ledger.runningAt(Date.now());
+    if (runs.length && !(await isPersonsCall(req.header(WITNESS_HEADER) ?? "", runs)))
       throw new AppError("not_a_person");
   };
 }

@@ -1,4 +1,4 @@
-// What a role may do in its turn.
+// What a role may do in its run.
 import { cpSync, mkdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Baton, Stage } from "../../shared/loop/baton.ts";
@@ -9,9 +9,10 @@ import { BATON_FILE, BUS, busPath, CONFIG_FILE, PROMPT_FILES } from "./bus.ts";
 import { type LoopConfig, taskCommands } from "./config.ts";
 import { resultSchema } from "./results.ts";
 import { readRecord } from "./rounds.ts";
+import { RUN_VARIABLE } from "./run-variable.ts";
+import { BUILD_VARIABLE, writeTaskScripts } from "./task-scripts.ts";
 import { PROMPT_TEMPLATES } from "./templates.ts";
 import type { TrustedFiles } from "./trusted-files.ts";
-import { TURN_VARIABLE } from "./turn-variable.ts";
 
 const NEVER = ["git push", "git merge", "git pull", "git rebase", "gh pr merge", "pocketdeck"];
 const COMMITTING = ["git add", "git commit", "git mv", "git rm", "git restore"];
@@ -21,7 +22,12 @@ export function roleSettings(config: LoopConfig, stage: Stage): LoopConfig["impl
   return ROLE_AT[stage] === "impl" ? config.implementer : config.designer;
 }
 
-export function describeRole(files: TrustedFiles, config: LoopConfig, stage: Stage): HeadlessRun {
+export function describeRole(
+  files: TrustedFiles,
+  config: LoopConfig,
+  stage: Stage,
+  scratch: string,
+): HeadlessRun {
   const role = ROLE_AT[stage];
   const { model, allow, mcpServers } = roleSettings(config, stage);
   const reader: HeadlessRun = {
@@ -33,16 +39,22 @@ export function describeRole(files: TrustedFiles, config: LoopConfig, stage: Sta
     commands: [],
     deniedCommands: NEVER,
     writes: null,
+    rewriter: null,
+    project: files.repo,
   };
   if (stage === "recount_requested")
-    return { ...reader, allow: config.designer.recountAllow, mcpServers: {} };
+    return { ...reader, allow: config.designer.recountAllow, mcpServers: {}, project: null };
   if (role === "design") return reader;
-  const commands = [...COMMITTING, ...taskCommands(config).map(([, command]) => command)];
-  return { ...reader, commands, writes: { except: RUNNERS_OWN.map((path) => `${BUS}/${path}`) } };
+  const tasks = taskCommands(config).map(([, command]) => command);
+  const buildFolder = resolve(files.repo, config.buildDir);
+  const { scripts, rewriter } = writeTaskScripts(tasks, buildFolder, scratch);
+  const commands = [...COMMITTING, "set -o pipefail", ...tasks, ...scripts];
+  const except = RUNNERS_OWN.map((path) => `${BUS}/${path}`);
+  return { ...reader, commands, rewriter, writes: { except, buildFolder } };
 }
 
 /**
- * Makes ready the folder that a turn runs in. The recount gets one with only the raw data: in the
+ * Makes ready the folder that a role works in. The recount gets one with only the raw data: in the
  * repo, `grep -r` reads past any deny rule, and Claude Code puts recent commits in the prompt.
  */
 export function prepareFolder(
@@ -69,11 +81,11 @@ export function roleEnvironment(
   return {
     ...childEnvironment(),
     ...headlessEnvironment(config.keepApiKey),
-    [TURN_VARIABLE]: runId,
+    [RUN_VARIABLE]: runId,
     POCKETDECK_IGNORE: "1",
     // A `pocketdeck` that the role runs finds no server.
     POCKETDECK_HOME: scratch,
-    POCKETDECK_BUILD_DIR: resolve(repo, config.buildDir),
+    [BUILD_VARIABLE]: resolve(repo, config.buildDir),
     // Or `git status` would write the index.
     GIT_OPTIONAL_LOCKS: "0",
   };

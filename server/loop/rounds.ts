@@ -1,21 +1,21 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import type { Baton } from "../../shared/loop/baton.ts";
 import { type Round, RoundRecord } from "../../shared/loop/contract.ts";
 import { parseJson } from "../core/json.ts";
-import { busPath, type Place, ROUND_DOCUMENTS, readBusFile, roundFile, safeName, ticketFile } from "./bus.ts";
+import { BUS, busPath, namesIn, type Place, ROUND_DOCUMENTS, readBusFile, roundFile } from "./bus.ts";
+import type { Answerer } from "./gate-item.ts";
 import type { TrustedFiles } from "./trusted-files.ts";
-
-const MAX_SLUG_CHARACTERS = 40;
 
 function parseRecord(text: string | null): RoundRecord {
   return parseJson(text ?? "", RoundRecord) ?? RoundRecord.parse({});
 }
 
-function namesIn(repo: string, folder: string): string[] {
-  return existsSync(busPath(repo, folder)) ? readdirSync(busPath(repo, folder)) : [];
-}
-
 export function readRecord(files: TrustedFiles, place: Place): RoundRecord {
   return parseRecord(files.read(roundFile(place, "round.json")));
+}
+
+export function recordOnDisk(repo: string, place: Place): RoundRecord {
+  return parseRecord(readBusFile(repo, roundFile(place, "round.json")));
 }
 
 export function addToRecord(files: TrustedFiles, place: Place, facts: Partial<RoundRecord>): void {
@@ -23,37 +23,48 @@ export function addToRecord(files: TrustedFiles, place: Place, facts: Partial<Ro
   files.write(roundFile(place, "round.json"), `${JSON.stringify(record, null, 2)}\n`);
 }
 
-/** The rounds of the baton's ticket, oldest first. */
-export function listRounds(repo: string, { ticket }: Place): Round[] {
-  const numbers = namesIn(repo, `tickets/${ticket}`).flatMap(
-    (name) => /^round-([1-9]\d*)$/.exec(name)?.[1] ?? [],
-  );
-  return numbers
-    .map(Number)
-    .sort((a, b) => a - b)
-    .map((round) => {
-      const paths = ROUND_DOCUMENTS.map((name) => roundFile({ ticket, round }, name));
-      const documents = paths.filter((path) => existsSync(busPath(repo, path)));
-      return {
-        ...parseRecord(readBusFile(repo, roundFile({ ticket, round }, "round.json"))),
-        round,
-        documents,
-      };
-    });
+export const attachedLine = (file: string): string => `Attached: ${BUS}/${file}`;
+
+/** Adds what a person chose to the round's `gates.md`. */
+export function logAnswer(
+  files: TrustedFiles,
+  place: Place,
+  { question, label, note, by }: { question: string; label: string; note: string; by: Answerer },
+): void {
+  if (!place.ticket) return;
+  const path = roundFile(place, "gates.md");
+  const entry = `## ${question}\n\n**${label}**, by ${by.deviceName}, ${new Date().toISOString()}\n\n${note}`;
+  files.write(path, `${files.read(path) ?? ""}${entry.trim()}\n\n`);
 }
 
-/** Files a new ticket under a name such as "007-fix-the-login", and returns that. */
-export function addTicket(files: TrustedFiles, text: string): string {
-  const last = Math.max(
-    0,
-    ...namesIn(files.repo, "tickets").map((name) => Number(/^\d{1,6}(?!\d)/.exec(name)?.[0] ?? 0)),
-  );
-  const title = Array.from(safeName(text.split("\n", 1)[0] ?? "").toLowerCase()).slice(
-    0,
-    MAX_SLUG_CHARACTERS,
-  );
-  const ticket = `${String(last + 1).padStart(3, "0")}-${title.join("")}`.replace(/[-.]+$/, "");
-  files.forgetTickets();
-  files.write(ticketFile({ ticket, round: 0 }), `${text.replaceAll("\r\n", "\n")}\n`);
-  return ticket;
+/** Oldest first. */
+export function roundNumbers(repo: string, ticket: string | null): number[] {
+  return namesIn(repo, `tickets/${ticket}`)
+    .flatMap((name) => /^round-([1-9]\d*)$/.exec(name)?.[1] ?? [])
+    .map(Number)
+    .sort((a, b) => a - b);
+}
+
+/** A file that was picked and then taken off again is in the folder, and in no answer. */
+function attachmentsOf(repo: string, place: Place): string[] {
+  const log = busPath(repo, roundFile(place, "gates.md"));
+  const names = namesIn(repo, roundFile(place, "attachments"));
+  const answers = names.length && existsSync(log) ? readFileSync(log, "utf8") : "";
+  return names
+    .map((name) => roundFile(place, `attachments/${name}`))
+    .filter((path) => answers.includes(attachedLine(path)));
+}
+
+/** Oldest first. */
+export function listRounds(repo: string, ticket: string | null, baton: Baton): Round[] {
+  const isOpen = ticket === baton.ticket && baton.state !== "done";
+  return roundNumbers(repo, ticket).map((round) => {
+    const place = { ticket, round };
+    const record = recordOnDisk(repo, place);
+    // Earlier versions wrote "accept" before the device check.
+    if (isOpen && record.verdict === "accept" && baton.gate?.kind === "device") record.verdict = "check";
+    const paths = ROUND_DOCUMENTS.map((name) => roundFile(place, name));
+    const documents = paths.filter((path) => existsSync(busPath(repo, path)));
+    return { ...record, round, documents, attachments: attachmentsOf(repo, place) };
+  });
 }

@@ -7,50 +7,65 @@ import type { Baton } from "../../shared/loop/baton.ts";
 import type { Loop, Order, Release } from "../../shared/loop/contract.ts";
 import { BATON_POLL_MS } from "../../shared/loop/limits.ts";
 import { positionOf } from "../../shared/loop/stages.ts";
+import { isBlocked, ProjectFiles } from "../core/project-files.ts";
 import { Queue } from "../core/queue.ts";
 import type { Delivery, Inbox } from "../inbox/inbox.ts";
-import { BatonKeeper } from "./baton-keeper.ts";
+import { ActiveRun } from "./active-run.ts";
+import { BatonKeeper, chooseOption } from "./baton-keeper.ts";
 import { BATON_FILE, busPath } from "./bus.ts";
-import { mirrorGate, pendingGateItem, showsGate } from "./gate-item.ts";
-import { currentBranch } from "./git.ts";
+import { type Answerer, GateItem, showsGate, showsHalt } from "./gate-item.ts";
+import { Halt } from "./halt.ts";
+import { reopenTicket, startTicket, withdrawFinding } from "./orders.ts";
 import type { LoopParts } from "./parts.ts";
-import { addTicket } from "./rounds.ts";
+import { readRecord } from "./rounds.ts";
 import { settle } from "./settle.ts";
 import { Starter } from "./starter.ts";
-import { Turn } from "./turn.ts";
 
 /** Drives one repo's loop. All that it does goes through one queue, so no two steps overlap. */
 export class Runner {
   readonly parts: LoopParts;
-  readonly #inbox: Inbox;
+  readonly #item: GateItem;
+  readonly #halt: Halt;
   readonly #starter: Starter;
-  #turn: Turn | undefined;
-  #problem: string | null = null;
+  #active: ActiveRun | undefined;
   readonly #queue = new Queue();
   #shown: Loop | undefined;
   #disposed = false;
+  #isCopied = false;
   /** Answers on their way to the baton. Their gate has left the inbox, and must not come back as new. */
   #answering = 0;
 
   constructor(given: Omit<LoopParts, "keeper" | "wake">, inbox: Inbox) {
-    const keeper = new BatonKeeper(given.files, (baton) => this.#announceDone(baton));
+    this.#item = new GateItem(inbox, given.id, given.files.repo);
+    const keeper = new BatonKeeper(given.files, {
+      answered: (answer, by) => this.#item.record(answer, by),
+      done: (baton) => this.#announceDone(baton),
+    });
     this.parts = { ...given, keeper, wake: () => void this.act(() => {}).catch(() => {}) };
-    this.#inbox = inbox;
+    this.#halt = new Halt(this.parts);
     this.#starter = new Starter(this.parts);
     const run = given.ledger.open(given.id);
-    if (run && !run.endedAt) this.#turn = new Turn(this.parts, run);
+    if (run && !run.endedAt) this.#active = new ActiveRun(this.parts, run);
     watchFile(busPath(given.files.repo, BATON_FILE), { interval: BATON_POLL_MS }, this.parts.wake);
     this.parts.wake();
   }
 
   get view(): Loop {
     const { id, files, keeper } = this.parts;
-    const run = this.#turn?.run;
+    const run = this.#active?.run;
     const activity = run
       ? ({ kind: "running", since: run.startedAt, runId: run.id } as const)
       : this.#starter.delay;
-    const itemId = pendingGateItem(this.#inbox, id)?.id ?? null;
-    return { id, repo: files.repo, baton: keeper.known, problem: this.#problem, activity, itemId };
+    const itemId = this.#item.pending?.id ?? null;
+    const problem = this.#halt.gate?.question ?? null;
+    return { id, repo: files.repo, baton: keeper.known, problem, activity, itemId };
+  }
+
+  /** Call before any use of `_bus`, whose files are read synchronously: it throws if the folder hangs. */
+  async reach(): Promise<LoopParts> {
+    const { repo } = this.parts.files;
+    await new ProjectFiles(repo).exists(busPath(repo, BATON_FILE));
+    return this.parts;
   }
 
   /** Brings the loop up to date, does `work` on the baton as it then is, and starts what is due. */
@@ -66,35 +81,49 @@ export class Runner {
     });
   }
 
-  order(order: Order): Promise<void> {
-    const { files, keeper } = this.parts;
+  order(order: Order, by: Answerer): Promise<void> {
+    const { parts } = this;
     return this.act(async ({ gate, paused }) => {
-      if (gate && (order.type === "start" || (order.type === "resume" && !paused)))
-        throw new AppError("wrong_moment", "A gate is open, and nothing runs. Release it first.");
-      if (order.type === "resume" && !paused) this.#starter.cutRestShort();
-      if (order.type === "stop" && this.#turn) {
-        await this.#endTurn();
-        await this.#catchUp();
-        // The person has not seen a gate that the turn has just raised.
-        if (keeper.known.gate) return;
+      switch (order.type) {
+        case "start":
+          return startTicket(parts, order.ticket);
+        case "reopen":
+          return reopenTicket(parts, order.name);
+        case "withdraw":
+          return withdrawFinding(parts, order.finding, by);
+        case "stop":
+          return this.#stop(by);
+        case "resume":
+          if (gate && !paused)
+            throw new AppError("wrong_moment", "A gate is open, and nothing runs. Release it first.");
+          if (!paused) this.#starter.cutRestShort();
       }
-      if (order.type !== "start") return keeper.move({ type: order.type });
-      const branch = await currentBranch(files.repo);
-      const now = keeper.current();
-      if (now.owner !== "human" || now.gate)
-        throw new AppError("wrong_moment", `${now.ticket} is under way. Stop it first.`);
-      keeper.move({ type: "start", ticket: addTicket(files, order.ticket), branch });
+      parts.keeper.move({ type: order.type });
     });
+  }
+
+  /** Whether the item is still the loop's. Throws if the answer does not fit it. */
+  async accepts(item: ItemOf<"gate">, answer: Release): Promise<boolean> {
+    if (!showsHalt(item))
+      return this.act((baton) => showsGate(item, baton) && Boolean(this.parts.keeper.check(answer)));
+    await this.act(() => {}).catch(() => {});
+    return this.#item.pending?.id === item.id && Boolean(chooseOption(item.detail.gate, answer.option));
   }
 
   /** Releases the gate that an item showed, once the inbox has taken its answer. */
   deliver(item: ItemOf<"gate">, answer: Release): Promise<Delivery> {
+    const { keeper } = this.parts;
     this.#answering++;
-    const delivery = this.act((baton) => {
-      if (!showsGate(item, baton)) return "overtaken";
-      this.parts.keeper.release(answer, this.#inbox.get(item.id).outcome?.deviceName ?? "a device");
-      return "taken";
-    });
+    const delivery = showsHalt(item)
+      ? this.#queue.run(async (): Promise<Delivery> => {
+          if (chooseOption(item.detail.gate, answer.option).effect === "undo") keeper.restore();
+          return "taken";
+        })
+      : this.act((baton): Delivery => {
+          if (!showsGate(item, baton)) return "overtaken";
+          keeper.release(answer, this.#item.answererOf(item));
+          return "taken";
+        });
     return delivery.finally(() => {
       this.#answering--;
       this.parts.wake();
@@ -106,46 +135,80 @@ export class Runner {
     this.#disposed = true;
     unwatchFile(busPath(this.parts.files.repo, BATON_FILE), this.parts.wake);
     await this.#queue.settled();
+    this.#halt.clear();
     this.#starter.dispose();
-    this.#turn?.dispose();
+    this.#active?.dispose();
   }
 
-  async #endTurn(): Promise<void> {
-    await this.#turn?.end();
-    this.#turn = undefined;
+  async #stop(by: Answerer): Promise<void> {
+    const { keeper } = this.parts;
+    if (this.#active) {
+      await this.#endRun();
+      await this.#catchUp();
+      // The person has not seen a gate that the run has just raised.
+      if (keeper.known.gate) return;
+    }
+    keeper.stop(by);
+  }
+
+  async #endRun(): Promise<void> {
+    await this.#active?.end();
+    this.#active = undefined;
   }
 
   async #catchUp(): Promise<void> {
-    const { id, keeper, ledger } = this.parts;
-    const turn = this.#turn;
-    if (turn && (turn.isOver || keeper.isEdited() || positionOf(keeper.known) !== turn.run.open.position))
-      await this.#endTurn();
-    const ended = !this.#turn && ledger.open(id);
+    const { id, files, copy, keeper, ledger } = await this.reach();
+    const active = this.#active;
+    if (
+      active &&
+      (active.isOver || keeper.isEdited() || positionOf(keeper.known) !== active.run.open.position)
+    )
+      await this.#endRun();
+    const ended = !this.#active && ledger.open(id);
     if (ended) await settle(this.parts, ended);
     keeper.current();
+    // Another loop's role may have deleted them.
+    if (files.doubted) await copy.restoreMissing();
+  }
+
+  /** False if the loop is no more. */
+  async #advance(): Promise<boolean> {
+    try {
+      await this.#catchUp();
+      // From then on, each run's start brings the copy up to date.
+      if (!this.#isCopied && !this.#active) await this.parts.copy.update();
+      this.#isCopied = true;
+      this.#active ??= await this.#starter.startIfDue();
+      this.#halt.clear();
+      return true;
+    } catch (error) {
+      if (this.#active || isBlocked(error) || existsSync(busPath(this.parts.files.repo, ""))) throw error;
+      await this.parts.forget();
+      this.#item.drop();
+      return false;
+    }
   }
 
   async #carryOn(): Promise<void> {
-    const { id, core, files, keeper } = this.parts;
+    const { core, keeper } = this.parts;
+    const halt = this.#halt;
     try {
-      await this.#catchUp();
-      this.#turn ??= await this.#starter.startIfDue();
-      if (!this.#answering) mirrorGate(this.#inbox, id, files.repo, keeper.known);
-      this.#problem = null;
-    } catch (err) {
-      if (!(err instanceof AppError)) core.log.error({ err, loop: id }, "the loop halted");
-      this.#problem = (err as Error).message;
-      if (!this.#turn && !existsSync(busPath(files.repo, ""))) return this.parts.forget();
+      if ((await this.#advance().catch((error) => halt.set(error))) === false) return;
+      const baton = keeper.known;
+      if (!this.#answering && !halt.isNew) this.#item.show({ ...baton, gate: halt.gate ?? baton.gate });
+    } catch (error) {
+      halt.set(error);
     }
     const { view } = this;
     if (!isDeepStrictEqual(view, this.#shown)) core.link.put("loops", view);
     this.#shown = view;
   }
 
-  #announceDone({ ticket, round }: Baton): void {
+  #announceDone(baton: Baton): void {
     const { id, files, notifier } = this.parts;
     const title = `${basename(files.repo)}: the loop is done`;
-    const body = `${ticket} was accepted in round ${round}.`;
+    const waived = readRecord(files, baton).checkWaived ? ", with a check waived" : "";
+    const body = `${baton.ticket} was accepted in round ${baton.round}${waived}.`;
     notifier.notify({ topic: "always", title, body, discreet: "A loop is done.", path: `/loops/${id}` });
   }
 }

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { eq } from "drizzle-orm";
 import { AppError } from "../../shared/errors.ts";
 import type { Loop } from "../../shared/loop/contract.ts";
@@ -7,8 +8,9 @@ import { newId } from "../core/ids.ts";
 import type { Inbox } from "../inbox/inbox.ts";
 import type { Notifier } from "../push/notifier.ts";
 import { BATON_FILE, BUS, CONFIG_FILE, PROMPT_FILES, parseBaton, readBusFile } from "./bus.ts";
-import { pendingGateItem } from "./gate-item.ts";
+import { BusCopy, copiesIn } from "./bus-copy.ts";
 import { Ledger } from "./ledger.ts";
+import { defineLoopUndo, keepRemovedLoop } from "./removal.ts";
 import { Runner } from "./runner.ts";
 import { loops } from "./tables.ts";
 import { TrustedFiles } from "./trusted-files.ts";
@@ -29,6 +31,7 @@ export class Runners {
     this.#notifier = notifier;
     this.ledger = new Ledger(core.db);
     for (const row of core.db.select().from(loops).all()) this.#run(row);
+    defineLoopUndo(core, (repo) => this.forRepo(repo));
     core.onStop(() => Promise.all([...this.#all.values()].map((runner) => runner.dispose())));
   }
 
@@ -63,16 +66,16 @@ export class Runners {
 
   #run(row: Row): Runner {
     const files = new TrustedFiles(row, this.#core.db, this.ledger);
+    const copy = new BusCopy(files, join(copiesIn(this.#core.home), row.id));
     const parts = { id: row.id, core: this.#core, notifier: this.#notifier, ledger: this.ledger, files };
-    const runner = new Runner({ ...parts, forget: () => this.#forget(row) }, this.#inbox);
+    const runner = new Runner({ ...parts, copy, forget: () => this.#forget(row) }, this.#inbox);
     this.#all.set(row.id, runner);
     return runner;
   }
 
-  #forget({ id, repo }: Row): void {
+  async #forget({ id, repo }: Row): Promise<void> {
+    await keepRemovedLoop(this.get(id).parts);
     this.#core.log.info({ repo }, `forgot a loop whose ${BUS} is gone`);
-    const item = pendingGateItem(this.#inbox, id);
-    if (item) this.#inbox.close(item.id, "gone");
     this.#all.get(id)?.dispose();
     this.#all.delete(id);
     this.#core.link.remove("loops", id);

@@ -46,12 +46,15 @@ export const loopRuns = sqliteTable(
     problem: text("problem"),
     refusals: text("refusals", { mode: "json" }).$type<string[]>().notNull().default([]),
     resetsAt: integer("resets_at"),
-    /** What it takes to finish the turn after a restart. Null once the baton has taken its result. */
+    /** What it takes to finish the run after a restart. Null once the baton has taken its result. */
     open: text("open", { mode: "json" }).$type<{
       position: string;
       deadline: number;
       before: RepoSnapshot;
       scratch: string;
+      /** The start of its process by the process table's clock, and on Linux by no clock at all. */
+      bornAt?: number;
+      startMark?: string;
     }>(),
     pid: integer("pid"),
   },

@@ -1,6 +1,6 @@
 // What `loop init` writes.
 
-export const CONFIG_TEMPLATE = `// This repo's loop. Every key is optional, and is read again before each turn.
+export const CONFIG_TEMPLATE = `// This repo's loop. Every key is optional, and is read again before each run.
 {
   // The branch that the loop works on. null: the one checked out when a ticket starts.
   "branch": null,
@@ -28,7 +28,7 @@ export const CONFIG_TEMPLATE = `// This repo's loop. Every key is optional, and 
     "mcpServers": {}
   },
 
-  // {destination} and {buildDir} are filled in, for example:
+  // Each runs as it is written, with any pipes. {destination} and {buildDir} are filled in, for example:
   //   "command": "xcodebuild test -scheme App -destination '{destination}' -derivedDataPath {buildDir}",
   //   "destination": "platform=iOS Simulator,name=iPhone 16"
   "build": { "command": "", "destination": "" },
@@ -37,19 +37,19 @@ export const CONFIG_TEMPLATE = `// This repo's loop. Every key is optional, and 
   // Keeps the loop's builds apart from yours. Also in $POCKETDECK_BUILD_DIR.
   "buildDir": "_bus/build",
 
-  // A turn waits while one of these programs runs, such as "Xcode" or "xcodebuild".
+  // A run waits while one of these programs runs, such as "Xcode" or "xcodebuild".
   "waitFor": [],
-  // You get one push when it has waited this long.
+  // You get one push when it has waited this long, or is to rest this long.
   "starvedAfterMinutes": 30,
 
-  // The first rate limit marks 100% of a window, unless "limitUsd" states it.
+  // A spent window marks 100%, unless "limitUsd" states it.
   "quota": { "windowHours": 5, "restAtPercent": 70, "limitUsd": null }
 }
 `;
 
 export const PROMPT_TEMPLATES = {
   design: `You are the designer in a loop of two roles. You say what is to be built, and judge what was built.
-You read; you never edit code or touch the git index. Follow the repo's CLAUDE.md where you can read one.
+You read; you never edit code or touch the git index.
 
 - Make each acceptance criterion checkable, and name the raw data that would prove it.
 - Keep a round small enough to be finished and measured.
@@ -57,7 +57,6 @@ You read; you never edit code or touch the git index. Follow the repo's CLAUDE.m
 - Ask the person only for what is theirs to decide, or for a check that needs hands and eyes.
 `,
   impl: `You are the implementer in a loop of two roles. You carry out the designer's instruction.
-Follow the repo's CLAUDE.md if there is one.
 
 - Edit, build, test and commit on the current branch. Never push, merge or rewrite history.
 - Save the unedited output behind every figure. The designer recounts from it without your report.

@@ -1,6 +1,6 @@
-import { lstatSync, statSync } from "node:fs";
+import { existsSync, lstatSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { and, eq, like } from "drizzle-orm";
+import { and, eq, inArray } from "drizzle-orm";
 import type { Database } from "../core/database.ts";
 import { busPath, readBusFile, writeBusFile } from "./bus.ts";
 import type { Ledger } from "./ledger.ts";
@@ -44,11 +44,12 @@ export class TrustedFiles {
       .map(({ path }) => path);
   }
 
-  /** Drops the copies of earlier tickets' documents. The files stay. */
-  forgetTickets(): void {
+  /** Drops the copies of a ticket's documents. The files stay. */
+  forgetTicket(ticket: string): void {
+    const paths = this.paths().filter((path) => path.startsWith(`tickets/${ticket}/`));
     this.#db
       .delete(loopFiles)
-      .where(and(eq(loopFiles.loopId, this.#id), like(loopFiles.path, "tickets/%")))
+      .where(and(eq(loopFiles.loopId, this.#id), inArray(loopFiles.path, paths)))
       .run();
   }
 
@@ -66,6 +67,8 @@ export class TrustedFiles {
 
   /** Ask after reading the file: the other order would miss a write between the two. */
   mayBeByRole(path: string): boolean {
+    // The folder above has only the time of its last change, which may be the runner's own write.
+    if (this.#ledger.open(this.#id) && !existsSync(busPath(this.repo, path))) return true;
     return changeTimes(busPath(this.repo, path)).some(
       (time) => this.#ledger.runningAt(Math.floor(time)).length,
     );

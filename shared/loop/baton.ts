@@ -16,13 +16,23 @@ const Count = z.number().int().min(0).max(1_000_000);
 export const GateOption = z.strictObject({
   label: Text,
   cost: z.string().default(""),
-  /** `keep` and `undo` settle an edit that was made while a role was running. */
-  effect: word("continue", "pass", "fail", "extend", "stop", "keep", "undo").default("continue"),
+  /** `keep` and `undo` settle an edit that was made while a role was running. `recheck` is for a halt. */
+  effect: word("continue", "pass", "fail", "waive", "extend", "stop", "keep", "undo", "recheck").default(
+    "continue",
+  ),
 });
 export type GateOption = z.infer<typeof GateOption>;
 
 export const DeviceCheck = z.strictObject({ input: Text, screen: Text, log: Text, saveTo: Text });
 export type DeviceCheck = z.infer<typeof DeviceCheck>;
+
+/** A device check that no person has passed or waived yet. */
+export const OpenCheck = z.strictObject({
+  question: Text,
+  steps: DeviceCheck.optional(),
+  failed: z.boolean().default(false),
+});
+export type OpenCheck = z.infer<typeof OpenCheck>;
 
 export const Gate = z.strictObject({
   kind: word("decision", "device", "round_limit", "blocked"),
@@ -60,19 +70,35 @@ const Fields = z.strictObject({
   branch: Text.nullable().default(null),
   reviews: Count.default(0),
   overturns: Count.default(0),
-  /** What the person found or decided. Each is an acceptance criterion from then on. */
+  /** What the person found or decided. Each is an acceptance criterion until they withdraw it. */
   findings: z.array(Text).default([]),
-  /** What was wrong with the last try at this turn. While it is set, the turn is on its one retry. */
+  /** From the person, for the next run only. */
+  notes: z.array(Text).default([]),
+  /** The ticket is not done while one is left. */
+  checks: z.array(OpenCheck).optional(),
+  /** What was wrong with the last try at this stage. While it is set, the run is on its one retry. */
   complaint: Text.nullable().default(null),
 });
-export type Baton = z.infer<typeof Fields>;
+export type Baton = Required<z.infer<typeof Fields>>;
+
+export const FAILED_CHECK = "This check failed on the device, and must pass: ";
+
+/** A baton from before `checks` names its failed ones only among the findings. */
+function withChecks(baton: z.infer<typeof Fields>): Baton {
+  const questions = (baton.state === "done" ? [] : baton.findings)
+    .filter((finding) => finding.startsWith(FAILED_CHECK))
+    .map((finding) => finding.slice(FAILED_CHECK.length).replace(/ \(its log was to go to .*/s, ""));
+  const checks = baton.checks ?? [...new Set(questions)].map((question) => ({ question, failed: true }));
+  return { ...baton, checks };
+}
 
 export function findOption({ options }: Gate, typed: string): GateOption | undefined {
   const plain = (label: string): string => label.trim().normalize().toLowerCase();
   return options.find(({ label }) => plain(label) === plain(typed));
 }
 
-function contradiction({ ticket, owner, state, gate, round }: Baton): [string[], string] | undefined {
+function contradiction(baton: z.infer<typeof Fields>): [string[], string] | undefined {
+  const { ticket, owner, state, gate, round } = baton;
   if (gate?.answer && !findOption(gate, gate.answer))
     return [["gate", "answer"], `expected one of ${gate.options.map(({ label }) => label).join(", ")}`];
   if (owner === "human") return undefined;
@@ -86,7 +112,7 @@ function contradiction({ ticket, owner, state, gate, round }: Baton): [string[],
 export const Baton = Fields.superRefine((baton, context) => {
   const [path, message] = contradiction(baton) ?? [];
   if (path) context.addIssue({ code: "custom", path, message });
-});
+}).overwrite(withChecks) as z.ZodType<Baton>;
 
 export const FRESH_BATON: Baton = Baton.parse({
   version: BATON_VERSION,

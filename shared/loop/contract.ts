@@ -26,7 +26,7 @@ export const Loop = z.object({
   /** What halts the loop, such as a mistake in the baton. */
   problem: z.string().nullable(),
   activity: Activity.nullable(),
-  /** The inbox item of its gate. */
+  /** The inbox item of its gate, or of its problem. */
   itemId: z.string().nullable(),
 });
 export type Loop = z.infer<typeof Loop>;
@@ -57,6 +57,14 @@ export const Run = z.object({
 });
 export type Run = z.infer<typeof Run>;
 
+export const Rest = z.object({
+  /** A rate limit that will soon pass, a window that is spent, or the loops' share of one. */
+  cause: z.enum(["passing", "spent", "share"]),
+  since: Instant,
+  until: Instant,
+});
+export type Rest = z.infer<typeof Rest>;
+
 export const Usage = z.object({
   /** Over all loops, which share one account. Oldest first. */
   windows: z.array(
@@ -64,6 +72,7 @@ export const Usage = z.object({
   ),
   limitUsd: z.number().nullable(),
   restAtUsd: z.number().nullable(),
+  rest: Rest.nullable(),
   restUntil: Instant.nullable(),
 });
 export type Usage = z.infer<typeof Usage>;
@@ -72,19 +81,35 @@ export type Usage = z.infer<typeof Usage>;
 export const RoundRecord = z.object({
   /** The commit on which the implementer began. */
   base: z.string().nullish(),
+  /** Those that the implementer made. */
   commits: z.array(z.object({ hash: z.string(), subject: z.string() })).default([]),
   /** Paths in `_bus`. */
   data: z.array(z.string()).default([]),
   claimed: z.enum(["met", "not_met"]).optional(),
   recounted: z.enum(["met", "not_met", "cannot_tell"]).optional(),
-  verdict: z.enum(["accept", "revise"]).optional(),
+  /** `check` becomes `accept` once a person has passed or waived every device check. */
+  verdict: z.enum(["accept", "revise", "check"]).optional(),
   overturned: z.boolean().default(false),
   failedOnDevice: z.boolean().optional(),
+  checkWaived: z.boolean().optional(),
 });
 export type RoundRecord = z.infer<typeof RoundRecord>;
 
-export const Round = RoundRecord.extend({ round: z.number().int(), documents: z.array(z.string()) });
+export const Round = RoundRecord.extend({
+  round: z.number().int(),
+  documents: z.array(z.string()),
+  /** The files that came with a person's answers. */
+  attachments: z.array(z.string()),
+});
 export type Round = z.infer<typeof Round>;
+
+export const TicketSummary = z.object({
+  name: z.string(),
+  isDone: z.boolean(),
+  /** It was left unfinished for another, and the order `reopen` brings it back. */
+  canReopen: z.boolean(),
+});
+export type TicketSummary = z.infer<typeof TicketSummary>;
 
 export const OutputEntry = z.object({ kind: z.enum(["text", "tool", "error", "refused"]), text: z.string() });
 export type OutputEntry = z.infer<typeof OutputEntry>;
@@ -94,6 +119,8 @@ const Ticket = z.string().trim().min(1, "the ticket is empty").max(MAX_DOCUMENT_
 
 export const Order = z.discriminatedUnion("type", [
   z.object({ type: z.literal("start"), ticket: Ticket }),
+  z.object({ type: z.literal("reopen"), name: Path }),
+  z.object({ type: z.literal("withdraw"), finding: z.string().max(MAX_DOCUMENT_CHARACTERS) }),
   z.object({ type: z.enum(["pause", "resume", "stop"]) }),
 ]);
 export type Order = z.infer<typeof Order>;
@@ -109,7 +136,21 @@ const OneLoop = z.object({ loop: Loop });
 const Loops = z.object({ loops: z.array(Loop) });
 const InRepo = z.object({ repo: Path });
 
-const HISTORY = { reply: z.object({ runs: z.array(Run), rounds: z.array(Round), usage: Usage }) };
+const ConfigText = z.string().max(MAX_DOCUMENT_CHARACTERS);
+
+const HISTORY = {
+  /** Without a ticket: the rounds of the current one, and the runs of all. */
+  query: z.object({ ticket: Path.optional() }),
+  reply: z.object({
+    runs: z.array(Run),
+    rounds: z.array(Round),
+    usage: Usage,
+    /** Newest first. */
+    tickets: z.array(TicketSummary),
+    /** Null while the config has a mistake. */
+    hasTestCommand: z.boolean().nullable(),
+  }),
+};
 const OUTPUT = {
   query: z.object({ from: z.coerce.number().int().min(0).default(0) }),
   /** `next` is the `from` of the next call. `ended`: nothing more will come. */
@@ -132,6 +173,16 @@ export const LOOP_ROUTES = {
     access: "view",
     query: z.object({ path: Path }),
     reply: z.object({ markdown: z.string() }),
+  },
+  /** The reply is the file itself. */
+  "GET /api/loops/:id/attachment": { access: "view", query: z.object({ path: Path }) },
+  "GET /api/loops/:id/config": { access: "full", reply: z.object({ text: z.string() }) },
+  /** `before` is the text that was edited. If the file no longer has it, nothing is saved. */
+  "PUT /api/loops/:id/config": {
+    access: "full",
+    body: z.object({ text: ConfigText, before: ConfigText }),
+    reply: OneLoop,
+    maxBodyBytes: MAX_TICKET_BYTES,
   },
   "GET /api/loop-runs/:id/output": { access: "view", ...OUTPUT },
   /** The body is the file itself. The reply's `file` goes into the `files` of the gate's answer. */

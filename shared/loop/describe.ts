@@ -1,4 +1,4 @@
-import type { Loop, Run, Usage } from "./contract.ts";
+import type { Loop, Rest, Round, Run, Usage } from "./contract.ts";
 import { OWNER_NAMES, ROLE_AT, STAGE_NAMES } from "./stages.ts";
 
 export interface Standing {
@@ -18,16 +18,30 @@ export function describeLoop({
   if (gate) return { label: "Needs you", tone: "waiting", detail: gate.question };
   if (state === "done") return { label: "Done", tone: "neutral", detail: "The work was accepted." };
   if (!ticket) return { label: "Ready", tone: "neutral", detail: "Waiting for a ticket." };
-  const turn = `the ${STAGE_NAMES[state]} of round ${baton.round}`;
-  if (owner === "human") return { label: "Stopped", tone: "neutral", detail: `Resume for ${turn}.` };
+  const run = `the ${STAGE_NAMES[state]} of round ${baton.round}`;
+  if (owner === "human") return { label: "Stopped", tone: "neutral", detail: `Resume for ${run}.` };
   if (activity?.kind === "running") {
-    const detail = `Running ${turn}.${paused ? " It pauses after that." : ""}`;
+    const detail = `Running ${run}.${paused ? " It pauses after that." : ""}`;
     return { label: "Working", tone: "good", detail };
   }
-  if (paused) return { label: "Paused", tone: "neutral", detail: `Resume for ${turn}.` };
-  if (!activity) return { label: "Due", tone: "neutral", detail: `Next is ${turn}.` };
+  if (paused) return { label: "Paused", tone: "neutral", detail: `Resume for ${run}.` };
+  if (!activity) return { label: "Due", tone: "neutral", detail: `Next is ${run}.` };
   const label = activity.kind === "resting" ? "Resting" : "Waiting";
   return { label, tone: "neutral", detail: activity.reason };
+}
+
+export const REST_REASONS: Record<Rest["cause"], string> = {
+  passing: "The API is limiting requests for now.",
+  spent: "The account's quota is spent.",
+  share: "Leaving the rest of the quota to you.",
+};
+
+export function describeVerdict(round: Round): Omit<Standing, "detail"> | undefined {
+  if (round.failedOnDevice) return { label: "Failed on the device", tone: "bad" };
+  if (round.verdict === "revise") return { label: "Sent back", tone: "neutral" };
+  if (round.verdict === "check") return { label: "Not checked yet", tone: "waiting" };
+  if (!round.verdict) return undefined;
+  return { label: round.checkWaived ? "Accepted, check waived" : "Accepted", tone: "good" };
 }
 
 export const CHECK_STEPS = [
@@ -54,7 +68,7 @@ export function describeOutcome({ outcome }: Run): string {
 export function describeLimit({ limitUsd, restAtUsd }: Usage): string {
   return limitUsd && restAtUsd
     ? `The limit is ${formatUsd(limitUsd)}, and the loop rests at ${formatUsd(restAtUsd)}.`
-    : "No limit has been hit yet, so its size is not known.";
+    : "The size of the limit is not known yet.";
 }
 
 export function describeRun({ stage }: Run): string {

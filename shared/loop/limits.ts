@@ -37,8 +37,26 @@ export const PROCESS_RECHECK_MS = 10_000;
 /** git holds a lock for moments. One that is older was left behind, or is someone's open editor. */
 export const STALE_LOCK_MS = 10_000;
 
-/** The rest after a rate limit that names no end. */
-export const RATE_LIMIT_REST_MS = 15 * 60_000;
+/** The first rest after a rate limit that names no end. It doubles while the limit lasts. */
+export const RATE_LIMIT_REST_MS = 2 * 60_000;
+
+/** The longest such rest, so that a limit that has passed is noticed within the hour. */
+export const MAX_RATE_LIMIT_REST_MS = 60 * 60_000;
+
+/** A rate limit that ends sooner is a passing one, and says nothing about the size of a window. */
+export const PASSING_LIMIT_MS = 5 * 60_000;
+
+/** A halt is an inbox item once it has lasted this long: an editor may be half way through a save. */
+export const HALT_GRACE_MS = 2000;
+
+/** How often a halted loop looks whether the cause has gone. */
+export const HALT_RECHECK_MS = 5000;
+
+/** How often the loop's page reads its files again, which a person may edit at any time. */
+export const PAGE_REFRESH_MS = 3000;
+
+/** Files that a message names. The rest are counted. */
+export const MAX_NAMED_FILES = 5;
 
 /** How much of a role's output is read at once. A longer line is left out. */
 export const OUTPUT_PAGE_BYTES = 4 * 1024 * 1024;

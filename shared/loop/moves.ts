@@ -1,27 +1,39 @@
-import { type Baton, FRESH_BATON, type Gate, type GateOption } from "./baton.ts";
-import { blockedGate, roundLimitGate } from "./gates.ts";
+import {
+  type Baton,
+  FAILED_CHECK,
+  FRESH_BATON,
+  type Gate,
+  type GateOption,
+  type OpenCheck,
+} from "./baton.ts";
+import { blockedGate, deviceGate, roundLimitGate } from "./gates.ts";
 import { ROLE_AT } from "./stages.ts";
 
 type PersonEvent =
   | { type: "start"; ticket: string; branch: string | null }
+  | { type: "reopen"; left: Baton }
   | { type: "pause" | "resume" | "stop" }
+  | { type: "withdraw"; finding: string }
   | { type: "release"; option: GateOption; note: string; maxRounds: number };
 
-/** What came of a turn. Each is ignored unless a role has the baton. */
-export type TurnEvent =
+/** What came of a run. Each is ignored unless a role has the baton. */
+export type RunEvent =
   | { type: "finished" }
-  | { type: "reviewed"; accepted: boolean; overturned: boolean; check?: Gate; maxRounds: number }
+  | { type: "reviewed"; accepted: boolean; overturned: boolean; check?: OpenCheck; maxRounds: number }
   | { type: "asked"; gate: Gate }
   | { type: "failed"; complaint: string };
 
 /** `held` is a guard of the runner's, which may stop the loop whoever has the baton. */
-export type LoopEvent = PersonEvent | TurnEvent | { type: "held"; gate: Gate };
+export type LoopEvent = PersonEvent | RunEvent | { type: "held"; gate: Gate };
 
 const AFTER: Partial<Record<Baton["state"], Baton["state"]>> = {
   design_requested: "impl_requested",
   impl_requested: "recount_requested",
   recount_requested: "review_requested",
 };
+
+const WHERE_TO_LOOK =
+  "Its output is on the loop's page. Fix the cause, or give the role a note, and try again.";
 
 function handOver(baton: Baton, state = baton.state): Baton {
   const owner = baton.ticket && baton.round ? ROLE_AT[state] : "human";
@@ -37,20 +49,46 @@ function nextRound(baton: Baton, maxRounds: number): Baton {
   return baton.round < maxRounds + baton.extraRounds ? next : toPerson(next, roundLimitGate(baton.round));
 }
 
-function findingOf({ kind, question, check }: Gate, { label, effect }: GateOption, note: string): string {
-  const log = check ? ` (its log was to go to ${check.saveTo})` : "";
-  if (effect === "fail") return `This check failed on the device, and must pass: ${question}${log}\n${note}`;
-  return kind === "decision" ? `${question} Decided: ${label}\n${note}` : note;
+/** A check that is asked for again keeps its place, and that it has failed. */
+function withCheck(checks: OpenCheck[], check: OpenCheck): OpenCheck[] {
+  const known = checks.find(({ question }) => question === check.question);
+  if (!known) return [...checks, check];
+  return checks.map((one) => (one === known ? { ...check, failed: known.failed || check.failed } : one));
+}
+
+function nextCheckOrDone(baton: Baton): Baton {
+  const [check, ...later] = baton.checks;
+  return check ? toPerson(baton, deviceGate(check, !later.length)) : handOver(baton, "done");
+}
+
+function failCheck(baton: Baton, { question, check: steps }: Gate, note: string): Baton {
+  const log = steps ? ` (its log was to go to ${steps.saveTo})` : "";
+  const finding = `${FAILED_CHECK}${question}${log}\n${note}`.trim();
+  const checks = withCheck(baton.checks, { question, ...(steps && { steps }), failed: true });
+  return {
+    ...baton,
+    checks,
+    findings: baton.findings.includes(finding) ? baton.findings : [...baton.findings, finding],
+  };
+}
+
+function closeCheck(baton: Baton, { question }: Gate, isWaived: boolean): Baton {
+  const holds = (finding: string): boolean => !isWaived || !finding.startsWith(FAILED_CHECK + question);
+  const checks = baton.checks.filter((check) => check.question !== question);
+  return nextCheckOrDone({ ...baton, checks, findings: baton.findings.filter(holds) });
 }
 
 function release(before: Baton, gate: Gate, event: Extract<LoopEvent, { type: "release" }>): Baton {
-  const finding = findingOf(gate, event.option, event.note).trim();
-  const baton = finding ? { ...before, findings: [...before.findings, finding] } : before;
-  switch (event.option.effect) {
+  const { option, note, maxRounds } = event;
+  const decided = gate.kind === "decision" ? [`${gate.question} Decided: ${option.label}`] : [];
+  const notes = note ? [...before.notes, note] : before.notes;
+  const baton = { ...before, notes, findings: [...before.findings, ...decided] };
+  switch (option.effect) {
     case "pass":
-      return handOver(baton, "done");
+    case "waive":
+      return closeCheck(before, gate, option.effect === "waive");
     case "fail":
-      return nextRound(baton, event.maxRounds);
+      return nextRound(failCheck(before, gate, note), maxRounds);
     case "extend":
       return handOver({ ...baton, extraRounds: baton.extraRounds + 1 });
     case "stop":
@@ -60,24 +98,27 @@ function release(before: Baton, gate: Gate, event: Extract<LoopEvent, { type: "r
   }
 }
 
-function afterTurn(baton: Baton, event: TurnEvent): Baton {
+function afterRun(before: Baton, event: RunEvent): Baton {
+  // A run that failed may never have read its notes.
+  const baton = event.type === "failed" ? before : { ...before, notes: [] };
   switch (event.type) {
     case "finished": {
       const state = AFTER[baton.state];
-      return state ? handOver(baton, state) : baton;
+      return state ? handOver(baton, state) : before;
     }
     case "asked":
       return toPerson(baton, event.gate);
     case "failed":
       return baton.complaint
-        ? toPerson(baton, blockedGate(`The turn failed twice. ${event.complaint}`))
+        ? toPerson(baton, blockedGate(`The run failed twice. ${event.complaint} ${WHERE_TO_LOOK}`))
         : { ...baton, complaint: event.complaint };
     case "reviewed": {
-      if (baton.state !== "review_requested") return baton;
+      if (baton.state !== "review_requested") return before;
       const overturns = baton.overturns + Number(event.overturned);
       const counted = { ...baton, reviews: baton.reviews + 1, overturns };
       if (!event.accepted) return nextRound(counted, event.maxRounds);
-      return event.check ? toPerson(counted, event.check) : handOver(counted, "done");
+      const checks = event.check ? withCheck(baton.checks, event.check) : baton.checks;
+      return nextCheckOrDone({ ...counted, checks });
     }
   }
 }
@@ -91,6 +132,11 @@ export function move(baton: Baton, event: LoopEvent): Baton {
       if (owner !== "human" || gate) return baton;
       return handOver({ ...FRESH_BATON, ticket, branch, round: 1, reviews, overturns });
     }
+    case "reopen":
+      if (owner !== "human" || gate) return baton;
+      return toPerson({ ...event.left, paused: false, reviews, overturns }, null);
+    case "withdraw":
+      return { ...baton, findings: baton.findings.filter((finding) => finding !== event.finding) };
     case "pause":
       return { ...baton, paused: true };
     case "resume":
@@ -102,6 +148,6 @@ export function move(baton: Baton, event: LoopEvent): Baton {
     case "held":
       return toPerson(baton, event.gate);
     default:
-      return owner === "human" ? baton : afterTurn(baton, event);
+      return owner === "human" ? baton : afterRun(baton, event);
   }
 }

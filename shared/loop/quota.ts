@@ -1,5 +1,10 @@
-import type { Run, Usage } from "./contract.ts";
-import { MAX_LISTED_WINDOWS, RATE_LIMIT_REST_MS } from "./limits.ts";
+import type { Rest, Run, Usage } from "./contract.ts";
+import {
+  MAX_LISTED_WINDOWS,
+  MAX_RATE_LIMIT_REST_MS,
+  PASSING_LIMIT_MS,
+  RATE_LIMIT_REST_MS,
+} from "./limits.ts";
 
 export type Spending = Pick<Run, "startedAt" | "endedAt" | "costUsd" | "outcome" | "resetsAt">;
 
@@ -10,33 +15,50 @@ export interface QuotaSettings {
   limitUsd: number | null;
 }
 
+/** The rest after a rate limit. `earlier` is the one before it, if no run has succeeded since. */
+function restAfter({ startedAt, endedAt, resetsAt }: Spending, earlier: Rest | null, windowMs: number): Rest {
+  const hitAt = endedAt ?? startedAt;
+  if (resetsAt && resetsAt > hitAt + PASSING_LIMIT_MS)
+    return { cause: "spent", since: hitAt, until: resetsAt };
+  const goesOn = earlier?.cause === "passing" && hitAt < earlier.until + MAX_RATE_LIMIT_REST_MS;
+  const since = goesOn ? earlier.since : hitAt;
+  const backoffMs = Math.min(RATE_LIMIT_REST_MS + hitAt - since, MAX_RATE_LIMIT_REST_MS, windowMs);
+  // An end that is already past would have the loop try again without a pause.
+  return { cause: "passing", since, until: resetsAt && resetsAt > hitAt ? resetsAt : hitAt + backoffMs };
+}
+
 /** Sorts runs, oldest first, into windows: one opens with the first run after the last has closed. */
 export function measureUsage(runs: Spending[], settings: QuotaSettings, now: number): Usage {
   const windowMs = settings.windowHours * 3_600_000;
   const windows: Usage["windows"] = [];
-  let { limitUsd } = settings;
-  let refusedUntil = 0;
-  for (const { startedAt, endedAt, costUsd, outcome, resetsAt } of runs) {
+  let observedUsd = 0;
+  let refusal: Rest | null = null;
+  for (const run of runs) {
     let window = windows.at(-1);
-    if (!window || startedAt >= window.endsAt) {
-      window = { startsAt: startedAt, endsAt: startedAt + windowMs, costUsd: 0, limited: false };
+    if (!window || run.startedAt >= window.endsAt) {
+      window = { startsAt: run.startedAt, endsAt: run.startedAt + windowMs, costUsd: 0, limited: false };
       windows.push(window);
     }
-    window.costUsd += costUsd;
-    if (outcome === "ok") refusedUntil = 0;
-    if (outcome !== "rate_limited") continue;
+    window.costUsd += run.costUsd;
+    if (run.outcome === "ok") {
+      refusal = null;
+      if (window.costUsd > observedUsd) observedUsd = 0;
+    }
+    if (run.outcome !== "rate_limited") continue;
+    refusal = restAfter(run, refusal, windowMs);
+    if (refusal.cause !== "spent") continue;
     window.limited = true;
-    // A limit that is hit before the loop has spent anything says nothing about its size.
-    limitUsd ??= window.costUsd || null;
-    const hitAt = endedAt ?? startedAt;
-    // An end that is already past would have the loop try again without a pause.
-    const end = resetsAt && resetsAt > hitAt ? resetsAt : null;
-    window.endsAt = Math.min(window.endsAt, end ?? window.endsAt);
-    refusedUntil = end ?? hitAt + Math.min(RATE_LIMIT_REST_MS, windowMs);
+    window.endsAt = Math.min(window.endsAt, refusal.until);
+    // One that ends later, such as a week's, is not this window's limit.
+    if (refusal.until - refusal.since <= windowMs) observedUsd = Math.max(observedUsd, window.costUsd);
   }
+  const limitUsd = settings.limitUsd ?? (observedUsd || null);
   const restAtUsd = limitUsd && (limitUsd * settings.restAtPercent) / 100;
   const last = windows.at(-1);
-  const until = Math.max(refusedUntil, last && restAtUsd && last.costUsd >= restAtUsd ? last.endsAt : 0);
-  const restUntil = until > now ? until : null;
-  return { windows: windows.slice(-MAX_LISTED_WINDOWS), limitUsd, restAtUsd, restUntil };
+  const isShareUsed = last && restAtUsd && last.costUsd >= restAtUsd && last.endsAt > (refusal?.until ?? 0);
+  const since = runs.at(-1)?.endedAt ?? runs.at(-1)?.startedAt ?? now;
+  const due: Rest | null = isShareUsed ? { cause: "share", since, until: last.endsAt } : refusal;
+  const rest = due && due.until > now ? due : null;
+  const listed = windows.slice(-MAX_LISTED_WINDOWS);
+  return { windows: listed, limitUsd, restAtUsd, rest, restUntil: rest?.until ?? null };
 }

@@ -17,12 +17,12 @@ export const STAGE_NAMES = {
 
 export const OWNER_NAMES = { design: "Designer", impl: "Implementer", human: "You" } as const;
 
-/** The turn that should run now, if any. */
+/** The stage that should run now, if any. */
 export function dueStage({ owner, state, paused }: Baton): Stage | undefined {
   return owner === "human" || state === "done" || paused ? undefined : state;
 }
 
-/** Names one try at one turn. A result counts only while the baton is where its run began. */
+/** Names one try at one stage. A result counts only while the baton is where its run began. */
 export function positionOf({ ticket, round, state, owner, complaint }: Baton): string {
   return [ticket, round, state, owner, complaint ? "retry" : "first"].join("/");
 }

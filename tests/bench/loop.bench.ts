@@ -27,8 +27,8 @@ export default async function* (): AsyncIterable<Figure> {
       sandbox.write(join(sandbox.project, `src/${file % 50}/${file}.txt`), `${file}`);
     const loop = await createLoop(sandbox, phone, { waitFor: ["xcodebuild"] });
     const results = { ...USUAL, review: { ...ACCEPT, deviceCheck: DEVICE_CHECK } };
-    for (const [turn, result] of Object.entries(results))
-      sandbox.model.script(`This turn: the ${turn} `, returns(result));
+    for (const [stage, result] of Object.entries(results))
+      sandbox.model.script(`This run: the ${stage} `, returns(result));
     const releases = [
       (gate) => phone.answer(gate, { option: "Fail" }),
       () => loop.cli("release", "fail"),
@@ -63,7 +63,7 @@ export default async function* (): AsyncIterable<Figure> {
 
     await createLoop(sandbox, phone, {}, "ready");
     const resting = await createLoop(sandbox, phone, {}, "resting");
-    sandbox.model.script("This turn: the design ", { status: 429 });
+    sandbox.model.script("This run: the design ", { status: 429 });
     await resting.start();
     await resting.when(({ activity }) => activity?.kind === "resting");
     const [since, asked] = [Date.now(), sandbox.model.requests.length];

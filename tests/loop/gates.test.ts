@@ -109,13 +109,14 @@ test("an invalid hand edit halts the loop, names its field and is never written 
   await server.start();
   await loop.when(({ problem }) => problem);
   expect(loop.read("_bus/state.json")).toBe(broken);
-  expect([await loop.outcomes(), pushed()]).toEqual([["design ok"], []]);
+  await expect.poll(pushed).toEqual([expect.stringContaining('line 4: "owner"')]);
+  expect(await loop.outcomes()).toEqual(["design ok"]);
 
   loop.write("_bus/state.json", valid.replace('"paused": true', '"paused": false'));
   await loop.gate("Enough.");
 });
 
-test("a person's commands work during a turn, and their edit takes effect once they own up to it", async () => {
+test("a person's commands work during a run, and their edit takes effect once they own up to it", async () => {
   const { server, phone, loop } = await startLoopDeck();
   const design = held(returns(DESIGN));
   loop.script("design", 1, design.step);

@@ -8,7 +8,7 @@ import { startLoopDeck } from "./setup.ts";
 
 const ENOUGH = returns({ blocked: "That is enough." });
 
-test("a turn waits for a configured program, says so, pushes once, and holds up no other repo", async () => {
+test("a run waits for a configured program, says so, pushes once, and holds up no other repo", async () => {
   const name = `builder-${process.pid}`;
   const { sandbox, phone, loop, pushes, pushed } = await startLoopDeck({
     waitFor: [name],
@@ -83,7 +83,7 @@ test("bad output goes back to its author once, and then blocks", async () => {
   const vague = returns({ ...ACCEPT, deviceCheck: { ...DEVICE_CHECK, screen: " " } });
   loop.script("review", 1, tries(vague, returns({ ...ACCEPT, deviceCheck: DEVICE_CHECK })));
   await loop.start();
-  const gate = await loop.gate("The turn failed twice. The raw data opinion.txt holds your conclusion.");
+  const gate = await loop.gate("The run failed twice. The raw data opinion.txt holds your conclusion.");
   expect(JSON.stringify(loop.requests("implementation")[1])).toContain("outside the repo");
   await phone.answer(gate, { option: "Try again" });
   await loop.gate(DEVICE_CHECK.question);
@@ -97,6 +97,6 @@ test("a role that passes its time limit is ended", async () => {
   const { loop } = await startLoopDeck({ designer: { timeLimitMinutes: 1 / 60 } });
   loop.script("design", 1, held({}).step);
   await loop.start();
-  await loop.gate("The turn failed twice. The run passed its time limit of 1 s.");
+  await loop.gate("The run failed twice. The run passed its time limit of 1 s.");
   expect(await loop.outcomes()).toEqual(["design failed", "design failed"]);
 });

@@ -95,12 +95,22 @@ test("a ticket goes through an overturn and a failed device check to done, from 
   await phone.getByRole("button", { name: /^Fail/ }).tap();
   await sees(phone, "Answered “Fail”");
 
+  // The third review does not ask for the check.
+  const again = await deliverPush(phone, (await pushes.next(120_000)).text);
+  await sees(round(desk, 3), "Not checked yet");
+  expect(await desk.getByText("Accepted").count()).toBe(0);
+  await again.tap();
+  await phone.getByRole("button", { name: /^Waive/ }).waitFor();
+  await checkScreen(phone, "gate-device-again");
+  await phone.getByRole("button", { name: /^Pass/ }).tap();
+
   expect((await pushes.next(120_000)).payload.notification.title).toBe("app: the loop is done");
-  expect(pushes.received).toHaveLength(2);
+  await sees(round(desk, 3), "Accepted");
+  expect(pushes.received).toHaveLength(3);
   expect(loop.baton()).toMatchObject({ state: "done", owner: "human", round: 3, reviews: 3, overturns: 1 });
   expect(await loop.outcomes()).toHaveLength(12);
-  for (const turn of ["design", "implementation", "recount", "review"] as const)
-    expect(JSON.stringify(loop.requests(turn, 3)[0].messages)).toContain(FINDING);
+  for (const stage of ["design", "implementation", "recount", "review"] as const)
+    expect(JSON.stringify(loop.requests(stage, 3)[0].messages)).toContain(FINDING);
   const photo = /Attached: (\S+stutter\.png)/.exec(loop.baton().findings[0])[1];
   expect(readFileSync(join(loop.repo, photo))).toEqual(readFileSync(PHOTO));
 
@@ -148,8 +158,7 @@ test("the app sets a loop up, decides a gate by keyboard, shows a rest, and paus
   await checkScreen(approver, "gate-decision");
   await option.press("Enter");
 
-  await sees(tablet, /Leaving the rest of the quota to you\. It resumes/);
-  await sees(tablet, "hit the limit");
+  await sees(tablet, /limiting requests for now\. It resumes/);
   await checkScreen(tablet, "loop-resting-tablet");
   await button(tablet, "Pause").click();
   await sees(tablet, /^Paused$/);

@@ -11,7 +11,7 @@ import { startLoopDeck } from "./setup.ts";
 
 const RUNS_SCRIPT = { test: { command: "sh _bus/build/test.sh" } };
 
-/** A loop at the implementer's turn, in which the test command runs whatever `does` is given. */
+/** A loop at the implementer's run, in which the test command runs whatever `does` is given. */
 async function startImplementer() {
   const deck = await startLoopDeck(RUNS_SCRIPT);
   const { loop } = deck;
@@ -61,7 +61,7 @@ test("mending a baton that a role left invalid does not vouch for the rest of it
 test("a role cannot release a gate by the command, the socket, a new device or the file, in any loop", async () => {
   const { sandbox, loop, phone, does, begin } = await startImplementer();
   const other = await createLoop(sandbox, phone, {}, "other");
-  const gate = deviceGate(DEVICE_CHECK.question, { input: "a", screen: "b", log: "c", saveTo: "d" });
+  const gate = deviceGate({ question: DEVICE_CHECK.question, failed: false });
   other.edit((baton) => ({ ...baton, ticket: "1", round: 1, state: "review_requested", gate }));
   await other.gate();
   const writes = Object.keys(ROUTES).filter(
@@ -89,7 +89,7 @@ test("a role cannot release a gate by the command, the socket, a new device or t
   expect(other.baton()).toMatchObject({ state: "review_requested", gate });
 });
 
-test("no process outlives the turn to release its gate, not one that hides, nor a git filter", async () => {
+test("no process outlives the run to release its gate, not one that hides, nor a git filter", async () => {
   const { loop, phone, does, begin } = await startImplementer();
   loop.write(
     "_bus/build/lurk.cjs",
@@ -164,7 +164,9 @@ test("a designer that changes the code or the index, by a command that it was al
     returns(DESIGN),
   );
   await loop.start();
-  await phone.answer(await loop.gate("the code or the git index changed"), { option: "Try again" });
+  await phone.answer(await loop.gate("times.txt changed in the code or the git index"), {
+    option: "Try again",
+  });
   await expect.poll(loop.outcomes).toEqual(["design broke_rule", "design broke_rule"]);
   expect(existsSync(join(loop.repo, "_bus/tickets/001-speed-up-the-list/round-1/instruction.md"))).toBe(
     false,

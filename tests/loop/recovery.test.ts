@@ -3,13 +3,22 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { isAlive, listProcesses } from "../../server/core/processes.ts";
-import { ACCEPT, DESIGN, DEVICE_CHECK, held, returns, type Turn, tries, USUAL } from "../support/loop.ts";
+import {
+  ACCEPT,
+  DESIGN,
+  DEVICE_CHECK,
+  held,
+  returns,
+  type StageName,
+  tries,
+  USUAL,
+} from "../support/loop.ts";
 import { bash } from "../support/model.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { until } from "../support/wait.ts";
 import { startLoopDeck } from "./setup.ts";
 
-const TURNS = Object.keys(USUAL) as Turn[];
+const STAGES = Object.keys(USUAL) as StageName[];
 const FOUR_RUNS = ["design ok", "impl ok", "recount ok", "review ok"];
 
 /** The role of this sandbox that is running, if any. */
@@ -19,11 +28,11 @@ async function role(sandbox: Sandbox): Promise<number | undefined> {
 }
 
 test.each(["while the role works on", "until the role has exited"])(
-  "kill -9 of the server in each turn, down %s, loses no turn and runs none twice",
+  "kill -9 of the server in each run, down %s, loses no run and runs none twice",
   async (down) => {
     const { sandbox, server, loop } = await startLoopDeck();
-    const steps = TURNS.map((turn) => held(returns(USUAL[turn])));
-    for (const [at, turn] of TURNS.entries()) loop.script(turn, 1, steps[at].step);
+    const steps = STAGES.map((stage) => held(returns(USUAL[stage])));
+    for (const [at, stage] of STAGES.entries()) loop.script(stage, 1, steps[at].step);
     await loop.start();
     for (const step of steps) {
       await step.reached();
@@ -37,7 +46,7 @@ test.each(["while the role works on", "until the role has exited"])(
     }
     await loop.done();
     expect(await loop.outcomes()).toEqual(FOUR_RUNS);
-    expect(TURNS.map((turn) => loop.requests(turn).length)).toEqual([1, 1, 1, 1]);
+    expect(STAGES.map((stage) => loop.requests(stage).length)).toEqual([1, 1, 1, 1]);
   },
 );
 
@@ -74,7 +83,7 @@ test("kill -9 of the server just as the baton moves, at each hand-over and at a 
   expect((await loop.gate()).id).toBe(gate.id);
   await phone.answer(gate, { option: "Pass" });
   expect((await loop.done()).baton.reviews).toBe(1);
-  expect(TURNS.map((turn) => loop.requests(turn).length)).toEqual([1, 1, 1, 1]);
+  expect(STAGES.map((stage) => loop.requests(stage).length)).toEqual([1, 1, 1, 1]);
 });
 
 test("a role that is killed is run again, and with the server down too that costs it no retry", async () => {
@@ -92,7 +101,7 @@ test("a role that is killed is run again, and with the server down too that cost
   expect(await loop.outcomes()).toEqual(["design failed", "design interrupted", ...FOUR_RUNS]);
 });
 
-test("stop ends the role's whole process tree, and resume runs that turn again", async () => {
+test("stop ends the role's whole process tree, and resume starts that run again", async () => {
   const { sandbox, loop, pushed } = await startLoopDeck({ designer: { allow: ["Bash(sh:*)"] } });
   const pids = join(sandbox.root, "pids");
   loop.write(

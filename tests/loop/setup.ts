@@ -4,8 +4,8 @@ import { startPushService } from "../support/push-service.ts";
 import { startServer } from "../support/server.ts";
 
 /** A server, a phone that takes pushes, and one repo with a loop. */
-export async function startLoopDeck(config: object = {}) {
-  const sandbox = await testSandbox({ env: SUBSCRIBER });
+export async function startLoopDeck(config: object = {}, env: Record<string, string> = SUBSCRIBER) {
+  const sandbox = await testSandbox({ env });
   const pushes = (await startPushService(sandbox)).subscribe();
   const server = await startServer(sandbox);
   const phone = await server.pair();

@@ -10,7 +10,7 @@ import { until } from "./wait.ts";
 /** With the API key removed, a role signs in as a subscription does. */
 export const SUBSCRIBER = { CLAUDE_CODE_OAUTH_TOKEN: "dummy-token", CLAUDE_CODE_MAX_RETRIES: "0" };
 
-export type Turn = "design" | "implementation" | "recount" | "review";
+export type StageName = "design" | "implementation" | "recount" | "review";
 
 export const returns = (result: object) => tool("StructuredOutput", result);
 export const DESIGN = { instruction: "Make it fast.", criteria: ["The median is under 100 ms"] };
@@ -58,7 +58,7 @@ export function held(step: Step) {
   };
 }
 
-/** Plays one step for each try at a turn, and the last from then on. */
+/** Plays one step for each try at a run, and the last from then on. */
 export function tries(...steps: Step[]): Step {
   return (request) => {
     const step = (steps.length > 1 ? steps.shift() : steps[0]) as Step;
@@ -66,7 +66,7 @@ export function tries(...steps: Step[]): Step {
   };
 }
 
-export const cueOf = (turn: Turn, round = 1) => `This turn: the ${turn} of round ${round}.`;
+export const cueOf = (stage: StageName, round = 1) => `This run: the ${stage} of round ${round}.`;
 
 /** A git repo with a remote and a loop, whose roles do the usual unless they are given a script. */
 export async function createLoop(sandbox: Sandbox, phone: Client, config: object = {}, name = "app") {
@@ -86,10 +86,10 @@ export async function createLoop(sandbox: Sandbox, phone: Client, config: object
   configure(config);
   const { id } = (await phone.post("/api/loops", { repo })).body.loop as Loop;
 
-  const script = (turn: Turn, round: number, ...steps: Step[]) =>
-    sandbox.model.script(cueOf(turn, round), ...steps);
+  const script = (stage: StageName, round: number, ...steps: Step[]) =>
+    sandbox.model.script(cueOf(stage, round), ...steps);
   for (const round of [1, 2, 3])
-    for (const [turn, result] of Object.entries(USUAL)) script(turn as Turn, round, returns(result));
+    for (const [stage, result] of Object.entries(USUAL)) script(stage as StageName, round, returns(result));
 
   const view = async (): Promise<Loop> =>
     (await phone.get("/api/loops")).body.loops.find((one: Loop) => one.id === id);
@@ -122,10 +122,10 @@ export async function createLoop(sandbox: Sandbox, phone: Client, config: object
       const { itemId } = await when((loop) => loop.itemId && loop.baton.gate?.question.includes(text));
       return (await phone.get(`/api/inbox/${itemId}`)).body.item;
     },
-    /** All that the model was sent in a turn. */
-    requests: (turn: Turn, round = 1): ModelRequest[] =>
+    /** All that the model was sent in a run. */
+    requests: (stage: StageName, round = 1): ModelRequest[] =>
       sandbox.model.requests.filter(({ messages }) =>
-        messages.some((message) => textOf(message).includes(cueOf(turn, round))),
+        messages.some((message) => textOf(message).includes(cueOf(stage, round))),
       ),
   };
 }

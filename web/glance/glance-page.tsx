@@ -11,6 +11,7 @@ import { describeStaleness } from "../terminal/status.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Empty, Loading, Page } from "../ui/page.tsx";
+import { GateTile } from "./gate-tile.tsx";
 import { watchPictures } from "./pictures.ts";
 import { Standing, Tile } from "./tile.tsx";
 import { keepAwake } from "./wake-lock.ts";
@@ -30,7 +31,7 @@ function Enlarged(props: { session: Session; onClose(): void }): JSX.Element {
   );
 }
 
-/** A wall of all sessions. Waiting ones come first, and the rest keep their places. */
+/** A wall of all sessions. Gates and waiting ones come first, and the rest keep their places. */
 export default function GlancePage(): JSX.Element {
   const [inView, setInView] = createStore<Record<string, boolean>>({});
   const [enlargedId, setEnlargedId] = createSignal<string | null>(null);
@@ -40,6 +41,8 @@ export default function GlancePage(): JSX.Element {
       .filter(({ state }) => state !== "ended")
       .sort((a, b) => Number(b.state === "waiting") - Number(a.state === "waiting")),
   );
+  const gated = createMemo(() => live.loops.filter(({ itemId }) => itemId));
+  const count = (): number => gated().length + sessions().length;
   const watched = createMemo(() =>
     enlarged()
       ? []
@@ -61,8 +64,9 @@ export default function GlancePage(): JSX.Element {
           )}
         </Show>
         <Show when={loaded()} fallback={<Loading />}>
-          <Show when={sessions().length} fallback={<Empty icon={<LayoutGrid />} title="Nothing to watch" />}>
-            <ul class="wall" ref={(wall) => fitTiles(wall, () => sessions().length)}>
+          <Show when={count()} fallback={<Empty icon={<LayoutGrid />} title="Nothing to watch" />}>
+            <ul class="wall" ref={(wall) => fitTiles(wall, count)}>
+              <For each={gated()}>{(loop) => <GateTile loop={loop} />}</For>
               <For each={sessions()}>
                 {(session) => (
                   <Tile

@@ -2,10 +2,11 @@ import { For, type JSX, Show } from "solid-js";
 import type { Loop } from "../../shared/loop/contract.ts";
 import { describeLoop, type Standing } from "../../shared/loop/describe.ts";
 import { OWNER_NAMES } from "../../shared/loop/stages.ts";
+import { visibleText } from "../../shared/visible-text.ts";
 import { may } from "../api/device.ts";
 import { Elapsed } from "../ui/elapsed.tsx";
 import { Badge } from "../ui/notice.tsx";
-import { Visible } from "../ui/visible.tsx";
+import { Sentence } from "../ui/sentence.tsx";
 import { formatMoment } from "./moment.ts";
 import { Orders } from "./orders.tsx";
 
@@ -32,11 +33,18 @@ export function BatonPanel(props: { loop: Loop }): JSX.Element {
         </Show>
       </div>
       <p role="status">
-        <Show when={loop.problem || !loop.itemId} fallback="Nothing runs until you have answered.">
-          <Visible text={standing().detail} />
+        <Show when={!loop.itemId} fallback="Nothing runs until you have answered.">
+          <Sentence text={visibleText(standing().detail)} />
         </Show>
         {loop.activity?.kind === "resting" && ` It resumes ${formatMoment(loop.activity.until)}.`}
       </p>
+      <For each={loop.baton.notes}>
+        {(note) => (
+          <small class="loop-finding">
+            Your note for {loop.activity?.kind === "running" ? "this" : "the next"} run: {visibleText(note)}
+          </small>
+        )}
+      </For>
       <Show when={may("full") && !loop.problem}>
         <Orders loop={loop} />
       </Show>

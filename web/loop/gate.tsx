@@ -4,10 +4,13 @@ import Lightbulb from "lucide-solid/icons/lightbulb";
 import { For, type JSX, Show } from "solid-js";
 import type { Answer, ItemOf } from "../../shared/inbox/contract.ts";
 import { CHECK_STEPS } from "../../shared/loop/describe.ts";
+import { takesNote } from "../../shared/loop/gates.ts";
+import { visibleText } from "../../shared/visible-text.ts";
 import { AnswerButton, Controls, canType, MessageField } from "../inbox/controls.tsx";
 import { folderName } from "../sessions/describe.ts";
 import { createDraft } from "../ui/draft.ts";
 import { Notice } from "../ui/notice.tsx";
+import { Sentence } from "../ui/sentence.tsx";
 import { Code, Visible } from "../ui/visible.tsx";
 import { AttachmentPicker, createAttachments } from "./attachments.tsx";
 
@@ -27,19 +30,19 @@ export function gateHeading({ detail }: GateItem): string {
 function Options(props: { item: GateItem }): JSX.Element {
   const [note, setNote] = createDraft(`message:${props.item.id}`, "");
   const attachments = createAttachments(props.item);
-  const { kind, options } = props.item.detail.gate;
-  const takesFindings = (): boolean =>
-    canType(props.item) && !options.some(({ effect }) => effect === "undo");
+  const { gate } = props.item.detail;
+  const { kind, options } = gate;
+  const mayAddNote = (): boolean => canType(props.item) && takesNote(gate);
   function answer(option: string): Answer {
-    if (!takesFindings()) return { option };
+    if (!mayAddNote()) return { option };
     const files = attachments.list().map(({ file }) => file);
     return { option, message: note().trim() || undefined, files: files.length ? files : undefined };
   }
   return (
     <Controls>
-      <Show when={takesFindings()}>
+      <Show when={mayAddNote()}>
         <MessageField
-          label={kind === "device" ? "What you found" : "Note for the next turn"}
+          label={kind === "device" ? "What you found" : "Note for the next run"}
           value={note()}
           onValue={setNote}
         />
@@ -75,7 +78,11 @@ export function GateBody(props: { item: GateItem }): JSX.Element {
         <ChevronRight />
       </a>
       <p class="gate-question">
-        <Visible text={gate.question} />
+        {gate.kind === "blocked" ? (
+          <Sentence text={visibleText(gate.question)} />
+        ) : (
+          <Visible text={gate.question} />
+        )}
       </p>
       {check && (
         <dl class="gate-check">

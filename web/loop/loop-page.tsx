@@ -1,16 +1,23 @@
 import "./loop.css";
 import { useParams } from "@solidjs/router";
+import Info from "lucide-solid/icons/info";
 import Repeat from "lucide-solid/icons/repeat";
-import { createMemo, type JSX, Show } from "solid-js";
+import { createMemo, createSignal, type JSX, Show } from "solid-js";
 import type { Loop } from "../../shared/loop/contract.ts";
+import { PAGE_REFRESH_MS } from "../../shared/loop/limits.ts";
 import { api } from "../api/client.ts";
+import { may } from "../api/device.ts";
 import { createQuery } from "../api/requests.ts";
 import { CardList } from "../inbox/card-list.tsx";
 import { live, loaded, member } from "../link/store.ts";
 import { folderName } from "../sessions/describe.ts";
-import { ErrorNotice } from "../ui/notice.tsx";
+import { Button } from "../ui/button.tsx";
+import { ErrorNotice, Notice } from "../ui/notice.tsx";
 import { Empty, Loading, Page, Section } from "../ui/page.tsx";
 import { BatonPanel } from "./baton-panel.tsx";
+import { ConfigDialog } from "./config-dialog.tsx";
+import { EarlierTickets } from "./earlier-tickets.tsx";
+import { Findings } from "./findings.tsx";
 import { RunOutput } from "./run-output.tsx";
 import { Timeline } from "./timeline.tsx";
 import { UsageChart } from "./usage-chart.tsx";
@@ -23,13 +30,19 @@ function LoopView(props: { loop: Loop }): JSX.Element {
   const history = createQuery(() => {
     // Read here, so that each move of the loop loads its history again.
     moment();
-    return api("GET /api/loops/:id/history", { params: { id: loop.id } });
-  });
+    return api("GET /api/loops/:id/history", { params: { id: loop.id }, query: {} });
+  }, PAGE_REFRESH_MS);
   return (
     <div class="loop-columns">
       <div class="stack">
         <BatonPanel loop={loop} />
         <CardList items={live.inbox.filter(({ id }) => id === loop.itemId)} />
+        <Show when={history.value()?.hasTestCommand === false}>
+          <Notice tone="neutral" icon={<Info />}>
+            No test command is set, so the implementer cannot run your tests. Add one in the config.
+          </Notice>
+        </Show>
+        <Findings loop={loop} />
         <Show when={runId()} keyed>
           {(id) => (
             <Section title="Live output">
@@ -40,11 +53,18 @@ function LoopView(props: { loop: Loop }): JSX.Element {
       </div>
       <div class="stack">
         <ErrorNotice message={history.error()} />
-        <Show when={loop.baton.ticket !== null && history.value()}>
+        <Show when={history.value()}>
           {(known) => (
-            <Section title="Rounds">
-              <Timeline loop={loop} rounds={known().rounds} runs={known().runs} />
-            </Section>
+            <>
+              <Show when={loop.baton.ticket} keyed>
+                {(ticket) => (
+                  <Section title="Rounds">
+                    <Timeline loopId={loop.id} ticket={ticket} label={ticket} {...known()} />
+                  </Section>
+                )}
+              </Show>
+              <EarlierTickets loop={loop} tickets={known().tickets} />
+            </>
           )}
         </Show>
       </div>
@@ -62,8 +82,18 @@ function LoopView(props: { loop: Loop }): JSX.Element {
 export default function LoopPage(): JSX.Element {
   const params = useParams<{ id: string }>();
   const loop = createMemo(() => member("loops", params.id));
+  const [isConfiguring, setConfiguring] = createSignal(false);
   return (
-    <Page wide title={folderName(loop()?.repo ?? "Loop")} back={{ href: "/loops", label: "the loops" }}>
+    <Page
+      wide
+      title={folderName(loop()?.repo ?? "Loop")}
+      back={{ href: "/loops", label: "the loops" }}
+      actions={
+        <Show when={loop() && may("full")}>
+          <Button onClick={() => setConfiguring(true)}>Config…</Button>
+        </Show>
+      }
+    >
       <Show when={loaded()} fallback={<Loading />}>
         <Show
           keyed
@@ -76,6 +106,9 @@ export default function LoopPage(): JSX.Element {
         >
           {(known) => <LoopView loop={known} />}
         </Show>
+      </Show>
+      <Show when={isConfiguring() && loop()} keyed>
+        {(known) => <ConfigDialog loop={known} onClose={() => setConfiguring(false)} />}
       </Show>
     </Page>
   );

@@ -17,6 +17,7 @@ import { createDraft } from "../ui/draft.ts";
 import { TextField } from "../ui/fields.tsx";
 import { Badge } from "../ui/notice.tsx";
 import { Empty, Loading, Page } from "../ui/page.tsx";
+import { Sentence } from "../ui/sentence.tsx";
 
 function NewLoopDialog(props: { onClose(): void }): JSX.Element {
   const navigate = useNavigate();
@@ -52,7 +53,9 @@ function LoopRow(props: { loop: Loop }): JSX.Element {
       <a class="loop-row" href={`/loops/${props.loop.id}`}>
         <strong class="truncate">{folderName(props.loop.repo)}</strong>
         <Badge tone={standing().tone}>{standing().label}</Badge>
-        <small class="truncate">{visibleText(standing().detail)}</small>
+        <small class="truncate">
+          <Sentence text={visibleText(standing().detail)} />
+        </small>
       </a>
     </li>
   );

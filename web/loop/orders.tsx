@@ -1,3 +1,4 @@
+import Info from "lucide-solid/icons/info";
 import { createSignal, type JSX, Show } from "solid-js";
 import type { Loop, Order } from "../../shared/loop/contract.ts";
 import { MAX_DOCUMENT_CHARACTERS } from "../../shared/loop/limits.ts";
@@ -7,7 +8,7 @@ import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { createDraft } from "../ui/draft.ts";
 import { TextArea } from "../ui/fields.tsx";
-import { ErrorNotice } from "../ui/notice.tsx";
+import { ErrorNotice, Notice } from "../ui/notice.tsx";
 
 export function Orders(props: { loop: Loop }): JSX.Element {
   const { loop } = props;
@@ -46,6 +47,11 @@ export function Orders(props: { loop: Loop }): JSX.Element {
       <ErrorNotice message={order.error()} />
       <Show when={asking() === "start"}>
         <FormDialog title="New ticket" action="Start" onSubmit={start} onClose={() => setAsking()}>
+          <Show when={isStopped()}>
+            <Notice tone="waiting" icon={<Info />}>
+              {loop.baton.ticket} is not finished. It moves to Earlier tickets, where you can reopen it.
+            </Notice>
+          </Show>
           <TextArea
             label="What should be done? The first line names the ticket."
             required
@@ -64,7 +70,7 @@ export function Orders(props: { loop: Loop }): JSX.Element {
           onSubmit={() => give({ type: "stop" })}
           onClose={() => setAsking()}
         >
-          <p>A running role is ended, and an open gate is dropped. Resume runs that turn again.</p>
+          <p>A running role is ended, and an open gate is dropped. Resume starts that run again.</p>
         </FormDialog>
       </Show>
     </>

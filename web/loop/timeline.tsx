@@ -1,24 +1,32 @@
 import GitCommitHorizontal from "lucide-solid/icons/git-commit-horizontal";
-import { For, type JSX, Show } from "solid-js";
-import type { Loop, Round, Run } from "../../shared/loop/contract.ts";
+import { createMemo, For, Index, type JSX, Show } from "solid-js";
+import type { Round, Run } from "../../shared/loop/contract.ts";
+import { describeVerdict } from "../../shared/loop/describe.ts";
+import { PAGE_REFRESH_MS } from "../../shared/loop/limits.ts";
 import { api } from "../api/client.ts";
 import { createQuery } from "../api/requests.ts";
 import { Markdown } from "../ui/markdown.tsx";
 import { Badge, ErrorNotice } from "../ui/notice.tsx";
 import { Visible } from "../ui/visible.tsx";
+import { AttachedFiles } from "./attached-files.tsx";
 import { Fold } from "./fold.tsx";
+import { withLocalTimes } from "./moment.ts";
 import { Runs } from "./runs.tsx";
 
 const CRITERIA = { met: "Criteria met", not_met: "Criteria not met", cannot_tell: "Cannot tell" };
 
 function Document(props: { loopId: string; path: string }): JSX.Element {
-  const { value, error } = createQuery(() =>
-    api("GET /api/loops/:id/document", { params: { id: props.loopId }, query: { path: props.path } }),
+  const { value, error } = createQuery(
+    () => api("GET /api/loops/:id/document", { params: { id: props.loopId }, query: { path: props.path } }),
+    PAGE_REFRESH_MS,
   );
+  const markdown = createMemo(() => value()?.markdown);
   return (
     <>
       <ErrorNotice message={error()} />
-      <Show when={value()}>{(loaded) => <Markdown text={loaded().markdown} />}</Show>
+      <Show when={markdown()}>
+        {(text) => <Markdown text={props.path.endsWith("/gates.md") ? withLocalTimes(text()) : text()} />}
+      </Show>
     </>
   );
 }
@@ -41,11 +49,9 @@ function RoundPanel(props: { loopId: string; round: Round; runs: Run[] }): JSX.E
       <div class="row">
         <h3>Round {props.round.round}</h3>
         {props.round.overturned && <Badge tone="bad">Overturned</Badge>}
-        {props.round.failedOnDevice && <Badge tone="bad">Failed on the device</Badge>}
-        {props.round.verdict === "accept" && !props.round.failedOnDevice && (
-          <Badge tone="good">Accepted</Badge>
-        )}
-        {props.round.verdict === "revise" && <Badge tone="neutral">Sent back</Badge>}
+        <Show when={describeVerdict(props.round)}>
+          {(verdict) => <Badge tone={verdict().tone}>{verdict().label}</Badge>}
+        </Show>
       </div>
       <For each={props.round.documents}>
         {(path) => (
@@ -54,19 +60,20 @@ function RoundPanel(props: { loopId: string; round: Round; runs: Run[] }): JSX.E
           </Fold>
         )}
       </For>
+      <AttachedFiles loopId={props.loopId} paths={props.round.attachments} />
       <Show when={props.round.commits.length}>
         <ul class="loop-commits" aria-label="Commits">
-          <For each={props.round.commits}>
-            {({ hash, subject }) => (
+          <Index each={props.round.commits}>
+            {(commit) => (
               <li>
                 <GitCommitHorizontal />
                 <span>
-                  <Visible text={subject} />
+                  <Visible text={commit().subject} />
                 </span>
-                <code>{hash.slice(0, 7)}</code>
+                <code>{commit().hash.slice(0, 7)}</code>
               </li>
             )}
-          </For>
+          </Index>
         </ul>
       </Show>
       <Show when={props.runs.length}>
@@ -76,31 +83,36 @@ function RoundPanel(props: { loopId: string; round: Round; runs: Run[] }): JSX.E
   );
 }
 
-/** The ticket and its rounds, newest first. */
-export function Timeline(props: { loop: Loop; rounds: Round[]; runs: Run[] }): JSX.Element {
-  const { loop } = props;
+interface TimelineProps {
+  loopId: string;
+  /** The same for the timeline's whole life. */
+  ticket: string;
+  label: string;
+  rounds: Round[];
+  runs: Run[];
+}
+
+/** A ticket and its rounds, newest first. */
+export function Timeline(props: TimelineProps): JSX.Element {
+  const { loopId, ticket } = props;
   const runsOf = ({ round }: Round): Run[] =>
-    props.runs.filter((run) => run.ticket === loop.baton.ticket && run.round === round);
+    props.runs.filter((run) => run.ticket === ticket && run.round === round);
   return (
-    <Show when={loop.baton.ticket} keyed>
-      {(ticket) => (
-        <>
-          <div class="panel">
-            <Fold summary={<strong class="truncate">{ticket}</strong>}>
-              <Document loopId={loop.id} path={`tickets/${ticket}/ticket.md`} />
-            </Fold>
-          </div>
-          <ol class="loop-rounds">
-            <For each={props.rounds.map(({ round }) => round).reverse()}>
-              {(number) => (
-                <Show when={props.rounds.find(({ round }) => round === number)}>
-                  {(round) => <RoundPanel loopId={loop.id} round={round()} runs={runsOf(round())} />}
-                </Show>
-              )}
-            </For>
-          </ol>
-        </>
-      )}
-    </Show>
+    <>
+      <div class="panel">
+        <Fold summary={<strong class="truncate">{props.label}</strong>}>
+          <Document loopId={loopId} path={`tickets/${ticket}/ticket.md`} />
+        </Fold>
+      </div>
+      <ol class="loop-rounds">
+        <For each={props.rounds.map(({ round }) => round).reverse()}>
+          {(number) => (
+            <Show when={props.rounds.find(({ round }) => round === number)}>
+              {(round) => <RoundPanel loopId={loopId} round={round()} runs={runsOf(round())} />}
+            </Show>
+          )}
+        </For>
+      </ol>
+    </>
   );
 }

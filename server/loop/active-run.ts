@@ -4,6 +4,7 @@ import { formatDuration } from "../../shared/duration.ts";
 import { MAX_ENTRY_CHARACTERS } from "../../shared/loop/limits.ts";
 import { entriesOf, type HeadlessResult, refusalsOf, resultOf } from "../claude/headless-output.ts";
 import { listProcesses } from "../core/processes.ts";
+import { BUS, CONFIG_FILE } from "./bus.ts";
 import { endFamily, isLeader } from "./family.ts";
 import type { OpenRun, RunRow } from "./ledger.ts";
 import { lastLines, outputPath } from "./output.ts";
@@ -27,7 +28,7 @@ function explain({ outcome, problem }: Ending, lines: string[]): Ending {
 }
 
 /** A role's process while it runs. With no `child`, it is one that an earlier server started. */
-export class Turn {
+export class ActiveRun {
   readonly run: OpenRun;
   readonly #parts: LoopParts;
   readonly #timers: NodeJS.Timeout[] = [];
@@ -39,7 +40,8 @@ export class Turn {
     this.run = run;
     const fail = (problem: string): void => this.#finish({ outcome: "failed", problem });
     const { deadline } = run.open;
-    const late = `The run passed its time limit of ${formatDuration(deadline - run.startedAt)}.`;
+    const limit = formatDuration(deadline - run.startedAt);
+    const late = `The run passed its time limit of ${limit}. That is "timeLimitMinutes" in ${BUS}/${CONFIG_FILE}.`;
     this.#timers.push(setTimeout(() => fail(late), Math.max(0, deadline - Date.now())));
     if (!child) this.#lookForIt();
     if (!child && run.pid) this.#timers.push(watchProcess(run.pid, () => this.#lookForIt()));
@@ -54,7 +56,7 @@ export class Turn {
     return this.#cut !== undefined;
   }
 
-  /** Ends every process of the turn, and completes its row in the ledger. */
+  /** Ends every process of the run, and completes its row in the ledger. */
   async end(): Promise<void> {
     const cut = this.#cut ?? { outcome: "stopped", problem: null };
     const { core, ledger } = this.#parts;

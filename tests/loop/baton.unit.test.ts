@@ -9,7 +9,9 @@ import { dueStage } from "../../shared/loop/stages.ts";
 
 const SEEDED = { seed: 4, numRuns: 1000 };
 const maxRounds = 2;
-const CHECK = deviceGate("Smooth?", { input: "Flick", screen: "Library", log: "Frames", saveTo: "logs" });
+const steps = { input: "Flick", screen: "Library", log: "Frames", saveTo: "logs" };
+const SMOOTH = { question: "Smooth?", steps, failed: false };
+const CHECK = deviceGate(SMOOTH);
 const DECISION: Gate = {
   kind: "decision",
   question: "Which?",
@@ -29,11 +31,11 @@ const OTHERS: LoopEvent[] = [
   { type: "asked", gate: DECISION },
   { type: "held", gate: blockedGate("A lock") },
   { type: "reviewed", accepted: true, overturned: false, maxRounds },
-  { type: "reviewed", accepted: true, overturned: false, maxRounds, check: CHECK },
+  { type: "reviewed", accepted: true, overturned: false, maxRounds, check: SMOOTH },
   ...Array(3).fill({ type: "reviewed", accepted: false, overturned: true, maxRounds }),
 ];
 /** A number picks an option of whatever gate is open. */
-const STEPS = fc.array(fc.constantFrom<LoopEvent | number>(...PERSONS, ...OTHERS, 0, 0, 1), {
+const STEPS = fc.array(fc.constantFrom<LoopEvent | number>(...PERSONS, ...OTHERS, 0, 0, 1, 2), {
   maxLength: 120,
   size: "max",
 });
@@ -61,8 +63,11 @@ test("the baton's invariants hold over any order of events", () => {
           expect(after.gate?.kind).toBe("round_limit");
         if (event.type !== "start") {
           expect([0, 1]).toContain(after.round - before.round);
-          expect(after.findings.slice(0, before.findings.length)).toEqual(before.findings);
+          if (option.effect !== "waive")
+            expect(after.findings.slice(0, before.findings.length)).toEqual(before.findings);
+          if (after.checks.length < before.checks.length) expect(["pass", "waive"]).toContain(option.effect);
         }
+        if (after.state === "done") expect(after.checks).toEqual([]);
         expect(after.overturns).toBeLessThanOrEqual(after.reviews);
         before = after;
       }

@@ -1,0 +1,54 @@
+// The orders that change which ticket a loop has, or what binds it.
+import { AppError } from "../../shared/errors.ts";
+import type { Baton } from "../../shared/loop/baton.ts";
+import { findingCriterion } from "./briefs.ts";
+import { leftBatonFile, parseBaton, roundFile } from "./bus.ts";
+import type { Answerer } from "./gate-item.ts";
+import { currentBranch } from "./git.ts";
+import type { LoopParts } from "./parts.ts";
+import { logAnswer } from "./rounds.ts";
+import { addTicket, leaveTicket, ticketNames } from "./tickets.ts";
+
+function idleBaton({ keeper }: LoopParts): Baton {
+  const baton = keeper.current();
+  if (baton.gate) throw new AppError("wrong_moment", "A gate is open, and nothing runs. Release it first.");
+  if (baton.owner !== "human")
+    throw new AppError("wrong_moment", `${baton.ticket} is under way. Stop it first.`);
+  return baton;
+}
+
+export async function startTicket(parts: LoopParts, text: string): Promise<void> {
+  const { files, keeper } = parts;
+  const branch = await currentBranch(files.repo);
+  leaveTicket(files, idleBaton(parts));
+  keeper.move({ type: "start", ticket: addTicket(files, text), branch });
+}
+
+export function reopenTicket(parts: LoopParts, name: string): void {
+  const { files, keeper } = parts;
+  idleBaton(parts);
+  if (!ticketNames(files.repo).includes(name)) throw new AppError("unknown_ticket");
+  keeper.review([leftBatonFile(name)]);
+  const text = files.read(leftBatonFile(name));
+  if (text === null)
+    throw new AppError("wrong_moment", `${name} was not left unfinished for another ticket.`);
+  const left = { ...parseBaton(text), ticket: name };
+  leaveTicket(files, idleBaton(parts));
+  keeper.move({ type: "reopen", left });
+  files.write(leftBatonFile(name), null);
+}
+
+export function withdrawFinding({ files, keeper }: LoopParts, finding: string, by: Answerer): void {
+  const baton = keeper.known;
+  if (!baton.findings.includes(finding)) return;
+  const instructions = [baton.round, baton.round - 1].map((round) =>
+    roundFile({ ...baton, round }, "instruction.md"),
+  );
+  if (files.doubted || !keeper.review(instructions))
+    throw new AppError("wrong_moment", "A gate asks whether an edit was yours. Answer that first.");
+  // The newest instruction repeats it as a criterion, and the next runs read that.
+  const path = instructions.find((one) => files.read(one) !== null);
+  if (path) files.write(path, String(files.read(path)).replace(`\n${findingCriterion(finding)}\n`, "\n"));
+  logAnswer(files, baton, { question: "A finding", label: "Withdrawn", note: finding, by });
+  keeper.move({ type: "withdraw", finding });
+}
