@@ -70,10 +70,7 @@ test("a morning with eight real sessions in two workspaces, by keyboard alone", 
   await fill("Client");
   for (const name of FROM_APP) {
     await press("Alt+KeyN");
-    await page.getByLabel("Folder on your Mac").waitFor();
-    await expect
-      .poll(async () => (await page.locator("dialog input[required]:focus").count()) || press("Tab"))
-      .toBe(1);
+    await page.getByLabel("Folder on your Mac").and(page.locator(":focus")).waitFor();
     await fill(`~/${name}`);
     await typesIn(name);
     await sees(desk.focusedSplit.locator(".xterm-rows"), "mode on");

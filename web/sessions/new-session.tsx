@@ -11,7 +11,6 @@ import { explain } from "../repo/task.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { createDraft } from "../ui/draft.ts";
 import { Choice, TextField } from "../ui/fields.tsx";
-import { isDesktop } from "../ui/platform.ts";
 import { AgentChoiceFields } from "./agent-choices.tsx";
 import { folderName } from "./describe.ts";
 
@@ -66,7 +65,6 @@ export function NewSessionDialog(props: { onClose(): void }): JSX.Element {
         label="Folder on your Mac"
         placeholder={folders()[0] ?? "~/code/app"}
         autocapitalize="none"
-        autofocus={isDesktop()}
         required={!folder()}
         maxLength={MAX_PATH_CHARACTERS}
         value={cwd()}

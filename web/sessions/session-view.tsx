@@ -6,6 +6,7 @@ import { Steering } from "../steering/steering.tsx";
 import { Composer } from "../terminal/composer.tsx";
 import { TodoList } from "../todos/list.tsx";
 import { isDesktop } from "../ui/platform.ts";
+import { ContinueHere } from "./continue-here.tsx";
 import { SessionCards } from "./session-cards.tsx";
 import { type HeadProps, SessionHead } from "./session-head.tsx";
 import { viewOf } from "./views.ts";
@@ -73,6 +74,9 @@ export function SessionView(props: SessionViewProps): JSX.Element {
       </Show>
       <Show when={props.visible && hasComposer()}>
         <Composer sessionId={id} />
+      </Show>
+      <Show when={props.visible}>
+        <ContinueHere session={props.session} />
       </Show>
     </div>
   );
