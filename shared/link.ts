@@ -5,6 +5,7 @@ import { DECK_STATE } from "./deck/contract.ts";
 import { LiveItem } from "./inbox/summary.ts";
 import { LOOP_STATE } from "./loop/contract.ts";
 import { REPO_STATE } from "./repo/contract.ts";
+import { RULE_STATE } from "./rules/contract.ts";
 import { Session } from "./sessions/contract.ts";
 import { TODO_STATE } from "./todos/contract.ts";
 
@@ -22,6 +23,7 @@ export const LinkState = z.object({
   ...TODO_STATE,
   ...CONVERSATION_STATE,
   ...REPO_STATE,
+  ...RULE_STATE,
 });
 export type LinkState = z.infer<typeof LinkState>;
 export type Collection = keyof LinkState;

@@ -48,8 +48,10 @@ export function cardForCall(call: ToolCall, agent: string | null): Card {
 
 /** Adds what the call's own input does not tell. `lastMode` is the last that the session worked in. */
 export function withSetting(card: Card, call: ToolCall, cwd: string | null, lastMode: string | null): Card {
-  if (card.kind === "permission")
-    return { ...card, detail: { ...card.detail, cwd: cwd ?? undefined, reasonUnread: mayHaveReason(call) } };
+  if (card.kind === "permission") {
+    const reason = call.guard ? { reason: call.guard } : { reasonUnread: mayHaveReason(call) };
+    return { ...card, detail: { ...card.detail, cwd: cwd ?? undefined, ...reason } };
+  }
   if (card.kind !== "plan") return card;
   const modes = modesOnOffer(lastMode).filter(({ name }) => name !== PLAN_MODE);
   const mode = modes.find(({ name }) => name === lastMode)?.name ?? MANUAL_MODE;

@@ -10,6 +10,10 @@ export interface ToolCall {
   input: Record<string, unknown>;
   /** Opaque outside this folder: the grants that Claude Code proposes with a request. */
   suggestions?: unknown[];
+  /** Where the agent's shell is, with a request. */
+  cwd?: string;
+  /** Why one of pocketdeck's rules has it asked. */
+  guard?: string;
 }
 
 export type Happening =
@@ -51,6 +55,8 @@ export interface AgentEvent {
   /** Claude Code's own session id, which /clear and --resume change. */
   conversationId: string;
   cwd: string | null;
+  /** Where the session began. */
+  projectDir: string | null;
   transcriptPath: string | null;
   /** The permission mode, in the events that name it. */
   mode: string | null;
@@ -117,8 +123,10 @@ function toHappening(payload: z.infer<typeof Payload>): Happening | undefined {
       return call && { type: "tool-ran", callId, call };
     case "PostToolBatch":
       return { type: "batch-ended", callIds: payload.tool_calls.map((ended) => ended.tool_use_id) };
-    case "PermissionRequest":
-      return call && { type: "asked", call: { ...call, suggestions: payload.permission_suggestions } };
+    case "PermissionRequest": {
+      const offer = { suggestions: payload.permission_suggestions, cwd: payload.cwd ?? undefined };
+      return call && { type: "asked", call: { ...call, ...offer } };
+    }
     case "Elicitation": {
       const form = formIn(payload);
       return form && { type: "form-asked", form };
@@ -170,6 +178,7 @@ export function parseHookEvent(body: string): AgentEvent | undefined {
     headless: isHeadless(form.entrypoint),
     conversationId: payload.session_id,
     cwd: payload.cwd,
+    projectDir: form.project || null,
     transcriptPath: payload.transcript_path,
     mode: payload.permission_mode,
     subagent: payload.agent_id ? { id: payload.agent_id, type: payload.agent_type || "subagent" } : null,

@@ -1,13 +1,7 @@
+// Claude Code's tools, as rules see them.
 import type { PermissionDetail } from "../../shared/inbox/contract.ts";
-
-/** What a call is about, under the name that rules know its tool by. */
-export interface Subject {
-  tool: string;
-  /** A command for Bash, a path for Edit and Read, an address for WebFetch. */
-  target?: string;
-  /** Why no rule may allow it. */
-  doubt?: string;
-}
+import type { Act } from "../../shared/rules/act.ts";
+import type { AgentEvent, ToolCall } from "./hook-events.ts";
 
 const FAMILIES = {
   Bash: ["Bash", "Monitor", "PowerShell"],
@@ -15,6 +9,16 @@ const FAMILIES = {
   Read: ["Read", "Grep", "Glob"],
   WebFetch: ["WebFetch"],
 };
+
+/** The built-in tools that take no pattern. */
+export const OTHER_TOOLS: string[] = `
+  Agent Artifact CronCreate CronDelete CronList EnterPlanMode EnterWorktree ExitWorktree ListAgents
+  ListMcpResourcesTool LSP PushNotification ReadMcpResourceTool RemoteTrigger ReportFindings ScheduleWakeup
+  SendMessage Skill TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebSearch
+  Workflow
+`
+  .trim()
+  .split(/\s+/);
 
 /** The tools that differ only in how they do one thing share their rules. */
 export function familyOf(tool: string): string | undefined {
@@ -24,6 +28,10 @@ export function familyOf(tool: string): string | undefined {
 
 export function isQuestionOrPlan(tool: string): boolean {
   return /^(AskUserQuestion|ExitPlanMode)$/i.test(tool);
+}
+
+export function isMcpTool(tool: string): boolean {
+  return /^mcp__./i.test(tool);
 }
 
 /** Such as `mcp__notes__*`, and not `mcp__*`. */
@@ -36,27 +44,47 @@ export function withMcpTools(tool: string): string {
   return /^mcp__(?!.*(__|\*))./i.test(tool) ? `${tool}__*` : tool;
 }
 
-/** Rules judge what a card would show, so that a past prompt is judged exactly as a new one. */
-export function subjectOf({ tool, action, fields }: PermissionDetail): Subject {
-  const field = (...names: string[]): string | undefined =>
-    fields.find(({ name }) => names.includes(name))?.value;
+const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+
+/** Undefined for a question or a plan, which no rule answers. */
+export function actOf({ tool, input }: ToolCall): Act | undefined {
+  if (isQuestionOrPlan(tool)) return undefined;
   const family = familyOf(tool);
-  switch (action.type) {
-    case "command":
-      return (field("dangerouslyDisableSandbox") ?? "false") === "false"
-        ? { tool, target: action.command }
-        : { tool, target: action.command, doubt: "It asks to leave the sandbox." };
-    case "diff":
-      return { tool: "Edit", target: action.path };
-    case "url":
-      return { tool, target: action.url };
-    case "screen":
-      return { tool, doubt: "It was read from the screen." };
-    case "fields": {
-      if (!family) return { tool };
-      const file = family === "Edit" || family === "Read" ? field("file_path", "notebook_path") : undefined;
-      if (file) return { tool: family, target: file };
-      return { tool: family, target: field("command", "path"), doubt: `No rule allows ${tool}.` };
-    }
+  const [command, url] = [textOf(input.command), textOf(input.url)];
+  const path = textOf(input.file_path ?? input.notebook_path);
+  const doubt = `No rule allows ${tool}.`;
+  if (family === "Bash" && command !== undefined) {
+    if (tool !== "Bash") return { tool, type: "command", command, doubt };
+    return String(input.dangerouslyDisableSandbox ?? false) === "false"
+      ? { tool, type: "command", command }
+      : { tool, type: "command", command, doubt: "It asks to leave the sandbox." };
   }
+  if (family === "WebFetch" && url !== undefined) return { tool, type: "fetch", url };
+  if (tool === "Grep")
+    return { tool, type: "search", path: textOf(input.path) ?? ".", only: textOf(input.glob), doubt };
+  if (tool === "Glob") return { tool, type: "read", path: textOf(input.path) ?? ".", doubt };
+  if (path !== undefined && (family === "Edit" || family === "Read"))
+    return { tool, type: family === "Edit" ? "write" : "read", path };
+  return family ? { tool: family, type: "other", doubt } : { tool, type: "other" };
+}
+
+/** The same for a past request, of which only the card was kept. */
+export function actOnCard({ tool, action, fields }: PermissionDetail): Act | undefined {
+  if (action.type === "screen") return { tool, type: "other", doubt: "It was read from the screen." };
+  const rest = Object.fromEntries(fields.map(({ name, value }) => [name, value]));
+  return actOf({
+    tool,
+    input: { ...rest, ...(action.type === "diff" ? { file_path: action.path } : action) },
+  });
+}
+
+/** In `dontAsk` mode, Claude Code refuses whatever it would ask about, without saying why. */
+export function nobodyCanBeAsked({ headless, mode }: AgentEvent): boolean {
+  return headless || mode === "dontAsk";
+}
+
+/** For a call that writes a file: only which file. */
+export function withoutContent(call: ToolCall): ToolCall {
+  const act = actOf(call);
+  return act?.type === "write" ? { tool: call.tool, input: { file_path: act.path } } : call;
 }

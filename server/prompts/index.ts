@@ -1,13 +1,14 @@
-import type { Answer, Item } from "../../shared/inbox/contract.ts";
-import { MAX_DETAIL_BYTES } from "../../shared/inbox/limits.ts";
-import { cardForCall } from "../claude/cards.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Item } from "../../shared/inbox/contract.ts";
 import { type AgentEvent, parseHookEvent, type ToolCall } from "../claude/hook-events.ts";
 import { hookReply, NO_DECISION } from "../claude/hook-reply.ts";
+import { HookSpool } from "../claude/hook-spool.ts";
 import type { Core } from "../core/core.ts";
 import type { Inbox } from "../inbox/inbox.ts";
 import type { Rules } from "../rules/index.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
+import { guardCall, outcomeOf, putToRules, recordRuling } from "./by-rule.ts";
 import { Desk, HOOK_SOURCE } from "./desk.ts";
 import { Forms } from "./forms.ts";
 import { HostQuestions } from "./host-questions.ts";
@@ -15,6 +16,9 @@ import type { Request } from "./judge.ts";
 import { Prompt } from "./prompt.ts";
 import { type Blockage, SCREEN_SOURCE } from "./screen-item.ts";
 import { hookSource, screenSource } from "./sources.ts";
+
+/** A call is held this long for a new session to be found, so that its later events come after it. */
+const SESSION_WAIT_MS = 500;
 
 /** Turns what Claude Code asks into inbox items, and carries their answers back. */
 export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules: Rules): void {
@@ -34,20 +38,6 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules
     if (session) sessions.update(session, { waitingOn: oldest?.title ?? null });
   }
 
-  /** Undefined when a person has to be asked. */
-  async function answerByRule(
-    desk: Desk,
-    key: string,
-    call: ToolCall,
-    event: AgentEvent,
-  ): Promise<Answer | undefined> {
-    if (!event.cwd || Buffer.byteLength(JSON.stringify(call)) > MAX_DETAIL_BYTES) return undefined;
-    const card = cardForCall(call, event.subagent?.type ?? null);
-    const outcome = await rules.answer(card, { session: desk.session.cwd, current: event.cwd });
-    if (outcome) desk.record(key, call, event, card, outcome);
-    return outcome?.answer;
-  }
-
   async function ask(desk: Desk, id: string, event: AgentEvent, dropped: AbortSignal): Promise<string> {
     if (event.happening.type !== "asked") return forms.replyTo(desk.session, event, dropped);
     const { call } = event.happening;
@@ -55,8 +45,13 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules
     const earlier = inbox.findByKey(key);
     // The server died between storing an answer and sending it.
     if (earlier?.outcome && earlier.path === "direct") return hookReply(call, earlier.outcome.answer);
-    const ruled = !earlier && rules.any() && (await answerByRule(desk, key, call, event));
-    if (ruled) return hookReply(call, ruled);
+    const ruling = earlier ? undefined : await putToRules(rules.answer, call, event, desk.session.cwd);
+    if (ruling?.effect === "allow" || ruling?.effect === "deny") {
+      const outcome = outcomeOf(ruling);
+      await recordRuling(desk, key, call, event, outcome);
+      return hookReply(call, outcome.answer);
+    }
+    if (ruling?.effect === "ask") call.guard = ruling.why;
     if (desk.session.ending) return NO_DECISION;
     const prompt = earlier ? desk.find((one) => one.key === key && one.pending) : desk.open(key, call, event);
     desk.followUp();
@@ -97,11 +92,36 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules
     for (const desk of desks.values()) desk.dispose();
   });
 
+  const logFailure = (err: unknown): void => core.log.error({ err }, "a hook's event could not be handled");
+  const spool = new HookSpool(core.home, core.log);
+  spool.on("event", (event) => hooks.receive(event).catch(logFailure)).on("lapse", rules.noteLapse);
+  spool.start();
+  core.onStop(() => spool.dispose());
+
+  /** The answer does not wait for the call's session to be found, which may take tmux. */
+  async function beforeCall(call: ToolCall, event: AgentEvent, dropped: AbortSignal): Promise<string> {
+    const received = hooks.receive(event).catch(logFailure);
+    const known = sessions.live().find(({ conversationId }) => conversationId === event.conversationId);
+    const { reply, record } = await guardCall(rules, call, event, known?.cwd);
+    // A hook that has given up let its call through, and the spool counts that.
+    const isHeard = !dropped.aborted;
+    const recorded = received.then((session) => {
+      const desk = isHeard && session ? deskOf(session) : undefined;
+      return desk && record?.(desk);
+    });
+    await Promise.race([recorded.catch(logFailure), sleep(SESSION_WAIT_MS)]);
+    return reply;
+  }
+
   core.api.handle("POST /local/hook", async ({ context }) => {
     const event = parseHookEvent(await context.req.text());
+    const dropped = context.req.raw.signal;
+    spool.drain();
+    if (event?.happening.type === "tool-started")
+      return context.text(await beforeCall(event.happening.call, event, dropped));
     const desk = event && deskOf(await hooks.receive(event));
     // A headless run would stand still for as long as its hook was held.
     if (!desk || !event.askId || event.headless) return context.text(NO_DECISION);
-    return context.text(await ask(desk, event.askId, event, context.req.raw.signal));
+    return context.text(await ask(desk, event.askId, event, dropped));
   });
 }

@@ -1,33 +1,45 @@
 import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import { AppError } from "../../shared/errors.ts";
-import type { Card, Outcome } from "../../shared/inbox/contract.ts";
-import type { Rule } from "../../shared/rules/contract.ts";
-import { BY_RULE } from "../../shared/rules/describe.ts";
-import { MAX_RULES } from "../../shared/rules/limits.ts";
-import { subjectOf } from "../claude/rule-subject.ts";
+import type { Act, Folders } from "../../shared/rules/act.ts";
+import type { Lapse, Rule } from "../../shared/rules/contract.ts";
+import { DECISION_MS, MAX_RULES } from "../../shared/rules/limits.ts";
 import type { Core } from "../core/core.ts";
 import { newId } from "../core/ids.ts";
 import { hasLockFile } from "../trust/lock-file.ts";
-import type { Folders } from "./decide.ts";
+import type { Decision } from "./decide.ts";
+import { keepLapses } from "./lapses.ts";
 import { rules as table } from "./tables.ts";
 
+export type Ruling = Pick<Decision, "effect" | "why">;
+
 export interface Rules {
-  any(): boolean;
-  /** The answer that the rules give to a card. Undefined, also after any error, means: ask a person. */
-  answer(card: Card, folders: Folders): Promise<Outcome | undefined>;
+  /** Holds a call that is about to run against the denies and asks. */
+  guard(act: Act, folders: Folders): Promise<Ruling>;
+  /** Holds a call that the agent asks about against all the rules. */
+  answer(act: Act, folders: Folders): Promise<Ruling>;
+  /** Takes note of a spell in which calls did not reach the server. */
+  noteLapse(lapse: Lapse): void;
 }
 
+const SILENT: Ruling = { effect: undefined, why: "" };
+const UNCHECKED: Ruling = { effect: "ask", why: "It could not be checked against the rules." };
+
+const isGuard = ({ effect }: Rule): boolean => effect !== "allow";
+
 /** The shell parser is imported when first needed, since most servers have no rule. */
-export function startRules({ api, db, home, log }: Core): Rules {
+export function startRules(core: Core): Rules {
+  const { api, db, home, log } = core;
   const load = (): Rule[] => db.select().from(table).all();
   let rules = load();
   const without = (id: string | undefined): Rule[] => rules.filter((rule) => rule.id !== id);
+  const addLapse = keepLapses(core);
+  const calledTools = new Set<string>();
 
   api.handle("GET /api/rules", () => ({ rules }));
 
   api.handle("POST /api/rules", async ({ body: { replaces, ...draft }, device }) => {
-    const rule = (await import("./tidy.ts")).tidy(draft);
+    const rule = await (await import("./tidy.ts")).tidy(draft, calledTools);
     const others = without(replaces);
     const isNew = !others.some(({ id: _id, ...other }) => isDeepStrictEqual(other, rule));
     if (isNew && others.length >= MAX_RULES) throw new AppError("too_many_rules");
@@ -52,27 +64,34 @@ export function startRules({ api, db, home, log }: Core): Rules {
 
   api.handle("POST /api/rules/trial", async ({ body: { replaces, ...draft } }) => {
     const [{ tidy }, { tryRule }] = await Promise.all([import("./tidy.ts"), import("./trial.ts")]);
-    return tryRule(db, tidy(draft), without(replaces));
+    return tryRule(db, await tidy(draft, calledTools), without(replaces));
   });
 
-  async function answer(card: Card, folders: Folders): Promise<Outcome | undefined> {
-    if (card.kind !== "permission") return undefined;
+  /** A call that cannot be checked in time is asked, unless no rule could have stopped it. */
+  async function apply(chosen: Rule[], act: Act, folders: Folders): Promise<Ruling> {
+    if (calledTools.size < MAX_RULES) calledTools.add(act.tool);
+    if (!chosen.length) return SILENT;
+    let timer: NodeJS.Timeout | undefined;
+    const overdue = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => reject(new Error("It took too long.")), DECISION_MS);
+    });
     try {
-      const { effect, why } = (await import("./decide.ts")).decide(rules, subjectOf(card.detail), folders);
-      // Whoever had the lost device could have saved a rule.
-      if (effect === "ask" || (effect === "allow" && hasLockFile(home))) return undefined;
-      const message = effect === "deny" ? `The user has a rule against this: ${why}` : undefined;
-      return {
-        answer: { decision: effect, message },
-        deviceId: BY_RULE,
-        deviceName: why,
-        delivery: "unconfirmed",
-      };
+      const decided = import("./decide.ts").then(({ decide }) => decide(chosen, act, folders));
+      return await Promise.race([decided, overdue]);
     } catch (err) {
-      log.error({ err }, "the rules could not be applied, so a person is asked");
-      return undefined;
+      log.error({ err }, "the rules could not be applied");
+      return chosen.some(isGuard) ? UNCHECKED : SILENT;
+    } finally {
+      clearTimeout(timer);
     }
   }
 
-  return { any: () => rules.length > 0, answer };
+  return {
+    guard: (act, folders) => apply(rules.filter(isGuard), act, folders),
+    // Whoever had the lost device could have saved an allow.
+    answer: (act, folders) => apply(hasLockFile(home) ? rules.filter(isGuard) : rules, act, folders),
+    noteLapse(lapse) {
+      if (rules.some(isGuard)) addLapse(lapse);
+    },
+  };
 }

@@ -1,9 +1,10 @@
-import { lstatSync, realpathSync } from "node:fs";
+// What looks at the disk here must be called inside `withLookups`.
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { folded } from "../../shared/folded.ts";
 import { MAX_PATH_CHARACTERS } from "../../shared/sessions/limits.ts";
-import { errorCode } from "../core/files.ts";
+import { lookUp } from "../core/file-lookups.ts";
+import type { FileKind } from "../core/project-files.ts";
 import { namesFit } from "./wildcards.ts";
 
 export interface Place {
@@ -13,19 +14,42 @@ export interface Place {
   readings: string[][];
 }
 
-const namesOf = (path: string): string[] => path.normalize().split("/").filter(Boolean);
-const withHome = (path: string): string => path.replace(/^~(?=\/|$)/, homedir);
+export const namesOf = (path: string): string[] => path.normalize().split("/").filter(Boolean);
+export const withHome = (path: string): string => path.replace(/^~(?=\/|$)/, homedir);
 
 /** Follows links as far as the path exists. Undefined for a link that leads nowhere, and for any error. */
 export function realPath(path: string): string | undefined {
   if (path.length > MAX_PATH_CHARACTERS) return undefined;
   try {
-    if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
-  } catch (error) {
-    if (errorCode(error) !== "ENOTDIR") return undefined;
+    return lookUp("realpath", path) ?? path;
+  } catch {
+    // It may not be there yet.
   }
   const parent = realPath(dirname(path));
-  return parent && join(parent, basename(path));
+  try {
+    return lookUp("lstat", path) ? undefined : parent && join(parent, basename(path));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined for what is not there, or cannot be looked at. */
+export function kindOf(path: string): FileKind | undefined {
+  try {
+    return lookUp("stat", path)?.kind;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined for all but a plain file of at most `maxBytes`. */
+export function textOf(path: string, maxBytes: number): string | undefined {
+  try {
+    const file = lookUp("stat", path);
+    return file?.kind === "file" && file.size <= maxBytes ? lookUp("readText", path) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 export function locate(written: string, cwd: string): Place {
@@ -38,6 +62,9 @@ export function locate(written: string, cwd: string): Place {
   const readings = new Set([plain, real ?? plain, walked ?? plain]);
   return { real: certain ? real : undefined, readings: [...readings].map((one) => namesOf(folded(one))) };
 }
+
+/** For a path that is known to be real. */
+export const placeAt = (real: string): Place => ({ real, readings: [namesOf(folded(real))] });
 
 export function isWithin(folder: string, path: string): boolean {
   return `${path}/`.normalize().startsWith(folder.replace(/\/?$/, "/").normalize());

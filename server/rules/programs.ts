@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { folded } from "../../shared/folded.ts";
 
-const setOf = (names: string): Set<string> => new Set(names.trim().split(/\s+/));
+export const setOf = (names: string): Set<string> => new Set(names.trim().split(/\s+/));
 
 /** Their arguments are a command or a script, so allowing one would allow anything. */
 const WRAPPERS = setOf(`
@@ -17,7 +17,17 @@ const SHELL_CHANGERS = setOf(`
   let print printf wait jobs fc r umask
 `);
 
-export const programOf = (word: string): string => folded(basename(word));
+/** Their first operand says what they do, and the rest are only its arguments. */
+const WITH_SUBCOMMANDS = setOf(`
+  git gh npm pnpm yarn bun deno cargo go pip uv poetry gem bundle brew apt apt-get docker podman kubectl helm
+  terraform tofu pulumi aws gcloud az fly heroku vercel wrangler prisma systemctl launchctl
+`);
+
+export const hasSubcommands = (program: string): boolean => WITH_SUBCOMMANDS.has(program);
+
+/** Without its folder, its letter case, or a version as in `vercel@latest` and `python3.12`. */
+export const programOf = (word: string): string =>
+  folded(basename(word)).replace(/(?<=.)@.*|(?<=^(python|pip))[\d.]+$/, "");
 
 export function isWrapper([program = "", ...args]: string[]): boolean {
   const name = programOf(program);

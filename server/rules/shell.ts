@@ -1,14 +1,19 @@
 import { type Command, forEachChild, parse, type Redirect, type SyntaxNode } from "unbash";
-import { MAX_COMMAND_CHARACTERS, MAX_COMMAND_WORDS, MAX_SCRIPT_DEPTH } from "../../shared/rules/limits.ts";
+import {
+  MAX_COMMAND_CHARACTERS,
+  MAX_COMMAND_WORDS,
+  MAX_RULES,
+  MAX_SCRIPT_DEPTH,
+} from "../../shared/rules/limits.ts";
 import { oneLine, visibleText } from "../../shared/visible-text.ts";
-import { doubtAbout, isWrapper } from "./programs.ts";
+import { doubtAbout } from "./programs.ts";
 
 export interface ShellReading {
   /** The words of every command, however deeply it is nested. */
   commands: string[][];
   /** What redirections read and write. */
   files: { tool: "Read" | "Edit"; path: string; at: number }[];
-  /** Set when the line may do more than the above. Then they serve only to deny it. */
+  /** Set when the line may do more than the above. Then no rule allows it. */
   doubt?: string;
 }
 
@@ -63,7 +68,7 @@ export function readShell(source: string): ShellReading {
     if (room < 0 || depth > MAX_SCRIPT_DEPTH) return;
     if (node.type === "Script" && node.errors?.length) reading.doubt ??= "It is not valid shell.";
     if (node.type === "Redirect") visitRedirect(node);
-    if (node.type === "Command") visitCommand(node, depth);
+    if (node.type === "Command") visitCommand(node);
     forEachChild(node, (child) => visit(child, child.type === "Script" ? depth + 1 : depth));
   }
 
@@ -74,16 +79,13 @@ export function readShell(source: string): ShellReading {
     room--;
   }
 
-  function visitCommand(node: Command, depth: number): void {
+  function visitCommand(node: Command): void {
     const all = [node.name ?? [], node.args].flat();
     const words = all.slice(0, room).map((word) => (word.type === "Word" ? word.value : word.text));
     room -= all.length;
     nodes.push(node);
     reading.commands.push(words);
     reading.doubt ??= doubtAbout(words);
-    if (!isWrapper(words)) return;
-    const fed = node.redirects.map((one) => (one.type === "HereDoc" ? one.body.text : one.target?.value));
-    for (const script of [...words, ...fed]) if (script && /\s/.test(script)) visit(parse(script), depth + 1);
   }
 
   try {
@@ -102,7 +104,13 @@ export function readShell(source: string): ShellReading {
   return reading;
 }
 
+/** Every call is held against every pattern, so each is parsed once. */
+const patterns = new Map<string, string[]>();
+
 /** The words of a pattern, which is one command that may hold wildcards. */
 export function readPattern(pattern: string): string[] {
-  return readShell(pattern).commands[0] ?? [];
+  if (patterns.size > 2 * MAX_RULES) patterns.clear();
+  const words = patterns.get(pattern) ?? readShell(pattern).commands[0] ?? [];
+  patterns.set(pattern, words);
+  return words;
 }

@@ -1,12 +1,23 @@
 import { posix } from "node:path";
 import { AppError } from "../../shared/errors.ts";
+import { folded } from "../../shared/folded.ts";
+import { RULE_TOOLS } from "../../shared/rules/act.ts";
 import type { RuleDraft } from "../../shared/rules/contract.ts";
 import { visibleText } from "../../shared/visible-text.ts";
-import { familyOf, isQuestionOrPlan, namesOneMcpServer, withMcpTools } from "../claude/rule-subject.ts";
+import {
+  familyOf,
+  isMcpTool,
+  isQuestionOrPlan,
+  namesOneMcpServer,
+  OTHER_TOOLS,
+  withMcpTools,
+} from "../claude/rule-subject.ts";
+import { withLookups } from "../core/file-lookups.ts";
 import { resolveFolder } from "../sessions/launch.ts";
 import { realPattern } from "./paths.ts";
 import { doubtAbout } from "./programs.ts";
 import { readPattern, readShell } from "./shell.ts";
+import { textFits } from "./wildcards.ts";
 
 function refuse(message: string): never {
   throw new AppError("bad_rule", message);
@@ -48,29 +59,37 @@ function tidyHost({ pattern }: RuleDraft): string {
   return isHost ? url.host : refuse("Write a host with no path, such as docs.rs or *.example.com.");
 }
 
-function checkToolName({ effect, tool, pattern }: RuleDraft): void {
+function checkToolName({ effect, tool, pattern }: RuleDraft, seen: Iterable<string>): void {
   if (!/^[\w.*-]+$/.test(tool)) refuse("Name one tool, such as Bash, Edit or mcp__notes__save.");
   if (isQuestionOrPlan(tool)) refuse("Questions and plans always go to a person.");
+  const known = [...Object.values(RULE_TOOLS), ...OTHER_TOOLS, ...seen];
+  if (!isMcpTool(tool) && !known.some((name) => textFits(folded(tool), folded(name))))
+    refuse(
+      `There is no tool named ${tool}. Name one such as Bash, Edit, Read, WebSearch or mcp__notes__save.`,
+    );
   if (pattern) refuse("Only Bash, Edit, Read and WebFetch take a pattern. Leave it empty.");
   if (effect === "allow" && tool.includes("*") && !namesOneMcpServer(tool)) {
     refuse("An allow names one tool, or one MCP server's, such as mcp__notes__*.");
   }
 }
 
-/** A rule as it is stored. One that could never apply, or would allow anything, is refused with the reason. */
-export function tidy(draft: RuleDraft): RuleDraft {
+/**
+ * A rule as it is stored. One that could never apply, or would allow anything, is refused with the reason.
+ * `seen` has the tools that agents have called, since a newer agent may have more than are listed here.
+ */
+export async function tidy(draft: RuleDraft, seen: Iterable<string> = []): Promise<RuleDraft> {
   const { effect, pattern } = draft;
   if (visibleText(pattern) !== pattern)
     refuse(`“${visibleText(pattern)}” holds a hidden character. Type it again.`);
   if (/[‘’“”]|(^| )[–—]/.test(pattern)) refuse("The keyboard changed a quote or a dash. Use ', \" and --.");
-  const project = draft.project && resolveFolder(draft.project);
+  const project = draft.project && (await resolveFolder(draft.project));
   const tool = familyOf(draft.tool);
-  if (!tool) checkToolName(draft);
+  if (!tool) checkToolName(draft, seen);
   const tidyPattern = tool === "Bash" ? tidyCommand : pattern && (tool === "WebFetch" ? tidyHost : tidyPath);
   return {
     effect,
     tool: tool ?? withMcpTools(draft.tool),
-    pattern: tidyPattern ? tidyPattern(draft) : "",
+    pattern: tidyPattern ? await withLookups(project ?? "/", () => tidyPattern(draft)) : "",
     project,
   };
 }

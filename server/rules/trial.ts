@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { RuleDraft, Trial } from "../../shared/rules/contract.ts";
 import { TRIAL_EXAMPLES, TRIAL_PROMPTS } from "../../shared/rules/limits.ts";
-import { subjectOf } from "../claude/rule-subject.ts";
+import { actOnCard } from "../claude/rule-subject.ts";
 import type { Database } from "../core/database.ts";
 import { pastPermissions } from "../history/queries.ts";
 import { decide } from "./decide.ts";
@@ -14,10 +14,13 @@ export async function tryRule(db: Database, rule: RuleDraft, others: RuleDraft[]
   for (const { id, title, detail, verdict, byRule, cwd } of pastPermissions(db, TRIAL_PROMPTS)) {
     tried++;
     await nextTurn();
-    const { effect, why, matched } = decide([rule, ...others], subjectOf(detail), {
-      session: cwd,
-      current: cwd,
-    });
+    const act = actOnCard(detail);
+    if (!act) continue;
+    const folders = { session: cwd, current: cwd };
+    // Most requests have nothing to do with the rule, and the others may cost a search of the disk.
+    if (!(await decide([rule], act, folders)).matched.length) continue;
+    // The agent did ask about each of these, and would again where the rules say nothing.
+    const { effect = "ask", why, matched } = await decide([rule, ...others], act, folders);
     if (!matched.includes(rule)) continue;
     const conflict = !byRule && effect !== "ask" && verdict === (effect === "deny" ? "allowed" : "denied");
     counts[effect]++;

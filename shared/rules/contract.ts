@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Instant } from "../core/contract.ts";
 import type { RouteTable } from "../core/definitions.ts";
 import { MAX_PATH_CHARACTERS } from "../sessions/limits.ts";
 import { MAX_PATTERN_CHARACTERS, MAX_TOOL_NAME_CHARACTERS } from "./limits.ts";
@@ -33,6 +34,18 @@ export const Trial = z.object({
 });
 export type Trial = z.infer<typeof Trial>;
 
+/** A spell in which the server did not answer, so that no deny or ask held. */
+export const Lapse = z.object({
+  from: Instant,
+  to: Instant,
+  /** The tool calls that went ahead meanwhile. */
+  calls: z.number().int(),
+});
+export type Lapse = z.infer<typeof Lapse>;
+
+export const RULE_STATE = { lapses: z.array(Lapse.extend({ id: z.string() })) };
+
+const LapseList = z.object({ lapses: z.array(Lapse) });
 const RuleList = z.object({ rules: z.array(Rule) });
 const Replacing = RuleDraft.extend({ replaces: z.string().max(64).optional() });
 
@@ -44,4 +57,7 @@ export const RULE_ROUTES = {
   "DELETE /api/rules/:id": { access: "full", reply: RuleList },
   /** Saves nothing. */
   "POST /api/rules/trial": { access: "full", body: Replacing, reply: Trial, audit: false },
+  "GET /api/rule-lapses": { access: "view", reply: LapseList },
+  /** Dismisses them all. */
+  "DELETE /api/rule-lapses": { access: "full", reply: LapseList },
 } as const satisfies RouteTable;

@@ -1,7 +1,9 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
+import { actOf } from "../../server/claude/rule-subject.ts";
+import { decide } from "../../server/rules/decide.ts";
 import { tidy } from "../../server/rules/tidy.ts";
 import { RuleDraft } from "../../shared/rules/contract.ts";
 
@@ -25,4 +27,21 @@ export function projectWithLinks() {
 export function rule(text: string, project?: string) {
   const [effect, tool, ...words] = text.split(" ");
   return tidy(RuleDraft.parse({ effect, tool, pattern: words.join(" "), project }));
+}
+
+export const rulesOf = (texts: string[]) => Promise.all(texts.map((text) => rule(text)));
+
+export function decisionOn(
+  rules: RuleDraft[],
+  tool: string,
+  input: object,
+  session: string,
+  current = session,
+) {
+  return decide(rules, actOf({ tool, input } as never) as never, { session, current });
+}
+
+export function put(path: string, content = "") {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
 }

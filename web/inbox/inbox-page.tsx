@@ -1,11 +1,13 @@
 import CheckCheck from "lucide-solid/icons/check-check";
 import { type JSX, lazy, Show, Suspense } from "solid-js";
+import type { Lapse } from "../../shared/rules/contract.ts";
 import { fresh, live, loaded } from "../link/store.ts";
 import { summarise } from "../sessions/describe.ts";
 import { Empty, Loading, Page } from "../ui/page.tsx";
 import { CardList } from "./card-list.tsx";
 import { pendingItems } from "./pending.ts";
 
+const Lapses = lazy(() => import("../rules/lapses.tsx"));
 const PushNudge = lazy(() => import("../push/nudge.tsx"));
 
 function NothingWaits(): JSX.Element {
@@ -25,8 +27,14 @@ function NothingWaits(): JSX.Element {
 }
 
 export function InboxPage(): JSX.Element {
+  const unchecked = (): Lapse[] => live.lapses.filter(({ calls }) => calls > 0);
   return (
     <Page title="Inbox">
+      <Show when={unchecked().length}>
+        <Suspense>
+          <Lapses lapses={unchecked()} />
+        </Suspense>
+      </Show>
       <CardList items={pendingItems()} fallback={<NothingWaits />} />
     </Page>
   );

@@ -4,7 +4,7 @@ import { may } from "../api/device.ts";
 import { Section } from "../ui/page.tsx";
 
 const LINKS = [
-  { href: "/rules", name: "Rules", hint: "Answer a permission before you are disturbed" },
+  { href: "/rules", name: "Rules", hint: "Deny, ask or allow, in every mode" },
   { href: "/history", name: "History", hint: "Every prompt, its answer and how long it waited" },
 ];
 

@@ -5,17 +5,21 @@ import { createSignal, For, type JSX, Show } from "solid-js";
 import type { Rule, RuleDraft } from "../../shared/rules/contract.ts";
 import { api } from "../api/client.ts";
 import { createQuery } from "../api/requests.ts";
+import { live } from "../link/store.ts";
 import { Button } from "../ui/button.tsx";
 import { Badge, ErrorNotice } from "../ui/notice.tsx";
 import { Empty, Loading, Page, Section } from "../ui/page.tsx";
 import { Visible } from "../ui/visible.tsx";
 import { RuleEditor } from "./editor.tsx";
 import { EFFECT_ORDER, EFFECTS } from "./effects.ts";
+import Lapses from "./lapses.tsx";
 
 const BLANK: RuleDraft = { effect: "allow", tool: "Bash", pattern: "", project: null };
 
 const EXAMPLES: RuleDraft[] = [
   { ...BLANK, effect: "deny", pattern: "rm -rf" },
+  { ...BLANK, effect: "deny", tool: "Read", pattern: ".env" },
+  { ...BLANK, effect: "ask", pattern: "git push origin main" },
   { ...BLANK, pattern: "git status" },
 ];
 
@@ -58,13 +62,16 @@ export default function RulesPage(): JSX.Element {
   return (
     <Page title="Rules" back={{ href: "/settings", label: "settings" }} actions={list.value() && add}>
       <ErrorNotice message={list.error()} />
+      <Show when={live.lapses.length}>
+        <Lapses lapses={live.lapses} />
+      </Show>
       <Show when={list.value()} fallback={list.error() ? null : <Loading />}>
         <For
           each={projects()}
           fallback={
             <>
               <Empty icon={<ShieldCheck />} title="No rules yet">
-                <p>Every permission comes to you.</p>
+                <p>Claude Code’s own mode decides what comes to you.</p>
               </Empty>
               <Section title="Start from an example">
                 <RuleRows rules={EXAMPLES} onPick={setEditing} />
@@ -79,9 +86,8 @@ export default function RulesPage(): JSX.Element {
           )}
         </For>
         <small>
-          Deny wins, then ask. An allow must cover every part of a command, and whatever is not understood
-          comes to you. Rules see only what Claude Code would ask about: a deny does not stop what it runs
-          without asking, as in auto mode.
+          Deny wins, then ask. Both hold in every mode, and what only may break a deny comes to you. An allow
+          answers what Claude Code would have asked, and must cover every part of a command.
         </small>
       </Show>
       <Show keyed when={editing()}>

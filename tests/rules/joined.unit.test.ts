@@ -5,15 +5,20 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import which from "which";
-import { decide } from "../../server/rules/decide.ts";
+import { withLookups } from "../../server/core/file-lookups.ts";
+import { coverage } from "../../server/rules/allows.ts";
 import { readShell } from "../../server/rules/shell.ts";
-import { projectWithLinks, rule } from "./project.ts";
+import { projectWithLinks, rulesOf } from "./project.ts";
 
 const SEED = 7420;
 const { root, app } = projectWithLinks();
-const RULES = [rule("allow Bash good *"), rule("allow Bash git status")];
-const effectOf = (target: string, rules = RULES) =>
-  decide(rules, { tool: "Bash", target }, { session: app, current: app }).effect;
+const RULES = await rulesOf(["allow Bash good *", "allow Bash git status"]);
+const effectOf = (command: string) =>
+  withLookups(app, () =>
+    coverage(RULES, { tool: "Bash", type: "command", command }, { session: app, current: app }).gap
+      ? "ask"
+      : "allow",
+  );
 
 const JOINS = [
   ...[";", "&&", "||", "|", "|&", "&", "\n", "\r\n", " # x\n", " \\\n;"].map((joint) => `A${joint}B`),
@@ -29,27 +34,27 @@ const JOINS = [
   ),
 ];
 
-test("no command joined to an allowed one gets allowed with it", () => {
+test("no command joined to an allowed one gets allowed with it", async () => {
   const allowed = fc.constantFrom("git status", "good", "good 'a;b' -x", "git status | good", "good 2>&1");
   const joins = fc.array(fc.tuple(fc.constantFrom(...JOINS), allowed, fc.constantFrom("", " ", "\t")), {
     minLength: 1,
     maxLength: 3,
   });
   const other = fc.constantFrom("bad", "bad good", "git push", "./good", "git status x", "goods");
-  const property = fc.property(joins, other, (layers, innermost) => {
+  const property = fc.asyncProperty(joins, other, async (layers, innermost) => {
     let line = innermost;
     for (const [template, command, gap] of layers) {
-      expect(effectOf(command)).toBe("allow");
+      expect(await effectOf(command)).toBe("allow");
       line = template.replace(/[AB]/g, (slot) => gap + (slot === "A" ? command : line) + gap);
     }
-    expect(effectOf(line), line).toBe("ask");
+    expect(await effectOf(line), line).toBe("ask");
   });
-  fc.assert(property, { seed: SEED, numRuns: 2000 });
+  await fc.assert(property, { seed: SEED, numRuns: 2000 });
 });
 
 const SHELLS = ["bash", "zsh"].flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
 
-test.each(SHELLS)("whatever is allowed, %s runs just the words that were read", (shell) => {
+test.each(SHELLS)("whatever is allowed, %s runs just the words that were read", async (shell) => {
   const bin = join(root, "bin");
   const log = join(root, "log");
   mkdirSync(bin, { recursive: true });
@@ -81,9 +86,9 @@ test.each(SHELLS)("whatever is allowed, %s runs just the words that were read", 
     { weight: 2, arbitrary: fc.constantFrom(..."\\;&|<>()$`{}[]*?!#~=^%,:-@\n\t12한") },
   );
   const lines = fc.sample(fc.array(piece, { minLength: 2, maxLength: 9 }), { seed: SEED, numRuns: 4000 });
-  const allowed = [...new Set(lines.map((pieces) => `good ${pieces.join("")}`))].filter(
-    (line) => effectOf(line) === "allow" && !line.includes("||"),
-  );
+  const allowed: string[] = [];
+  for (const line of new Set(lines.map((pieces) => `good ${pieces.join("")}`)))
+    if ((await effectOf(line)) === "allow" && !line.includes("||")) allowed.push(line);
   expect(allowed.length).toBeGreaterThan(250);
   const before = readdirSync(app);
   for (const line of allowed) {

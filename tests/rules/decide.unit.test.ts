@@ -1,14 +1,11 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cardForCall } from "../../server/claude/cards.ts";
-import { subjectOf } from "../../server/claude/rule-subject.ts";
-import { decide } from "../../server/rules/decide.ts";
 import * as limits from "../../shared/rules/limits.ts";
-import { projectWithLinks, rule } from "./project.ts";
+import { decisionOn, projectWithLinks, put, rule, rulesOf } from "./project.ts";
 
 const { root, app } = projectWithLinks();
 
-const RULES = [
+const RULES = await rulesOf([
   "allow Bash git status",
   "allow Bash git log:*",
   "allow Bash git push *",
@@ -38,17 +35,23 @@ const RULES = [
   "deny mcp__bank",
   "ask Bash git push origin main",
   "ask Edit src/한글",
-].map((text) => rule(text));
+]);
 
-function effectOf(tool: string, input: object, rules = RULES, session = app, current = session) {
-  return decide(rules, subjectOf(cardForCall({ tool, input } as never, null).detail as never), {
-    session,
-    current,
-  }).effect;
+/** For a call that the agent asks about: where the rules say nothing, a person is asked. */
+async function effectOf(tool: string, input: object, rules = RULES, session = app, current = session) {
+  return (await decisionOn(rules, tool, input, session, current)).effect ?? "ask";
 }
+
+const each = <T>(inputs: T[], effect: (input: T) => Promise<string>) => Promise.all(inputs.map(effect));
 
 const COMMANDS = {
   allow: [
+    "head src/innocent.md",
+    "head -d@.env",
+    "rm -vo.env",
+    "rm -o.env",
+    "head -ckey.pem",
+    "echo rm -rf",
     "git status",
     "  git   'status' ;\n",
     "git status && git log --oneline HEAD~2 | head -5",
@@ -68,6 +71,14 @@ const COMMANDS = {
     "find . -name '*.ts'",
   ],
   deny: [
+    "head @key.pem",
+    "git log --output=.env",
+    "git log HEAD:key.pem",
+    "git push -f",
+    "rm --recursive --force x",
+    "rm -Rf x",
+    "head key.pem",
+    "git push -4f origin topic",
     "rm -rf build",
     "rm -fr build",
     "rm build -r -v -f",
@@ -94,12 +105,6 @@ const COMMANDS = {
   ask: [
     "",
     "git status --short",
-    "git push -4f origin topic",
-    "head -ckey.pem",
-    "git log HEAD:key.pem",
-    "rm -o.env",
-    "rm -vo.env",
-    "head -d@.env",
     "git statusx",
     "./git status",
     "git status; touch x",
@@ -141,30 +146,24 @@ const COMMANDS = {
     "curl 'https://evil.test#.example.com/a'",
     "tree -P x -o .git/config",
     "sort --output=.profile",
-    "git log --output=.env",
-    "head @key.pem",
     "> src/a",
     "cat src/../../outside/a",
     "cat src/out/a",
     "cat src/out/../a",
     "cat src/a src/b",
-    "head key.pem",
-    "head src/innocent.md",
     "curl https://evil.test/../docs.rs/serde",
     "git -C .. diff",
     "git -C --help diff",
-    "rm -Rf x",
-    "rm --recursive --force x",
-    "git push -f",
     "git push --force-with-lease",
     "git push origin main",
-    "echo rm -rf",
     "find . -exec touch x ';'",
   ],
 };
 
-test.each(Object.entries(COMMANDS))("commands that mean %s", (effect, commands) => {
-  const found = commands.map((command) => [command, effectOf("Bash", { command })]);
+test.each(Object.entries(COMMANDS))("commands that mean %s", async (effect, commands) => {
+  const found = await Promise.all(
+    commands.map(async (command) => [command, await effectOf("Bash", { command })]),
+  );
   expect(found.filter((pair) => pair[1] !== effect)).toEqual([]);
 });
 
@@ -185,8 +184,8 @@ test.each([
   ["Write", "src/.ENV", "deny"],
   ["Write", "src/innocent.md", "deny"],
   ["Read", "../outside/key.pem", "deny"],
-])("%s of %j means %s", (tool, path, effect) => {
-  expect(effectOf(tool, { file_path: `${app}/${path}`, content: "" })).toBe(effect);
+])("%s of %j means %s", async (tool, path, effect) => {
+  expect(await effectOf(tool, { file_path: `${app}/${path}`, content: "" })).toBe(effect);
 });
 
 test.each([
@@ -208,57 +207,60 @@ test.each([
   ["Monitor", { command: "git status" }, "ask"],
   ["Monitor", { command: "rm -rf x" }, "deny"],
   ["Grep", { path: "src" }, "ask"],
-])("%s with %j means %s", (tool, input, effect) => {
-  expect(effectOf(tool, input)).toBe(effect);
+])("%s with %j means %s", async (tool, input, effect) => {
+  expect(await effectOf(tool, input)).toBe(effect);
 });
 
-test("a project's rule holds in its folder, by any name, and nowhere else", () => {
-  const rules = [rule("allow Bash git status", ` ${root}/alias/ `), rule("allow Edit", app)];
+test("a project's rule holds in its folder, by any name, and nowhere else", async () => {
+  const rules = [await rule("allow Bash git status", ` ${root}/alias/ `), await rule("allow Edit", app)];
   const inFolder = (folder: string) => effectOf("Bash", { command: "git status" }, rules, join(root, folder));
-  expect(["app", "alias/src", "app-two", "app/src/out"].map(inFolder)).toEqual([
+  expect(await each(["app", "alias/src", "app-two", "app/src/out"], inFolder)).toEqual([
     "allow",
     "allow",
     "ask",
     "ask",
   ]);
   const write = (path: string) => effectOf("Write", { file_path: join(root, path), content: "" }, rules);
-  expect(["app/a", "app/.claude/settings.json", "app-two/a"].map(write)).toEqual(["allow", "ask", "ask"]);
-  expect(rule(`allow Edit ${root}/alias/src/*.ts`).pattern).toBe(`${app}/src/*.ts`);
-});
-
-test("a `cd` moves no pattern", () => {
-  const rules = ["allow Edit", "deny Edit src/prod.yml", "allow Bash rm *", "deny Bash rm src/prod.yml"].map(
-    (text) => rule(text),
-  );
-  const write = (folder: string, name: string) =>
-    effectOf("Write", { file_path: join(app, folder, name), content: "" }, rules, app, join(app, folder));
-  expect([write("src", "a.ts"), write("src", "prod.yml"), write(".git", "hooks/pre-commit")]).toEqual([
+  expect(await each(["app/a", "app/.claude/settings.json", "app-two/a"], write)).toEqual([
     "allow",
-    "deny",
+    "ask",
     "ask",
   ]);
-  expect(effectOf("Bash", { command: "rm prod.yml" }, rules, app, join(app, "src"))).toBe("deny");
+  expect((await rule(`allow Edit ${root}/alias/src/*.ts`)).pattern).toBe(`${app}/src/*.ts`);
 });
 
-test("a project's deny guards it from outside too", () => {
+test("a `cd` moves no pattern", async () => {
+  const rules = await rulesOf([
+    "allow Edit",
+    "deny Edit src/prod.yml",
+    "allow Bash rm *",
+    "deny Bash rm src/prod.yml",
+  ]);
+  const write = (folder: string, name: string) =>
+    effectOf("Write", { file_path: join(app, folder, name), content: "" }, rules, app, join(app, folder));
+  expect(
+    await Promise.all([write("src", "a.ts"), write("src", "prod.yml"), write(".git", "hooks/pre-commit")]),
+  ).toEqual(["allow", "deny", "ask"]);
+  expect(await effectOf("Bash", { command: "rm prod.yml" }, rules, app, join(app, "src"))).toBe("deny");
+});
+
+test("a project's deny guards it from outside too", async () => {
   const rules = [
-    rule("allow Edit"),
-    rule("allow Bash git *"),
-    rule("deny Edit src", app),
-    rule("deny Bash git push", app),
+    await rule("allow Edit"),
+    await rule("allow Bash git *"),
+    await rule("deny Edit src", app),
+    await rule("deny Bash git push", app),
   ];
   const write = (path: string) =>
     effectOf("Write", { file_path: join(root, path), content: "" }, rules, root);
-  expect(["app/src/a", "app-two/src/a"].map(write)).toEqual(["deny", "allow"]);
+  expect(await each(["app/src/a", "app-two/src/a"], write)).toEqual(["deny", "allow"]);
   const run = (command: string, session = root) => effectOf("Bash", { command }, rules, session, root);
-  expect([run("git -C alias push"), run("git -C app-two push"), run("git push", app)]).toEqual([
-    "deny",
-    "allow",
-    "deny",
-  ]);
+  expect(
+    await Promise.all([run("git -C alias push"), run("git -C app-two push"), run("git push", app)]),
+  ).toEqual(["deny", "allow", "deny"]);
 });
 
-test("a command just past a limit is asked", () => {
+test("a command just past a limit is asked", async () => {
   const ofLength = (length: number) => "echo ".padEnd(length, "x");
   const ofWords = (count: number) => `echo${" x".repeat(count - 1)}`;
   const { MAX_COMMAND_CHARACTERS: characters, MAX_COMMAND_WORDS: words } = limits;
@@ -270,7 +272,7 @@ test("a command just past a limit is asked", () => {
     ofWords(words + 1),
     nested,
   ];
-  expect(commands.map((command) => effectOf("Bash", { command }))).toEqual([
+  expect(await each(commands, (command) => effectOf("Bash", { command }))).toEqual([
     "allow",
     "ask",
     "allow",
@@ -302,15 +304,32 @@ test.each([
   ["allow mcp__*", "names one tool"],
   ["allow Bash(ls)", "Name one tool"],
   ["allow ExitPlanMode", "go to a person"],
+  ["deny Bsh", "no tool named Bsh"],
+  ["deny Bsh rm -rf", "no tool named Bsh"],
+  ["ask Webb*", "no tool named"],
   ["deny WebSearch cats", "take a pattern"],
-])("the rule “%s” is refused with its cause", (text, cause) => {
-  expect(() => rule(text)).toThrow(cause);
+])("the rule “%s” is refused with its cause", async (text, cause) => {
+  await expect(rule(text)).rejects.toThrow(cause);
 });
 
-test("a value joined to its option is close to a deny that names the two apart", () => {
-  const rules = ["allow Bash curl *", "deny Bash curl -X POST"].map((text) => rule(text));
-  const effects = ["-X POST", "-XPOST", "-XGET"].map((option) =>
+test("a value joined to its option is close to a deny that names the two apart", async () => {
+  const rules = await rulesOf(["allow Bash curl *", "deny Bash curl -X POST"]);
+  const effects = await each(["-X POST", "-XPOST", "-XGET"], (option) =>
     effectOf("Bash", { command: `curl ${option} a` }, rules),
   );
   expect(effects).toEqual(["deny", "ask", "allow"]);
+});
+
+test("an allow's relative paths are the project's, wherever the shell has gone", async () => {
+  const rules = await Promise.all(
+    ["rm -r build/*", "rm a.txt", "./run.sh", "npm test", "git status *"].map((text) =>
+      rule(`allow Bash ${text}`, app),
+    ),
+  );
+  for (const name of ["build/plugin.ts", "a.txt", "test/a"]) put(join(app, "src", name));
+  const commands = ["rm -r build/plugin.ts", "rm a.txt", "./run.sh", "npm test", "git status ."];
+  const from = (folder: string) =>
+    each(commands, (command) => effectOf("Bash", { command }, rules, app, folder));
+  expect(await from(app)).toEqual(["allow", "allow", "allow", "allow", "allow"]);
+  expect(await from(join(app, "src"))).toEqual(["ask", "ask", "ask", "allow", "allow"]);
 });
