@@ -8,6 +8,11 @@ export const TOOLS = {
   gh: { names: ["gh"], apt: "gh", brew: "gh" },
   openssl: { names: ["openssl"], apt: "openssl", brew: "openssl" },
   ps: { names: ["ps"], apt: "procps" },
+  // Claude Code's sandbox needs these two on Linux.
+  ...(process.platform === "linux" && {
+    bwrap: { names: ["bwrap"], apt: "bubblewrap" },
+    socat: { names: ["socat"], apt: "socat" },
+  }),
   vim: { names: ["vim"], apt: "vim", brew: "vim" },
   zsh: { names: ["zsh"], apt: "zsh" },
   fish: { names: ["fish"], apt: "fish", brew: "fish" },

@@ -66,7 +66,8 @@ export function alwaysOnScreen(dialog: Dialog): PermissionDetail["always"] {
 
 /** For a dialog that no hook told of. One that is partly out of sight is not offered for answering. */
 export function cardForDialog(dialog: Dialog): Card {
-  const text = dialog.text.replace(/^ /gm, "").replace(/([─╌])\1{8,}/g, (rule) => rule.slice(0, 24));
+  const margin = new RegExp(`^ {0,${Math.max(0, dialog.text.search(/\S/))}}`, "gm");
+  const text = dialog.text.replace(margin, "").replace(/([─╌])\1{8,}/g, (rule) => rule.slice(0, 24));
   if (dialog.kind === "tool" && dialog.whole) {
     const subject = dialog.text.split(RULE).at(-2)?.replace(/^\s*│/gm, "");
     const tool = dialog.heading.replace(/ (command)?( ?· .*)?$/, "");
