@@ -40,11 +40,11 @@ export function SessionList(): JSX.Element {
       <div class="session-list">
         <ResumeOffer />
         <UnsavedEdits />
-        <WorktreeOffers />
         <For each={sectionKeys()}>{(name) => <ListSection name={name} isOpen={isOpen} keys={keys} />}</For>
         <Show when={sessionsHere().length === 0}>
           <NoSessions />
         </Show>
+        <WorktreeOffers />
       </div>
     </Show>
   );
