@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { MAX_LISTED_FILES } from "../../shared/repo/limits.ts";
 import { button, checkScreen, SIZES, sees, startBrowser } from "../support/browser.ts";
 import { startClaude } from "../support/claude.ts";
 import { bash, tool } from "../support/model.ts";
@@ -35,6 +36,23 @@ test("the editor follows the disk for an ignored file, after an undone edit, and
 
   rmSync(join(repo.root, ".env"));
   await sees(page, "This file has been deleted.");
+});
+
+test("what the first release kept under a session is still there, and a folded folder is named", async () => {
+  const { server, repo, session, page, text } = await openDesk({ "a.txt": "1\n" });
+  for (let at = 0; at <= MAX_LISTED_FILES; at++) repo.write({ [`node_modules/${at}`]: "" });
+  const { version } = (await session.get("file", { path: "a.txt" })).body;
+  const draft = JSON.stringify({ value: { text: "typed before\n", version }, savedAt: Date.now() });
+  await page.evaluate(
+    ([key, value]) => localStorage.setItem(key, value),
+    [`draft:file:${session.id}:a.txt`, draft],
+  );
+  await page.setViewportSize(SIZES.phone.viewport);
+  await page.goto(`${server.url}/sessions/${session.id}/repo/changes`);
+  await sees(page.locator(".notice", { hasText: "Too many new files" }), "node_modules/");
+  await checkScreen(page, "repo-folded-phone");
+  await page.locator(".unsaved-edits a").click();
+  await sees(text, "typed before");
 });
 
 test("unsaved edits outlast their session and their worktree, and keep the keyboard out of another shell", async () => {

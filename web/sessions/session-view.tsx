@@ -1,6 +1,6 @@
 import "./session-view.css";
 import { createEffect, createMemo, type JSX, lazy, on, Show, Suspense } from "solid-js";
-import { sessionsHaveKeyboard } from "../deck/focus.ts";
+import { panelOwner, sessionsHaveKeyboard } from "../deck/focus.ts";
 import { showsSession } from "../link/presence.ts";
 import { Steering } from "../steering/steering.tsx";
 import { Composer } from "../terminal/composer.tsx";
@@ -38,7 +38,9 @@ export function SessionView(props: SessionViewProps): JSX.Element {
   let root!: HTMLDivElement;
   // Even while a terminal still loads, so that no key goes on to the session before this one.
   createEffect(
-    on([hasKeyboard, view], ([has]) => {
+    on([hasKeyboard, view], ([has], before) => {
+      // The view changes by itself when the session ends, and the person may be typing in its panel.
+      if (before?.[0] && panelOwner()) return;
       if (!has || (inTerminal() && root.querySelector(".xterm"))) return;
       (root.querySelector<HTMLElement>(".composer textarea") ?? root).focus();
     }),

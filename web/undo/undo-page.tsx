@@ -32,7 +32,9 @@ export default function UndoPage(): JSX.Element {
   );
   return (
     <Page title="Undo" back={{ href: "/settings", label: "Settings" }}>
-      <p class="muted">A project's files that pocketdeck deletes or overwrites are kept here for seven days.</p>
+      <p class="muted">
+        A project's files that pocketdeck deletes or overwrites are kept here for seven days.
+      </p>
       <ErrorNotice message={attempt.error() ?? list.error()} />
       <div role="status" hidden={!done()}>
         <Notice tone="good" icon={<CircleCheck />}>
