@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
 import type { Screen } from "../../shared/sessions/contract.ts";
 import type { Size } from "../../shared/terminal/contract.ts";
 import { IDENTITY_VARIABLES } from "../core/programs.ts";
+import { preparePaste } from "./paste.ts";
 import { literal, TmuxError, tmux } from "./tmux.ts";
 
 /** Names one pane for good: after a restart of tmux, the same socket and id are another pane. */
@@ -182,7 +182,7 @@ export async function typeInPane(
   text: string,
   { bracketed = false } = {},
 ): Promise<void> {
-  const buffer = ["-b", `pocketdeck-${randomUUID()}`];
-  const paste = ["paste-buffer", "-d", bracketed ? "-p" : "-r", ...buffer, "-t", id];
-  await tmux(socket, [["load-buffer", ...buffer, "-"], paste], text);
+  const { buffer, content, command } = preparePaste(id, text, bracketed);
+  const paste = ["if-shell", "-F", "1", command];
+  await tmux(socket, [["load-buffer", "-b", buffer, "-"], paste], content);
 }
