@@ -5,6 +5,7 @@ import { steadyNow, toSteady } from "../core/clock.ts";
 import { parseJson } from "../core/json.ts";
 import type { Process } from "../core/processes.ts";
 import { knownAccounts } from "./accounts.ts";
+import { type BackgroundJob, type JobFacts, joinBackgroundJobs } from "./background-jobs.ts";
 import { isHeadless } from "./hook-events.ts";
 
 export interface AgentStatus {
@@ -17,7 +18,7 @@ export interface AgentStatus {
 }
 
 /** What a running Claude Code says of itself. */
-export interface AgentReport {
+export interface AgentReport extends JobFacts {
   pid: number;
   conversationId: string;
   cwd: string;
@@ -40,7 +41,21 @@ const SessionFile = z.object({
   nameSource: z.string().catch(""),
   status: z.enum(["idle", "busy", "waiting", "shell"]).nullable().catch(null),
   statusUpdatedAt: z.number().nullable().catch(null),
+  promptedAt: z.number().nullable().catch(null),
+  jobId: z.string().optional().catch(undefined),
+  parkedJobId: z.string().optional().catch(undefined),
+  unwatched: z.boolean().catch(false),
 });
+
+function jobIn(file: z.infer<typeof SessionFile>): BackgroundJob | undefined {
+  const { jobId: id, unwatched, promptedAt, status, sessionId } = file;
+  if (!id) return undefined;
+  return {
+    id,
+    unwatched,
+    untouched: !promptedAt && status !== "busy" && status !== "waiting" && sessionId.startsWith(id),
+  };
+}
 
 function read(path: string, modifiedAt: number, before?: AgentStatus | null): AgentReport | undefined {
   const file = parseJson(readFileSync(path, "utf8"), SessionFile);
@@ -53,6 +68,8 @@ function read(path: string, modifiedAt: number, before?: AgentStatus | null): Ag
       cwd: file.cwd,
       startedAt: file.startedAt,
       headless: isHeadless(file.entrypoint),
+      job: jobIn(file),
+      parkedJobId: file.parkedJobId,
       givenName: file.nameSource === "user" ? file.name : null,
       status: file.status && { kind: KINDS[file.status], since, steadySince },
     }
@@ -97,7 +114,7 @@ export class SessionFiles {
     const reports = [...this.#known.values()]
       .map(({ report }) => report)
       .sort((a, b) => a.startedAt - b.startedAt);
-    return new Map(reports.map((report) => [report.pid, report]));
+    return joinBackgroundJobs(new Map(reports.map((report) => [report.pid, report])));
   }
 
   dispose(): void {

@@ -20,7 +20,10 @@ export class HookIntake extends EventEmitter<{ event: [event: AgentEvent, sessio
   }
 
   async receive(event: AgentEvent): Promise<Tracked | undefined> {
-    const pid = event.pid ?? this.#pidFromFiles(event);
+    const front = [...this.#reconciler.reports.values()].find(({ workerPid }) => workerPid === event.pid);
+    // The process in the terminal goes on through a job's start and end, and the files tell of both.
+    if (front && (event.happening.type === "started" || event.happening.type === "exited")) return undefined;
+    const pid = front?.pid ?? event.pid ?? this.#pidFromFiles(event);
     const session = pid ? await this.#byProcess(pid, event) : await this.#byConversation(event);
     if (session) this.#apply(session, event);
     this.emit("event", event, session);
