@@ -4,6 +4,7 @@ import { steadyNow, toSteady } from "../core/clock.ts";
 import { parseJson } from "../core/json.ts";
 import { describeFailure } from "./failures.ts";
 import { formIn } from "./forms.ts";
+import { withoutPasteTags } from "./prompt-text.ts";
 
 export interface ToolCall {
   tool: string;
@@ -96,7 +97,7 @@ const Payload = z.looseObject({
 
 /** Claude Code also submits prompts of its own, and wraps those in a tag. */
 export function typedByPerson(prompt: string | null): string | null {
-  return prompt?.trim() && !/^\s*<[a-z]+(-[a-z]+)+>/.test(prompt) ? prompt : null;
+  return prompt?.trim() && !/^\s*<[a-z]+(-[a-z]+)+>/.test(prompt) ? withoutPasteTags(prompt) : null;
 }
 
 /** The terminal, the editor and the desktop app. Any other, such as `sdk-py`, is a program's. */

@@ -34,7 +34,7 @@ export const DEAF_MS = 700;
 const BY_ESCAPE = -1;
 
 // Claude Code indents all that an agent writes, so only its own rules begin in the first column.
-const EDGE = /^[─▔]{8,}/;
+const EDGE = /^([─▔]{8,}|─+ [↑↓] \d+ more ─)/;
 const CURSOR = /^\s*❯ /;
 const NUMBERED = /^(\s*(?:❯ )?\s*)(\d+)\. (.*)$/;
 const FOOTER = /\besc to \w+|\benter to (confirm|select|continue)\b/i;
@@ -169,7 +169,9 @@ export function readScreen(screen: string): ScreenReading {
     .map((line) => line.trimEnd());
   const edges = edgeRows(lines);
   const lastEdge = edges.at(-1) ?? -1;
-  const hasPromptBox = edges.length > 1 && /^[❯!]/.test(lines[(edges.at(-2) ?? 0) + 1] ?? "");
+  const [boxEdge = "", firstRow = ""] = edges.length > 1 ? lines.slice(edges.at(-2)) : [];
+  // A box that has scrolled says so in its edge, and its first row is out of sight.
+  const hasPromptBox = /^[❯!]/.test(firstRow) || /^─+ ↑/.test(boxEdge);
   const cursorRow = lines.findLastIndex((line, row) => row > lastEdge && CURSOR.test(line));
   const hasFooter = FOOTER.test(lines.slice(-3).join(" ").replace(/\s+/g, " "));
   if (hasPromptBox)

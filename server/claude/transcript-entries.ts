@@ -5,17 +5,21 @@ import { MAX_BLOCKS_PER_RECORD, MAX_TEXT_CHARACTERS } from "../../shared/convers
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
 import { parseJson } from "../core/json.ts";
-import { readable } from "./transcript-text.ts";
+import { readable, tagged, typedText } from "./transcript-text.ts";
 import { callContent, resultContent, ToolResult, ToolUse } from "./transcript-tools.ts";
 
 // Most of a transcript's bytes are copies of requests, which are not worth parsing.
-const OF_INTEREST = /"type":\s*"(user|assistant|queued_command)"/;
+const OF_INTEREST = /"(sub)?type":\s*"(user|assistant|queued_command|local_command|informational)"/;
 
 const Flag = z.boolean().catch(false);
 const Blocks = z.union([z.string().transform((text) => [{ type: "text", text }]), z.array(z.unknown())]);
 
 const TranscriptRecord = z.object({
   type: z.string(),
+  subtype: z.string().catch(""),
+  /** Of a `system` record. */
+  content: z.string().catch(""),
+  level: z.string().catch(""),
   timestamp: z.string().catch(""),
   isMeta: Flag,
   isSidechain: Flag,
@@ -36,7 +40,7 @@ const Block = z.discriminatedUnion("type", [
   ToolResult,
 ]);
 
-function note(title: string, text = "", failed = false): Content {
+function note(title: string, text = "", failed = false): Content & { kind: "note" } {
   const body = excerpt(readable(text).trim(), MAX_TEXT_CHARACTERS);
   return { kind: "note", title: oneLine(title, MAX_TITLE_CHARACTERS), failed, ...body };
 }
@@ -45,27 +49,16 @@ function said(kind: "prompt" | "reply" | "thinking", text: string): Content[] {
   return text.trim() ? [{ kind, ...excerpt(readable(text).trim(), MAX_TEXT_CHARACTERS) }] : [];
 }
 
-function tagged(text: string, tag: string): string {
-  const start = text.indexOf(`<${tag}>`);
-  const end = text.indexOf(`</${tag}>`, start);
-  return start < 0 || end < 0 ? "" : text.slice(start + tag.length + 2, end);
-}
-
 /** Claude Code writes things of its own as the user, each wrapped in a tag. */
 function userText(text: string): Content[] {
   if (text.startsWith("[Request interrupted by user")) return [note("Interrupted")];
   const tag = /^\s*<([a-z-]+)>/.exec(text)?.[1];
   switch (tag) {
-    case "command-name":
-    case "command-message":
-      return said("prompt", `${tagged(text, "command-name")} ${tagged(text, "command-args")}`);
-    case "bash-input":
-      return said("prompt", `! ${tagged(text, tag)}`);
     case "bash-stdout":
     case "local-command-stdout":
     case "local-command-stderr": {
       const output = `${tagged(text, tag)}\n${tagged(text, "bash-stderr")}`;
-      return output.trim() ? [note("Output", output)] : [];
+      return output.trim() ? [{ ...note("Output", output), open: true }] : [];
     }
     case "task-notification":
       return [note(tagged(text, "summary") || "A background task ended", tagged(text, "result"))];
@@ -73,8 +66,14 @@ function userText(text: string): Content[] {
     case "local-command-caveat":
       return [];
     default:
-      return said("prompt", text);
+      return said("prompt", typedText(text));
   }
+}
+
+/** A command that Claude Code ran by itself, or a warning, as for one that it does not know. */
+function systemText({ subtype, content, level }: TranscriptRecord): Content[] {
+  if (subtype === "local_command") return userText(content);
+  return subtype === "informational" && level === "warning" ? [note("A warning", content, true)] : [];
 }
 
 function contentOf(block: z.infer<typeof Block> | undefined, record: TranscriptRecord): Content[] {
@@ -101,6 +100,8 @@ function contentOf(block: z.infer<typeof Block> | undefined, record: TranscriptR
 export function readRecord(line: string, ofSubagent: boolean): { contents: Content[]; at: number | null } {
   const record = OF_INTEREST.test(line) ? parseJson(line, TranscriptRecord) : undefined;
   if (!record || record.isMeta || (record.isSidechain && !ofSubagent)) return { contents: [], at: null };
+  const at = Date.parse(record.timestamp) || null;
+  if (record.type === "system") return { contents: systemText(record), at };
   const isMessage = record.type === "user" || record.type === "assistant";
   const blocks = (isMessage ? record.message?.content : record.attachment?.prompt) ?? [];
   const contents = blocks.slice(0, MAX_BLOCKS_PER_RECORD).flatMap((block) => {
@@ -113,7 +114,7 @@ export function readRecord(line: string, ofSubagent: boolean): { contents: Conte
   });
   const left = blocks.length - MAX_BLOCKS_PER_RECORD;
   if (left > 0) contents.push(note(`${left} more parts of this message are not shown`));
-  return { contents, at: Date.parse(record.timestamp) || null };
+  return { contents, at };
 }
 
 /** Stands in for a message that is too long to read, going by the start of its line. */

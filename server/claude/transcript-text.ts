@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { withoutPasteTags } from "./prompt-text.ts";
 
 /**
  * Drops what is harmless and would be marked as a hidden character: colours, the CR of a line's end,
@@ -9,4 +10,18 @@ export function readable(text: string): string {
     /\r(?=\n)|(?<=\p{Emoji}\ufe0f?)(?:\ufe0f|\u200d(?=\p{Emoji}))/gu,
     "",
   );
+}
+
+export function tagged(text: string, tag: string): string {
+  const start = text.indexOf(`<${tag}>`);
+  const end = text.indexOf(`</${tag}>`, start);
+  return start < 0 || end < 0 ? "" : text.slice(start + tag.length + 2, end);
+}
+
+/** What a person typed, from Claude Code's record of it. */
+export function typedText(record: string): string {
+  if (/^\s*<command-(name|message)>/.test(record)) {
+    return `${tagged(record, "command-name")} ${tagged(record, "command-args")}`;
+  }
+  return /^\s*<bash-input>/.test(record) ? `! ${tagged(record, "bash-input")}` : withoutPasteTags(record);
 }

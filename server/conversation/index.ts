@@ -9,6 +9,7 @@ import { Following } from "./following.ts";
 import { checkMcpServers } from "./mcp.ts";
 import { onceAtATime } from "./once-at-a-time.ts";
 import { servePastConversations } from "./past.ts";
+import { QueuedPrompts } from "./queued.ts";
 import { NOTHING_TOLD, readLatest, readStretch } from "./read.ts";
 import { runningAfter } from "./running-tools.ts";
 
@@ -18,6 +19,7 @@ export function startConversations(core: Core, tracking: Tracking): void {
   const { sessions, hooks } = tracking;
   const running = new WeakMap<Tracked, RunningTool[]>();
   const usages = new WeakMap<Tracked, Usage & { conversationId: string }>();
+  const queuedPrompts = new QueuedPrompts();
   const following = new Following(core.link);
   core.onStop(() => following.dispose());
 
@@ -34,12 +36,17 @@ export function startConversations(core: Core, tracking: Tracking): void {
   });
 
   api.handle("GET /api/sessions/:id/conversation", async ({ params, query: { subagent, ...cursor } }) => {
-    const { id, transcriptPath: own } = sessions.get(params.id);
+    const session = sessions.get(params.id);
+    const { id, transcriptPath: own } = session;
     const path = own && subagent ? await findSubagentTranscript(own, subagent) : own;
     following.follow(id, path);
-    if (!path) return { transcript: null, entries: [], start: 0, end: 0, more: false };
+    if (!path) return { transcript: null, entries: [], start: 0, end: 0, more: false, queued: [] };
     const stretch = await readStretch({ path, ofSubagent: Boolean(subagent) }, cursor);
-    return { transcript: basename(path), ...stretch };
+    return {
+      transcript: basename(path),
+      ...stretch,
+      queued: subagent ? [] : await queuedPrompts.of(session),
+    };
   });
 
   api.handle("GET /api/sessions/:id/activity", async ({ params }) => {

@@ -12,11 +12,15 @@ import { serveUploads } from "./uploads.ts";
 export function startTerminal(core: Core, tracking: Tracking): Prompter {
   const { api } = core;
   const { sessions } = tracking;
-  const prompter = new Prompter(core.db, sessions);
+  const prompter = new Prompter(core, tracking);
   const glance = new Glance(sessions);
 
   api.handle("POST /api/sessions/:id/prompt", async ({ params, body }) => {
     await prompter.send(params.id, body);
+    return { ok: true };
+  });
+  api.handle("POST /api/sessions/:id/clear-prompt", async ({ params, body }) => {
+    await prompter.clear(params.id, body.typed);
     return { ok: true };
   });
   api.handle("GET /api/sessions/:id/scrollback", async ({ params }) => ({

@@ -1,120 +1,205 @@
+import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { and, eq, lt } from "drizzle-orm";
-import { AppError, type ErrorCode } from "../../shared/errors.ts";
+import { AppError } from "../../shared/errors.ts";
 import type { NewPrompt } from "../../shared/terminal/contract.ts";
-import { PROMPT_REMEMBERED_MS } from "../../shared/terminal/limits.ts";
-import { type BoxContent, readPromptBox } from "../claude/prompt-box.ts";
-import { readScreen } from "../claude/screen.ts";
-import type { Database } from "../core/database.ts";
-import type { Sessions } from "../sessions/sessions.ts";
-import { lookAtPane, pasteIfUnchanged, type Sight } from "../tmux/guarded-input.ts";
-import { typeInPane } from "../tmux/panes.ts";
-import { sentPrompts } from "./tables.ts";
+import { SIGN_WITHIN_MS } from "../../shared/terminal/limits.ts";
+import { oneLine } from "../../shared/visible-text.ts";
+import type { PromptBox } from "../claude/prompt-box.ts";
+import { type Intake, promptIn } from "../claude/prompt-records.ts";
+import {
+  boxShows,
+  boxShowsAgain,
+  isCommand,
+  isSamePrompt,
+  promptParts,
+  textOf,
+} from "../claude/prompt-text.ts";
+import { PromptTypist } from "../claude/prompt-typist.ts";
+import { steadyNow } from "../core/clock.ts";
+import type { Core } from "../core/core.ts";
+import { poll } from "../core/poll.ts";
+import { Queue } from "../core/queue.ts";
+import type { Tracking } from "../sessions/index.ts";
+import type { Tracked } from "../sessions/sessions.ts";
+import { findIntake } from "./intake.ts";
+import { checkAgentIsInFront, runsAgent, typeIntoProgram } from "./pane-program.ts";
+import { forgetOldPrompts, type Progress, progressOf } from "./sent-prompts.ts";
+import { isUpload } from "./uploads.ts";
 
 const LOOK_AGAIN_MS = 40;
 
-/** A program that shows nothing of a paste for this long gets its Enter anyway. */
-const ECHO_MS = 1500;
+/** How far an agent's files and state may trail its screen. */
+const LAG_MS = 1000;
 
-/** A screen that changes under this many attempts in a row is not a prompt at rest. */
-const MAX_ATTEMPTS = 10;
+const QUOTED_CHARACTERS = 80;
 
-interface Writing {
-  bracketed?: boolean;
-  agentOnly?: boolean;
-  /** Said in place of the usual reasons. */
-  refusal?: ErrorCode;
-  /** What the prompt box must not hold, each with its reason. */
-  objections?: Partial<Record<BoxContent, ErrorCode>>;
+const TAKEN: Intake = { outcome: "taken" };
+
+/** What the prompter knows of one session. */
+interface Line {
+  queue: Queue;
+  /** The latest prompt that a hook told of. */
+  heard?: { text: string; at: number; answered: boolean };
+  /** Has left text in the box, behind a dialog. */
+  hindered?: PromptTypist;
 }
 
-/** A paste would join what is there, or run in a shell. */
-const OCCUPIED = { text: "prompt_in_use", shell: "shell_mode" } as const;
-
-/** Sends a prompt to a session: whole, once, and never into a dialog. */
+/** The one way that a prompt gets to a session: whole, once, and never into a dialog or a shell. */
 export class Prompter {
-  readonly #db: Database;
-  readonly #sessions: Sessions;
-  readonly #queues = new Map<string, Promise<unknown>>();
+  readonly #core: Core;
+  readonly #tracking: Tracking;
+  readonly #lines = new WeakMap<Tracked, Line>();
 
-  constructor(db: Database, sessions: Sessions) {
-    this.#db = db;
-    this.#sessions = sessions;
-    db.delete(sentPrompts)
-      .where(lt(sentPrompts.at, Date.now() - PROMPT_REMEMBERED_MS))
-      .run();
-  }
-
-  /** Rejects with an `AppError` that says why not. Prompts to one session go one after another. */
-  send(sessionId: string, prompt: NewPrompt): Promise<void> {
-    const result = Promise.resolve(this.#queues.get(sessionId)).then(() => this.#deliver(sessionId, prompt));
-    const queue: Promise<unknown> = result
-      .catch(() => {})
-      .then(() => this.#queues.get(sessionId) === queue && this.#queues.delete(sessionId));
-    this.#queues.set(sessionId, queue);
-    return result;
-  }
-
-  async #deliver(sessionId: string, { id, text, afterEnd, agentOnly }: NewPrompt): Promise<void> {
-    const row = and(eq(sentPrompts.sessionId, sessionId), eq(sentPrompts.id, id));
-    const stage = this.#db.select().from(sentPrompts).where(row).get()?.stage;
-    if (stage === "sent") return;
-    if (this.#sessions.get(sessionId).ending && !afterEnd) throw new AppError("agent_gone");
-    if (!stage) {
-      const pasted = text.replace(/\r\n?/g, "\n");
-      const before = await this.#write(sessionId, pasted, {
-        bracketed: true,
-        agentOnly,
-        objections: OCCUPIED,
-      });
-      this.#db.insert(sentPrompts).values({ sessionId, id, stage: "pasted", at: Date.now() }).run();
-      await this.#awaitEcho(sessionId, before);
-    }
-    const enter: Writing = stage ? { objections: { empty: "prompt_left" } } : { refusal: "prompt_held" };
-    await this.#write(sessionId, "\r", enter).catch((error: unknown) => {
-      // The person has now been told, so their next try pastes it anew.
-      if (error instanceof AppError && error.code === "prompt_left")
-        this.#db.delete(sentPrompts).where(row).run();
-      throw error;
-    });
-    this.#db.update(sentPrompts).set({ stage: "sent" }).where(row).run();
-  }
-
-  /** Returns the screen that was checked just before. */
-  async #write(
-    sessionId: string,
-    text: string,
-    { bracketed, refusal, agentOnly, objections }: Writing,
-  ): Promise<Sight> {
-    const pane = this.#sessions.paneOf(sessionId);
-    let objection: ErrorCode | undefined;
-    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      const sight = await lookAtPane(pane);
-      const { showing } = readScreen(sight.text);
-      const { process, ending } = this.#sessions.get(sessionId);
-      if (showing === "dialog" && !ending) throw new AppError(refusal ?? "dialog_up");
-      if (ending || (!process && showing === "unknown")) {
-        if (agentOnly) throw new AppError("not_an_agent");
-        await typeInPane(pane, text, { bracketed });
-        return sight;
+  constructor(core: Core, tracking: Tracking) {
+    this.#core = core;
+    this.#tracking = tracking;
+    forgetOldPrompts(core.db);
+    tracking.hooks.on("event", (event, session) => {
+      const { happening, subagent } = event;
+      if (!session || subagent) return;
+      const line = this.#lineOf(session);
+      if (happening.type === "prompted" && happening.text) {
+        line.heard = { text: promptIn(event), at: Date.now(), answered: false };
+      } else if (happening.type === "stopped" && line.heard) {
+        line.heard.answered = true;
       }
-      objection = showing === "prompt" ? objections?.[readPromptBox(sight.text, sight.cursor)] : undefined;
-      if (
-        showing === "prompt" &&
-        !objection &&
-        (await pasteIfUnchanged(pane, sight.mark, text, { bracketed }))
-      )
-        return sight;
-      await sleep(LOOK_AGAIN_MS);
-    }
-    throw new AppError(objection ?? refusal ?? "not_at_prompt");
+    });
+    tracking.sessions.on("changed", (session) => {
+      const line = this.#lines.get(session);
+      if (line?.hindered && session.view.state !== "waiting") void line.queue.run(() => this.#tidy(session));
+    });
   }
 
-  /** An Enter that comes while Claude Code still takes a paste in is lost. */
-  async #awaitEcho(sessionId: string, before: Sight): Promise<void> {
-    const pane = this.#sessions.paneOf(sessionId);
-    const deadline = Date.now() + ECHO_MS;
-    do await sleep(LOOK_AGAIN_MS);
-    while (Date.now() < deadline && (await lookAtPane(pane)).text === before.text);
+  /**
+   * Resolves once the agent is seen to have taken the text, and rejects with an `AppError` that says
+   * why not. Prompts to one session go one after another.
+   */
+  async send(sessionId: string, prompt: NewPrompt): Promise<void> {
+    const session = this.#tracking.sessions.get(sessionId);
+    await this.#lineOf(session).queue.run(() => this.#deliver(session, prompt));
+  }
+
+  /** Empties the agent's box, if it still holds what a refusal quoted as `typed`. */
+  async clear(sessionId: string, typed: string): Promise<void> {
+    const session = this.#tracking.sessions.get(sessionId);
+    await this.#lineOf(session).queue.run(async () => {
+      const typist = await this.#typistFor(session);
+      const draft = await typist.findDraft();
+      if (draft && boxShows(draft, typed)) await typist.erase();
+    });
+  }
+
+  #lineOf(session: Tracked): Line {
+    const line = this.#lines.get(session) ?? { queue: new Queue() };
+    this.#lines.set(session, line);
+    return line;
+  }
+
+  async #deliver(session: Tracked, { id, text, afterEnd, agentOnly }: NewPrompt): Promise<void> {
+    const progress = progressOf(this.#core.db, session.id, id);
+    if (progress.earlier?.stage === "sent") return;
+    if (session.ending && !afterEnd) throw new AppError("agent_gone");
+    if (!session.ending && (await runsAgent(this.#tracking, session))) {
+      await this.#prompt(session, text, progress);
+    } else {
+      if (agentOnly) throw new AppError("not_an_agent");
+      await typeIntoProgram(this.#tracking.sessions.paneOf(session.id), text);
+    }
+    progress.reach("sent");
+  }
+
+  async #prompt(session: Tracked, text: string, progress: Progress): Promise<void> {
+    const parts = promptParts(text, (path) => isUpload(this.#core.home, path));
+    const sent = textOf(parts);
+    const { earlier } = progress;
+    const wasTaken = earlier && (await findIntake(session.transcriptPath, sent, earlier.at));
+    if (wasTaken?.outcome === "taken") return;
+
+    await this.#tidy(session);
+    const typist = await this.#typistFor(session);
+    const draft = await typist.findDraft();
+    if (draft) {
+      if (!(earlier && boxShows(draft, sent))) await this.#checkIsPutBack(session, draft);
+      await typist.erase();
+    } else if (earlier?.stage === "pasted") {
+      // The server stopped in mid-send. The person has now been told, so their next try types it anew.
+      progress.forget();
+      throw new AppError("prompt_left");
+    }
+
+    try {
+      await typist.type(parts);
+      progress.reach("pasted");
+      const since = Date.now();
+      await typist.enter();
+      const intake = await this.#awaitIntake(session, typist, sent, since);
+      if (!intake) throw new AppError("not_confirmed");
+      if (intake.outcome === "refused") throw new AppError("prompt_refused", intake.reason);
+    } catch (error) {
+      if (error instanceof AppError && error.code === "prompt_refused") progress.forget();
+      else progress.reach("unconfirmed");
+      this.#lineOf(session).hindered = typist;
+      await this.#tidy(session);
+      throw error;
+    }
+  }
+
+  async #typistFor(session: Tracked): Promise<PromptTypist> {
+    const typist = new PromptTypist(this.#tracking.sessions.paneOf(session.id));
+    await checkAgentIsInFront(this.#tracking, session, typist);
+    return typist;
+  }
+
+  /** An agent that is stopped before its first word puts the prompt back. Any other draft is a person's. */
+  async #checkIsPutBack(session: Tracked, draft: PromptBox): Promise<void> {
+    const { heard } = this.#lineOf(session);
+    // During a turn, it is a queued prompt that someone has fetched back to edit.
+    const hasStopped = async (): Promise<boolean> => session.view.state !== "working";
+    const isLastPrompt = heard && !heard.answered && boxShowsAgain(draft, heard.text);
+    if (isLastPrompt && (await poll(hasStopped, LAG_MS, LOOK_AGAIN_MS))) return;
+    const typed = { typed: draft.text };
+    if (draft.text.startsWith("!")) throw new AppError("shell_mode", undefined, typed);
+    const quoted = oneLine(draft.text, QUOTED_CHARACTERS);
+    throw new AppError("prompt_in_use", `“${quoted}” is typed in the terminal, so nothing was sent.`, typed);
+  }
+
+  /** The transcript decides, since another hook can still block a prompt that ours has heard. */
+  async #awaitIntake(
+    session: Tracked,
+    typist: PromptTypist,
+    sent: string,
+    since: number,
+  ): Promise<Intake | undefined> {
+    const line = this.#lineOf(session);
+    let signAt = Infinity;
+    for (const deadline = steadyNow() + SIGN_WITHIN_MS; steadyNow() < deadline; await sleep(LOOK_AGAIN_MS)) {
+      const path = session.transcriptPath;
+      const intake = await findIntake(path, sent, since);
+      if (intake) return intake;
+      if (session.ending) return isCommand(sent) ? TAKEN : undefined;
+      const screen = await typist.followEnter().catch(() => "unclear");
+      const isHeard = line.heard && line.heard.at >= since && isSamePrompt(line.heard.text, sent);
+      // A command that opens a picker, or runs for a while, is recorded only when it ends.
+      const isRunning = isCommand(sent) && screen === "moved-on";
+      if (isHeard || isRunning) signAt = Math.min(signAt, steadyNow());
+      const expectsRecord = isHeard && path && existsSync(path);
+      if (!expectsRecord && steadyNow() > signAt + LAG_MS) break;
+    }
+    return signAt < Infinity ? TAKEN : undefined;
+  }
+
+  /** Takes a prompt that was not sent out of the box. Behind a dialog, that has to wait. */
+  async #tidy(session: Tracked): Promise<void> {
+    const line = this.#lineOf(session);
+    const typist = line.hindered;
+    line.hindered = undefined;
+    if (!typist || session.ending) return;
+    try {
+      await checkAgentIsInFront(this.#tracking, session, typist);
+      await typist.takeBack();
+    } catch (err) {
+      if (err instanceof AppError && err.code === "dialog_up") line.hindered = typist;
+      else this.#core.log.warn({ err, sessionId: session.id }, "an unsent prompt was left in the box");
+    }
   }
 }

@@ -29,8 +29,14 @@ async function sweep(folder: string): Promise<void> {
   }
 }
 
+const folderIn = (home: string): string => join(home, "uploads");
+
+export function isUpload(home: string, path: string): boolean {
+  return dirname(path) === folderIn(home);
+}
+
 export function serveUploads({ api, home, log, onStop }: Core): void {
-  const folder = join(home, "uploads");
+  const folder = folderIn(home);
   const tidy = (): Promise<void> => sweep(folder).catch((err) => log.warn({ err }, "uploads not swept"));
 
   api.handle("POST /api/uploads", async ({ query, context }) => {

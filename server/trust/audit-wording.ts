@@ -35,6 +35,7 @@ const WORDING: { [K in RouteKey]?: Wording<K> } = {
   "POST /api/sessions/:id/continue": ["Moved a session into tmux"],
   "DELETE /api/sessions/:id": ["Ended a session"],
   "POST /api/sessions/:id/prompt": ["Sent a prompt"],
+  "POST /api/sessions/:id/clear-prompt": ["Cleared what was typed at a prompt"],
   "PATCH /api/sessions/:id": ["Renamed a session", ({ body }) => [body.title]],
   "GET /api/sessions/:id/terminal": ["Opened a terminal"],
   "POST /api/uploads": ["Uploaded a file", ({ query }) => [query.name]],

@@ -13,8 +13,13 @@ export type Excerpt = z.infer<typeof Excerpt>;
 
 export const Content = z.discriminatedUnion("kind", [
   Excerpt.extend({ kind: z.enum(["prompt", "reply", "thinking"]) }),
-  /** Something that happened to the conversation. Any text is folded under the title. */
-  Excerpt.extend({ kind: z.literal("note"), title: z.string(), failed: z.boolean() }),
+  /** Something that happened to the conversation. Any text is folded under the title, unless `open`. */
+  Excerpt.extend({
+    kind: z.literal("note"),
+    title: z.string(),
+    failed: z.boolean(),
+    open: z.boolean().optional(),
+  }),
   /** The text is the call's input. */
   Excerpt.extend({ kind: z.literal("call"), callId: z.string(), title: z.string(), subagent: z.boolean() }),
   Excerpt.extend({
@@ -104,7 +109,8 @@ export const CONVERSATION_ROUTES = {
         subagent: z.string().max(128).optional(),
       })
       .refine(({ before, after }) => before === undefined || after === undefined, "give before or after"),
-    reply: Stretch,
+    /** `queued`: prompts that the agent has taken during this turn, and not yet read. */
+    reply: Stretch.extend({ queued: z.array(Excerpt) }),
   },
   /** No more than the session's screen shows. */
   "GET /api/sessions/:id/activity": {

@@ -21,6 +21,9 @@ export const MAX_LAST_REPLY_CHARACTERS = 1200;
 /** Parallel calls of a session and its subagents. Past it, the oldest is forgotten. */
 export const MAX_RUNNING_TOOLS = 64;
 
+/** More than anyone sends during one turn. Past it, the oldest are not shown until the agent reads them. */
+export const MAX_SHOWN_QUEUED = 20;
+
 /** How often a transcript's size is checked while a page shows it. */
 export const FOLLOW_EVERY_MS = 200;
 

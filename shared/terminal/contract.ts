@@ -97,9 +97,17 @@ const Snippet = z.object({ id: z.string(), text: z.string().trim().min(1).max(MA
 const Snippets = z.object({ snippets: z.array(Snippet) });
 
 export const TERMINAL_ROUTES = {
+  /** Succeeds once the agent is seen to have taken the text. */
   "POST /api/sessions/:id/prompt": {
     access: "full",
     body: NewPrompt,
+    reply: Done,
+    maxBodyBytes: 1024 * 1024,
+  },
+  /** Empties the agent's own box, if it still holds the `typed` that came with a refusal. */
+  "POST /api/sessions/:id/clear-prompt": {
+    access: "full",
+    body: z.object({ typed: z.string().max(MAX_PROMPT_CHARACTERS) }),
     reply: Done,
     maxBodyBytes: 1024 * 1024,
   },

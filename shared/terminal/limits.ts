@@ -4,6 +4,15 @@ export const MAX_PROMPT_CHARACTERS = 200_000;
 /** How long a prompt's id is remembered, so that a retry does not send it again. */
 export const PROMPT_REMEMBERED_MS = 7 * 24 * 60 * 60_000;
 
+/** A few pages, which Claude Code's box takes as typing. A longer prompt reaches the model as a paste. */
+export const MAX_UNFOLDED_CHARACTERS = 8000;
+
+/** An agent shows a paste in milliseconds, and a large photo in a second or two. Past it, nothing is sent. */
+export const ECHO_WITHIN_MS = 6000;
+
+/** For the agent's sign that it took a prompt. With the wait above, it is less than the app waits. Past it: 409. */
+export const SIGN_WITHIN_MS = 5000;
+
 /** Each is a pty and a tmux client, and macOS has 511 ptys in all. Past it, the new socket is closed. */
 export const MAX_TERMINALS_PER_DEVICE = 32;
 

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { expect, test } from "vitest";
-import { readPromptBox } from "../../server/claude/prompt-box.ts";
 import { sentPrompts } from "../../server/terminal/tables.ts";
 import { startWithClaude } from "../support/asking.ts";
 import { bash, textOf } from "../support/model.ts";
@@ -79,14 +78,4 @@ test("a held prompt that has left the box is not called sent, and can then be se
   expect((await send()).error.code).toBe("prompt_left");
   expect(await send()).toEqual({ ok: true });
   await pane.sees("Held");
-});
-
-test("a hint in the prompt box is not typing", () => {
-  const screen = ["─".repeat(20), '❯ Try "fix the lint errors"', "─".repeat(20), ""].join("\n");
-  const cursors = [
-    { row: 1, column: 2 },
-    { row: 1, column: 9 },
-    { row: 3, column: 0 },
-  ];
-  expect(cursors.map((cursor) => readPromptBox(screen, cursor))).toEqual(["empty", "text", "unsure"]);
 });

@@ -102,7 +102,7 @@ function render(entry: Entry, context: Context): JSX.Element {
       if (entry.failed) return <ErrorNotice message={entry.text || entry.title} />;
       return (
         <Show when={entry.text} fallback={<small>{entry.title}</small>}>
-          <Fold title={entry.title}>
+          <Fold title={entry.title} open={entry.open}>
             <Literal of={entry} />
           </Fold>
         </Show>
@@ -132,6 +132,17 @@ export function Entries(props: Context & { fallback: JSX.Element }): JSX.Element
           )}
         </For>
       </Show>
+      <For each={props.reading.queued()}>
+        {(prompt) => (
+          <div class="entry" data-kind="queued">
+            <p>
+              <Visible text={prompt.text} />
+              <Cut count={prompt.cut} />
+            </p>
+            <small>Queued</small>
+          </div>
+        )}
+      </For>
       <ErrorNotice message={props.reading.error()} />
     </>
   );

@@ -13,10 +13,12 @@ export function Cut(props: { count: number; unit?: "characters" | "lines" }): JS
 }
 
 /** One line that opens. What is inside is not built, nor loaded, until then. */
-export function Fold(props: ParentProps<{ title: string; status?: JSX.Element }>): JSX.Element {
-  const [open, setOpen] = createSignal(false);
+export function Fold(
+  props: ParentProps<{ title: string; status?: JSX.Element; open?: boolean }>,
+): JSX.Element {
+  const [open, setOpen] = createSignal(props.open ?? false);
   return (
-    <details class="fold" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details class="fold" open={props.open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
         <ChevronRight />
         <span class="truncate">{props.title}</span>

@@ -1,5 +1,5 @@
 import { createMemo, createSignal } from "solid-js";
-import type { Entry, EntryOf, Stretch } from "../../shared/conversation/contract.ts";
+import type { Entry, EntryOf, Excerpt, Stretch } from "../../shared/conversation/contract.ts";
 import { MAX_SHOWN_ENTRIES } from "../../shared/conversation/limits.ts";
 import { api } from "../api/client.ts";
 import { follow } from "./follow.ts";
@@ -15,6 +15,8 @@ export interface Reading {
   /** Oldest first, without the results. Undefined until the first page has come. */
   entries(): Entry[] | undefined;
   resultOf(callId: string): EntryOf<"result"> | undefined;
+  /** Prompts that the agent has taken and not yet read. */
+  queued(): Excerpt[];
   hasEarlier(): boolean;
   loadEarlier(): Promise<void>;
   error(): string | undefined;
@@ -29,8 +31,17 @@ function withoutOldest(stretch: Stretch): Stretch {
 /** The part of a conversation that has been loaded. It grows live at its end, and on request at its start. */
 export function createReading({ sessionId, subagent }: Source, view?: Scrolling): Reading {
   const [held, setHeld] = createSignal<Stretch>();
-  const ask = (cursor?: { before: number } | { after: number }): Promise<Stretch> =>
-    api("GET /api/sessions/:id/conversation", { params: { id: sessionId }, query: { subagent, ...cursor } });
+  const [queued, setQueued] = createSignal<Excerpt[]>([], {
+    equals: (a, b) => JSON.stringify(a) === JSON.stringify(b),
+  });
+
+  async function ask(cursor?: { before: number } | { after: number }): Promise<Stretch> {
+    const call = { params: { id: sessionId }, query: { subagent, ...cursor } };
+    const reply = await api("GET /api/sessions/:id/conversation", call);
+    if (reply.queued.length > queued().length) view?.toEnd();
+    setQueued(reply.queued);
+    return reply;
+  }
 
   async function catchUp(): Promise<void> {
     const after = held()?.end;
@@ -70,6 +81,7 @@ export function createReading({ sessionId, subagent }: Source, view?: Scrolling)
     resultOf: (callId) => results().get(callId),
     hasEarlier: () => Boolean(held()?.start),
     loadEarlier,
+    queued,
     error,
   };
 }

@@ -6,7 +6,13 @@ import type { Tone } from "../ui/notice.tsx";
 /** A browser opens six connections to one host. A request queued behind them would use up its time unsent. */
 const AT_ONCE = 4;
 
-const SKIPS: ApiError["code"][] = ["dialog_up", "prompt_in_use", "shell_mode", "not_an_agent"];
+const SKIPS: ApiError["code"][] = [
+  "dialog_up",
+  "prompt_in_use",
+  "shell_mode",
+  "not_an_agent",
+  "agent_not_in_front",
+];
 
 export const OUTCOMES = {
   sending: { label: "Sending", tone: "neutral" },

@@ -3,12 +3,14 @@ import ArrowUp from "lucide-solid/icons/arrow-up";
 import Bookmark from "lucide-solid/icons/bookmark";
 import Paperclip from "lucide-solid/icons/paperclip";
 import { batch, createEffect, createSignal, type JSX, onCleanup, onMount, Show, untrack } from "solid-js";
+import { ApiError, api } from "../api/client.ts";
 import { createAction } from "../api/requests.ts";
 import { Button } from "../ui/button.tsx";
 import { createDraft } from "../ui/draft.ts";
 import { isComposing, onEvent } from "../ui/events.ts";
 import { ErrorNotice } from "../ui/notice.tsx";
 import { isDesktop } from "../ui/platform.ts";
+import { randomId } from "../ui/random-id.ts";
 import { keepAboveKeyboard, keepFocus } from "./keyboard.ts";
 import { Snippets } from "./snippets.tsx";
 import { acceptFiles, uploadFiles } from "./upload.ts";
@@ -52,13 +54,15 @@ export function PromptBox(props: PromptBoxProps): JSX.Element {
   const [caret, setCaret] = createSignal(0);
   const keyHandlers = new Set<(event: KeyboardEvent) => void>();
   const [choosing, setChoosing] = createSignal(false);
+  /** What the agent's own box holds, when that is why the text was refused. */
+  const [inTheWay, setInTheWay] = createSignal<string>();
   const text = (): string => draft()?.text ?? "";
   let frame!: HTMLDivElement;
   let box!: HTMLTextAreaElement;
   let picker!: HTMLInputElement;
 
   function edit(next: string): void {
-    setDraft(next ? { text: next, id: crypto.randomUUID() } : null);
+    setDraft(next ? { text: next, id: randomId() } : null);
   }
 
   function append(more: string): void {
@@ -67,7 +71,11 @@ export function PromptBox(props: PromptBoxProps): JSX.Element {
 
   const attach = createAction(async (files: File[]) => append(`${(await uploadFiles(files)).join(" ")} `));
   const send = createAction(async (sent: Draft, deliver: Send) => {
-    await deliver(sent);
+    setInTheWay();
+    await deliver(sent).catch((error: unknown) => {
+      if (error instanceof ApiError && "typed" in error.body) setInTheWay(String(error.body.typed));
+      throw error;
+    });
     // Whatever was typed meanwhile is the next prompt.
     if (text().startsWith(sent.text)) edit(text().slice(sent.text.length).trimStart());
   });
@@ -76,6 +84,13 @@ export function PromptBox(props: PromptBoxProps): JSX.Element {
   function submit(deliver = props.send): void {
     const sent = draft();
     if (sent && isReady()) send.run(sent, deliver);
+  }
+
+  function clearAndSubmit(typed: string): void {
+    submit(async (sent) => {
+      await api("POST /api/sessions/:id/clear-prompt", { params: { id: props.sessionId }, body: { typed } });
+      await props.send(sent);
+    });
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -125,6 +140,9 @@ export function PromptBox(props: PromptBoxProps): JSX.Element {
   return (
     <div ref={frame} class="composer">
       <ErrorNotice message={attach.error() ?? (text() ? send.error() : undefined)} />
+      <Show when={field.failed() && inTheWay()}>
+        {(typed) => <Button onClick={() => clearAndSubmit(typed())}>Clear that and send mine</Button>}
+      </Show>
       {untrack(() => props.children?.(field))}
       <div class="composer-row">
         <Button
