@@ -102,6 +102,7 @@ test("a local command rings nobody, and a restart neither loses the reply nor pu
   await expectNoPush();
   await server.stop("SIGKILL");
   await server.start();
+  await pane.prompt("/context");
   await expectNoPush();
   expect(await phone.replies()).toEqual([item]);
 });
