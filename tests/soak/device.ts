@@ -3,7 +3,7 @@ import type { ReceivedPush } from "../support/push-service.ts";
 import type { Client } from "../support/server.ts";
 import { sleep } from "../support/wait.ts";
 import { diceFor } from "./dice.ts";
-import type { Ledger, Sent } from "./ledger.ts";
+import type { Ledger, Said, Sent } from "./ledger.ts";
 import { followInbox } from "./link.ts";
 
 const LOOK_MS = 50;
@@ -38,11 +38,35 @@ export function startDevice({ name, seed, client, pushes, ledger }: DeviceParts)
     if (sent.reply?.status !== 200) taps.delete(item.id);
   }
 
+  async function answerReply(item: Item, said: Said, afterMs: number) {
+    await sleep(afterMs);
+    if (!link.cards.has(item.id)) return;
+    const message = said.cue && `${said.cue} from ${name}`;
+    let reply: Awaited<ReturnType<Client["answer"]>> | undefined;
+    while (!reply && !stopped)
+      reply = await client
+        .answer(item, message ? { message } : { decision: "dismiss" })
+        .catch(() => sleep(300));
+    if (reply?.status === 200) said.taken.push(message ?? name);
+    else taps.delete(item.id);
+  }
+
+  function lookAtReply(item: Item & { kind: "reply" }) {
+    const said = ledger.said.get(item.detail.text);
+    if (!said) return;
+    said.items.set(item.id, item.sessionId);
+    if (taps.has(item.id)) return;
+    taps.set(item.id, answerReply(item, said, diceFor(seed, `${name} ${said.text}`).between(100, 2500)));
+  }
+
   function look() {
     const now = Date.now();
     const before = wrongSince;
     wrongSince = new Map();
     for (const item of link.cards.values()) {
+      if (item.kind === "reply") lookAtReply(item);
+      // A dialog stands for a request of which nothing could be read, and the large write is only a burden.
+      if (item.kind === "reply" || item.kind === "dialog" || item.title.startsWith("Write")) continue;
       const prompt = ledger.promptOf(item);
       if (link.isFresh() && (!prompt || prompt.endedAt)) {
         const since = before.get(item.id) ?? now - LOOK_MS;
@@ -54,7 +78,11 @@ export function startDevice({ name, seed, client, pushes, ledger }: DeviceParts)
       const told = pushes.slice(-100).some(({ payload }) => payload.notification.navigate.endsWith(item.id));
       if (prompt.plan === "push" && !told) continue;
       const dice = diceFor(seed, `${name} ${prompt.name}`);
-      taps.set(item.id, tap(item, dice.between(100, 2500), dice.pick(["allow", "allow", "deny"])));
+      const mayDeny = !prompt.real || item.path === "direct";
+      taps.set(
+        item.id,
+        tap(item, dice.between(100, 2500), dice.pick(["allow", "allow", mayDeny ? "deny" : "allow"])),
+      );
     }
   }
 

@@ -1,4 +1,4 @@
-// npm run soak -- [--seed N] [--prompts N]
+// npm run soak -- [--seed N] [--prompts N], where N counts requests and replies
 import { loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { describeFigure, type Figure, isMet } from "../bench/figure.ts";
@@ -6,22 +6,28 @@ import { createSandbox } from "../support/sandbox.ts";
 import { soak } from "./soak.ts";
 
 const { values } = parseArgs({
-  options: { seed: { type: "string", default: "1" }, prompts: { type: "string", default: "1000" } },
+  options: { seed: { type: "string", default: "1" }, prompts: { type: "string", default: "10000" } },
 });
 const size = {
   seed: Number(values.seed),
-  prompts: Number(values.prompts),
-  sessions: 20,
+  items: Number(values.prompts),
+  sessions: 48,
   devices: 5,
   restMs: 10_000,
 };
-console.log(`seed ${size.seed}: ${size.prompts} prompts, ${size.sessions} sessions, ${size.devices} devices`);
+console.log(
+  `seed ${size.seed}: ${size.items} requests and replies, ${size.sessions} sessions, ${size.devices} devices`,
+);
 
 const sandbox = await createSandbox();
 for (const signal of ["SIGINT", "SIGTERM"])
   process.once(signal, () => sandbox.dispose().then(() => process.exit(1)));
-const progress = (count: number) =>
-  count % 100 || console.log(`  ${count} after ${Math.round(process.uptime())} s, load ${loadavg()[0]}`);
+let told = 0;
+function progress(count: number) {
+  if (count - told < size.items / 20) return;
+  told = count;
+  console.log(`  ${count} after ${Math.round(process.uptime())} s, load ${loadavg()[0]}`);
+}
 const { faults, stalest, warm, end, ...counts } = await soak(sandbox, size, progress).finally(
   sandbox.dispose,
 );

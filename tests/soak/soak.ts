@@ -1,21 +1,26 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isAlive } from "../../server/core/processes.ts";
+import { createRepo } from "../repo/fixture.ts";
+import { installCopy, settableClock } from "../support/faults.ts";
 import { startPushService } from "../support/push-service.ts";
 import type { Sandbox } from "../support/sandbox.ts";
-import { clientFor, startProbedServer } from "../support/server.ts";
+import { clientFor, startServer } from "../support/server.ts";
 import { sleep, until } from "../support/wait.ts";
 import { createAgent } from "./agent.ts";
 import { startDevice } from "./device.ts";
 import { type Dice, diceFor } from "./dice.ts";
 import { Ledger } from "./ledger.ts";
+import { startRealAgent } from "./real-agent.ts";
 import { measureResources } from "./resources.ts";
 import { openStage } from "./stage.ts";
+import { prepareTroubles, type Trouble } from "./troubles.ts";
 import { openWire } from "./wire.ts";
 
 export interface SoakSize {
   seed: number;
-  prompts: number;
+  /** Requests and replies together. */
+  items: number;
   sessions: number;
   devices: number;
   /** How long the server is left idle before it is measured. */
@@ -23,19 +28,23 @@ export interface SoakSize {
 }
 
 /** A restart would hide a leak, so the kills come first, and one process serves the rest. */
-const KILLED_UNTIL = 0.4;
+const KILLED_UNTIL = 0.25;
+const CLOCK_SET_UNTIL = 0.4;
 const WARM_AT = 0.7;
 
-/** More than are sent during one outage. */
-const OUTAGE_PUSHES = 1000;
+/** How often each comes, in milliseconds. None of them should hold anything up. */
+const BURDENS = { blockProject: 15_000, askLargeWrite: 15_000, installBuild: 60_000 };
 
 export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: number) => {}) {
   const { seed } = size;
   const ledger = new Ledger();
-  const trouble = { kills: 0, freezes: 0, drops: 0, stalls: 0, pushFailures: 0 };
   const pushService = await startPushService(sandbox);
   await sandbox.pocketdeck("hooks", "install");
-  const server = await startProbedServer(sandbox, join(import.meta.dirname, "collect-probe.mjs"));
+  const clock = settableClock(sandbox);
+  const installed = installCopy(sandbox);
+  const probes = [join(import.meta.dirname, "collect-probe.mjs"), clock.probe];
+  const NODE_OPTIONS = probes.map((probe) => `--import=${JSON.stringify(probe)}`).join(" ");
+  const server = await startServer({ ...sandbox, cli: installed.cli, env: { ...sandbox.env, NODE_OPTIONS } });
 
   const devices = [];
   for (let at = 0; at < size.devices; at++) {
@@ -49,70 +58,55 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
     sandbox.onDispose(device.stop);
     devices.push({ ...device, client, wire, push });
   }
+  const { client } = devices[0];
+  const rule = await client.post("/api/rules", { effect: "deny", tool: "Read", pattern: ".env" });
+  if (rule.status !== 200) throw new Error(`The rule was refused: ${JSON.stringify(rule.body)}`);
+
+  const repo = await createRepo(sandbox, { "a.txt": "one\n" });
+  const real = await startRealAgent(sandbox, client, ledger);
+  const troubles = prepareTroubles({ sandbox, server, devices, ledger, clock, installed, repo: repo.root });
+  const setting = { ledger, isTmuxStopped: troubles.isTmuxStopped };
   const agents = [];
   for (let at = 0; at < size.sessions; at++) {
-    const stage = await openStage(sandbox, `session-${at}`);
+    const cwd = at === 0 ? repo.root : join(sandbox.project, `session-${at}`);
+    mkdirSync(cwd, { recursive: true });
+    const stage = await openStage(sandbox, `session-${at}`, { now: clock.now, inTmux: at % 4 !== 1, cwd });
     stage.show();
     stage.report("busy");
     await stage.hook("SessionStart").printed;
-    const { id } = await devices[0].client.session({ pane: stage.pane });
-    agents.push({ stage, takeTurn: createAgent(stage, id, ledger) });
+    const { id } = await client.session({ cwd });
+    agents.push({ stage, takeTurn: createAgent(stage, id, setting) });
   }
 
-  async function kill(dice: Dice) {
-    await server.stop("SIGKILL");
-    trouble.kills++;
-    await sleep(dice.between(0, 1500));
-    await server.start();
-  }
-  /** Hooks queue up unread, as when the machine is overloaded. */
-  async function freeze(dice: Dice) {
-    const pid = server.pid();
-    trouble.freezes++;
-    process.kill(pid, "SIGSTOP");
-    await sleep(dice.between(1000, 5000));
-    process.kill(pid, "SIGCONT");
-  }
-  async function upsetLink(dice: Dice) {
-    const { wire } = dice.pick(devices);
-    if (dice.chance(0.5)) {
-      trouble.stalls++;
-      wire.stall();
-      setTimeout(wire.resume, dice.between(500, 7000));
-    } else {
-      trouble.drops++;
-      wire.drop();
-    }
-  }
-  async function failPushes(dice: Dice) {
-    const failing = devices.filter(() => dice.chance(0.6));
-    for (const { push } of failing)
-      push.failures.push(...Array(OUTAGE_PUSHES).fill(dice.pick([429, 500, 503])));
-    await sleep(dice.between(500, 2500));
-    for (const { push } of failing) trouble.pushFailures += OUTAGE_PUSHES - push.failures.splice(0).length;
-  }
-
-  let begun = 0;
+  let turns = 0;
+  const count = () => ledger.asked.length + ledger.said.size;
   const tmuxPid = Number(await sandbox.tmux("display", "-p", "#{pid}"));
-  /** Plays prompts up to a share of the whole, while each kind of trouble comes every so often. */
-  async function play(share: number, ...troubles: [(dice: Dice) => Promise<void>, number][]) {
-    let playing = true;
-    const upsetting = troubles.map(async ([upset, everyMs]) => {
-      const dice = diceFor(seed, `${upset.name} ${share}`);
-      for (await sleep(everyMs / 2); playing; await sleep(dice.between(0.3, 1.7) * everyMs))
-        await upset(dice);
+  /** Plays up to a share of the whole, while each kind of trouble comes at least once, and then every so often. */
+  async function play(share: number, kinds: Partial<Record<Trouble, number>>) {
+    const isDone = () => ledger.gaveUp || count() >= size.items * share;
+    const all = { upsetLink: 1000, failPushes: 3000, ...kinds };
+    const waiting = new Set(Object.keys(all));
+    const upsetting = Object.entries(all).map(async ([kind, everyMs]) => {
+      const dice = diceFor(seed, `${kind} ${share}`);
+      await sleep(dice.between(500, 3000));
+      do {
+        await troubles.cause(kind as Trouble, dice);
+        waiting.delete(kind);
+        await until(isDone, { timeoutMs: dice.between(0.3, 1.7) * everyMs }).catch(() => {});
+      } while (!isDone());
     });
+    // The real CLI's clock cannot be set along with the server's.
+    const players = kinds.setClock ? agents : [...agents, real];
     await Promise.all(
-      agents.map(async ({ takeTurn }) => {
-        // Each lost prompt takes a long time to be given up on, and one is enough to fail.
-        while (begun < size.prompts * share && !ledger.asked.some(({ result }) => result?.by === "nobody")) {
-          progress(++begun);
-          await takeTurn(`p${begun}`, diceFor(seed, `p${begun}`));
+      players.map(async ({ takeTurn }) => {
+        while (!isDone() || (waiting.size && !ledger.gaveUp)) {
+          progress(count());
+          await takeTurn(`p${++turns}`, diceFor(seed, `p${turns}`));
         }
       }),
     );
-    playing = false;
     await Promise.all(upsetting);
+    troubles.resetClock();
     if (!isAlive(server.pid())) throw new Error(`The server died by itself:\n${server.output()}`);
   }
   async function measureAtRest() {
@@ -128,10 +122,11 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
     ]);
   }
 
-  await play(KILLED_UNTIL, [kill, 4000], [upsetLink, 1000], [failPushes, 3000]);
-  await play(WARM_AT, [freeze, 10_000], [upsetLink, 1000], [failPushes, 3000]);
+  await play(KILLED_UNTIL, { kill: 10_000, moveDataFolder: 60_000 });
+  await play(CLOCK_SET_UNTIL, { setClock: 5000 });
+  await play(WARM_AT, { freeze: 20_000, stopTmux: 30_000, deleteSocket: 30_000, ...BURDENS });
   const warm = await measureAtRest();
-  await play(1, [upsetLink, 1000], [failPushes, 3000]);
+  await play(1, BURDENS);
   const end = await measureAtRest();
 
   ledger.strayKeys.push(...agents.map(({ stage }) => stage.typed()).filter(Boolean));
@@ -143,7 +138,14 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
     stalest: ledger.stalest,
     answeredBy,
     taps: ledger.sent.length,
-    trouble,
+    trouble: troubles.counts,
+    requests: ledger.asked.length,
+    replies: ledger.said.size,
+    fromRealCli:
+      ledger.asked.filter((one) => one.real).length +
+      [...ledger.said.values()].filter((one) => one.cue).length,
+    guardedCalls: ledger.guarded.length,
+    uncheckedWhileDown: ledger.uncheckedCalls().length,
     warm,
     end,
   };

@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { closeSync, constants, openSync, readSync, renameSync, writeSync } from "node:fs";
+import { appendFileSync, closeSync, constants, openSync, readSync, renameSync, writeSync } from "node:fs";
+import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { startPane } from "../support/claude.ts";
@@ -17,38 +18,63 @@ const dialogFor = (command: string) => [
   ...["   3. Yes, and switch to auto mode", "   4. No", "", " tab to amend · esc to cancel"],
 ];
 
-/**
- * All that pocketdeck can see of one Claude Code: a process in a real tmux pane, its screen, its
- * keyboard, its session file and the real hook script. Twenty of the real CLI would need 6 GB.
- */
-export async function openStage(sandbox: Sandbox, name: string, now = Date.now) {
+/** A process in a real tmux pane, with a screen to draw on and a record of the keys that it gets. */
+async function openPane(sandbox: Sandbox, name: string) {
   const keysPath = sandbox.write(join(sandbox.root, `${name}.keys`), "");
   const pane = await startPane(sandbox, ["sh", "-c", 'stty raw -echo; exec cat >>"$0"', keysPath]);
   const format = "#{pane_pid} #{pane_tty} #{pid}";
   const [pid, tty, tmuxPid] = (await sandbox.tmux("display", "-p", "-t", pane.id, format)).split(" ");
   const screen = openSync(tty, constants.O_WRONLY | constants.O_NOCTTY);
   const keys = openSync(keysPath, "r");
-  const about = { pid: Number(pid), sessionId: randomUUID(), cwd: sandbox.project, startedAt: now() };
-  const env = {
-    ...sandbox.env,
-    CLAUDE_PID: pid,
-    TMUX: `${sandbox.tmuxSocket},${tmuxPid},0`,
-    TMUX_PANE: pane.id,
+  sandbox.onDispose(() => [screen, keys].map(closeSync));
+  const buffer = Buffer.alloc(64);
+  return {
+    pid,
+    pane: pane.id,
+    tmux: `${sandbox.tmuxSocket},${tmuxPid},0`,
+    draw: (text: string) => void writeSync(screen, text),
+    typed: () => buffer.toString("utf8", 0, readSync(keys, buffer)),
   };
+}
+
+function openPlainProcess(sandbox: Sandbox) {
+  const child = spawn("cat", { stdio: ["pipe", "ignore", "ignore"] });
+  sandbox.onDispose(() => child.kill());
+  return { pid: String(child.pid), pane: "", tmux: "", draw() {}, typed: () => "" };
+}
+
+/**
+ * All that pocketdeck can see of one Claude Code: a process, its screen and keyboard if it is in tmux,
+ * its session file, its transcript and the real hook script. Twenty of the real CLI would need 6 GB.
+ */
+export async function openStage(
+  sandbox: Sandbox,
+  name: string,
+  { now = Date.now, inTmux = true, cwd = sandbox.project } = {},
+) {
+  const { pid, pane, tmux, draw, typed } = inTmux ? await openPane(sandbox, name) : openPlainProcess(sandbox);
+  const about = { pid: Number(pid), sessionId: randomUUID(), cwd, startedAt: now() };
+  const transcript = sandbox.write(join(sandbox.claudeDir, "projects", name, `${about.sessionId}.jsonl`), "");
+  const env = { ...sandbox.env, CLAUDE_PID: pid, TMUX: tmux, TMUX_PANE: pane };
+  const payloadOf = (event: string, fields: object) =>
+    JSON.stringify({
+      session_id: about.sessionId,
+      cwd,
+      transcript_path: transcript,
+      hook_event_name: event,
+      ...fields,
+    });
   const hooks = new Set<number>();
-  sandbox.onDispose(() => {
-    hooks.forEach(killGroup);
-    closeSync(screen);
-    closeSync(keys);
-  });
+  sandbox.onDispose(() => hooks.forEach(killGroup));
 
   return {
-    pane: pane.id,
+    pane,
+    cwd,
     /** The hook scripts that are still running. */
     hooks,
     /** With no command, the prompt box. */
     show(command?: string) {
-      writeSync(screen, `\x1b[H\x1b[J${(command ? dialogFor(command) : PROMPT_BOX).join("\r\n")}`);
+      draw(`\x1b[H\x1b[J${(command ? dialogFor(command) : PROMPT_BOX).join("\r\n")}`);
     },
     report(status: "idle" | "busy" | "waiting") {
       const file = JSON.stringify({ ...about, status, statusUpdatedAt: now() });
@@ -56,9 +82,19 @@ export async function openStage(sandbox: Sandbox, name: string, now = Date.now) 
       renameSync(draft, draft.replace(/draft$/, "json"));
     },
     /** What has been typed since the last call. */
-    typed() {
-      const buffer = Buffer.alloc(64);
-      return buffer.toString("utf8", 0, readSync(keys, buffer));
+    typed,
+    record(type: "user" | "assistant", content: string) {
+      const entry = { type, timestamp: new Date(now()).toISOString(), message: { content } };
+      appendFileSync(transcript, `${JSON.stringify(entry)}\n`);
+    },
+    /** Sends an event that takes no answer as the hook script would, without the cost of starting it. */
+    tell(event: string, fields: object = {}): Promise<unknown> {
+      const socketPath = join(sandbox.dataDir, "pocketdeck.sock");
+      const target = { socketPath, path: "/local/hook", method: "POST", agent: false, timeout: 2000 };
+      const call = request(target, (response) => response.resume());
+      call.on("timeout", () => call.destroy());
+      call.end(`${new URLSearchParams({ pid, tmux, pane })}&payload&${payloadOf(event, fields)}`);
+      return once(call, "close").catch(() => {});
     },
     hook(event: string, fields: object = {}) {
       const args = [
@@ -68,8 +104,7 @@ export async function openStage(sandbox: Sandbox, name: string, now = Date.now) 
       const child = spawn("sh", args, { env, detached: true, stdio: ["pipe", "pipe", "ignore"] });
       const id = child.pid as number;
       hooks.add(id);
-      const payload = { session_id: about.sessionId, cwd: about.cwd, hook_event_name: event, ...fields };
-      child.stdin.on("error", () => {}).end(JSON.stringify(payload));
+      child.stdin.on("error", () => {}).end(payloadOf(event, fields));
       const exited = once(child, "exit").then(() => hooks.delete(id));
       return {
         printed: Promise.all([text(child.stdout), exited]).then(([output]) => output),

@@ -94,7 +94,7 @@ test("setting the wall clock, either way, changes no session and no card", async
     clock.step(seconds);
     if (restart) await server.stop("SIGKILL").then(server.start);
     // A new session makes the server read the process table again.
-    const stage = await openStage(sandbox, `after-${seconds}-${restart}`, clock.now);
+    const stage = await openStage(sandbox, `after-${seconds}-${restart}`, { now: clock.now });
     stage.report("idle");
     await phone.session({ pane: stage.pane });
 
