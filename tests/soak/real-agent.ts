@@ -4,7 +4,7 @@ import { startClaude } from "../support/claude.ts";
 import { bash, type ModelRequest, textOf, tool } from "../support/model.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import type { Client } from "../support/server.ts";
-import { until } from "../support/wait.ts";
+import { sleep, until } from "../support/wait.ts";
 import { awaitAnswer, GIVE_UP_MS } from "./agent.ts";
 import type { Asked, Ledger, Said } from "./ledger.ts";
 
@@ -23,8 +23,12 @@ export async function startRealAgent(sandbox: Sandbox, client: Client, ledger: L
   const pane = await startClaude(sandbox, { cwd });
   const { id: sessionId } = await client.session({ pane: pane.id });
   let turns = 0;
+  let isOver = false;
+  sandbox.onDispose(() => {
+    isOver = true;
+  });
   /** The model waits here, so that the CLI stands still between the soak's turns. */
-  let nextTurn = Promise.withResolvers<string>();
+  const turnNames: string[] = [];
 
   /** Scripts the turn that follows `cue`. Resolves with its reply. */
   function script(cue: string, answered?: Said): { reply?: Said } {
@@ -40,8 +44,9 @@ export async function startRealAgent(sandbox: Sandbox, client: Client, ledger: L
           .map(textOf)
           .join("\n");
         answered?.heard.push(...(prompts.match(new RegExp(`${cue} from device-\\d+`, "g")) ?? []));
-        name = await nextTurn.promise;
-        nextTurn = Promise.withResolvers();
+        while (!turnNames.length && !isOver) await sleep(20);
+        if (isOver) return { text: "Over." };
+        name = turnNames.shift() as string;
         from = Date.now();
         return tool("Read", { file_path: sandbox.write(guardedFile, `KEY=${SECRET} ${name}\n`) });
       },
@@ -75,7 +80,7 @@ export async function startRealAgent(sandbox: Sandbox, client: Client, ledger: L
     async takeTurn(name: string) {
       const turn = current;
       sandbox.model.requests.length = 0;
-      nextTurn.resolve(name);
+      turnNames.push(name);
       const reply = await until(() => turn.reply, { timeoutMs: GIVE_UP_MS }).catch(() => undefined);
       if (reply) await awaitAnswer(ledger, reply, reply.heard);
       if (reply?.end === "answered") return;

@@ -9,7 +9,7 @@ import { clientFor, startServer } from "../support/server.ts";
 import { sleep, until } from "../support/wait.ts";
 import { createAgent } from "./agent.ts";
 import { startDevice } from "./device.ts";
-import { type Dice, diceFor } from "./dice.ts";
+import { diceFor } from "./dice.ts";
 import { Ledger } from "./ledger.ts";
 import { startRealAgent } from "./real-agent.ts";
 import { measureResources } from "./resources.ts";
@@ -62,7 +62,7 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
   const rule = await client.post("/api/rules", { effect: "deny", tool: "Read", pattern: ".env" });
   if (rule.status !== 200) throw new Error(`The rule was refused: ${JSON.stringify(rule.body)}`);
 
-  const repo = await createRepo(sandbox, { "a.txt": "one\n" });
+  const repo = await createRepo(sandbox, { "a.txt": "one\n" }, sandbox.folder("repo"));
   const real = await startRealAgent(sandbox, client, ledger);
   const troubles = prepareTroubles({ sandbox, server, devices, ledger, clock, installed, repo: repo.root });
   const setting = { ledger, isTmuxStopped: troubles.isTmuxStopped };

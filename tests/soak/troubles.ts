@@ -6,6 +6,7 @@ import {
   blockOnOpen,
   CAN_BLOCK_FILES,
   type installCopy,
+  MEGABYTE,
   type settableClock,
   stopTmux,
   suspend,
@@ -20,8 +21,6 @@ import type { Wire } from "./wire.ts";
 
 /** More than are sent during one outage. */
 const OUTAGE_PUSHES = 1000;
-
-const MEGABYTE = "Some text that fills a line.\n".repeat(36_000);
 
 interface Parts {
   sandbox: Sandbox;

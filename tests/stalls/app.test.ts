@@ -2,14 +2,14 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { button, checkScreen, pairByLink, SIZES, sees, startBrowser } from "../support/browser.ts";
 import { startDeck, testSandbox } from "../support/deck.ts";
-import { installCopy, stopTmux } from "../support/faults.ts";
+import { installCopy, MEGABYTE, stopTmux } from "../support/faults.ts";
 import { startFleet } from "../support/fleet.ts";
 import { readSnapshot, startOutsideTmux } from "../support/outside-tmux.ts";
 import { startServer } from "../support/server.ts";
 
 test("a large write holds up no other card, and cannot be allowed before it is shown", async () => {
   const { sandbox, server, phone } = await startDeck();
-  const content = `FIRST LINE\n${"Some text that fills a line.\n".repeat(36_000)}`;
+  const content = `FIRST LINE\n${MEGABYTE}`;
   const write = await startOutsideTmux(sandbox).ask("Write", {
     file_path: join(sandbox.project, "big.txt"),
     content,

@@ -5,6 +5,8 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symli
 import { join } from "node:path";
 import { ROOT, type Sandbox } from "./sandbox.ts";
 
+export const MEGABYTE = "Some text that fills a line.\n".repeat(36_000);
+
 /** Stops a process that the test started, as Ctrl-Z does. */
 export function suspend(sandbox: Sandbox, pid: number): () => void {
   let suspended = process.kill(pid, "SIGSTOP");
