@@ -71,6 +71,8 @@ export class Desk {
     request.askedAt += request.wallAheadMs ?? 0;
     request.askedBy += request.wallAheadMs ?? 0;
     request.wallAheadMs = 0;
+    // The wall clock was set back while no server was running to notice.
+    if (request.askedAt > steadyNow()) request.askedAt = status?.steadySince ?? steadyNow();
     request.unproven = request.waitingSince === null && !request.hidden;
     prompt.awaitsHook = request.hidden;
     const over = request.unproven
