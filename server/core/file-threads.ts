@@ -12,9 +12,13 @@ const TICK_MS = 100;
 /** A thread costs some megabytes, so one that has had no work for this long ends. */
 const IDLE_MS = 30_000;
 
+/** The stamp of a file that is not there. */
+export const NO_FILE = "none";
+
 // As text, so that a thread that starts late needs no file of the build.
 const THREAD_SOURCE = `
 const fs = require("node:fs");
+const { resolve } = require("node:path");
 const { parentPort } = require("node:worker_threads");
 const kindOf = (entry) =>
   entry.isFile() ? "file" : entry.isDirectory() ? "folder" : entry.isSymbolicLink() ? "link" : "other";
@@ -28,6 +32,15 @@ const calls = {
   realpath: (path) => fs.realpathSync.native(path),
   readdir: (path) =>
     fs.readdirSync(path, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
+  stamps: (root, paths) =>
+    paths.map((path) => {
+      try {
+        const { mtimeNs, size, ino, mode } = fs.lstatSync(resolve(root, path), { bigint: true });
+        return [mtimeNs, size, ino, mode].map((n) => n.toString(36)).join(".");
+      } catch {
+        return "${NO_FILE}";
+      }
+    }),
   readStart(path, length) {
     const file = fs.openSync(path, "r");
     try {

@@ -1,11 +1,11 @@
 import { constants } from "node:fs";
-import { cp, mkdir, readFile, rename, rm } from "node:fs/promises";
+import { mkdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { errorCode } from "./files.ts";
 import { parseJson } from "./json.ts";
-import { NO_FILE, stampOf } from "./stamp.ts";
+import { ProjectFiles, unlessBlocked } from "./project-files.ts";
 
 const NOTE = "note.json";
 
@@ -20,31 +20,23 @@ export const Note = z.looseObject({
 });
 export type Note = z.infer<typeof Note>;
 
-const COPY = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
-
-function copy(from: string, to: string): Promise<void> {
-  return cp(from, to, { ...COPY, mode: constants.COPYFILE_FICLONE });
-}
-
-/** To another disk it copies, and leaves the original. */
-async function move(from: string, to: string): Promise<void> {
-  await mkdir(dirname(to), { recursive: true });
-  await rename(from, to).catch((error) => {
-    if (errorCode(error) !== "EXDEV") throw error;
-    return copy(from, to);
-  });
-}
-
-const exists = async (path: string): Promise<boolean> => (await stampOf(path)) !== NO_FILE;
+const COPY = {
+  recursive: true,
+  verbatimSymlinks: true,
+  preserveTimestamps: true,
+  mode: constants.COPYFILE_FICLONE,
+};
 
 /** One folder in the data folder: a note, and each of its paths as it was before a change. */
 export class KeptCopy {
   readonly folder: string;
   readonly note: Note;
+  readonly #files: ProjectFiles;
 
   constructor(folder: string, note: Note) {
     this.folder = folder;
     this.note = note;
+    this.#files = new ProjectFiles(note.root);
   }
 
   static async read(folder: string): Promise<KeptCopy | undefined> {
@@ -62,7 +54,7 @@ export class KeptCopy {
 
   /** Of the originals, as they are now. */
   stamps(): Promise<string[]> {
-    return Promise.all(this.#pairs.map(({ original }) => stampOf(original)));
+    return this.#files.stamps(this.note.paths);
   }
 
   async writeNote(more: Partial<Note> = {}): Promise<void> {
@@ -72,25 +64,39 @@ export class KeptCopy {
 
   async takeIn(moving: boolean): Promise<void> {
     for (const { original, kept } of this.#pairs) {
-      if (await exists(original)) await (moving ? move : copy)(original, kept);
+      if (await this.#exists(original))
+        await (moving ? this.#move(original, kept) : this.#files.cp(original, kept, COPY));
     }
   }
 
   /** Copies, so that a failure half way leaves all that is kept in place. */
   async restore(): Promise<void> {
     for (const { original, kept } of this.#pairs) {
-      await rm(original, { recursive: true, force: true });
-      if (await exists(kept)) await copy(kept, original);
+      await this.#files.rm(original, { recursive: true, force: true });
+      if (await this.#exists(kept)) await this.#files.cp(kept, original, COPY);
     }
   }
 
   async restoreMissing(): Promise<void> {
     for (const { original, kept } of this.#pairs) {
-      if (!(await exists(original)) && (await exists(kept))) await move(kept, original);
+      if (!(await this.#exists(original)) && (await this.#exists(kept))) await this.#move(kept, original);
     }
   }
 
   remove(): Promise<void> {
     return rm(this.folder, { recursive: true, force: true });
+  }
+
+  async #exists(path: string): Promise<boolean> {
+    return (await this.#files.lstat(path).catch(unlessBlocked)) !== undefined;
+  }
+
+  /** To another disk it copies, and leaves the original. */
+  async #move(from: string, to: string): Promise<void> {
+    await this.#files.mkdir(dirname(to));
+    await this.#files.rename(from, to).catch((error) => {
+      if (errorCode(error) !== "EXDEV") throw error;
+      return this.#files.cp(from, to, COPY);
+    });
   }
 }

@@ -65,6 +65,11 @@ export class ProjectFiles {
     return this.#call<FileFacts>("lstat", path).catch(ifMissing);
   }
 
+  /** For each path in the project, a text that changes with every write to it. No file is read. */
+  stamps(paths: string[]): Promise<string[]> {
+    return this.#call("stamps", this.#project, paths);
+  }
+
   exists(path: string): Promise<boolean> {
     return this.#call("exists", path);
   }

@@ -1,9 +1,11 @@
-import { lstat } from "node:fs/promises";
+import { dirname } from "node:path";
+import { NO_FILE } from "./file-threads.ts";
+import { ProjectFiles } from "./project-files.ts";
 
-export const NO_FILE = "none";
+export { NO_FILE };
 
 /** Changes with every write to a file, without reading it. */
 export async function stampOf(path: string): Promise<string> {
-  const file = await lstat(path, { bigint: true }).catch(() => undefined);
-  return file ? [file.mtimeNs, file.size, file.ino, file.mode].map((n) => n.toString(36)).join(".") : NO_FILE;
+  const [stamp = NO_FILE] = await new ProjectFiles(dirname(path)).stamps([path]);
+  return stamp;
 }

@@ -1,7 +1,6 @@
-import { join } from "node:path";
 import { MAX_LISTED_FILES } from "../../shared/repo/limits.ts";
 import type { Changes, FileStatus, WorkingFile } from "../../shared/repo/model.ts";
-import { stampOf } from "../core/stamp.ts";
+import { ProjectFiles } from "../core/project-files.ts";
 import { type Git, records } from "./git.ts";
 import { operationIn } from "./place.ts";
 import { listUntracked } from "./untracked.ts";
@@ -89,17 +88,15 @@ export async function readChanges(git: Git): Promise<Changes> {
   const upstream = header("upstream");
   // There are no counts when the upstream has been deleted.
   const [, ahead, behind] = /^\+(\d+) -(\d+)$/.exec(header("ab") ?? "") ?? [];
-  const stamped = files.slice(0, MAX_LISTED_FILES).map(async (file) => ({
-    ...file,
-    version: `${file.version}:${await stampOf(join(git.place.root, file.path))}`,
-  }));
+  const listed = files.slice(0, MAX_LISTED_FILES);
+  const stamps = await new ProjectFiles(git.place.root).stamps(listed.map(({ path }) => path));
   return {
     root: git.place.root,
     branch: header("head", "(detached)"),
     head: header("oid", "(initial)"),
     upstream: upstream && ahead ? { name: upstream, ahead: Number(ahead), behind: Number(behind) } : null,
     operation: await operationIn(git.place),
-    files: await Promise.all(stamped),
+    files: listed.map((file, at) => ({ ...file, version: `${file.version}:${stamps[at]}` })),
     folded,
     cut,
   };

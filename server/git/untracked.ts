@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { MAX_LISTED_FILES, MAX_ROWS_PER_NEW_FOLDER } from "../../shared/repo/limits.ts";
 import { type Git, records } from "./git.ts";
 
@@ -6,7 +7,10 @@ const MAX_LISTINGS = 6;
 
 /** `a/b/c` gives `a/` and `a/b/`. So does `a/b/c/`. */
 export function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\/(?=.)/gs)].map(({ index }) => path.slice(0, index + 1));
+  const folders: string[] = [];
+  for (let end = path.indexOf("/") + 1; end > 0 && end < path.length; end = path.indexOf("/", end) + 1)
+    folders.push(path.slice(0, end));
+  return folders;
 }
 
 /**
@@ -44,7 +48,10 @@ export async function listUntracked(
     let paths = records(listing);
     const foldedBefore = folded.size;
     for (const maxRows of [MAX_ROWS_PER_NEW_FOLDER, MAX_ROWS_PER_NEW_FOLDER / 10]) {
+      // Each pass over a long listing takes tens of milliseconds, so other requests get a turn between them.
+      await setImmediate();
       for (const folder of bulkyFolders([...paths, ...outermost()], newFolders, maxRows)) folded.add(folder);
+      await setImmediate();
       paths = paths.filter(isShown);
       if (paths.length <= MAX_LISTED_FILES) break;
     }

@@ -1,4 +1,4 @@
-// npm run soak -- [--seed N] [--prompts N], where N counts requests and replies
+// npm run soak -- [--seed N] [--sessions N] [--prompts N], where the last counts requests and replies
 import { loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { describeFigure, type Figure, isMet } from "../bench/figure.ts";
@@ -6,12 +6,16 @@ import { createSandbox } from "../support/sandbox.ts";
 import { soak } from "./soak.ts";
 
 const { values } = parseArgs({
-  options: { seed: { type: "string", default: "1" }, prompts: { type: "string", default: "10000" } },
+  options: {
+    sessions: { type: "string", default: "48" },
+    seed: { type: "string", default: "1" },
+    prompts: { type: "string", default: "10000" },
+  },
 });
 const size = {
   seed: Number(values.seed),
   items: Number(values.prompts),
-  sessions: 48,
+  sessions: Number(values.sessions),
   devices: 5,
   restMs: 10_000,
 };

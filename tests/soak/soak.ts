@@ -97,15 +97,13 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
     });
     // The real CLI's clock cannot be set along with the server's.
     const players = kinds.setClock ? agents : [...agents, real];
-    await Promise.all(
-      players.map(async ({ takeTurn }) => {
-        while (!isDone() || (waiting.size && !ledger.gaveUp)) {
-          progress(count());
-          await takeTurn(`p${++turns}`, diceFor(seed, `p${turns}`));
-        }
-      }),
-    );
-    await Promise.all(upsetting);
+    const playing = players.map(async ({ takeTurn }) => {
+      while (!isDone() || (waiting.size && !ledger.gaveUp)) {
+        progress(count());
+        await takeTurn(`p${++turns}`, diceFor(seed, `p${turns}`));
+      }
+    });
+    await Promise.all([...playing, ...upsetting]);
     troubles.resetClock();
     if (!isAlive(server.pid())) throw new Error(`The server died by itself:\n${server.output()}`);
   }

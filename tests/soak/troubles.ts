@@ -68,6 +68,8 @@ export function prepareTroubles({ sandbox, server, devices, ledger, clock, insta
       whileDown(async () => {
         renameSync(sandbox.dataDir, `${sandbox.dataDir}.away`);
         await until(() => !isAlive(server.pid()));
+        // The server's log may have made the folder anew.
+        rmSync(sandbox.dataDir, { recursive: true, force: true });
         renameSync(`${sandbox.dataDir}.away`, sandbox.dataDir);
         await server.start();
       }),
