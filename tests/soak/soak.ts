@@ -78,6 +78,8 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
     agents.push({ stage, takeTurn: createAgent(stage, id, setting) });
   }
 
+  /** Cards that were still shown when nothing waited any more. */
+  const leftOver = new Set<string>();
   let turns = 0;
   const count = () => ledger.asked.length + ledger.said.size;
   const tmuxPid = Number(await sandbox.tmux("display", "-p", "#{pid}"));
@@ -113,7 +115,10 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
     for (const { wire } of devices) wire.drop();
     await sleep(size.restMs);
     process.kill(server.pid(), "SIGUSR2");
-    await until(() => devices.every(({ link }) => link.isFresh() && link.cards.size === 0));
+    await until(() => devices.every(({ link }) => link.isFresh()));
+    const cardsLeft = () => devices.flatMap(({ link }) => [...link.cards.values()]);
+    await until(() => !cardsLeft().length, { timeoutMs: 5000 }).catch(() => {});
+    for (const card of cardsLeft()) leftOver.add(JSON.stringify(card));
     return measureResources(server.pid(), () => [
       tmuxPid,
       ...agents.flatMap(({ stage }) => [...stage.hooks]),
@@ -132,7 +137,11 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
   const answeredBy = { hook: 0, key: 0, terminal: 0, nobody: 0 };
   for (const { result } of ledger.asked) answeredBy[result?.by ?? "nobody"]++;
   return {
-    faults: { ...ledger.faults(), serverErrors: log.filter((line) => /^\{"level":[56]0/.test(line)) },
+    faults: {
+      ...ledger.faults(),
+      leftOver: [...leftOver],
+      serverErrors: log.filter((line) => /^\{"level":[56]0/.test(line)),
+    },
     stalest: ledger.stalest,
     answeredBy,
     taps: ledger.sent.length,
