@@ -77,11 +77,13 @@ fi
 
 id=$$-$(date +%s)
 
-# `patience` is the seconds to go on asking once the server has dropped. A background subagent shows no
-# dialog until this script ends, and a headless run stands still, so neither may wait on a lost server.
+# `patience` is the seconds to go on asking once the server has dropped. A background subagent's dialog and
+# an MCP form do not show until this script ends, and a run with no person at it stands still. So none
+# of those may wait on a lost server.
+patience=5 sending=send_unless_suspended
 case $CLAUDE_CODE_ENTRYPOINT:$payload in
-  sdk-* | *'"agent_id"'*) patience=5 sending=send_unless_suspended ;;
-  *) patience=600 sending=send ;;
+  *'"agent_id"'* | *'"mcp_server_name"'*) ;;
+  :* | cli:* | claude-vscode:* | claude-desktop:*) patience=600 sending=send ;;
 esac
 
 tries_left=0

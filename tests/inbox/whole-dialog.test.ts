@@ -23,9 +23,11 @@ const ASK = JSON.stringify({
 
 test("a card has what led to it, its folder and a guard's reason; a plan keeps the mode and the note", async () => {
   const guard = hookSettings("PreToolUse", `grep -q 'live.txt' && echo '${ASK}' || true`);
-  const args = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash", "--settings", guard];
+  const args = [...MANUAL, "--allowedTools", "Bash", "--settings", guard];
   const { sandbox, server, phone, model, pane, play, state, made } = await startWithClaude({ args });
   const [approver, page] = [await server.pair("approve"), await (await startBrowser()).paired(server)];
+  const { id } = await state("idle");
+  await phone.post(`/api/sessions/${id}/mode`, { mode: "acceptEdits" });
   const folder = join(sandbox.project, "d1");
   sandbox.write(join(folder, "index.html"), "");
   model.script(
@@ -57,7 +59,7 @@ test("a card has what led to it, its folder and a guard's reason; a plan keeps t
     .toMatchObject({ reason: expect.stringMatching(/\nthis folder is live \[\w+\]$/), reasonUnread: false });
   expect(await phone.answer(write, { decision: "deny" })).toMatchObject(taken);
   expect(made("d1/live.txt")).toBe(true);
-  const { id } = await state("idle");
+  await state("idle");
 
   const planning = [writePlan("# Greet\n\n1. Add hello.js"), tool("ExitPlanMode", {})];
   await play(
