@@ -38,6 +38,7 @@ const EDGE = /^([─▔]{8,}|─+ [↑↓] \d+ more ─)/;
 const CURSOR = /^\s*❯ /;
 const NUMBERED = /^(\s*(?:❯ )?\s*)(\d+)\. (.*)$/;
 const FOOTER = /\besc to \w+|\benter to (confirm|select|continue)\b/i;
+const FOOTER_ROWS = 3;
 const HINT = /\b(esc|enter|tab|ctrl\+\w|↑\/↓) to \w+/i;
 const SCROLLED = /^\s*[↑↓] \d+ more lines?/;
 const COUNTER = /\s{2,}(\d+) of (\d+)$/;
@@ -124,7 +125,7 @@ function readDialog(lines: string[], cursorRow: number): Dialog {
     (kind === "question" ? (entry[0] ?? "") : entry.join(" ")).replace(/^\d+\. /, ""),
   );
   const footer = lines
-    .slice(end)
+    .slice(menu ? end : -FOOTER_ROWS)
     .filter((line) => HINT.test(line))
     .join(" ");
   const understood =
@@ -173,7 +174,7 @@ export function readScreen(screen: string): ScreenReading {
   // A box that has scrolled says so in its edge, and its first row is out of sight.
   const hasPromptBox = /^[❯!]/.test(firstRow) || /^─+ ↑/.test(boxEdge);
   const cursorRow = lines.findLastIndex((line, row) => row > lastEdge && CURSOR.test(line));
-  const hasFooter = FOOTER.test(lines.slice(-3).join(" ").replace(/\s+/g, " "));
+  const hasFooter = FOOTER.test(lines.slice(-FOOTER_ROWS).join(" ").replace(/\s+/g, " "));
   if (hasPromptBox)
     return { showing: "prompt", busy: lines.slice(lastEdge).join(" ").includes("esc to interrupt") };
   return hasFooter ? { showing: "dialog", dialog: readDialog(lines, cursorRow) } : { showing: "unknown" };

@@ -25,7 +25,7 @@ const WORDING: { [K in RouteKey]?: Wording<K> } = {
   "DELETE /api/passkey": ["Removed its passkey"],
   "POST /api/lock": ["Locked pocketdeck"],
   "DELETE /local/lock": ["Unlocked pocketdeck"],
-  "POST /api/inbox/:id/answer": ["Answered", ({ body }) => [body.option ?? body.decision]],
+  "POST /api/inbox/:id/answer": ["Answered", ({ body }) => [body.option ?? body.decision, body.mode]],
   "POST /api/push/subscription": ["Turned notifications on", ({ body }) => [new URL(body.endpoint).host]],
   "DELETE /api/push/subscription": ["Turned notifications off"],
   "POST /api/sessions": [
@@ -36,6 +36,8 @@ const WORDING: { [K in RouteKey]?: Wording<K> } = {
   "DELETE /api/sessions/:id": ["Ended a session"],
   "POST /api/sessions/:id/prompt": ["Sent a prompt"],
   "POST /api/sessions/:id/clear-prompt": ["Cleared what was typed at a prompt"],
+  "POST /api/sessions/:id/interrupt": ["Stopped a turn"],
+  "POST /api/sessions/:id/mode": ["Changed the mode", ({ body }) => [body.mode]],
   "PATCH /api/sessions/:id": ["Renamed a session", ({ body }) => [body.title]],
   "GET /api/sessions/:id/terminal": ["Opened a terminal"],
   "POST /api/uploads": ["Uploaded a file", ({ query }) => [query.name]],
