@@ -46,16 +46,16 @@ test("allow once, deny with a reason, and always with the rule that was shown", 
   await phone.answer(third, { decision: "always" });
   await state("idle");
 
-  await play(bash("touch y"), bash("git tag v1"), bash("git tag v2"), bash("sleep 0 && touch a"));
+  await play(bash("touch y"), bash("git tag v1"), bash("git tag v2"), bash("echo > a"));
   const tag = await phone.item();
   expect(tag).toMatchObject({
     title: "Bash: git tag v1",
     detail: { always: { rules: ["Bash(git tag *)"] } },
   });
   await phone.answer(tag, { decision: "always" });
-  const compound = await phone.item("touch a");
-  expect((await phone.answer(compound, { decision: "always" })).body.error.code).toBe("bad_answer");
-  await phone.answer(compound, { decision: "deny" });
+  const redirected = await phone.item("echo > a");
+  expect((await phone.answer(redirected, { decision: "always" })).body.error.code).toBe("bad_answer");
+  await phone.answer(redirected, { decision: "deny" });
   await state("idle");
   expect(savedRules()).toEqual({ permissions: { allow: ["Bash(touch y)", "Bash(git tag *)"] } });
   await pane.sees("manual mode on");

@@ -21,7 +21,17 @@ test("without its proof a device can allow once, and cannot say always, write to
   const proven = await passkey.enrol(phone);
   const agent = fakeAgent(sandbox);
 
-  const first = agent.ask("npm test");
+  const askWithOffer = (command: string) => {
+    const rules = [{ toolName: "Bash", ruleContent: command }];
+    const offer = { type: "addRules", behavior: "allow", destination: "localSettings", rules };
+    return agent.send("PermissionRequest", {
+      tool_name: "Bash",
+      tool_input: { command },
+      permission_suggestions: [offer],
+    });
+  };
+
+  const first = askWithOffer("npm test");
   const item = await phone.item();
   for (const answer of [{ decision: "always" }, { decision: "deny", message: "Run this instead." }]) {
     expect(await codeOf(phone.answer(item, answer))).toBe("passkey_needed");
@@ -34,7 +44,7 @@ test("without its proof a device can allow once, and cannot say always, write to
   const allowed = phone.answer(item, { decision: "allow" });
   expect((await first).stdout).toContain('"allow"');
 
-  const second = agent.ask("npm run build");
+  const second = askWithOffer("npm run build");
   const always = proven.answer(await phone.item("build"), { decision: "always" });
   expect((await second).stdout).toContain("updatedPermissions");
   expect(await Promise.all([allowed, always].map(codeOf))).toEqual(["ok", "ok"]);
