@@ -1,6 +1,6 @@
 // What looks at the disk here must be called inside `withLookups`.
 import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { folded } from "../../shared/folded.ts";
 import { MAX_PATH_CHARACTERS } from "../../shared/sessions/limits.ts";
 import { lookUp } from "../core/file-lookups.ts";
@@ -70,11 +70,23 @@ export function isWithin(folder: string, path: string): boolean {
   return `${path}/`.normalize().startsWith(folder.replace(/\/?$/, "/").normalize());
 }
 
-/** A pattern with the links before its first wildcard followed. */
+/** Whether the way down from a folder may pass a link. Patterns share most of these lookups. */
+function mayPassLink(folder: string, [name, ...rest]: string[]): boolean {
+  if (name === undefined) return false;
+  try {
+    const kind = lookUp("lstat", join(folder, name))?.kind;
+    return kind === "link" || (kind === "folder" && mayPassLink(join(folder, name), rest));
+  } catch {
+    return true;
+  }
+}
+
+/** A pattern with the links before its first wildcard followed. `base` is a real path. */
 export function realPattern(pattern: string, base: string): string {
   const [, fixed = "", rest = ""] = /^(.*?)([^/]*\*.*)?$/s.exec(pattern) ?? [];
   const plain = resolve(base, withHome(fixed));
-  return join(realPath(plain) ?? plain, rest);
+  const isReal = isWithin(base, plain) && !mayPassLink(base, namesOf(relative(base, plain)));
+  return join(isReal ? plain : (realPath(plain) ?? plain), rest);
 }
 
 /** For an allow: the real path must fit, to the letter, and a wildcard takes in no dotted name. */
@@ -85,7 +97,9 @@ export function surelyAt(pattern: string, base: string, { real }: Place): boolea
 }
 
 function fitsFrom(base: string, pattern: string): (names: string[]) => boolean {
-  const wholes = [resolve(base, pattern), realPattern(pattern, base)].map((one) => namesOf(folded(one)));
+  const wholes = [...new Set([resolve(base, pattern), realPattern(pattern, base)])].map((one) =>
+    namesOf(folded(one)),
+  );
   const floating = pattern.startsWith("**/") && namesOf(folded(pattern));
   const inBase = [...namesOf(folded(base)), "**"];
   // Inside the base, the names of the folders above it must not count.

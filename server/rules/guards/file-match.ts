@@ -19,7 +19,7 @@ export interface FileGuard {
   rule: RuleDraft;
   isAt(place: Place): boolean;
   /** Its pattern from each folder that it may start in. Empty if it holds at any depth, anywhere. */
-  anchored: string[];
+  anchored(): string[];
   /** The pattern of the last name. */
   name: string;
 }
@@ -36,15 +36,15 @@ export function fileGuard(rule: RuleDraft, folders: Folders): FileGuard {
   const name = namesOf(pattern).findLast((one) => one !== "**") ?? "*";
   const base = project ?? folders.session;
   const atHome = isAtHome(rule, folders);
-  const bases = atHome ? [base, folders.current] : [base];
+  const bases = atHome ? [...new Set([base, folders.current])] : [base];
   const fits = possiblyAt(`${pattern}/**`, ...bases);
-  const isInProject = possiblyAt(`${base}/**`, "/");
   return {
     rule,
     name,
     // From elsewhere, a project's rule holds only for what is inside the project.
-    isAt: (place) => fits(place) && (atHome || isInProject(place)),
-    anchored: atHome && pattern.startsWith("**/") ? [] : bases.map((one) => realPattern(pattern, one)),
+    isAt: (place) => fits(place) && (atHome || possiblyAt(`${base}/**`, "/")(place)),
+    anchored: () =>
+      atHome && pattern.startsWith("**/") ? [] : bases.map((one) => realPattern(pattern, one)),
   };
 }
 
@@ -66,19 +66,18 @@ export function suspicions(guard: FileGuard, touch: Touch): Suspicion[] {
   const wildcards = namesOf(path).slice(namesOf(fixed).length);
   if ((!touch.among && !wildcards.length) || kindOf(fixed) !== "folder") return [];
   const folder = realPath(fixed) ?? fixed;
-  const starts = guard.anchored.flatMap((pattern) => {
+  const anchored = guard.anchored();
+  const starts = anchored.flatMap((pattern) => {
     const top = beforeWildcard(pattern);
     if (top === pattern) return isWithin(folder, top) ? [dirname(top)] : [];
     return isWithin(folder, top) ? [top] : isWithin(top, folder) ? [folder] : [];
   });
-  const isExact = guard.anchored.length > 0 && !guard.anchored.some((pattern) => pattern.includes("*"));
+  const isExact = anchored.length > 0 && !anchored.some((pattern) => pattern.includes("*"));
   const isShallow = !touch.among && !wildcards.includes("**");
   const depth = isExact ? 1 : isShallow ? wildcards.length : undefined;
   // A link's target may have another name than the rule gave it.
-  const names = [
-    ...new Set([guard.name, ...guard.anchored.map((one) => basename(one.replace(/\/\*\*$/, "")))]),
-  ];
-  return [...new Set(guard.anchored.length ? starts : [folder])].map((start) => ({
+  const names = [...new Set([guard.name, ...anchored.map((one) => basename(one.replace(/\/\*\*$/, "")))])];
+  return [...new Set(anchored.length ? starts : [folder])].map((start) => ({
     guard,
     touch,
     folder,
