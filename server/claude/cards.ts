@@ -2,32 +2,32 @@ import type { Card, PermissionDetail } from "../../shared/inbox/contract.ts";
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
 import { mayHaveReason } from "./ask-reason.ts";
-import { fileChangeOf, type Shown } from "./file-change.ts";
+import { fileChangeOf, type Shown, type TargetFile } from "./file-change.ts";
 import type { ToolCall } from "./hook-events.ts";
 import { describeLastingRules } from "./lasting-rules.ts";
 import { MANUAL_MODE, modesOnOffer, PLAN_MODE } from "./modes.ts";
 import { type Dialog, RULE } from "./screen.ts";
 import { describeCall, planOf, questionsOf } from "./tools.ts";
 
-function actionOf(call: ToolCall): Shown {
+function actionOf(call: ToolCall, file: TargetFile | undefined): Shown {
   const { command, url } = call.input;
   if (call.tool === "Bash" && typeof command === "string") {
     return { action: { type: "command", command }, covers: ["command", "description"] };
   }
   if (call.tool === "WebFetch" && typeof url === "string")
     return { action: { type: "url", url }, covers: ["url"] };
-  return fileChangeOf(call) ?? { action: { type: "fields" }, covers: [] };
+  return fileChangeOf(call, file) ?? { action: { type: "fields" }, covers: [] };
 }
 
-/** Every part of the call's input ends up on the card, in its action or in its fields. */
-export function cardForCall(call: ToolCall, agent: string | null): Card {
+/** Every part of the call's input ends up on the card, in its action or in its fields. `file` is from `readTarget`. */
+export function cardForCall(call: ToolCall, agent: string | null, file?: TargetFile): Card {
   const title = describeCall(call);
   const questions = questionsOf(call);
   if (questions) return { kind: "question", title, detail: { questions } };
   const markdown = planOf(call);
   if (markdown !== undefined) return { kind: "plan", title, detail: { markdown } };
 
-  const { action, covers, caveats = [] } = actionOf(call);
+  const { action, covers, caveats = [] } = actionOf(call, file);
   const { description } = call.input;
   const fields = Object.entries(call.input)
     .filter(([name]) => !covers.includes(name))

@@ -1,8 +1,8 @@
-import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { hunksBetween } from "../../shared/hunks.ts";
 import type { Action, PermissionDetail } from "../../shared/inbox/contract.ts";
 import { MAX_DETAIL_BYTES } from "../../shared/inbox/limits.ts";
+import { ProjectFiles } from "../core/project-files.ts";
 import type { ToolCall } from "./hook-events.ts";
 
 const Write = z.object({ file_path: z.string(), content: z.string() });
@@ -13,13 +13,23 @@ const Edit = z.object({
   replace_all: z.boolean().optional(),
 });
 
-/** `text` is null for a file that is there but is too large, unreadable or not a plain file. */
-function current(path: string): { text: string | null } | undefined {
+/** The file that a call will change. `text` is null if it is too large, unreadable or not a plain file. */
+export interface TargetFile {
+  text: string | null;
+}
+
+/** Undefined if the call changes no file, or one that is not there yet. */
+export async function readTarget(
+  { tool, input }: ToolCall,
+  project: string,
+): Promise<TargetFile | undefined> {
+  const path = input.file_path;
+  if ((tool !== "Write" && tool !== "Edit") || typeof path !== "string") return undefined;
+  const files = new ProjectFiles(project);
   try {
-    const file = statSync(path, { throwIfNoEntry: false });
-    return (
-      file && { text: file.isFile() && file.size <= MAX_DETAIL_BYTES ? readFileSync(path, "utf8") : null }
-    );
+    const file = await files.stat(path);
+    const isShown = file?.kind === "file" && file.size <= MAX_DETAIL_BYTES;
+    return file && { text: isShown ? (await files.read(path)).toString() : null };
   } catch {
     return { text: null };
   }
@@ -39,10 +49,9 @@ const UNSEEN = {
 };
 
 /** The diff that a call will make. */
-export function fileChangeOf({ tool, input }: ToolCall): Shown | undefined {
+export function fileChangeOf({ tool, input }: ToolCall, file: TargetFile | undefined): Shown | undefined {
   const write = tool === "Write" && Write.safeParse(input).data;
   if (write) {
-    const file = current(write.file_path);
     const hunks = hunksBetween(file?.text ?? "", write.content);
     const action: Action = {
       type: "diff",
@@ -56,7 +65,7 @@ export function fileChangeOf({ tool, input }: ToolCall): Shown | undefined {
   if (!edit) return undefined;
   const { file_path: path, old_string: from, new_string: to, replace_all: everywhere } = edit;
   // Claude Code matches across CRLF, and keeps the file's line endings.
-  const text = current(path)?.text?.replaceAll("\r\n", "\n");
+  const text = file?.text?.replaceAll("\r\n", "\n");
   const fitsInMemory = text && (!everywhere || text.split(from).length * to.length <= MAX_DETAIL_BYTES);
   const inPlace = from && fitsInMemory && text.includes(from);
   const hunks = inPlace

@@ -3,6 +3,7 @@ import type { Outcome } from "../../shared/inbox/contract.ts";
 import { MAX_DETAIL_BYTES } from "../../shared/inbox/limits.ts";
 import { BY_RULE } from "../../shared/rules/describe.ts";
 import { cardForCall } from "../claude/cards.ts";
+import { readTarget } from "../claude/file-change.ts";
 import type { AgentEvent, ToolCall } from "../claude/hook-events.ts";
 import { guardReply, NO_DECISION } from "../claude/hook-reply.ts";
 import { actOf, nobodyCanBeAsked, withoutContent } from "../claude/rule-subject.ts";
@@ -45,7 +46,8 @@ export async function recordRuling(
   // A refused edit's diff would copy a guarded file into the history.
   const shown = outcome.answer.decision === "deny" ? withoutContent(call) : call;
   if (Buffer.byteLength(JSON.stringify(shown)) > MAX_DETAIL_BYTES) return;
-  desk.record(key, call, event, cardForCall(shown, event.subagent?.type ?? null), outcome);
+  const file = await readTarget(shown, desk.session.cwd);
+  desk.record(key, call, event, cardForCall(shown, event.subagent?.type ?? null, file), outcome);
 }
 
 export interface Guarded {

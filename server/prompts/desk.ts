@@ -1,6 +1,7 @@
 import type { Card, Outcome } from "../../shared/inbox/contract.ts";
 import { MAX_DETAIL_BYTES, MAX_PENDING_PER_SESSION } from "../../shared/inbox/limits.ts";
 import { cardForCall, withSetting } from "../claude/cards.ts";
+import type { TargetFile } from "../claude/file-change.ts";
 import type { AgentEvent, ToolCall } from "../claude/hook-events.ts";
 import { PLAN_MODE } from "../claude/modes.ts";
 import { readScreen } from "../claude/screen.ts";
@@ -83,7 +84,7 @@ export class Desk {
   }
 
   /** Undefined for a request that no card can show whole, or that may be over. It is left to the screen. */
-  open(key: string, call: ToolCall, event: AgentEvent): Prompt | undefined {
+  open(key: string, call: ToolCall, event: AgentEvent, file: TargetFile | undefined): Prompt | undefined {
     const { subagent } = event;
     const { inbox } = this.#parts;
     const subagentId = subagent?.id ?? null;
@@ -106,7 +107,7 @@ export class Desk {
       hidden: subagent !== null,
       waitingSince: null,
     };
-    const card = cardForCall(call, subagent?.type ?? null);
+    const card = cardForCall(call, subagent?.type ?? null, file);
     const item = inbox.open({
       source: HOOK_SOURCE,
       key,

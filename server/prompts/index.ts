@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Item } from "../../shared/inbox/contract.ts";
+import { readTarget } from "../claude/file-change.ts";
 import { type AgentEvent, parseHookEvent, type ToolCall } from "../claude/hook-events.ts";
 import { hookReply, NO_DECISION } from "../claude/hook-reply.ts";
 import { HookSpool } from "../claude/hook-spool.ts";
@@ -52,8 +53,11 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules
       return hookReply(call, outcome.answer);
     }
     if (ruling?.effect === "ask") call.guard = ruling.why;
+    const file = earlier ? undefined : await readTarget(call, desk.session.cwd);
     if (desk.session.ending) return NO_DECISION;
-    const prompt = earlier ? desk.find((one) => one.key === key && one.pending) : desk.open(key, call, event);
+    const prompt = earlier
+      ? desk.find((one) => one.key === key && one.pending)
+      : desk.open(key, call, event, file);
     desk.followUp();
     const reply = await prompt?.hold(dropped);
     if (dropped.aborted && !stopped) desk.followUp();

@@ -7,7 +7,7 @@ import { capturePane, killPane } from "../tmux/panes.ts";
 import { learnAccounts } from "./accounts.ts";
 import { Continuer } from "./continue.ts";
 import { HookIntake } from "./hook-intake.ts";
-import { createLauncher, isFolder, type Launch } from "./launch.ts";
+import { createLauncher, existingFolders, type Launch } from "./launch.ts";
 import { Reconciler } from "./reconciler.ts";
 import { Sessions, type Tracked } from "./sessions.ts";
 import { publishStaleScreens } from "./stale-screens.ts";
@@ -76,8 +76,8 @@ export function startSessions(core: Core): Tracking {
     session: (await continuer.continueInTmux(sessions.get(params.id))).view,
   }));
   api.handle("GET /api/session-choices", () => ({ ...OFFERED, accounts: knownAccounts() }));
-  api.handle("GET /api/folders", () => ({
-    folders: sessions.recentFolders().filter(isFolder).slice(0, MAX_RECENT_FOLDERS),
+  api.handle("GET /api/folders", async () => ({
+    folders: (await existingFolders(sessions.recentFolders())).slice(0, MAX_RECENT_FOLDERS),
     home: homedir(),
   }));
 

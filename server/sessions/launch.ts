@@ -1,4 +1,3 @@
-import { realpathSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, delimiter, resolve } from "node:path";
@@ -14,6 +13,7 @@ import type { Core } from "../core/core.ts";
 import { resolveTypedPath } from "../core/home.ts";
 import { newId } from "../core/ids.ts";
 import { findUserProgram } from "../core/programs.ts";
+import { ProjectFiles, unlessBlocked } from "../core/project-files.ts";
 import { createPane } from "../tmux/panes.ts";
 import { resolveAccount } from "./accounts.ts";
 import { HOME_SOCKET } from "./panes.ts";
@@ -21,20 +21,22 @@ import type { Reconciler } from "./reconciler.ts";
 import type { Sessions, Tracked } from "./sessions.ts";
 import { writeStartScript } from "./start-script.ts";
 
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+async function isFolder(path: string): Promise<boolean> {
+  return (await new ProjectFiles(path).stat(path).catch(unlessBlocked))?.kind === "folder";
+}
+
+/** Those that are still there. One that does not respond is left out. */
+export async function existingFolders(paths: string[]): Promise<string[]> {
+  const found = await Promise.all(paths.map((path) => isFolder(path).catch(() => false)));
+  return paths.filter((_, at) => found[at]);
 }
 
 /** The real path of a folder as a person types it. A relative one starts at their home. */
-export function resolveFolder(typed: string): string {
+export async function resolveFolder(typed: string): Promise<string> {
   const path = resolveTypedPath(typed, homedir());
-  if (!isFolder(path))
+  if (!(await isFolder(path)))
     throw new AppError("bad_folder", `There is no folder at ${oneLine(path, 300)}. Check the path.`);
-  return realpathSync(path);
+  return new ProjectFiles(path).realpath(path);
 }
 
 async function resolveCommand(
@@ -92,7 +94,7 @@ export interface Launcher {
 export function createLauncher({ config, home }: Core, sessions: Sessions, reconciler: Reconciler): Launcher {
   async function plan(request: LaunchRequest): Promise<Plan> {
     const { env, mode, account } = request;
-    const cwd = resolveFolder(request.cwd);
+    const cwd = await resolveFolder(request.cwd);
     const typed = request.command ?? config.claudeCommand;
     return {
       ...request,
