@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cardForCall } from "../../server/claude/cards.ts";
+import { readTarget } from "../../server/claude/file-change.ts";
 import { MAX_DETAIL_BYTES } from "../../shared/inbox/limits.ts";
 import { startWithClaude } from "../support/asking.ts";
 import { WITH_MCP } from "../support/claude.ts";
@@ -153,10 +154,13 @@ test("a plan is sent back with a note, then approved with edits still asked", as
 
 test("an overwrite card says so when it cannot show what will be lost", async () => {
   const sandbox = await testSandbox();
-  const fieldsFor = (size: number) => {
+  const fieldsFor = async (size: number) => {
     const file_path = sandbox.write(join(sandbox.project, "data"), "a".repeat(size));
-    return cardForCall({ tool: "Write", input: { file_path, content: "" } }, null).detail.fields;
+    const call = { tool: "Write", input: { file_path, content: "" } };
+    return cardForCall(call, null, await readTarget(call, sandbox.project)).detail.fields;
   };
-  expect(fieldsFor(1)).toEqual([]);
-  expect(fieldsFor(MAX_DETAIL_BYTES + 1)).toMatchObject([{ value: expect.stringContaining("replaced") }]);
+  expect(await fieldsFor(1)).toEqual([]);
+  expect(await fieldsFor(MAX_DETAIL_BYTES + 1)).toMatchObject([
+    { value: expect.stringContaining("replaced") },
+  ]);
 });
