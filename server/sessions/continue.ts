@@ -97,6 +97,9 @@ export class Continuer {
     if (view.state === "working") return "This session is working. It can be moved once its turn ends.";
     if (view.state === "waiting")
       return "This session waits for an answer. It can be moved once its turn ends.";
+    // That process would outlive the one in the terminal, and go on writing.
+    if (this.#reconciler.reports.get(process.pid)?.workerPid)
+      return "Claude Code has moved this conversation to a background agent. Answer it in its terminal.";
     const hasTwin = [...this.#reconciler.reports.values(), ...this.#sessions.live().map(writerOf)].some(
       (writer) =>
         writer.conversationId === conversationId &&

@@ -41,10 +41,10 @@ test("an account is found by its session, offered by New session, and kept by Re
   await phone.session({ account, state: "idle" });
 
   const desk = await browser.paired(server, "full", "desktop");
-  await desk.keyboard.press("Alt+KeyN");
+  await desk.getByRole("button", { name: "New session" }).first().click();
   await desk.getByLabel("Account").selectOption({ label: ".claude-회사" });
   await desk.getByLabel("Model").selectOption("Haiku");
-  await desk.getByLabel(/^Mode(?!l)/).selectOption("Plan");
+  await desk.getByLabel(/^Mode(?!l)/).selectOption("Accept edits");
   // A lone word that is also a subcommand.
   await desk.getByLabel("First prompt").fill("mcp");
   await checkScreen(desk, "new-session-desktop");
@@ -53,7 +53,7 @@ test("an account is found by its session, offered by New session, and kept by Re
   expect(request.model).toContain("haiku");
   expect(JSON.stringify(request.messages)).toContain('"mcp ');
   const id = (await until(() => /sessions\/(\w+)/.exec(desk.url())?.[1])) as string;
-  const started = await until(async () => (await phone.sessions()).find((one) => one.mode === "plan"));
+  const started = await until(async () => (await phone.sessions()).find((one) => one.mode === "acceptEdits"));
   expect(started).toMatchObject({ id, account, cwd: sandbox.project });
   await paneAt(sandbox, started.pane).sees("Done.");
   await phone.request("DELETE", `/api/sessions/${id}`);
