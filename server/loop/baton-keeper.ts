@@ -175,6 +175,7 @@ export class BatonKeeper {
       if (!existsSync(busPath(files.repo, path))) files.write(path, text);
     }
     if (baton.gate) logAnswer(files, baton, { question: baton.gate.question, label: "Stop", note: "", by });
+    if (baton.ticket && baton.gate?.kind === "device") addToRecord(files, baton, { verdict: "check" });
     this.move({ type: "stop" });
     if (baton.gate) this.#listener.answered({ option: "Stop" }, by);
   }

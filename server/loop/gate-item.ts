@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Answer, ItemOf, Outcome } from "../../shared/inbox/contract.ts";
 import type { Baton } from "../../shared/loop/baton.ts";
+import { NO_DEVICE } from "../../shared/loop/gates.ts";
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
 import { oneLine } from "../../shared/visible-text.ts";
 import { newId } from "../core/ids.ts";
@@ -11,8 +12,8 @@ export const GATE_SOURCE = "loop";
 
 /** Who answered a gate. */
 export type Answerer = Pick<Outcome, "deviceId" | "deviceName">;
-export const COMMAND_LINE: Answerer = { deviceId: "local", deviceName: "the command line" };
-export const HAND_EDIT: Answerer = { deviceId: "local", deviceName: "a hand edit" };
+export const COMMAND_LINE: Answerer = { deviceId: NO_DEVICE, deviceName: "the command line" };
+export const HAND_EDIT: Answerer = { deviceId: NO_DEVICE, deviceName: "a hand edit" };
 
 /** Whether an item shows the very gate that the baton has. */
 export function showsGate({ detail }: ItemOf<"gate">, { ticket, round, gate }: Baton): boolean {

@@ -65,9 +65,7 @@ export function mountHistoryRoutes({ api, home }: Core, runners: Runners): void 
     const parts = await runners.get(params.id).reach();
     const { files } = parts;
     if (!(await isListed(parts, path, "documents"))) throw new AppError("unknown_document");
-    const onDisk = readBusFile(files.repo, path);
-    // What the roles are told: a person's edit, but not one that may be a role's.
-    const markdown = files.mayBeByRole(path) ? (files.read(path) ?? onDisk) : onDisk;
+    const markdown = files.readLatest(path);
     if (markdown === null) throw new AppError("unknown_document");
     return { markdown };
   });

@@ -19,8 +19,9 @@ export function recordOnDisk(repo: string, place: Place): RoundRecord {
 }
 
 export function addToRecord(files: TrustedFiles, place: Place, facts: Partial<RoundRecord>): void {
-  const record = { ...readRecord(files, place), ...facts };
-  files.write(roundFile(place, "round.json"), `${JSON.stringify(record, null, 2)}\n`);
+  const path = roundFile(place, "round.json");
+  const record = { ...parseRecord(files.readLatest(path)), ...facts };
+  files.write(path, `${JSON.stringify(record, null, 2)}\n`);
 }
 
 export const attachedLine = (file: string): string => `Attached: ${BUS}/${file}`;
@@ -34,7 +35,7 @@ export function logAnswer(
   if (!place.ticket) return;
   const path = roundFile(place, "gates.md");
   const entry = `## ${question}\n\n**${label}**, by ${by.deviceName}, ${new Date().toISOString()}\n\n${note}`;
-  files.write(path, `${files.read(path) ?? ""}${entry.trim()}\n\n`);
+  files.write(path, `${files.readLatest(path) ?? ""}${entry.trim()}\n\n`);
 }
 
 /** Oldest first. */

@@ -36,6 +36,12 @@ export class TrustedFiles {
     return this.#db.select().from(loopFiles).where(condition).get()?.text ?? null;
   }
 
+  /** With any edit of a person's that has not been taken over yet, but none that may be a role's. */
+  readLatest(path: string): string | null {
+    const [onDisk, trusted] = [readBusFile(this.repo, path), this.read(path)];
+    return this.mayBeByRole(path) ? (trusted ?? onDisk) : (onDisk ?? trusted);
+  }
+
   paths(): string[] {
     const query = this.#db.select({ path: loopFiles.path }).from(loopFiles);
     return query

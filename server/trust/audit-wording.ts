@@ -63,6 +63,7 @@ const WORDING: { [K in RouteKey]?: Wording<K> } = {
   "POST /api/worktrees/:id/keep": ["Kept a worktree"],
   "POST /api/loops": ["Set up a loop", ({ body }) => [body.repo]],
   "POST /api/loops/:id/orders": ["Gave a loop an order", ({ body }) => [body.type]],
+  "PUT /api/loops/:id/config": ["Saved a loop's config"],
   "POST /local/loops/orders": ["Gave a loop an order", ({ body }) => [body.order.type, body.repo]],
   "POST /local/loops/release": ["Released a gate", ({ body }) => [body.option, body.repo]],
   "POST /api/loops/:id/attachments": ["Uploaded a file", ({ query }) => [query.name]],

@@ -7,7 +7,7 @@ import { findProgram } from "../core/programs.ts";
 import type { Inbox } from "../inbox/inbox.ts";
 import type { Tracking } from "../sessions/index.ts";
 
-/** A loop's turn is a headless run that is no session, and its gate is an item that has none. */
+/** A loop's run is headless and is no session, and its gate is an item that has none. */
 function isBusy({ sessions, reconciler }: Tracking, inbox: Inbox): boolean {
   return (
     sessions.list().some(({ state }) => state === "working" || state === "waiting") ||

@@ -83,12 +83,16 @@ export type Baton = Required<z.infer<typeof Fields>>;
 
 export const FAILED_CHECK = "This check failed on the device, and must pass: ";
 
-/** A baton from before `checks` names its failed ones only among the findings. */
+/** A baton from before `checks` names them only among its findings, and in its gate. */
 function withChecks(baton: z.infer<typeof Fields>): Baton {
+  if (baton.checks) return { ...baton, checks: baton.checks };
   const questions = (baton.state === "done" ? [] : baton.findings)
     .filter((finding) => finding.startsWith(FAILED_CHECK))
     .map((finding) => finding.slice(FAILED_CHECK.length).replace(/ \(its log was to go to .*/s, ""));
-  const checks = baton.checks ?? [...new Set(questions)].map((question) => ({ question, failed: true }));
+  const checks: OpenCheck[] = [...new Set(questions)].map((question) => ({ question, failed: true }));
+  const { gate } = baton;
+  if (gate?.kind === "device" && !questions.includes(gate.question))
+    checks.unshift({ question: gate.question, ...(gate.check && { steps: gate.check }), failed: false });
   return { ...baton, checks };
 }
 

@@ -1,5 +1,8 @@
 import type { Gate, GateOption, OpenCheck } from "./baton.ts";
 
+/** Stands for a device in the outcome of a gate that was answered on the Mac itself. */
+export const NO_DEVICE = "local";
+
 const STOP: GateOption = { label: "Stop", cost: "The ticket stays as it is, with you.", effect: "stop" };
 
 export function blockedGate(cause: string): Gate {

@@ -84,4 +84,7 @@ test("a _bus of the first release opens on the glance and the loop's page, which
   await checkScreen(phone, "loop-earlier-ticket");
   await button(phone, "Reopen").tap();
   await sees(phone, "Resume for the review of round 1.");
+  await sees(phone, "Not checked yet");
+  expect(loop.baton().checks).toMatchObject([{ question, steps: check }]);
+  expect(loop.read(`${ROUND}/gates.md`)).toMatch(/On disk.*Withdrawn.*Stop/s);
 });

@@ -1,5 +1,6 @@
 import type { Answer, Item } from "../../shared/inbox/contract.ts";
 import type { LiveItem } from "../../shared/inbox/summary.ts";
+import { NO_DEVICE } from "../../shared/loop/gates.ts";
 import { BY_RULE } from "../../shared/rules/describe.ts";
 import { visibleText } from "../../shared/visible-text.ts";
 import type { Tone } from "../ui/notice.tsx";
@@ -56,6 +57,8 @@ export function describeEnding(
   if (!item.outcome) return missed(gone[0], gone[1]);
 
   const { answer, delivery, deviceName } = item.outcome;
+  if (item.outcome.deviceId === NO_DEVICE)
+    return missed(`${verb(item.kind, answer)} by ${deviceName}`, "Nothing is left to do.");
   const isOwn = item.outcome.deviceId === deviceId;
   const byRule = item.outcome.deviceId === BY_RULE;
   const title = verb(item.kind, answer) + (isOwn ? "" : byRule ? " by a rule" : ` on ${deviceName}`);
