@@ -15,6 +15,8 @@ export const Note = z.looseObject({
   title: z.string().default("Discarded a file's changes"),
   root: z.string(),
   paths: z.array(z.string()),
+  /** The paths that did not exist before the change. */
+  absent: z.array(z.string()).optional(),
   /** Of each path, as the change left it. Absent if the server stopped, or the disk filled, before then. */
   stamps: z.array(z.string()).optional(),
 });
@@ -44,9 +46,10 @@ export class KeptCopy {
     return note ? new KeptCopy(folder, note) : undefined;
   }
 
-  get #pairs(): { original: string; kept: string }[] {
+  get #pairs(): { path: string; original: string; kept: string }[] {
     const { root, paths } = this.note;
     return paths.map((path, at) => ({
+      path,
       original: join(root, path),
       kept: join(this.folder, at === paths.length - 1 ? "file" : `file-${at}`),
     }));
@@ -71,12 +74,16 @@ export class KeptCopy {
 
   /** Copies, so that a failure half way leaves all that is kept in place. */
   async restore(): Promise<void> {
-    for (const { original, kept } of this.#pairs) {
+    for (const { path, original, kept } of this.#pairs) {
+      const isKept = await this.#exists(kept);
+      // An earlier try has moved this one back already.
+      if (!isKept && this.note.absent?.includes(path) === false) continue;
       await this.#files.rm(original, { recursive: true, force: true });
-      if (await this.#exists(kept)) await this.#files.cp(kept, original, COPY);
+      if (isKept) await this.#files.cp(kept, original, COPY);
     }
   }
 
+  /** Moves, which is instant at any size and needs no room. */
   async restoreMissing(): Promise<void> {
     for (const { original, kept } of this.#pairs) {
       if (!(await this.#exists(original)) && (await this.#exists(kept))) await this.#move(kept, original);

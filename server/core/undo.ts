@@ -6,6 +6,7 @@ import type { UndoEntry } from "../../shared/undo/contract.ts";
 import { MAX_LISTED_UNDOS, UNDO_KEPT_MS } from "../../shared/undo/limits.ts";
 import { newId } from "./ids.ts";
 import { KeptCopy, type Note } from "./kept-copy.ts";
+import { ProjectFiles } from "./project-files.ts";
 import { NO_FILE } from "./stamp.ts";
 
 export interface Change {
@@ -48,8 +49,9 @@ export class Undo {
   async keep(change: Change, work: () => unknown): Promise<string> {
     const { title, root, paths, deletes = false, kind = "files", details } = change;
     const id = newId();
-    const kept = new KeptCopy(join(this.#folder, id), { ...details, kind, title, root, paths });
-    const before = await kept.stamps();
+    const before = await new ProjectFiles(root).stamps(paths);
+    const absent = paths.filter((_, at) => before[at] === NO_FILE);
+    const kept = new KeptCopy(join(this.#folder, id), { ...details, kind, title, root, paths, absent });
     try {
       await kept.writeNote();
       await kept.takeIn(deletes);
@@ -125,7 +127,7 @@ export class Undo {
     const steps = this.#steps.get(note.kind);
     await steps?.before?.(note);
     const replacing = { title: `Undid: ${note.title}`, root: note.root, paths: note.paths };
-    if ((await kept.stamps()).every((stamp) => stamp === NO_FILE)) await kept.restore();
+    if ((await kept.stamps()).every((stamp) => stamp === NO_FILE)) await kept.restoreMissing();
     else await this.keep(replacing, () => kept.restore());
     await steps?.after?.(note);
     await kept.remove();

@@ -28,8 +28,6 @@ test.runIf(process.platform === "linux")(
 
     // A new file is moved, which takes no room.
     const { result } = (await session.post("discard", untracked)).body;
-    expect((await session.post("undo-discard", result)).status).toBe(507);
-    await limitFiles("unlimited");
     expect((await session.post("undo-discard", result)).status).toBe(200);
     expect(repo.read("new") === large).toBe(true);
   },

@@ -42,6 +42,16 @@ test("a change that fails half way stays undoable, and says that it did not fini
   expect(read()).toBe("mine");
 });
 
+test("an undo whose last step fails can be tried again, and keeps what it had put back", async () => {
+  const { change, undo, read } = start();
+  const failures = [new Error("index.lock")];
+  undo.define("staged", { after: async () => failures.length && Promise.reject(failures.pop()) });
+  const id = await undo.keep({ ...change, kind: "staged" }, () => {});
+  await expect(undo.undo(id)).rejects.toThrow("index.lock");
+  await undo.undo(id, { overwrite: true });
+  expect(read()).toBe("mine");
+});
+
 test("a discard that the first release kept is listed and undone", async () => {
   const { root, home, file, undo, read } = start();
   const folder = join(home, "discarded", "old1");

@@ -1,6 +1,7 @@
 import "./panel.css";
 import { useNavigate, useSearchParams } from "@solidjs/router";
 import { createMemo, type JSX, Show } from "solid-js";
+import { folderName } from "../sessions/describe.ts";
 import { Page } from "../ui/page.tsx";
 import { Editor } from "./editor.tsx";
 
@@ -11,10 +12,14 @@ export default function EditPage(): JSX.Element {
   const file = createMemo(() => ({ root: query.root ?? "", path: query.path ?? "" }));
   return (
     <div class="repo-page">
-      <Page wide title="Edit a file">
+      <Page
+        wide
+        title={<div class="truncate">{folderName(file().root)}</div>}
+        back={{ href: "/sessions", label: "Sessions" }}
+      >
         <div class="repo-panel">
           <Show keyed when={file().path ? file() : undefined}>
-            {(one) => <Editor file={one} isElsewhere onClose={() => navigate("/sessions")} />}
+            {(one) => <Editor file={one} isElsewhere={false} onClose={() => navigate("/sessions")} />}
           </Show>
         </div>
       </Page>
