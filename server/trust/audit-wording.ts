@@ -53,6 +53,8 @@ const WORDING: { [K in RouteKey]?: Wording<K> } = {
   ],
   "DELETE /api/rules/:id": ["Deleted a rule"],
   "PUT /api/sessions/:id/file": ["Saved a file", ({ query }) => [query.path]],
+  "PUT /api/file": ["Saved a file", ({ query }) => [query.path, query.root]],
+  "POST /api/undo/:id": ["Undid a change to files"],
   "POST /api/sessions/:id/commit": ["Committed", ({ body }) => [body.message.split("\n")[0]]],
   "POST /api/sessions/:id/push": ["Pushed"],
   "POST /api/sessions/:id/discard": ["Discarded changes", ({ body }) => [body.path]],

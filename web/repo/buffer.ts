@@ -38,7 +38,7 @@ export interface FileBuffer {
 }
 
 /** One file being edited. Without edits it follows the disk. With them, they are kept on this device. */
-export function createBuffer(file: TreeFile): FileBuffer {
+export function createBuffer(file: TreeFile, onSaved?: () => unknown): FileBuffer {
   const kept = keptEdit(file);
   const [content, setContent] = createSignal(kept && { text: kept.text });
   const [onDisk, setOnDisk] = createSignal<FileText>();
@@ -107,6 +107,7 @@ export function createBuffer(file: TreeFile): FileBuffer {
       const saved = await api("PUT /api/file", { query: file, body });
       base = { version: saved.version, text };
       see(saved);
+      await onSaved?.();
       setConflict(false);
     } catch (failure) {
       if (!(failure instanceof ApiError && failure.code === "file_changed")) throw failure;

@@ -67,8 +67,8 @@ function onSaveKey(save: () => void): void {
 export function Editor(props: EditorProps): JSX.Element {
   const { path, root } = props.file;
   let isPicked = Boolean(document.activeElement?.closest(".repo-finder"));
-  const buffer = createBuffer(props.file);
-  const save = createAction(() => buffer.save().then(props.onSaved));
+  const buffer = createBuffer(props.file, props.onSaved);
+  const save = createAction(() => buffer.save());
   const [undrop, setUndrop] = createSignal<() => void>();
   const readOnly = createMemo(() => (buffer.isDirty() ? null : (buffer.onDisk()?.readOnly ?? null)));
   const status = (): string => (buffer.isStale() ? "Unsaved edits, and it changed on disk" : "Unsaved edits");
