@@ -38,7 +38,7 @@ export function createArming(element: () => HTMLElement): Arming {
 
   const observer = new ResizeObserver(check);
   onMount(() => {
-    for (const box of new Set([document.body, ...ancestorsOf(element())])) observer.observe(box);
+    for (const box of new Set([document.body, element(), ...ancestorsOf(element())])) observer.observe(box);
   });
   disarm();
   onCleanup(() => {
