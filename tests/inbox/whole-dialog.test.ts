@@ -76,6 +76,8 @@ test("a card has what led to it, its folder and a guard's reason; a plan keeps t
   await page.getByLabel("Note, sent to Claude").fill("테스트도 추가해");
   await checkScreen(page, "card-plan-note");
   await button(page, "Approve").click();
+  await sees(page, "Claude Code took your answer.");
+  await pane.sees("accept edits on");
   await until(() => made("d1/a"));
   expect(model.toolResults().join()).toMatch(/approved your plan.*Add hello\.js.*테스트도 추가해/s);
   await state("idle");
