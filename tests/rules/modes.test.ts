@@ -42,7 +42,7 @@ const RUNS = [
   { name: "bypassPermissions", args: mode("bypassPermissions") },
   { name: "dontAsk", args: mode("dontAsk"), unattended: true },
   { name: "headless", args: [...mode("bypassPermissions"), "-p"], unattended: true },
-  { name: "subagent", args: [], delegates: true },
+  { name: "subagent", args: mode("bypassPermissions"), delegates: true },
 ];
 
 // Claude Code refuses to bypass permissions for root, as in a container, unless it is told so.

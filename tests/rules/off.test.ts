@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startWithClaude } from "../support/asking.ts";
-import { button, checkScreen, SIZES, sees, startBrowser } from "../support/browser.ts";
+import { button, checkScreen, openTab, SIZES, sees, startBrowser } from "../support/browser.ts";
 import { startDeck } from "../support/deck.ts";
 import { fakeAgent } from "../support/fake-agent.ts";
 import { suspend } from "../support/faults.ts";
@@ -65,6 +65,7 @@ test("the app says for how long the rules were off, and they are back with the s
   expect(lapse.to).toBeGreaterThanOrEqual(restartedAt);
 
   const page = await (await startBrowser()).paired(server);
+  await openTab(page, "Inbox");
   await sees(page, "1 tool call went unchecked.");
   await checkScreen(page, "rules-off-inbox-phone");
   await page.goto(`${server.url}/rules`);

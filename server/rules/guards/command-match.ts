@@ -180,7 +180,7 @@ export function commandLikeness(pattern: string[], invocation: Invocation, conte
   const isInside = words.some(
     ({ text }, at) =>
       programOf(text) === wanted &&
-      !(invocation.program !== "code" && at === 0 && hasSubcommands(invocation.program) && !pattern[1]) &&
+      !(at === 0 && hasSubcommands(invocation.program) && !pattern[1]) &&
       directLikeness(pattern, { ...invocation, program: wanted, args: words.slice(at + 1) }, context),
   );
   return isInside ? MAYBE : NO;

@@ -15,7 +15,7 @@ import {
   type Use,
   writes,
 } from "./reach.ts";
-import { type Arg, type Invocation, textsOf, withoutBraces } from "./words.ts";
+import { type Arg, INLINE_CODE, type Invocation, textsOf, withoutBraces } from "./words.ts";
 import { onlyWraps } from "./wrappers.ts";
 
 /** They may be given a file's name, and never open it. */
@@ -147,6 +147,8 @@ function usesOf(invocation: Invocation): Use[] {
   if (NAMES_ONLY.has(program) || onlyWraps(invocation)) return [];
   if (READERS.has(program)) return [reads(readOptions(args).operands)];
   if (WRITERS.has(program)) return [writes(readOptions(args).operands)];
+  // Code has thousands of words, and each would cost a look at the disk.
+  if (program === INLINE_CODE) return mentions(args.filter(({ text }) => /[./]/.test(text)));
   if (program === "git") {
     const git = readGit(invocation);
     return gitUses(git).map((use) => ({ ...use, cwd: git.cwd }));

@@ -13,7 +13,7 @@ import { MAX_COMMAND_CHARACTERS, MAX_COMMAND_WORDS, MAX_SCRIPT_DEPTH } from "../
 import { kindOf } from "../paths.ts";
 import { programOf } from "../programs.ts";
 import { readOptions } from "./options.ts";
-import { type Arg, expand, type Invocation, type Scope, textsOf, wordsInCode } from "./words.ts";
+import { type Arg, expand, INLINE_CODE, type Invocation, type Scope, textsOf, wordsInCode } from "./words.ts";
 import { type Input, innerOf, scriptFile } from "./wrappers.ts";
 
 export interface Walk {
@@ -61,7 +61,7 @@ export function walk(line: string, cwd: string, top: string): Walk {
     if (INTERPRETERS.test(invocation.program)) {
       const code = [...textsOf(args).filter((text) => /[\s(]/.test(text)), input.text ?? ""].join("\n");
       const words = wordsInCode(code);
-      if (words.length) found.invocations.push({ program: "code", args: words, cwd, script });
+      if (words.length) found.invocations.push({ program: INLINE_CODE, args: words, cwd, script });
     }
     const ownFile = name.text.includes("/") && !/\/s?\.?bin\//.test(name.text) ? scriptFile(name, cwd) : [];
     for (const inner of [...ownFile, ...innerOf(invocation, input)]) {

@@ -102,6 +102,9 @@ export function expand(word: Word, scope: Scope): Arg[] {
   return args.flatMap((arg) => arg.text.split(/\s+/).map((text) => ({ ...arg, text })));
 }
 
+/** Stands as the program of such words. No file can have this name. */
+export const INLINE_CODE = "/code";
+
 /** The words of code in another language, any of which may be a command or a path. */
 export function wordsInCode(code: string): Arg[] {
   return (code.match(/[\p{L}\p{M}\p{N}_./~+-]+/gu) ?? []).map((text) => ({ text }));
