@@ -1,44 +1,44 @@
 import { join } from "node:path";
 import { AppError } from "../shared/errors.ts";
-import { startConversations } from "./conversation/index.ts";
-import { serveLeadUps } from "./conversation/lead-up.ts";
-import { Addresses } from "./core/addresses.ts";
-import type { Config } from "./core/config.ts";
-import type { Core } from "./core/core.ts";
-import { daily } from "./core/daily.ts";
-import { openDatabase } from "./core/database.ts";
-import { tryLock } from "./core/lock.ts";
-import { openLog } from "./core/log.ts";
-import { VERSION } from "./core/package.ts";
-import { startRetention } from "./core/retention.ts";
-import { checkForDamage, storageFault } from "./core/storage-faults.ts";
-import { Undo } from "./core/undo.ts";
-import { startDeck } from "./deck/index.ts";
-import { type Pairing, startDevices } from "./devices/index.ts";
-import { startHistory } from "./history/index.ts";
-import { pruneSome } from "./history/retention.ts";
-import { Api } from "./http/api.ts";
-import { APP_BUILD, serveApp } from "./http/app-files.ts";
-import { openLocalDoor, openTcpDoor } from "./http/doors.ts";
+import { type Pairing, startDevices } from "./access/devices/index.ts";
+import { startAccess } from "./access/index.ts";
+import { startPrompts } from "./agents/claude/requests/index.ts";
+import { startHost } from "./host/index.ts";
+import { pruneAuditedTitles } from "./inbox/history/audited-titles.ts";
+import { startHistory } from "./inbox/history/index.ts";
+import { pruneSome } from "./inbox/history/retention.ts";
 import { startInbox } from "./inbox/index.ts";
-import { Link } from "./link/link.ts";
+import { serveLeadUps } from "./inbox/lead-up.ts";
+import { startPush } from "./inbox/push/index.ts";
+import { prunePushAttempts } from "./inbox/push/retention.ts";
+import { startReplies } from "./inbox/replies/index.ts";
+import { startRules } from "./inbox/rules/index.ts";
 import { startLoops } from "./loop/index.ts";
-import { startPrompts } from "./prompts/index.ts";
-import { startPush } from "./push/index.ts";
-import { prunePushAttempts } from "./push/retention.ts";
-import { startReplies } from "./replies/index.ts";
+import type { Config } from "./platform/config.ts";
+import { openDatabase } from "./platform/database.ts";
+import { tryLock } from "./platform/lock.ts";
+import { openLog } from "./platform/log.ts";
+import { VERSION } from "./platform/package.ts";
+import { checkForDamage, storageFault } from "./platform/storage-faults.ts";
+import { Undo } from "./platform/undo.ts";
 import { startRepos } from "./repo/index.ts";
-import { startRules } from "./rules/index.ts";
+import { serveUndo } from "./repo/undo-routes.ts";
+import { startConversations } from "./sessions/conversation/index.ts";
 import { startSessions } from "./sessions/index.ts";
 import { forgetOldSessions } from "./sessions/retention.ts";
-import { startSteering } from "./steering/index.ts";
+import { startSteering } from "./sessions/steering/index.ts";
+import { startWorkspaces } from "./sessions/workspaces/index.ts";
 import { startTerminal } from "./terminal/index.ts";
 import { startTodos } from "./todos/index.ts";
-import { startTrust } from "./trust/index.ts";
-import { pruneAuditedTitles } from "./trust/retention.ts";
-import { Tunnel } from "./tunnel/tunnel.ts";
-import { serveUndo } from "./undo/index.ts";
-import { startUpkeep } from "./upkeep/index.ts";
+import type { Core } from "./transport/core.ts";
+import { daily } from "./transport/daily.ts";
+import { Addresses } from "./transport/http/addresses.ts";
+import { Api } from "./transport/http/api.ts";
+import { APP_BUILD, serveApp } from "./transport/http/app-files.ts";
+import { listenOnPort, listenOnSocket } from "./transport/listeners.ts";
+import { Link } from "./transport/live-state.ts";
+import { startRetention } from "./transport/retention.ts";
+import { Tunnel } from "./transport/tunnel/tunnel.ts";
 
 export interface RunningServer {
   core: Core;
@@ -85,7 +85,7 @@ export async function startServer(home: string, config: Config): Promise<Running
   api.socket("GET /api/link", () => (socket) => link.accept(socket));
   const pairing = startDevices(core);
   const tracking = startSessions(core);
-  startDeck(core, tracking);
+  startWorkspaces(core, tracking);
   const inbox = startInbox(core);
   startHistory(core, tracking, inbox);
   const prompter = startTerminal(core, tracking);
@@ -99,9 +99,9 @@ export async function startServer(home: string, config: Config): Promise<Running
   startSteering(core, tracking);
   startRepos(core, tracking, loops);
   serveUndo(core);
-  startTrust(core, pairing, inbox, tracking);
+  startAccess(core, pairing, inbox, tracking);
   const tunnel = new Tunnel(core);
-  startUpkeep(core, { tracking, inbox, notifier, tunnel, todos, devices: pairing.devices });
+  startHost(core, { tracking, inbox, notifier, tunnel, todos, devices: pairing.devices });
   startRetention(core, [
     (db, now) => pruneSome(db, config.historyDays, now),
     (db, now) => prunePushAttempts(db, config.historyDays, now),
@@ -114,8 +114,8 @@ export async function startServer(home: string, config: Config): Promise<Running
   // Nobody is shown the stored states before they have been checked.
   await tracking.reconciler.start();
   core.onStop(() => tracking.reconciler.dispose());
-  await openTcpDoor(core);
-  await openLocalDoor(core);
+  await listenOnPort(core);
+  await listenOnSocket(core);
   log.info({ version: VERSION, port: addresses.port }, "serving");
 
   const stop = async (): Promise<void> => {

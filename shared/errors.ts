@@ -1,20 +1,20 @@
-import { CONVERSATION_ERRORS } from "./conversation/errors.ts";
-import type { ErrorEntry } from "./core/definitions.ts";
-import { CORE_ERRORS } from "./core/errors.ts";
-import { DECK_ERRORS } from "./deck/errors.ts";
-import { DEVICE_ERRORS } from "./devices/errors.ts";
-import { HOOK_ERRORS } from "./hooks/errors.ts";
+import { DEVICE_ERRORS } from "./access/devices/errors.ts";
+import { ACCESS_ERRORS } from "./access/errors.ts";
+import { HOOK_ERRORS } from "./agents/errors.ts";
+import { HOST_ERRORS } from "./host/errors.ts";
 import { INBOX_ERRORS } from "./inbox/errors.ts";
+import { PUSH_ERRORS } from "./inbox/push/errors.ts";
+import { RULE_ERRORS } from "./inbox/rules/errors.ts";
 import { LOOP_ERRORS } from "./loop/errors.ts";
-import { PUSH_ERRORS } from "./push/errors.ts";
+import type { ErrorEntry } from "./platform/definitions.ts";
+import { CORE_ERRORS } from "./platform/errors.ts";
 import { REPO_ERRORS } from "./repo/errors.ts";
-import { RULE_ERRORS } from "./rules/errors.ts";
+import { CONVERSATION_ERRORS } from "./sessions/conversation/errors.ts";
 import { SESSION_ERRORS } from "./sessions/errors.ts";
-import { STEERING_ERRORS } from "./steering/errors.ts";
+import { STEERING_ERRORS } from "./sessions/steering/errors.ts";
+import { DECK_ERRORS } from "./sessions/workspaces/errors.ts";
 import { TERMINAL_ERRORS } from "./terminal/errors.ts";
 import { TODO_ERRORS } from "./todos/errors.ts";
-import { TRUST_ERRORS } from "./trust/errors.ts";
-import { UPKEEP_ERRORS } from "./upkeep/errors.ts";
 
 export const ERRORS = {
   ...CORE_ERRORS,
@@ -31,8 +31,8 @@ export const ERRORS = {
   ...CONVERSATION_ERRORS,
   ...RULE_ERRORS,
   ...REPO_ERRORS,
-  ...TRUST_ERRORS,
-  ...UPKEEP_ERRORS,
+  ...ACCESS_ERRORS,
+  ...HOST_ERRORS,
 };
 
 export type ErrorCode = keyof typeof ERRORS;

@@ -1,4 +1,4 @@
-import type { Method } from "./core/definitions.ts";
+import type { Method } from "./platform/definitions.ts";
 
 interface Call {
   params?: Record<string, string>;

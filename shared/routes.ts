@@ -1,23 +1,23 @@
 import type { z } from "zod";
-import { CONVERSATION_ROUTES } from "./conversation/contract.ts";
-import { CORE_ROUTES } from "./core/contract.ts";
-import { DECK_ROUTES } from "./deck/contract.ts";
-import { DEVICE_ROUTES } from "./devices/contract.ts";
-import { HISTORY_ROUTES } from "./history/contract.ts";
-import { HOOK_ROUTES } from "./hooks/contract.ts";
+import { ACCESS_ROUTES } from "./access/contract.ts";
+import { DEVICE_ROUTES } from "./access/devices/contract.ts";
+import { HOOK_ROUTES } from "./agents/contract.ts";
+import { HOST_ROUTES } from "./host/contract.ts";
 import { INBOX_ROUTES } from "./inbox/contract.ts";
+import { HISTORY_ROUTES } from "./inbox/history/contract.ts";
+import { PUSH_ROUTES } from "./inbox/push/contract.ts";
+import { RULE_ROUTES } from "./inbox/rules/contract.ts";
 import { LOOP_ROUTES } from "./loop/contract.ts";
-import { PUSH_ROUTES } from "./push/contract.ts";
+import { CORE_ROUTES } from "./platform/contract.ts";
 import { REPO_ROUTES } from "./repo/contract.ts";
-import { RULE_ROUTES } from "./rules/contract.ts";
+import { UNDO_ROUTES } from "./repo/undo/contract.ts";
 import { SESSION_ROUTES } from "./sessions/contract.ts";
-import { STEERING_ROUTES } from "./steering/contract.ts";
+import { CONVERSATION_ROUTES } from "./sessions/conversation/contract.ts";
+import { STEERING_ROUTES } from "./sessions/steering/contract.ts";
+import { DECK_ROUTES } from "./sessions/workspaces/contract.ts";
 import { TERMINAL_ROUTES } from "./terminal/contract.ts";
 import { TODO_ROUTES } from "./todos/contract.ts";
-import { TRUST_ROUTES } from "./trust/contract.ts";
-import { TUNNEL_ROUTES } from "./tunnel/contract.ts";
-import { UNDO_ROUTES } from "./undo/contract.ts";
-import { UPKEEP_ROUTES } from "./upkeep/contract.ts";
+import { TUNNEL_ROUTES } from "./transport/contract.ts";
 
 /** Every route, with who may call it. The server can mount nothing that is not here. */
 export const ROUTES = {
@@ -37,9 +37,9 @@ export const ROUTES = {
   ...RULE_ROUTES,
   ...HISTORY_ROUTES,
   ...REPO_ROUTES,
-  ...TRUST_ROUTES,
+  ...ACCESS_ROUTES,
   ...UNDO_ROUTES,
-  ...UPKEEP_ROUTES,
+  ...HOST_ROUTES,
 };
 
 type Routes = typeof ROUTES;

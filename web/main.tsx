@@ -4,9 +4,9 @@ import "./ui/controls.css";
 import "./ui/surfaces.css";
 import { Router } from "@solidjs/router";
 import { render } from "solid-js/web";
-import { watchForCode } from "./devices/link-code.ts";
-import { ROUTES } from "./routes.ts";
-import { App } from "./shell/app.tsx";
+import { ROUTES } from "./app/routes.ts";
+import { App } from "./app/shell/app.tsx";
+import { watchForCode } from "./features/access/devices/link-code.ts";
 import { sweepDrafts } from "./ui/draft.ts";
 
 watchForCode();

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Route } from "../../shared/core/definitions.ts";
-import { MAX_BODY_BYTES } from "../../shared/core/limits.ts";
+import { isAudited } from "../../shared/access/audited.ts";
 import { ERRORS } from "../../shared/errors.ts";
-import * as link from "../../shared/link.ts";
+import * as link from "../../shared/live-state.ts";
+import type { Route } from "../../shared/platform/definitions.ts";
+import { MAX_BODY_BYTES } from "../../shared/platform/limits.ts";
 import { ROUTES } from "../../shared/routes.ts";
-import { isAudited } from "../../shared/trust/audited.ts";
 import { formatLimit } from "./limits.ts";
 import { Shapes } from "./shapes.ts";
 import { code, commentOn, loadSources, table } from "./sources.ts";
@@ -17,7 +17,7 @@ Routes under \`/api\` are on the TCP port. Each takes the cookie that \`POST /ap
 curl --unix-socket ~/.pocketdeck/pocketdeck.sock http://localhost/local/sessions
 \`\`\`
 
-Beside each route stands the lowest role that may call it. *Passkey* means that a device which has one must have used it lately; so must one whose answer needs \`full\`. *Audited* means that each call is in the audit log. [SECURITY.md](../SECURITY.md) has both.
+Beside each route stands the lowest role that may call it. *Passkey* means that a device which has one must have used it lately; so must one whose answer needs \`full\`. *Audited* means that each call is in the audit log. [SECURITY.md](../../SECURITY.md) has both.
 
 Bodies and replies are JSON, and a body holds at most ${formatLimit("_BYTES", MAX_BODY_BYTES)} unless its route says otherwise. \`?\` marks a field that may be left out, \`[T]\` is a list, and \`≤\` is the greatest length or value. A failure is \`{"error": {"code", "message"}}\`, with one of the [codes below](#errors).`;
 

@@ -7,8 +7,8 @@ const NOTE = "<!-- Made by `npm run docs`. Edit the source, not this file. -->\n
 /** Each generated page's text, by its path in the repository. */
 export async function referencePages(): Promise<Record<string, string>> {
   return {
-    "docs/api.md": NOTE + (await apiPage()),
-    "docs/settings.md": NOTE + (await settingsPage()),
-    "docs/limits.md": NOTE + (await limitsPage()),
+    "docs/reference/api.md": NOTE + (await apiPage()),
+    "docs/reference/settings.md": NOTE + (await settingsPage()),
+    "docs/reference/limits.md": NOTE + (await limitsPage()),
   };
 }

@@ -1,9 +1,11 @@
-import { Config } from "../../server/core/config.ts";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Config } from "../../server/platform/config.ts";
 import { Shapes } from "./shapes.ts";
-import { code, commentOn, loadSources, table } from "./sources.ts";
+import { code, commentOn, ROOT, table } from "./sources.ts";
 
 const ENVIRONMENT = [
-  ["POCKETDECK_HOME", "The [data folder](data.md). The default is `~/.pocketdeck`."],
+  ["POCKETDECK_HOME", "The [data folder](../data.md). The default is `~/.pocketdeck`."],
   ["POCKETDECK_TMUX_SOCKET", "The path of the tmux socket for new sessions. The default is tmux's own."],
   [
     "POCKETDECK_PUSH_HOSTS",
@@ -14,16 +16,13 @@ const ENVIRONMENT = [
 ] as const;
 
 export async function settingsPage(): Promise<string> {
-  const sources = [
-    ...(await loadSources("server", "config.ts")).filter(({ feature }) => feature === "core"),
-    ...(await loadSources("server", "settings.ts")),
-  ];
+  const source = readFileSync(join(ROOT, "server", "platform", "config.ts"), "utf8");
   const defaults: Record<string, unknown> = Config.parse({});
   const rows = Object.entries(Config.shape).map(([key, schema]) => [
     code(key),
     code(new Shapes().of(schema, "input")),
     defaults[key] === undefined ? "none" : code(JSON.stringify(defaults[key])),
-    sources.map(({ text }) => commentOn(text, `${key}:`)).find(Boolean) ?? "",
+    commentOn(source, `${key}:`),
   ]);
   return `# Settings
 

@@ -12,7 +12,9 @@ export interface Source {
 /** The file of one name from every feature under a folder, such as each `shared/<feature>/limits.ts`. */
 export function loadSources(folder: string, name: string): Promise<Source[]> {
   const pathOf = (feature: string): string => join(ROOT, folder, feature, name);
-  const features = readdirSync(join(ROOT, folder)).filter((feature) => existsSync(pathOf(feature)));
+  const features = readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" }).filter((feature) =>
+    existsSync(pathOf(feature)),
+  );
   return Promise.all(
     features.sort().map(async (feature) => ({
       feature,

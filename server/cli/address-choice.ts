@@ -1,9 +1,9 @@
-import type { TunnelKind } from "../../shared/tunnel/contract.ts";
-import { configPath, loadConfig, saveSetting } from "../core/config.ts";
-import { requireCloudflared } from "../tunnel/account.ts";
-import { enableFunnel } from "../tunnel/funnel.ts";
-import { type LoginSetup, setUpByLogin, setUpByToken } from "../tunnel/named-setup.ts";
-import { tailscaleUrl } from "../tunnel/tailscale.ts";
+import type { TunnelKind } from "../../shared/transport/contract.ts";
+import { configPath, loadConfig, saveSetting } from "../platform/config.ts";
+import { requireCloudflared } from "../transport/tunnel/account.ts";
+import { enableFunnel } from "../transport/tunnel/funnel.ts";
+import { type LoginSetup, setUpByLogin, setUpByToken } from "../transport/tunnel/named-setup.ts";
+import { tailscaleUrl } from "../transport/tunnel/tailscale.ts";
 
 export type AddressChoice =
   | ({ way: "login" } & LoginSetup)

@@ -1,8 +1,8 @@
 import { note, password, select, text } from "@clack/prompts";
-import { isLoggedIn } from "../tunnel/account.ts";
-import { credentialsFromToken } from "../tunnel/credentials.ts";
-import { defaultTunnelName, urlOfHostname } from "../tunnel/named-setup.ts";
-import { capabilities } from "../tunnel/tailscale.ts";
+import { isLoggedIn } from "../transport/tunnel/account.ts";
+import { credentialsFromToken } from "../transport/tunnel/credentials.ts";
+import { defaultTunnelName, urlOfHostname } from "../transport/tunnel/named-setup.ts";
+import { capabilities } from "../transport/tunnel/tailscale.ts";
 import { type AddressChoice, changesFor } from "./address-choice.ts";
 import { agrees, answerTo } from "./questions.ts";
 

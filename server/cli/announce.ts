@@ -1,4 +1,4 @@
-import type { TunnelStatus } from "../../shared/tunnel/contract.ts";
+import type { TunnelStatus } from "../../shared/transport/contract.ts";
 import type { RunningServer } from "../server.ts";
 import { describeInvitation } from "./invitation.ts";
 

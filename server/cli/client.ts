@@ -5,8 +5,8 @@ import { json } from "node:stream/consumers";
 import { AppError, type ErrorBody } from "../../shared/errors.ts";
 import { toWireRequest, type WireRequest } from "../../shared/request.ts";
 import type { CallArgs, LocalRouteKey, ReplyOf } from "../../shared/routes.ts";
-import { dataFolder, SOCKET_NAME } from "../core/home.ts";
-import { WITNESS_HEADER, withWitness } from "../core/witness.ts";
+import { dataFolder, SOCKET_NAME } from "../platform/home.ts";
+import { WITNESS_HEADER, withWitness } from "../platform/witness.ts";
 
 function connectToServer(): Socket {
   const folder = process.cwd();

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { formatDuration } from "../../shared/duration.ts";
-import { ROLES, type Role } from "../../shared/roles.ts";
+import { formatDuration } from "../../shared/platform/duration.ts";
+import { ROLES, type Role } from "../../shared/platform/roles.ts";
 import { callServer } from "./client.ts";
 import { type JsonFlag, jsonOption, report, table } from "./output.ts";
 

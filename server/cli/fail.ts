@@ -1,6 +1,6 @@
 import { AppError } from "../../shared/errors.ts";
-import { dataFolder } from "../core/home.ts";
-import { storageFault } from "../core/storage-faults.ts";
+import { dataFolder } from "../platform/home.ts";
+import { storageFault } from "../platform/storage-faults.ts";
 
 export function fail(cause: Error): never {
   const error =

@@ -1,9 +1,9 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hooksStatus } from "../claude/install.ts";
-import { settingsPath } from "../claude/settings-file.ts";
-import { configPath, saveSetting } from "../core/config.ts";
-import type { Core } from "../core/core.ts";
+import { hooksStatus } from "../agents/claude/install.ts";
+import { settingsPath } from "../agents/claude/settings-file.ts";
+import { configPath, saveSetting } from "../platform/config.ts";
+import type { Core } from "../transport/core.ts";
 import { install } from "./hook-actions.ts";
 import { agrees } from "./questions.ts";
 import type { UpFlags } from "./up.ts";

@@ -4,10 +4,10 @@ import {
   installHooks,
   otherAccountsHooks,
   uninstallHooks,
-} from "../claude/install.ts";
-import { claudeVersion } from "../claude/version.ts";
-import { loadConfig } from "../core/config.ts";
-import { createDataFolder, dataFolder } from "../core/home.ts";
+} from "../agents/claude/install.ts";
+import { claudeVersion } from "../agents/claude/version.ts";
+import { loadConfig } from "../platform/config.ts";
+import { createDataFolder, dataFolder } from "../platform/home.ts";
 
 interface Outcome {
   data: HooksStatus & { changed?: boolean };

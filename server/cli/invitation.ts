@@ -1,6 +1,6 @@
 import { renderUnicodeCompact } from "uqr";
-import type { Invitation } from "../../shared/devices/contract.ts";
-import { CODE_LIFETIME_MS } from "../../shared/devices/limits.ts";
+import type { Invitation } from "../../shared/access/devices/contract.ts";
+import { CODE_LIFETIME_MS } from "../../shared/access/devices/limits.ts";
 
 export function describeInvitation({ url, code, locked }: Invitation): string {
   const qr = renderUnicodeCompact(url, { border: 2 });

@@ -4,7 +4,6 @@ import { AppError } from "../../shared/errors.ts";
 import { findOption } from "../../shared/loop/baton.ts";
 import type { Order } from "../../shared/loop/contract.ts";
 import { MAX_ATTACHMENT_BYTES, MAX_TICKET_BYTES } from "../../shared/loop/limits.ts";
-import { resolveTypedPath } from "../core/home.ts";
 import {
   BATON_FILE,
   BUS,
@@ -16,6 +15,7 @@ import {
 } from "../loop/bus.ts";
 import { initBus } from "../loop/init.ts";
 import { RUN_VARIABLE } from "../loop/run-variable.ts";
+import { resolveTypedPath } from "../platform/home.ts";
 import { callServer } from "./client.ts";
 import { describeStatus, type LoopFlags, repoOf, unlessServerDown } from "./loop-reports.ts";
 import { report } from "./output.ts";

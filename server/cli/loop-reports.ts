@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { formatDuration } from "../../shared/duration.ts";
 import { AppError } from "../../shared/errors.ts";
 import type { Gate } from "../../shared/loop/baton.ts";
 import type { Loop, Run } from "../../shared/loop/contract.ts";
@@ -12,11 +11,12 @@ import {
   formatUsd,
 } from "../../shared/loop/describe.ts";
 import { RECHECK_MS } from "../../shared/loop/limits.ts";
+import { formatDuration } from "../../shared/platform/duration.ts";
+import { visibleText } from "../../shared/platform/visible-text.ts";
 import type { ReplyOf } from "../../shared/routes.ts";
-import { visibleText } from "../../shared/visible-text.ts";
-import { resolveTypedPath } from "../core/home.ts";
 import { BATON_FILE, parseBaton, readBusFile } from "../loop/bus.ts";
 import { repoAt } from "../loop/git.ts";
+import { resolveTypedPath } from "../platform/home.ts";
 import { callServer } from "./client.ts";
 import { type JsonFlag, report, table } from "./output.ts";
 

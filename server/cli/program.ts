@@ -1,17 +1,17 @@
 import { Command } from "commander";
 import { AppError } from "../../shared/errors.ts";
-import { VERSION } from "../core/package.ts";
+import { VERSION } from "../platform/package.ts";
+import { addAccessCommands } from "./access.ts";
 import { addDeviceCommands } from "./devices.ts";
 import { fail } from "./fail.ts";
 import { addHookCommands } from "./hooks.ts";
+import { addHostCommands } from "./host.ts";
 import { addLoopCommands } from "./loop.ts";
 import { addSessionCommands } from "./sessions.ts";
 import { addShellCommands } from "./shell.ts";
 import { addStatusLineCommands } from "./status-line.ts";
 import { addTodoCommands } from "./todo.ts";
-import { addTrustCommands } from "./trust.ts";
 import { addUpCommand } from "./up.ts";
-import { addUpkeepCommands } from "./upkeep.ts";
 
 function failOnUsage(text: string): never {
   const [problem = "", ...hints] = text
@@ -39,6 +39,6 @@ addLoopCommands(program);
 
 addTodoCommands(program);
 
-addTrustCommands(program);
+addAccessCommands(program);
 
-addUpkeepCommands(program);
+addHostCommands(program);

@@ -1,7 +1,7 @@
 import { AppError } from "../../shared/errors.ts";
-import { findProgram } from "../core/programs.ts";
+import { findBrokenModule, rebuild, rebuildCommand } from "../platform/native-modules.ts";
+import { findProgram } from "../platform/programs.ts";
 import { tmuxPath } from "../tmux/tmux.ts";
-import { findBrokenModule, rebuild, rebuildCommand } from "../upkeep/native-modules.ts";
 
 /** Throws for the first thing that the server needs and this machine lacks. */
 export function checkRequirements({ repair = false } = {}): void {

@@ -1,9 +1,14 @@
 import { AppError } from "../../shared/errors.ts";
-import { SERVICE_WAIT_MS } from "../../shared/upkeep/limits.ts";
-import { loadConfig } from "../core/config.ts";
-import { createDataFolder, dataFolder } from "../core/home.ts";
-import { poll } from "../core/poll.ts";
-import { installService, type ServiceStatus, serviceStatus, uninstallService } from "../service/service.ts";
+import { SERVICE_WAIT_MS } from "../../shared/host/limits.ts";
+import {
+  installService,
+  type ServiceStatus,
+  serviceStatus,
+  uninstallService,
+} from "../host/service/service.ts";
+import { loadConfig } from "../platform/config.ts";
+import { createDataFolder, dataFolder } from "../platform/home.ts";
+import { poll } from "../platform/poll.ts";
 import { type JsonFlag, report } from "./output.ts";
 import { checkRequirements } from "./requirements.ts";
 import { runningServer } from "./running.ts";

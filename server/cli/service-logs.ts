@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { AppError } from "../../shared/errors.ts";
-import { readTextIfExists } from "../core/files.ts";
-import { dataFolder } from "../core/home.ts";
+import { readTextIfExists } from "../platform/files.ts";
+import { dataFolder } from "../platform/home.ts";
 import { type JsonFlag, report } from "./output.ts";
 
 export interface LogFlags extends JsonFlag {

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { formatDuration } from "../../shared/duration.ts";
 import { AppError } from "../../shared/errors.ts";
+import { formatDuration } from "../../shared/platform/duration.ts";
+import { visibleText } from "../../shared/platform/visible-text.ts";
 import type { Session } from "../../shared/sessions/contract.ts";
-import { visibleText } from "../../shared/visible-text.ts";
-import { resolveTypedPath } from "../core/home.ts";
+import { resolveTypedPath } from "../platform/home.ts";
 import { callServer } from "./client.ts";
 import { type JsonFlag, jsonOption, report, table } from "./output.ts";
 

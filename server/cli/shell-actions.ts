@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { AppError } from "../../shared/errors.ts";
-import { oneLine } from "../../shared/visible-text.ts";
-import { createDataFolder, dataFolder } from "../core/home.ts";
-import { installShell, isOverridden, shellStatus, shellsInUse, uninstallShell } from "../shell/shell.ts";
-import { SHELLS, type Shell } from "../shell/start-files.ts";
+import { oneLine } from "../../shared/platform/visible-text.ts";
+import { installShell, isOverridden, shellStatus, shellsInUse, uninstallShell } from "../host/shell/shell.ts";
+import { SHELLS, type Shell } from "../host/shell/start-files.ts";
+import { createDataFolder, dataFolder } from "../platform/home.ts";
 import { type JsonFlag, report } from "./report.ts";
 
 function shellNamed(typed: string): Shell {

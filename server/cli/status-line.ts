@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { createDataFolder, dataFolder } from "../core/home.ts";
+import { createDataFolder, dataFolder } from "../platform/home.ts";
 import { type JsonFlag, jsonOption, report } from "./output.ts";
 
 const ACTIONS = {
@@ -16,7 +16,7 @@ export function addStatusLineCommands(program: Command): void {
       .description(description)
       .addOption(jsonOption())
       .action(async (options: JsonFlag) => {
-        const { readsStatusLine, setStatusLine } = await import("../claude/status-line.ts");
+        const { readsStatusLine, setStatusLine } = await import("../agents/claude/status-line.ts");
         const wanted = name === "install";
         const changed =
           name !== "status" && setStatusLine(wanted ? createDataFolder() : dataFolder(), wanted);

@@ -1,5 +1,5 @@
-import { type Caller, findCaller } from "../claude/todo-caller.ts";
-import { dataFolder } from "../core/home.ts";
+import { type Caller, findCaller } from "../agents/claude/todo-caller.ts";
+import { dataFolder } from "../platform/home.ts";
 import { finishSteps, numbered, printable, type Step, setSteps, startStep } from "../todos/edits.ts";
 import { dryRunFromEnvironment, listNameFromEnvironment } from "../todos/environment.ts";
 import { emptyList, type StoredList, TodoStore } from "../todos/store.ts";

@@ -1,7 +1,7 @@
 import { AppError } from "../../shared/errors.ts";
-import { SessionFiles } from "../claude/session-files.ts";
-import { dataFolder } from "../core/home.ts";
-import { isAlive } from "../core/processes.ts";
+import { SessionFiles } from "../agents/claude/session-files.ts";
+import { dataFolder } from "../platform/home.ts";
+import { isAlive } from "../platform/processes.ts";
 import { printable } from "../todos/edits.ts";
 import { dryRunFromEnvironment } from "../todos/environment.ts";
 import { previewChanges } from "../todos/preview.ts";

@@ -5,9 +5,9 @@ import {
   type TodoSource,
   todoSetupStatus,
   undoTodoSetup,
-} from "../claude/todo-setup.ts";
-import { createDataFolder, dataFolder } from "../core/home.ts";
-import { findProgram } from "../core/programs.ts";
+} from "../agents/claude/todo-setup.ts";
+import { createDataFolder, dataFolder } from "../platform/home.ts";
+import { findProgram } from "../platform/programs.ts";
 import { dryRunFromEnvironment } from "../todos/environment.ts";
 import { report } from "./output.ts";
 import type { TodoFlags } from "./todo.ts";

@@ -1,11 +1,11 @@
 import { AppError } from "../../shared/errors.ts";
-import type { TunnelStatus } from "../../shared/tunnel/contract.ts";
-import { MAX_TOKEN_BYTES } from "../../shared/tunnel/limits.ts";
-import { loadConfig } from "../core/config.ts";
-import { createDataFolder, dataFolder } from "../core/home.ts";
-import { serviceStatus } from "../service/service.ts";
-import { readNamedTunnel } from "../tunnel/named.ts";
-import { defaultTunnelName, urlOfHostname } from "../tunnel/named-setup.ts";
+import type { TunnelStatus } from "../../shared/transport/contract.ts";
+import { MAX_TOKEN_BYTES } from "../../shared/transport/limits.ts";
+import { serviceStatus } from "../host/service/service.ts";
+import { loadConfig } from "../platform/config.ts";
+import { createDataFolder, dataFolder } from "../platform/home.ts";
+import { readNamedTunnel } from "../transport/tunnel/named.ts";
+import { defaultTunnelName, urlOfHostname } from "../transport/tunnel/named-setup.ts";
 import { type AddressChoice, applyChoice } from "./address-choice.ts";
 import { callServer } from "./client.ts";
 import { type JsonFlag, report } from "./output.ts";

@@ -1,5 +1,5 @@
 import { AppError } from "../../shared/errors.ts";
-import { Config } from "../core/config.ts";
+import { Config } from "../platform/config.ts";
 import type { UpFlags } from "./up.ts";
 
 const EXPECTED: Record<keyof UpFlags, string> = {

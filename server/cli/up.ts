@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { DEFAULT_PORT } from "../../shared/core/limits.ts";
+import { DEFAULT_PORT } from "../../shared/platform/limits.ts";
 
 export interface UpFlags {
   port?: string;

@@ -2,10 +2,10 @@ import { EventEmitter } from "node:events";
 import { and, eq, type SQL } from "drizzle-orm";
 import { AppError } from "../../shared/errors.ts";
 import type { Answer, AnswerPath, Card, Item, Outcome } from "../../shared/inbox/contract.ts";
-import { BY_RULE } from "../../shared/rules/describe.ts";
-import type { Core } from "../core/core.ts";
-import { newId } from "../core/ids.ts";
-import { ifThereIsRoom } from "../core/storage-faults.ts";
+import { BY_RULE } from "../../shared/inbox/rules/describe.ts";
+import { newId } from "../platform/ids.ts";
+import { ifThereIsRoom } from "../platform/storage-faults.ts";
+import type { Core } from "../transport/core.ts";
 import { toLiveItem } from "./live-item.ts";
 import { inboxItems } from "./tables.ts";
 

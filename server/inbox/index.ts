@@ -1,10 +1,10 @@
-import type { Device } from "../../shared/devices/contract.ts";
+import type { Device } from "../../shared/access/devices/contract.ts";
 import { AppError } from "../../shared/errors.ts";
 import type { Answer, Item } from "../../shared/inbox/contract.ts";
 import { byUrgency } from "../../shared/inbox/order.ts";
 import { roleNeeded } from "../../shared/inbox/role-needed.ts";
-import { roleAllows } from "../../shared/roles.ts";
-import type { Core } from "../core/core.ts";
+import { roleAllows } from "../../shared/platform/roles.ts";
+import type { Core } from "../transport/core.ts";
 import { answerProblem } from "./check-answer.ts";
 import { Inbox } from "./inbox.ts";
 import { forEveryRole } from "./live-item.ts";

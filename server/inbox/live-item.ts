@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { MAX_LIVE_DETAIL_BYTES } from "../../shared/core/limits.ts";
 import type { Item } from "../../shared/inbox/contract.ts";
 import { abridge } from "../../shared/inbox/reply.ts";
 import type { LiveItem } from "../../shared/inbox/summary.ts";
+import { MAX_LIVE_DETAIL_BYTES } from "../../shared/platform/limits.ts";
 
 // Each page that connects gets every pending item, and measuring one can take milliseconds.
 const made = new WeakMap<Item, LiveItem>();

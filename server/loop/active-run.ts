@@ -1,9 +1,9 @@
 import type { ChildProcess } from "node:child_process";
 import { rmSync } from "node:fs";
-import { formatDuration } from "../../shared/duration.ts";
 import { MAX_ENTRY_CHARACTERS } from "../../shared/loop/limits.ts";
-import { entriesOf, type HeadlessResult, refusalsOf, resultOf } from "../claude/headless-output.ts";
-import { listProcesses } from "../core/processes.ts";
+import { formatDuration } from "../../shared/platform/duration.ts";
+import { entriesOf, type HeadlessResult, refusalsOf, resultOf } from "../agents/claude/headless-output.ts";
+import { listProcesses } from "../platform/processes.ts";
 import { BUS, CONFIG_FILE } from "./bus.ts";
 import { endFamily, isLeader } from "./family.ts";
 import type { OpenRun, RunRow } from "./ledger.ts";

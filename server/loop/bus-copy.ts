@@ -2,7 +2,7 @@
 import { constants } from "node:fs";
 import { lstat, mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { ProjectFiles } from "../core/project-files.ts";
+import { ProjectFiles } from "../platform/project-files.ts";
 import { BUS } from "./bus.ts";
 import type { TrustedFiles } from "./trusted-files.ts";
 

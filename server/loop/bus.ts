@@ -6,8 +6,8 @@ import type { z } from "zod";
 import { AppError, type ErrorCode } from "../../shared/errors.ts";
 import { Baton } from "../../shared/loop/baton.ts";
 import { MAX_BUS_FILE_BYTES, MAX_NAMED_FILES } from "../../shared/loop/limits.ts";
-import { newId } from "../core/ids.ts";
-import { parseJsonc } from "../core/jsonc.ts";
+import { newId } from "../platform/ids.ts";
+import { parseJsonc } from "../platform/jsonc.ts";
 
 export const BUS = "_bus";
 export const BATON_FILE = "state.json";

@@ -1,7 +1,7 @@
 // What a role must not do to the repo, checked by comparing it before and after the run.
 import { join } from "node:path";
 import type { Run } from "../../shared/loop/contract.ts";
-import { ProjectFiles } from "../core/project-files.ts";
+import { ProjectFiles } from "../platform/project-files.ts";
 import { BUS, nameFiles } from "./bus.ts";
 import { commitsSince, currentBranch, git, gitLines, gitUnfiltered, headCommit } from "./git.ts";
 

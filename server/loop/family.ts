@@ -1,8 +1,8 @@
 // Finds the processes of a run, including those that have left its tree.
 import { getPriority } from "node:os";
-import { lineage, listProcesses, type Process, type ProcessTable, startMark } from "../core/processes.ts";
-import { run as runProgram } from "../core/run.ts";
-import { findWitness } from "../core/witness.ts";
+import { lineage, listProcesses, type Process, type ProcessTable, startMark } from "../platform/processes.ts";
+import { run as runProgram } from "../platform/run.ts";
+import { findWitness } from "../platform/witness.ts";
 import type { RunRow } from "./ledger.ts";
 import { RUN_VARIABLE } from "./run-variable.ts";
 

@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from "node:util";
 import type { Answer, ItemOf, Outcome } from "../../shared/inbox/contract.ts";
 import type { Baton } from "../../shared/loop/baton.ts";
 import { NO_DEVICE } from "../../shared/loop/gates.ts";
+import { oneLine } from "../../shared/platform/visible-text.ts";
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
-import { oneLine } from "../../shared/visible-text.ts";
-import { newId } from "../core/ids.ts";
 import type { Inbox } from "../inbox/inbox.ts";
+import { newId } from "../platform/ids.ts";
 
 export const GATE_SOURCE = "loop";
 

@@ -1,8 +1,8 @@
 import { AppError } from "../../shared/errors.ts";
 import type { RoundRecord } from "../../shared/loop/contract.ts";
-import { childEnvironment } from "../core/programs.ts";
-import { ProjectFiles, unlessBlocked } from "../core/project-files.ts";
-import { run } from "../core/run.ts";
+import { childEnvironment } from "../platform/programs.ts";
+import { ProjectFiles, unlessBlocked } from "../platform/project-files.ts";
+import { run } from "../platform/run.ts";
 
 // `git status` in a large repo with a cold cache.
 const GIT_TIMEOUT_MS = 60_000;

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Baton } from "../../shared/loop/baton.ts";
 import { STALE_LOCK_MS } from "../../shared/loop/limits.ts";
-import { listProcesses } from "../core/processes.ts";
+import { listProcesses } from "../platform/processes.ts";
 import type { LoopConfig } from "./config.ts";
 import { currentBranch, gitLines } from "./git.ts";
 

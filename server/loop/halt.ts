@@ -2,8 +2,8 @@ import { AppError } from "../../shared/errors.ts";
 import type { Gate } from "../../shared/loop/baton.ts";
 import { haltGate } from "../../shared/loop/gates.ts";
 import { HALT_GRACE_MS, HALT_RECHECK_MS } from "../../shared/loop/limits.ts";
-import { isBlocked } from "../core/project-files.ts";
-import { storageFault } from "../core/storage-faults.ts";
+import { isBlocked } from "../platform/project-files.ts";
+import { storageFault } from "../platform/storage-faults.ts";
 import type { LoopParts } from "./parts.ts";
 
 /** What keeps a loop from reading or writing its own files. While there is one, the loop is woken now and then. */

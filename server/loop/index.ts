@@ -1,6 +1,6 @@
-import type { Core } from "../core/core.ts";
 import type { Inbox, Source } from "../inbox/inbox.ts";
-import type { Notifier } from "../push/notifier.ts";
+import type { Notifier } from "../inbox/push/notifier.ts";
+import type { Core } from "../transport/core.ts";
 import { GATE_SOURCE } from "./gate-item.ts";
 import { mountHistoryRoutes } from "./history-routes.ts";
 import { keepRolesOut } from "./role-guard.ts";

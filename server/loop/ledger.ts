@@ -2,7 +2,7 @@ import { and, desc, eq, gte, isNotNull, isNull, lte, or } from "drizzle-orm";
 import type { Run, Usage } from "../../shared/loop/contract.ts";
 import { LEDGER_LIFETIME_MS, MAX_LISTED_RUNS } from "../../shared/loop/limits.ts";
 import { measureUsage, type QuotaSettings } from "../../shared/loop/quota.ts";
-import type { Database } from "../core/database.ts";
+import type { Database } from "../platform/database.ts";
 import { loopRuns } from "./tables.ts";
 
 export type RunRow = typeof loopRuns.$inferSelect;

@@ -1,5 +1,5 @@
-import type { Core } from "../core/core.ts";
-import type { Notifier } from "../push/notifier.ts";
+import type { Notifier } from "../inbox/push/notifier.ts";
+import type { Core } from "../transport/core.ts";
 import type { BatonKeeper } from "./baton-keeper.ts";
 import type { BusCopy } from "./bus-copy.ts";
 import type { Ledger } from "./ledger.ts";

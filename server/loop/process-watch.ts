@@ -1,5 +1,5 @@
 import { PROCESS_POLL_MS, PROCESS_RECHECK_MS } from "../../shared/loop/limits.ts";
-import { isAlive } from "../core/processes.ts";
+import { isAlive } from "../platform/processes.ts";
 
 /** Calls back when a process that is not our child may have ended, and runs no `ps` to learn that. */
 export function watchProcess(pid: number, lookAgain: () => void): NodeJS.Timeout {

@@ -2,8 +2,8 @@
 import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { AppError } from "../../shared/errors.ts";
-import type { Core } from "../core/core.ts";
-import { ProjectFiles } from "../core/project-files.ts";
+import { ProjectFiles } from "../platform/project-files.ts";
+import type { Core } from "../transport/core.ts";
 import { BATON_FILE, BUS, busPath } from "./bus.ts";
 import { copiesIn } from "./bus-copy.ts";
 import type { LoopParts } from "./parts.ts";

@@ -1,8 +1,8 @@
 // The socket is open to every program of this user, a role's scripts among them.
 import { AppError } from "../../shared/errors.ts";
 import type { RouteKey } from "../../shared/routes.ts";
-import { WITNESS_HEADER } from "../core/witness.ts";
-import type { Api } from "../http/api.ts";
+import { WITNESS_HEADER } from "../platform/witness.ts";
+import type { Api } from "../transport/http/api.ts";
 import { isPersonsCall } from "./family.ts";
 import type { Ledger } from "./ledger.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Baton } from "../../shared/loop/baton.ts";
 import { type Round, RoundRecord } from "../../shared/loop/contract.ts";
-import { parseJson } from "../core/json.ts";
+import { parseJson } from "../platform/json.ts";
 import { BUS, busPath, namesIn, type Place, ROUND_DOCUMENTS, readBusFile, roundFile } from "./bus.ts";
 import type { Answerer } from "./gate-item.ts";
 import type { TrustedFiles } from "./trusted-files.ts";

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { AppError } from "../../shared/errors.ts";
 import type { Loop } from "../../shared/loop/contract.ts";
-import type { Core } from "../core/core.ts";
-import { resolveTypedPath } from "../core/home.ts";
+import { resolveTypedPath } from "../platform/home.ts";
+import type { Core } from "../transport/core.ts";
 import { BUS, CONFIG_FILE, readBusFile, saveAttachment } from "./bus.ts";
 import { parseLoopConfig } from "./config.ts";
 import { COMMAND_LINE } from "./gate-item.ts";

@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { formatDuration } from "../../shared/duration.ts";
 import type { Baton, Stage } from "../../shared/loop/baton.ts";
 import type { Activity, Rest } from "../../shared/loop/contract.ts";
 import { REST_REASONS } from "../../shared/loop/describe.ts";
 import { blockedGate } from "../../shared/loop/gates.ts";
 import { RECHECK_MS } from "../../shared/loop/limits.ts";
 import { dueStage } from "../../shared/loop/stages.ts";
+import { formatDuration } from "../../shared/platform/duration.ts";
 import type { ActiveRun } from "./active-run.ts";
 import { inputsOf } from "./briefs.ts";
 import { CONFIG_FILE } from "./bus.ts";

@@ -3,7 +3,7 @@
 // rules then judge the rest of the line, such as where its output goes.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { packagePath } from "../core/package.ts";
+import { packagePath } from "../platform/package.ts";
 
 export const BUILD_VARIABLE = "POCKETDECK_BUILD_DIR";
 

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { and, eq, inArray } from "drizzle-orm";
-import type { Database } from "../core/database.ts";
+import type { Database } from "../platform/database.ts";
 import { busPath, readBusFile, writeBusFile } from "./bus.ts";
 import type { Ledger } from "./ledger.ts";
 import { loopFiles, loops, type Texts } from "./tables.ts";

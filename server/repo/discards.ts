@@ -1,17 +1,17 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { AppError } from "../../shared/errors.ts";
+import { oneLine } from "../../shared/platform/visible-text.ts";
 import type { Shown } from "../../shared/repo/contract.ts";
 import type { WorkingFile } from "../../shared/repo/model.ts";
-import { oneLine } from "../../shared/visible-text.ts";
-import type { Undo, UndoSteps } from "../core/undo.ts";
-import type { Git } from "../git/git.ts";
-import { entryAt, filesOf } from "../git/place.ts";
-import { headCommit } from "../git/refs.ts";
-import { pathsOf, selectShown } from "../git/selection.ts";
-import { readIndex, resetToHead, restoreIndex } from "../git/tree.ts";
-import { foldersAbove } from "../git/untracked.ts";
+import type { Undo, UndoSteps } from "../platform/undo.ts";
 import type { Checkouts } from "./checkouts.ts";
+import type { Git } from "./git/git.ts";
+import { entryAt, filesOf } from "./git/place.ts";
+import { headCommit } from "./git/refs.ts";
+import { pathsOf, selectShown } from "./git/selection.ts";
+import { readIndex, resetToHead, restoreIndex } from "./git/tree.ts";
+import { foldersAbove } from "./git/untracked.ts";
 import { confineEntry } from "./paths.ts";
 
 const Details = z.object({ index: z.string().optional() });

@@ -4,13 +4,13 @@ import type { FileSave } from "../../shared/repo/contract.ts";
 import { imageType } from "../../shared/repo/images.ts";
 import { MAX_FOLDER_ENTRIES, MAX_IMAGE_BYTES } from "../../shared/repo/limits.ts";
 import type { FileText, FolderEntry } from "../../shared/repo/model.ts";
-import type { Core } from "../core/core.ts";
-import { unlessBlocked } from "../core/project-files.ts";
-import { newSymlinkPatch, readPatch } from "../git/diff.ts";
-import { entryAt, filesOf } from "../git/place.ts";
-import { ignoredAmong, readImageAt, readNames } from "../git/tree.ts";
+import { unlessBlocked } from "../platform/project-files.ts";
+import type { Core } from "../transport/core.ts";
 import type { Checkout } from "./checkout.ts";
 import type { Checkouts } from "./checkouts.ts";
+import { newSymlinkPatch, readPatch } from "./git/diff.ts";
+import { entryAt, filesOf } from "./git/place.ts";
+import { ignoredAmong, readImageAt, readNames } from "./git/tree.ts";
 import { confine, confineEntry, isGitFolder } from "./paths.ts";
 import { readTextFile, saveTextFile } from "./text-files.ts";
 

@@ -1,8 +1,8 @@
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { AppError } from "../../shared/errors.ts";
-import { errorCode } from "../core/files.ts";
-import { isBlocked } from "../core/project-files.ts";
-import { entryAt, filesOf, type Place } from "../git/place.ts";
+import { errorCode } from "../platform/files.ts";
+import { isBlocked } from "../platform/project-files.ts";
+import { entryAt, filesOf, type Place } from "./git/place.ts";
 
 // macOS's file systems ignore letter case, and the older one some invisible characters too.
 export const isGitFolder = (name: string): boolean => name.replace(/\p{Cf}/gu, "").toLowerCase() === ".git";

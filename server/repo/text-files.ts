@@ -6,9 +6,9 @@ import { AppError } from "../../shared/errors.ts";
 import { MAX_EDIT_BYTES } from "../../shared/repo/limits.ts";
 import { withEndingsOf } from "../../shared/repo/line-endings.ts";
 import type { FileText } from "../../shared/repo/model.ts";
-import { errorCode } from "../core/files.ts";
-import type { Undo } from "../core/undo.ts";
-import { entryAt, filesOf, type Place } from "../git/place.ts";
+import { errorCode } from "../platform/files.ts";
+import type { Undo } from "../platform/undo.ts";
+import { entryAt, filesOf, type Place } from "./git/place.ts";
 import { confine } from "./paths.ts";
 
 const BOM = "\uFEFF";

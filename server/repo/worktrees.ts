@@ -5,25 +5,25 @@ import { z } from "zod";
 import { AppError } from "../../shared/errors.ts";
 import type { NewWorktree } from "../../shared/repo/contract.ts";
 import type { WorktreeOffer } from "../../shared/repo/model.ts";
-import type { Core } from "../core/core.ts";
-import { newId } from "../core/ids.ts";
-import type { Note } from "../core/kept-copy.ts";
-import { isGone } from "../core/project-files.ts";
-import { Queue } from "../core/queue.ts";
-import { Git } from "../git/git.ts";
-import { findPlace } from "../git/place.ts";
-import { readChanges } from "../git/status.ts";
+import type { Loops } from "../loop/index.ts";
+import { newId } from "../platform/ids.ts";
+import type { Note } from "../platform/kept-copy.ts";
+import { isGone } from "../platform/project-files.ts";
+import { Queue } from "../platform/queue.ts";
+import type { Tracking } from "../sessions/index.ts";
+import { resolveFolder } from "../sessions/launch.ts";
+import type { Tracked } from "../sessions/sessions.ts";
+import type { Core } from "../transport/core.ts";
+import { Git } from "./git/git.ts";
+import { findPlace } from "./git/place.ts";
+import { readChanges } from "./git/status.ts";
 import {
   ensureWorktree,
   mainWorktree,
   pathsOutsideGit,
   removeWorktree,
   restoreWorktree,
-} from "../git/worktree.ts";
-import type { Loops } from "../loop/index.ts";
-import type { Tracking } from "../sessions/index.ts";
-import { resolveFolder } from "../sessions/launch.ts";
-import type { Tracked } from "../sessions/sessions.ts";
+} from "./git/worktree.ts";
 import { isWithin } from "./paths.ts";
 import { SharedReading } from "./shared-reading.ts";
 import { worktrees } from "./tables.ts";

@@ -1,12 +1,12 @@
 import { homedir } from "node:os";
 import { basename } from "node:path";
 import { AppError } from "../../shared/errors.ts";
-import { folded } from "../../shared/folded.ts";
-import { oneLine } from "../../shared/visible-text.ts";
-import { knownAccounts, rememberAccount } from "../claude/accounts.ts";
-import { resolveTypedPath } from "../core/home.ts";
-import type { Log } from "../core/log.ts";
-import { readProcessStart } from "../core/process-start.ts";
+import { folded } from "../../shared/platform/folded.ts";
+import { oneLine } from "../../shared/platform/visible-text.ts";
+import { knownAccounts, rememberAccount } from "../agents/claude/accounts.ts";
+import { resolveTypedPath } from "../platform/home.ts";
+import type { Log } from "../platform/log.ts";
+import { readProcessStart } from "../platform/process-start.ts";
 import type { Sessions } from "./sessions.ts";
 
 /** A known account, by its folder's path or name. */

@@ -1,4 +1,4 @@
-import { type Process, startMark } from "../core/processes.ts";
+import { type Process, startMark } from "../platform/processes.ts";
 import { type PaneRef, paneKey } from "../tmux/panes.ts";
 import type { Facts, Sessions, Tracked } from "./sessions.ts";
 import { READY } from "./state.ts";

@@ -1,6 +1,6 @@
-import { readScreen } from "../claude/screen.ts";
-import { type AgentReport, isClaudeProcess } from "../claude/session-files.ts";
-import { steadyNow, toWall } from "../core/clock.ts";
+import { readScreen } from "../agents/claude/screen.ts";
+import { type AgentReport, isClaudeProcess } from "../agents/claude/session-files.ts";
+import { steadyNow, toWall } from "../platform/clock.ts";
 import {
   isAlive,
   lineage,
@@ -8,7 +8,7 @@ import {
   type Process,
   type ProcessTable,
   startMark,
-} from "../core/processes.ts";
+} from "../platform/processes.ts";
 import { capturePane, type Pane, paneKey } from "../tmux/panes.ts";
 import { isTmuxServer } from "../tmux/tmux.ts";
 import { adopt, sessionInPane } from "./adoption.ts";

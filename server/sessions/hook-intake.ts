@@ -1,8 +1,8 @@
 import { EventEmitter } from "node:events";
 import { homedir } from "node:os";
+import { oneLine } from "../../shared/platform/visible-text.ts";
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
-import { oneLine } from "../../shared/visible-text.ts";
-import type { AgentEvent } from "../claude/hook-events.ts";
+import type { AgentEvent } from "../agents/claude/hook-events.ts";
 import { adopt, conversationFacts } from "./adoption.ts";
 import type { Reconciler } from "./reconciler.ts";
 import type { Facts, Sessions, Tracked } from "./sessions.ts";

@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { MAX_RECENT_FOLDERS } from "../../shared/sessions/limits.ts";
-import { knownAccounts } from "../claude/accounts.ts";
-import { OFFERED } from "../claude/launch-arguments.ts";
-import type { Core } from "../core/core.ts";
+import { knownAccounts } from "../agents/claude/accounts.ts";
+import { OFFERED } from "../agents/claude/launch-arguments.ts";
 import { capturePane, killPane } from "../tmux/panes.ts";
+import type { Core } from "../transport/core.ts";
 import { learnAccounts } from "./accounts.ts";
 import { Continuer } from "./continue.ts";
 import { HookIntake } from "./hook-intake.ts";

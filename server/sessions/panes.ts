@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
-import { pathSetting } from "../core/home.ts";
-import type { Log } from "../core/log.ts";
-import { lineage, type ProcessTable } from "../core/processes.ts";
+import { pathSetting } from "../platform/home.ts";
+import type { Log } from "../platform/log.ts";
+import { lineage, type ProcessTable } from "../platform/processes.ts";
 import { type Pane, type PaneRef, paneKey, surveyTmux, type TmuxServer } from "../tmux/panes.ts";
 
 /** Where new sessions start. Undefined is tmux's own default. */

@@ -1,6 +1,6 @@
 import { and, eq, lt } from "drizzle-orm";
 import { ENDED_KEPT_MS } from "../../shared/sessions/limits.ts";
-import type { Database } from "../core/database.ts";
+import type { Database } from "../platform/database.ts";
 import { sessions } from "./tables.ts";
 
 export function forgetOldSessions(db: Database, now: number): undefined {

@@ -3,13 +3,13 @@ import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { desc, eq } from "drizzle-orm";
 import { AppError } from "../../shared/errors.ts";
+import { oneLine } from "../../shared/platform/visible-text.ts";
 import type { Session } from "../../shared/sessions/contract.ts";
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
-import { oneLine } from "../../shared/visible-text.ts";
-import type { Core } from "../core/core.ts";
-import { newId } from "../core/ids.ts";
-import { ifThereIsRoom } from "../core/storage-faults.ts";
+import { newId } from "../platform/ids.ts";
+import { ifThereIsRoom } from "../platform/storage-faults.ts";
 import type { PaneRef } from "../tmux/panes.ts";
+import type { Core } from "../transport/core.ts";
 import { type Evidence, READY, standingOf } from "./state.ts";
 import { type SessionRow, sessions } from "./tables.ts";
 

@@ -1,4 +1,4 @@
-import type { Link } from "../link/link.ts";
+import type { Link } from "../transport/live-state.ts";
 import type { Panes } from "./panes.ts";
 import type { Sessions } from "./sessions.ts";
 

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { newId } from "../core/ids.ts";
-import { IDENTITY_VARIABLES } from "../core/programs.ts";
-import { shellWord } from "../core/shell-word.ts";
+import { newId } from "../platform/ids.ts";
+import { IDENTITY_VARIABLES } from "../platform/programs.ts";
+import { shellWord } from "../platform/shell-word.ts";
 
 export interface Start {
   command: string[];

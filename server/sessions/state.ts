@@ -1,7 +1,7 @@
 import type { SessionState } from "../../shared/sessions/contract.ts";
-import type { AgentEvent } from "../claude/hook-events.ts";
-import type { AgentStatus } from "../claude/session-files.ts";
-import { describeCall } from "../claude/tools.ts";
+import type { AgentEvent } from "../agents/claude/hook-events.ts";
+import type { AgentStatus } from "../agents/claude/session-files.ts";
+import { describeCall } from "../agents/claude/tools.ts";
 
 export interface Standing {
   state: SessionState;

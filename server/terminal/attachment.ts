@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Attach, type Seat, type Size, TerminalRequest } from "../../shared/terminal/contract.ts";
 import { ATTACH_AGAIN, CLOSED_FOR_GOOD } from "../../shared/terminal/frames.ts";
 import { MAX_INPUT_BACKLOG_BYTES, MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
-import type { Log } from "../core/log.ts";
+import type { Log } from "../platform/log.ts";
 import type { Reconciler } from "../sessions/reconciler.ts";
 import { attachClient, readWindow, type Selection, type TmuxClient } from "../tmux/client.ts";
 import type { Pane, PaneRef } from "../tmux/panes.ts";

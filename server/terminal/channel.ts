@@ -1,11 +1,11 @@
 import { deflateRawSync } from "node:zlib";
 import type { WebSocket } from "ws";
 import type { z } from "zod";
-import { CLOSE_CODES } from "../../shared/core/close-codes.ts";
+import { CLOSE_CODES } from "../../shared/platform/close-codes.ts";
 import type { TerminalNews } from "../../shared/terminal/contract.ts";
 import { costOf, PLAIN, RecentOutput } from "../../shared/terminal/frames.ts";
 import { CREDIT_WINDOW } from "../../shared/terminal/limits.ts";
-import { parseJson } from "../core/json.ts";
+import { parseJson } from "../platform/json.ts";
 
 const PLAIN_MARK = Buffer.of(PLAIN);
 

@@ -1,7 +1,7 @@
 import { MAX_HISTORY_LINES } from "../../shared/terminal/limits.ts";
-import type { Core } from "../core/core.ts";
 import type { Tracking } from "../sessions/index.ts";
 import { captureScrollback } from "../tmux/capture.ts";
+import type { Core } from "../transport/core.ts";
 import { Glance } from "./glance.ts";
 import { Prompter } from "./prompter.ts";
 import { serveSnippets } from "./snippets.ts";

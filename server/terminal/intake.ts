@@ -1,6 +1,6 @@
-import { PAGE_SCAN_BYTES } from "../../shared/conversation/limits.ts";
-import { type Intake, readIntake } from "../claude/prompt-records.ts";
-import { readLines } from "../conversation/lines.ts";
+import { PAGE_SCAN_BYTES } from "../../shared/sessions/conversation/limits.ts";
+import { type Intake, readIntake } from "../agents/claude/prompt-records.ts";
+import { readLines } from "../sessions/conversation/lines.ts";
 
 /** What a transcript says became of a prompt that was submitted at `since`, if it says anything yet. */
 export async function findIntake(

@@ -1,10 +1,10 @@
 import { AppError } from "../../shared/errors.ts";
 import { ECHO_WITHIN_MS } from "../../shared/terminal/limits.ts";
-import { PromptTypist } from "../claude/prompt-typist.ts";
-import { isClaudeProcess } from "../claude/session-files.ts";
-import { poll } from "../core/poll.ts";
-import { listProcesses } from "../core/processes.ts";
-import { run } from "../core/run.ts";
+import { PromptTypist } from "../agents/claude/prompt-typist.ts";
+import { isClaudeProcess } from "../agents/claude/session-files.ts";
+import { poll } from "../platform/poll.ts";
+import { listProcesses } from "../platform/processes.ts";
+import { run } from "../platform/run.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
 import { lookAtPane } from "../tmux/guarded-input.ts";

@@ -1,4 +1,4 @@
-import { Queue } from "../core/queue.ts";
+import { Queue } from "../platform/queue.ts";
 import type { TmuxClient } from "../tmux/client.ts";
 import type { PaneRef } from "../tmux/panes.ts";
 

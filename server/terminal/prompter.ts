@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AppError } from "../../shared/errors.ts";
+import { oneLine } from "../../shared/platform/visible-text.ts";
 import type { NewPrompt } from "../../shared/terminal/contract.ts";
 import { SIGN_WITHIN_MS } from "../../shared/terminal/limits.ts";
-import { oneLine } from "../../shared/visible-text.ts";
-import type { PromptBox } from "../claude/prompt-box.ts";
-import { type Intake, promptIn } from "../claude/prompt-records.ts";
+import type { PromptBox } from "../agents/claude/prompt-box.ts";
+import { type Intake, promptIn } from "../agents/claude/prompt-records.ts";
 import {
   boxShows,
   boxShowsAgain,
@@ -13,14 +13,14 @@ import {
   isSamePrompt,
   promptParts,
   textOf,
-} from "../claude/prompt-text.ts";
-import { PromptTypist } from "../claude/prompt-typist.ts";
-import { steadyNow } from "../core/clock.ts";
-import type { Core } from "../core/core.ts";
-import { poll } from "../core/poll.ts";
-import { Queue } from "../core/queue.ts";
+} from "../agents/claude/prompt-text.ts";
+import { PromptTypist } from "../agents/claude/prompt-typist.ts";
+import { steadyNow } from "../platform/clock.ts";
+import { poll } from "../platform/poll.ts";
+import { Queue } from "../platform/queue.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
+import type { Core } from "../transport/core.ts";
 import { findIntake } from "./intake.ts";
 import { checkAgentIsInFront, runsAgent, typeIntoProgram } from "./pane-program.ts";
 import { forgetOldPrompts, type Progress, progressOf } from "./sent-prompts.ts";

@@ -1,6 +1,6 @@
 import { and, eq, lt } from "drizzle-orm";
 import { PROMPT_REMEMBERED_MS } from "../../shared/terminal/limits.ts";
-import type { Database } from "../core/database.ts";
+import type { Database } from "../platform/database.ts";
 import { sentPrompts } from "./tables.ts";
 
 type Stage = (typeof sentPrompts.$inferSelect)["stage"];

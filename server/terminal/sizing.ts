@@ -1,5 +1,5 @@
 import type { Size } from "../../shared/terminal/contract.ts";
-import { poll } from "../core/poll.ts";
+import { poll } from "../platform/poll.ts";
 import type { Reconciler } from "../sessions/reconciler.ts";
 import { readWindow, type TmuxClient, viewersHaveFollowed } from "../tmux/client.ts";
 import type { Pane, PaneRef } from "../tmux/panes.ts";

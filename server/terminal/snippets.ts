@@ -2,8 +2,8 @@ import { eq, sql } from "drizzle-orm";
 import { AppError } from "../../shared/errors.ts";
 import type { ReplyOf } from "../../shared/routes.ts";
 import { MAX_SNIPPETS } from "../../shared/terminal/limits.ts";
-import type { Core } from "../core/core.ts";
-import { newId } from "../core/ids.ts";
+import { newId } from "../platform/ids.ts";
+import type { Core } from "../transport/core.ts";
 import { snippets } from "./tables.ts";
 
 /** Kept here, so that what is written at the desk is there on the phone. */

@@ -1,9 +1,9 @@
 import { ERRORS } from "../../shared/errors.ts";
 import { CLOSED_FOR_GOOD } from "../../shared/terminal/frames.ts";
 import { MAX_TERMINALS_PER_DEVICE } from "../../shared/terminal/limits.ts";
-import type { Core } from "../core/core.ts";
 import type { Tracking } from "../sessions/index.ts";
 import { removeOrphanedHelpers } from "../tmux/client.ts";
+import type { Core } from "../transport/core.ts";
 import { Attachment } from "./attachment.ts";
 import { Channel } from "./channel.ts";
 

@@ -1,8 +1,8 @@
 import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, extname, join } from "node:path";
 import { MAX_STORED_UPLOAD_BYTES, UPLOAD_KEPT_MS } from "../../shared/terminal/limits.ts";
-import type { Core } from "../core/core.ts";
-import { newId } from "../core/ids.ts";
+import { newId } from "../platform/ids.ts";
+import type { Core } from "../transport/core.ts";
 
 const SWEEP_EVERY_MS = 60 * 60_000;
 

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { childEnvironment } from "../core/programs.ts";
+import { childEnvironment } from "../platform/programs.ts";
 import { tmuxArguments, tmuxPath } from "./tmux.ts";
 
 /** Shows a pane in this terminal, and returns tmux's exit status. */

@@ -1,5 +1,5 @@
 import type { Seat, Size } from "../../shared/terminal/contract.ts";
-import { isAlive } from "../core/processes.ts";
+import { isAlive } from "../platform/processes.ts";
 import { type PaneRef, type PaneWindow, SEAT_OPTION } from "./panes.ts";
 import { Pty } from "./pty.ts";
 import { literal, TmuxError, tmux, tmuxArguments, tmuxPath } from "./tmux.ts";

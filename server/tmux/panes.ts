@@ -1,6 +1,6 @@
 import type { Screen } from "../../shared/sessions/contract.ts";
 import type { Size } from "../../shared/terminal/contract.ts";
-import { IDENTITY_VARIABLES } from "../core/programs.ts";
+import { IDENTITY_VARIABLES } from "../platform/programs.ts";
 import { preparePaste } from "./paste.ts";
 import { literal, TmuxError, tmux } from "./tmux.ts";
 

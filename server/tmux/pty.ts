@@ -2,9 +2,9 @@ import { writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { IPty } from "node-pty";
 import type { Size } from "../../shared/terminal/contract.ts";
-import { errorCode } from "../core/files.ts";
-import { poll } from "../core/poll.ts";
-import { childEnvironment } from "../core/programs.ts";
+import { errorCode } from "../platform/files.ts";
+import { poll } from "../platform/poll.ts";
+import { childEnvironment } from "../platform/programs.ts";
 
 /** What node-pty has on Unix, and leaves out of its types. */
 type UnixPty = IPty & {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { AppError } from "../../shared/errors.ts";
-import type { Process } from "../core/processes.ts";
-import { childEnvironment, findProgram } from "../core/programs.ts";
-import { run } from "../core/run.ts";
+import type { Process } from "../platform/processes.ts";
+import { childEnvironment, findProgram } from "../platform/programs.ts";
+import { run } from "../platform/run.ts";
 
 let binary: string | undefined;
 

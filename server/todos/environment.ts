@@ -1,8 +1,6 @@
 import { AppError } from "../../shared/errors.ts";
 import { MAX_LIST_NAME_CHARACTERS } from "../../shared/todos/limits.ts";
 
-export const DEFAULT_LIST_NAME = "Claude Code";
-
 export function listNameFromEnvironment(): string | undefined {
   const name = process.env.CC_TODO_LIST?.trim() || undefined;
   if (!name || name.length <= MAX_LIST_NAME_CHARACTERS) return name;

@@ -1,8 +1,8 @@
-import type { AgentEvent } from "../claude/hook-events.ts";
-import { recoverTodos } from "../claude/todo-records.ts";
-import { todoEditOf } from "../claude/todo-tools.ts";
-import { findTranscript } from "../claude/transcript-summary.ts";
-import { isAlive } from "../core/processes.ts";
+import type { AgentEvent } from "../agents/claude/hook-events.ts";
+import { recoverTodos } from "../agents/claude/todo-records.ts";
+import { todoEditOf } from "../agents/claude/todo-tools.ts";
+import { findTranscript } from "../agents/claude/transcript-summary.ts";
+import { isAlive } from "../platform/processes.ts";
 import type { Tracking } from "../sessions/index.ts";
 import { fitted } from "./edits.ts";
 import { emptyList, type StoredList, type TodoStore } from "./store.ts";

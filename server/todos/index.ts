@@ -1,6 +1,6 @@
 import type { MirrorStatus } from "../../shared/todos/contract.ts";
-import type { Core } from "../core/core.ts";
 import type { Tracking } from "../sessions/index.ts";
+import type { Core } from "../transport/core.ts";
 import { LiveLists } from "./lists.ts";
 import { startMirroring } from "./mirroring.ts";
 import { TodoStore } from "./store.ts";

@@ -1,9 +1,9 @@
 import { type FSWatcher, mkdirSync, statSync, watch } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { TodoList } from "../../shared/todos/contract.ts";
-import type { AgentEvent } from "../claude/hook-events.ts";
-import type { Core } from "../core/core.ts";
+import type { AgentEvent } from "../agents/claude/hook-events.ts";
 import type { Tracking } from "../sessions/index.ts";
+import type { Core } from "../transport/core.ts";
 import { numbered } from "./edits.ts";
 import { Follower } from "./follower.ts";
 import type { StoredList, TodoStore } from "./store.ts";

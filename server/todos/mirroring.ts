@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { MirrorStatus } from "../../shared/todos/contract.ts";
-import type { Core } from "../core/core.ts";
-import { readTextIfExists } from "../core/files.ts";
-import { lastUrlPath } from "../tunnel/last-url.ts";
+import { readTextIfExists } from "../platform/files.ts";
+import type { Core } from "../transport/core.ts";
+import { lastUrlPath } from "../transport/tunnel/last-url.ts";
 import { dryRunFromEnvironment, listNameFromEnvironment } from "./environment.ts";
 import { Mirror, type MirrorHealth } from "./mirror.ts";
 import { type Backend, type Reminder, remindersOf } from "./reminder.ts";
@@ -19,9 +19,9 @@ export interface Mirroring {
 
 async function openBackend({ config: { todos } }: Core, stop: AbortSignal): Promise<Backend> {
   if (todos.mirror === "caldav" && todos.caldav) {
-    return new (await import("../caldav/caldav.ts")).CalDav(todos.caldav, stop);
+    return new (await import("./caldav/caldav.ts")).CalDav(todos.caldav, stop);
   }
-  const { appleReminders, osascript } = await import("../reminders/reminders.ts");
+  const { appleReminders, osascript } = await import("./reminders/reminders.ts");
   return appleReminders(osascript(stop));
 }
 

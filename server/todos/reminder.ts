@@ -1,4 +1,4 @@
-import { folded } from "../../shared/folded.ts";
+import { folded } from "../../shared/platform/folded.ts";
 import { printable } from "./edits.ts";
 import type { StoredList } from "./store.ts";
 

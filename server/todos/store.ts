@@ -4,8 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import writeFileAtomic from "write-file-atomic";
 import { AppError } from "../../shared/errors.ts";
 import { MAX_TODO_LISTS, RESUMABLE_MS, TODO_LOCK_WAIT_MS } from "../../shared/todos/limits.ts";
-import { errorCode, readTextIfExists } from "../core/files.ts";
-import { tryLock } from "../core/lock.ts";
+import { errorCode, readTextIfExists } from "../platform/files.ts";
+import { tryLock } from "../platform/lock.ts";
 import type { Step } from "./edits.ts";
 
 export interface StoredList {

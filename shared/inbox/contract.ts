@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { Instant } from "../core/contract.ts";
-import type { RouteTable } from "../core/definitions.ts";
 import { Gate } from "../loop/baton.ts";
 import { Release } from "../loop/contract.ts";
-import { Mode, ModeName } from "../steering/contract.ts";
+import { Instant } from "../platform/contract.ts";
+import type { RouteTable } from "../platform/definitions.ts";
+import { Mode, ModeName } from "../sessions/steering/contract.ts";
 import { FormDetail, FormValue } from "./form.ts";
 import { MAX_MESSAGE_CHARACTERS } from "./limits.ts";
 import { ReplyDetail } from "./reply.ts";

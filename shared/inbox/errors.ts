@@ -1,4 +1,4 @@
-import type { ErrorTable } from "../core/definitions.ts";
+import type { ErrorTable } from "../platform/definitions.ts";
 
 export const INBOX_ERRORS = {
   unknown_item: { status: 404, message: "There is no such item. Open the inbox to see what waits." },

@@ -1,4 +1,4 @@
-import type { Role } from "../roles.ts";
+import type { Role } from "../platform/roles.ts";
 import type { Answer, Card, DialogOption } from "./contract.ts";
 import type { FormField } from "./form.ts";
 

@@ -1,4 +1,4 @@
-import type { ErrorTable } from "../core/definitions.ts";
+import type { ErrorTable } from "../platform/definitions.ts";
 
 export const LOOP_ERRORS = {
   unknown_loop: { status: 404, message: "There is no loop here. Set one up with `pocketdeck loop init`." },

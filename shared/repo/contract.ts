@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Done } from "../core/contract.ts";
-import type { RouteTable } from "../core/definitions.ts";
+import { Done } from "../platform/contract.ts";
+import type { RouteTable } from "../platform/definitions.ts";
 import { NewSession } from "../sessions/contract.ts";
 import { MAX_PATH_CHARACTERS } from "../sessions/limits.ts";
 import {

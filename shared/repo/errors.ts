@@ -1,4 +1,4 @@
-import type { ErrorTable } from "../core/definitions.ts";
+import type { ErrorTable } from "../platform/definitions.ts";
 
 export const REPO_ERRORS = {
   no_repo: { status: 409, message: "This folder is not in a git repository. Run `git init` in it." },

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Instant } from "../core/contract.ts";
+import { Instant } from "../platform/contract.ts";
 
 export const FileStatus = z.enum(["modified", "added", "deleted", "renamed", "untracked", "conflicted"]);
 export type FileStatus = z.infer<typeof FileStatus>;

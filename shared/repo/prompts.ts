@@ -1,4 +1,4 @@
-import { oneLine } from "../visible-text.ts";
+import { oneLine } from "../platform/visible-text.ts";
 import { MAX_QUOTED_CHARACTERS } from "./limits.ts";
 import type { Check } from "./model.ts";
 

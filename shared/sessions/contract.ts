@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Done, Instant } from "../core/contract.ts";
-import type { RouteTable } from "../core/definitions.ts";
+import { Done, Instant } from "../platform/contract.ts";
+import type { RouteTable } from "../platform/definitions.ts";
 import {
   MAX_FIRST_PROMPT_CHARACTERS,
   MAX_MODEL_CHARACTERS,

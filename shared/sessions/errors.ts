@@ -1,4 +1,4 @@
-import type { ErrorTable } from "../core/definitions.ts";
+import type { ErrorTable } from "../platform/definitions.ts";
 
 export const SESSION_ERRORS = {
   unknown_session: { status: 404, message: "There is no such session. See `pocketdeck ls`." },

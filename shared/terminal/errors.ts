@@ -1,4 +1,4 @@
-import type { ErrorTable } from "../core/definitions.ts";
+import type { ErrorTable } from "../platform/definitions.ts";
 
 export const TERMINAL_ERRORS = {
   dialog_up: { status: 409, message: "A dialog is up, so nothing was sent. Answer it, then send again." },

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Instant } from "../core/contract.ts";
-import type { RouteTable } from "../core/definitions.ts";
+import { Instant } from "../platform/contract.ts";
+import type { RouteTable } from "../platform/definitions.ts";
 
 export const TodoStatus = z.enum(["pending", "in_progress", "completed"]);
 export type TodoStatus = z.infer<typeof TodoStatus>;

@@ -1,4 +1,4 @@
-import type { ErrorTable } from "../core/definitions.ts";
+import type { ErrorTable } from "../platform/definitions.ts";
 
 export const TODO_ERRORS = {
   no_todo_session: {

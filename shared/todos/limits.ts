@@ -41,3 +41,6 @@ export const CALDAV_TIMEOUT_MS = 20_000;
 
 /** A hook's payload is there before the command has started. Past this silence, there is none. */
 export const HOOK_PAYLOAD_WAIT_MS = 1000;
+
+/** The list that todos are mirrored to, unless a setting names another. */
+export const DEFAULT_LIST_NAME = "Claude Code";

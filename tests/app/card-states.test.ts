@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { PROTOCOL_VERSION } from "../../shared/core/limits.ts";
 import { Item } from "../../shared/inbox/contract.ts";
-import { describeEnding } from "../../web/inbox/outcome.ts";
+import { PROTOCOL_VERSION } from "../../shared/platform/limits.ts";
+import { describeEnding } from "../../web/features/inbox/outcome.ts";
 import { checkScreen, sees, startBrowser } from "../support/browser.ts";
 import { testSandbox } from "../support/deck.ts";
 import { startServer } from "../support/server.ts";

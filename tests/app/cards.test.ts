@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import type { Role } from "../../shared/roles.ts";
+import type { Role } from "../../shared/platform/roles.ts";
 import { button, checkScreen, openTab, type SIZES, sees, startBrowser } from "../support/browser.ts";
 import { startClaude } from "../support/claude.ts";
 import { startDeck } from "../support/deck.ts";

@@ -4,7 +4,7 @@ import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { PROTOCOL_VERSION } from "../../shared/core/limits.ts";
+import { PROTOCOL_VERSION } from "../../shared/platform/limits.ts";
 import {
   button,
   checkScreen,

@@ -1,5 +1,5 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
-import { transcriptPath } from "../conversation/transcripts.ts";
+import { transcriptPath } from "../sessions/conversation/transcripts.ts";
 import { launchChromium, pairByLink, SIZES } from "../support/browser.ts";
 import { startClaude } from "../support/claude.ts";
 import { bash } from "../support/model.ts";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { isAlive } from "../../server/core/processes.ts";
+import { isAlive } from "../../server/platform/processes.ts";
 import { createRepo, sessionIn } from "../repo/fixture.ts";
 import {
   blockOnOpen,

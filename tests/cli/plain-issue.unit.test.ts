@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { plainIssue } from "../../server/core/plain-issue.ts";
+import { plainIssue } from "../../server/platform/plain-issue.ts";
 
 test.each([
   [z.string(), undefined, "is missing"],

@@ -6,7 +6,7 @@ import { testSandbox } from "../support/deck.ts";
 import { CLI, ROOT, type RunResult, type Sandbox } from "../support/sandbox.ts";
 import { clientFor, startServer } from "../support/server.ts";
 import { until } from "../support/wait.ts";
-import { installTunnels } from "../tunnel/edge.ts";
+import { installTunnels } from "../transport/tunnel/edge.ts";
 
 function expectOneLine({ code, stdout, stderr }: RunResult, text: string) {
   expect(stderr).toContain(text);

@@ -3,8 +3,8 @@ import { cpSync, existsSync, readdirSync, readFileSync, truncateSync, writeFileS
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
-import { openDatabase } from "../../server/core/database.ts";
-import { ALWAYS_CHECKED_BYTES, BACKUPS_KEPT } from "../../shared/core/limits.ts";
+import { openDatabase } from "../../server/platform/database.ts";
+import { ALWAYS_CHECKED_BYTES, BACKUPS_KEPT } from "../../shared/platform/limits.ts";
 import { startDeck, testSandbox } from "../support/deck.ts";
 import { ROOT, type Sandbox } from "../support/sandbox.ts";
 import { startServer } from "../support/server.ts";

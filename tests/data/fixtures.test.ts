@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
-import { openDatabase } from "../../server/core/database.ts";
+import { openDatabase } from "../../server/platform/database.ts";
 import { testSandbox } from "../support/deck.ts";
 import { ROOT } from "../support/sandbox.ts";
 import { clientFor, startServer } from "../support/server.ts";

@@ -3,7 +3,8 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "n
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { strToU8, zipSync } from "fflate";
-import { VERSION } from "../../server/core/package.ts";
+import { VERSION } from "../../server/platform/package.ts";
+import { createPasskey } from "../access/authenticator.ts";
 import { startClaude } from "../support/claude.ts";
 import { createLoop, SUBSCRIBER } from "../support/loop.ts";
 import { bash } from "../support/model.ts";
@@ -11,7 +12,6 @@ import { startPushService } from "../support/push-service.ts";
 import { createSandbox, type Sandbox } from "../support/sandbox.ts";
 import { type Client, startServer } from "../support/server.ts";
 import { until } from "../support/wait.ts";
-import { createPasskey } from "../trust/authenticator.ts";
 import { countRows, type Facts, FIXTURES } from "./fixture.ts";
 
 const CONFIG = '// A comment.\n{ "passkeyMinutes": 30, "historyDays": 400 }\n';

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { DEFAULT_HISTORY_DAYS } from "../../shared/history/limits.ts";
+import { DEFAULT_HISTORY_DAYS } from "../../shared/inbox/history/limits.ts";
 import { ENDED_KEPT_MS } from "../../shared/sessions/limits.ts";
 import { testSandbox } from "../support/deck.ts";
 import { startServer } from "../support/server.ts";

@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { cardForCall } from "../../server/claude/cards.ts";
-import { openDatabase } from "../../server/core/database.ts";
-import { entryFor } from "../../server/history/entry.ts";
-import { history } from "../../server/history/tables.ts";
+import { auditEntries } from "../../server/access/tables.ts";
+import { cardForCall } from "../../server/agents/claude/cards.ts";
+import { entryFor } from "../../server/inbox/history/entry.ts";
+import { history } from "../../server/inbox/history/tables.ts";
 import { inboxItems } from "../../server/inbox/tables.ts";
+import { openDatabase } from "../../server/platform/database.ts";
 import { sessions } from "../../server/sessions/tables.ts";
-import { auditEntries } from "../../server/trust/tables.ts";
 import type { Item } from "../../shared/inbox/contract.ts";
 import { ROOT } from "../support/sandbox.ts";
 

@@ -1,7 +1,7 @@
 // `npm run screenshots`: draws the README's pictures from the demo's scene, into docs/pictures.
 import { join } from "node:path";
 import type { BrowserContextOptions, Page } from "playwright-core";
-import type { Role } from "../../shared/roles.ts";
+import type { Role } from "../../shared/platform/roles.ts";
 import { button, launchChromium, pairByLink, SIZES, sees } from "../support/browser.ts";
 import { createSandbox, ROOT } from "../support/sandbox.ts";
 import { startServer } from "../support/server.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { judge, LAG_MS } from "../../server/prompts/judge.ts";
+import { judge, LAG_MS } from "../../server/agents/claude/requests/judge.ts";
 
 const RULE = "╌".repeat(20);
 const ASKED_AT = 10_000;

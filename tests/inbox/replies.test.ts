@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { TURN_SETTLE_MS } from "../../shared/inbox/limits.ts";
-import { GATHER_REPLIES_MS } from "../../shared/push/limits.ts";
+import { GATHER_REPLIES_MS } from "../../shared/inbox/push/limits.ts";
 import { type Pane, sitAt, startClaude } from "../support/claude.ts";
 import { bash, type Step, textOf, tool } from "../support/model.ts";
 import { startPushService } from "../support/push-service.ts";

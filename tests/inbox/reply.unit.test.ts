@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cardForReply } from "../../server/replies/card.ts";
-import { whoWatched } from "../../server/replies/watching.ts";
+import { cardForReply } from "../../server/inbox/replies/card.ts";
+import { whoWatched } from "../../server/inbox/replies/watching.ts";
 import { MAX_REPLY_CHARACTERS, REPLY_TITLE_CHARACTERS } from "../../shared/inbox/limits.ts";
 
 const END = 1_000_000;

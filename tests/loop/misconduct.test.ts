@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { isAlive } from "../../server/core/processes.ts";
+import { isAlive } from "../../server/platform/processes.ts";
 import { deviceGate } from "../../shared/loop/gates.ts";
 import { ROUTES } from "../../shared/routes.ts";
 import { createLoop, DECISION, DESIGN, DEVICE_CHECK, REPORT, returns, tries } from "../support/loop.ts";

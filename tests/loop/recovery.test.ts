@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
-import { isAlive, listProcesses } from "../../server/core/processes.ts";
+import { isAlive, listProcesses } from "../../server/platform/processes.ts";
 import {
   ACCEPT,
   DESIGN,

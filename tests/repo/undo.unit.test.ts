@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, w
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { stampOf } from "../../server/core/stamp.ts";
-import { Undo } from "../../server/core/undo.ts";
-import { UNDO_KEPT_MS } from "../../shared/undo/limits.ts";
+import { stampOf } from "../../server/platform/stamp.ts";
+import { Undo } from "../../server/platform/undo.ts";
+import { UNDO_KEPT_MS } from "../../shared/repo/undo/limits.ts";
 
 function start() {
   const root = mkdtempSync(join(tmpdir(), "pocketdeck-"));

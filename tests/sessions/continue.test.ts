@@ -1,8 +1,8 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DEAF_MS } from "../../server/claude/screen.ts";
-import { listProcesses } from "../../server/core/processes.ts";
+import { DEAF_MS } from "../../server/agents/claude/screen.ts";
+import { listProcesses } from "../../server/platform/processes.ts";
 import { paneAt } from "../support/claude.ts";
 import { startDeck } from "../support/deck.ts";
 import { openTerminal } from "../support/terminal.ts";

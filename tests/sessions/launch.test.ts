@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { spawn } from "node-pty";
 import { expect, test } from "vitest";
-import { MAX_BODY_BYTES } from "../../shared/core/limits.ts";
+import { MAX_BODY_BYTES } from "../../shared/platform/limits.ts";
 import { startDeck } from "../support/deck.ts";
 import { until } from "../support/wait.ts";
 

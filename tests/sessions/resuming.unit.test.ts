@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { lastChoices } from "../../server/claude/last-choices.ts";
-import { choicesIn, lastingArguments } from "../../server/claude/launch-arguments.ts";
-import { parsePsStart } from "../../server/core/process-start.ts";
+import { lastChoices } from "../../server/agents/claude/last-choices.ts";
+import { choicesIn, lastingArguments } from "../../server/agents/claude/launch-arguments.ts";
+import { parsePsStart } from "../../server/platform/process-start.ts";
 
 test.each([
   [

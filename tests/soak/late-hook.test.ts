@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { LAG_MS } from "../../server/prompts/judge.ts";
+import { LAG_MS } from "../../server/agents/claude/requests/judge.ts";
 import { startDeck } from "../support/deck.ts";
 import { sleep } from "../support/wait.ts";
 import { openStage } from "./stage.ts";

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
-import { lineage, listProcesses } from "../../server/core/processes.ts";
+import { lineage, listProcesses } from "../../server/platform/processes.ts";
 import { sleep } from "../support/wait.ts";
 
 export interface Resources {

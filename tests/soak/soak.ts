@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isAlive } from "../../server/core/processes.ts";
+import { isAlive } from "../../server/platform/processes.ts";
 import { createRepo } from "../repo/fixture.ts";
 import { installCopy, settableClock } from "../support/faults.ts";
 import { startPushService } from "../support/push-service.ts";

@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { isAlive } from "../../server/core/processes.ts";
-import { Queue } from "../../server/core/queue.ts";
+import { isAlive } from "../../server/platform/processes.ts";
+import { Queue } from "../../server/platform/queue.ts";
 import {
   blockOnOpen,
   CAN_BLOCK_FILES,

@@ -2,7 +2,7 @@ import axe from "axe-core";
 import { type BrowserContextOptions, chromium, devices, type Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import which from "which";
-import type { Role } from "../../shared/roles.ts";
+import type { Role } from "../../shared/platform/roles.ts";
 import type { Server } from "./server.ts";
 import { until } from "./wait.ts";
 

@@ -4,7 +4,7 @@ import { createServer } from "node:https";
 import { buffer } from "node:stream/consumers";
 import ece from "http_ece";
 import { jwtVerify } from "jose";
-import type { PushPayload } from "../../shared/push/contract.ts";
+import type { PushPayload } from "../../shared/inbox/push/contract.ts";
 import { loopbackCertificate } from "./certificate.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { until } from "./wait.ts";

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import which from "which";
-import { lineage, listProcesses } from "../../server/core/processes.ts";
+import { lineage, listProcesses } from "../../server/platform/processes.ts";
 import { startModel } from "./model.ts";
 
 export const ROOT = join(import.meta.dirname, "..", "..");

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { WebSocket } from "ws";
 import type { Item } from "../../shared/inbox/contract.ts";
-import type { Role } from "../../shared/roles.ts";
+import type { Role } from "../../shared/platform/roles.ts";
 import type { Session } from "../../shared/sessions/contract.ts";
 import { CLI, killGroup, type Sandbox } from "./sandbox.ts";
 import { until } from "./wait.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { readPromptBox } from "../../server/claude/prompt-box.ts";
-import { promptsIn, queueAfter, readIntake } from "../../server/claude/prompt-records.ts";
-import { boxShows, promptParts, withoutPasteTags } from "../../server/claude/prompt-text.ts";
+import { readPromptBox } from "../../server/agents/claude/prompt-box.ts";
+import { promptsIn, queueAfter, readIntake } from "../../server/agents/claude/prompt-records.ts";
+import { boxShows, promptParts, withoutPasteTags } from "../../server/agents/claude/prompt-text.ts";
 import { preparePaste } from "../../server/tmux/paste.ts";
 
 const EDGE = "─".repeat(20);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { deskIn } from "../deck/desk.ts";
+import { deskIn } from "../app/deck/desk.ts";
 import { button, checkScreen, pairByLink, sees, setHidden, startBrowser } from "../support/browser.ts";
 import { clientsOf, openTerminal, shows, startTerminals, textOn } from "./support.ts";
 

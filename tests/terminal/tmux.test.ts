@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { listProcesses } from "../../server/core/processes.ts";
+import { listProcesses } from "../../server/platform/processes.ts";
 import { surveyTmux } from "../../server/tmux/panes.ts";
 import { paneAt } from "../support/claude.ts";
 import { until } from "../support/wait.ts";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { MAX_HOOK_BYTES } from "../../shared/hooks/limits.ts";
+import { MAX_HOOK_BYTES } from "../../shared/agents/limits.ts";
 import { MAX_TODO_CHARACTERS, MAX_TODO_LISTS, MAX_TODOS } from "../../shared/todos/limits.ts";
 import { testSandbox } from "../support/deck.ts";
 import { CLI } from "../support/sandbox.ts";

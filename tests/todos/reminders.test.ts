@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { appleReminders } from "../../server/reminders/reminders.ts";
+import { appleReminders } from "../../server/todos/reminders/reminders.ts";
 import { MAX_TODO_CHARACTERS } from "../../shared/todos/limits.ts";
 import { testSandbox } from "../support/deck.ts";
 import { startServer } from "../support/server.ts";

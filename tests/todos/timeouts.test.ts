@@ -3,8 +3,8 @@ import { rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { CalDav } from "../../server/caldav/caldav.ts";
-import { appleReminders, osascript } from "../../server/reminders/reminders.ts";
+import { CalDav } from "../../server/todos/caldav/caldav.ts";
+import { appleReminders, osascript } from "../../server/todos/reminders/reminders.ts";
 import { testSandbox } from "../support/deck.ts";
 
 vi.mock("../../shared/todos/limits.ts", async (original) => ({

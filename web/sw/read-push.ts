@@ -1,4 +1,4 @@
-import type { PushPayload } from "../../shared/push/contract.ts";
+import type { PushPayload } from "../../shared/inbox/push/contract.ts";
 
 export interface Shown {
   title: string;

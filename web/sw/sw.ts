@@ -1,6 +1,6 @@
 import { createHandlerBoundToURL, precacheAndRoute } from "workbox-precaching";
 import { NavigationRoute, registerRoute } from "workbox-routing";
-import { SCOPE_PREFIX } from "../../shared/devices/scope.ts";
+import { SCOPE_PREFIX } from "../../shared/access/devices/scope.ts";
 import { readPush } from "./read-push.ts";
 
 declare const self: ServiceWorkerGlobalScope;

@@ -1,6 +1,6 @@
 import type { JSX } from "solid-js";
-import { formatDuration } from "../../shared/duration.ts";
-import { serverNow } from "../link/clock.ts";
+import { formatDuration } from "../../shared/platform/duration.ts";
+import { serverNow } from "./clock.ts";
 
 /** The ticking time since an instant of the server's. */
 export function Elapsed(props: { since: number }): JSX.Element {

@@ -1,5 +1,5 @@
 import type { JSX } from "solid-js";
-import { visibleRuns } from "../../shared/visible-text.ts";
+import { visibleRuns } from "../../shared/platform/visible-text.ts";
 
 /** An agent's text, with each character that would not show spelled out. */
 export function Visible(props: { text: string }): JSX.Element {

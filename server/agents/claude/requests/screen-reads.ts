@@ -1,0 +1,39 @@
+import { captureScreens } from "../../../tmux/capture.ts";
+import type { PaneRef } from "../../../tmux/panes.ts";
+
+// tmux refuses a command line past 16 KB.
+const PANES_PER_READ = 64;
+
+interface Wish {
+  pane: PaneRef;
+  give(text: string | null): void;
+}
+
+/** By tmux socket, for as long as a read of it is under way. */
+const queues = new Map<string, Wish[]>();
+
+async function grant(socket: string, wishes: Wish[]): Promise<void> {
+  const panes = wishes.map(({ pane }) => pane);
+  const screens = await captureScreens(socket, panes, { colour: false }).catch(() => undefined);
+  // One pane that is gone fails the whole read.
+  if (!screens && wishes.length > 1) await Promise.all(wishes.map((wish) => grant(socket, [wish])));
+  else for (const [at, { give }] of wishes.entries()) give(screens?.[at]?.text ?? null);
+}
+
+async function drain(socket: string, queue: Wish[]): Promise<void> {
+  queues.set(socket, queue);
+  while (queue.length) await grant(socket, queue.splice(0, PANES_PER_READ));
+  queues.delete(socket);
+}
+
+/**
+ * A pane's text, read after this call. Null if it cannot be read. Reads share one process at a time:
+ * Node accepts one connection for each turn of its loop, so turns spent starting many keep hooks waiting.
+ */
+export function readPane(pane: PaneRef): Promise<string | null> {
+  return new Promise((give) => {
+    const queue = queues.get(pane.socket);
+    if (queue) queue.push({ pane, give });
+    else void drain(pane.socket, [{ pane, give }]);
+  });
+}

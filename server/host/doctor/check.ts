@@ -1,0 +1,50 @@
+import { arch, platform, release } from "node:os";
+import type { Check, Diagnosis } from "../../../shared/host/contract.ts";
+import { CHECK_TIMEOUT_MS } from "../../../shared/host/limits.ts";
+import { VERSION } from "../../platform/package.ts";
+
+export type Finding = Omit<Check, "id" | "name">;
+
+export const ok = (summary: string, context?: string): Finding => ({ status: "ok", summary, context });
+
+export const note = (summary: string, context?: string): Finding => ({ status: "note", summary, context });
+
+const problem =
+  (status: Check["status"]) =>
+  (summary: string, fix: string, context?: string): Finding => ({ status, summary, fix, context });
+
+/** For what is optional, or works for now. */
+export const warning = problem("warning");
+
+/** For what keeps a prompt from reaching a person. */
+export const failed = problem("failed");
+
+/** Runs one check. Whatever it does, the others get their say. */
+export async function check(
+  id: string,
+  name: string,
+  look: () => Finding | Promise<Finding>,
+): Promise<Check> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<Finding>((resolve) => {
+    const finding = failed(`No answer within ${CHECK_TIMEOUT_MS / 1000} s.`, "Run the check again.");
+    timer = setTimeout(resolve, CHECK_TIMEOUT_MS, finding);
+  });
+  try {
+    return { id, name, ...(await Promise.race([look(), late])) };
+  } catch (error) {
+    const fix = "Mend what the full report of `pocketdeck doctor` names.";
+    return { id, name, ...failed("It could not be checked.", fix, (error as Error).message) };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export function diagnosisOf(checks: Check[]): Diagnosis {
+  return {
+    ok: checks.every(({ status }) => status !== "failed"),
+    version: VERSION,
+    system: `${platform()} ${release()} ${arch()}`,
+    checks,
+  };
+}

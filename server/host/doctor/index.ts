@@ -1,0 +1,64 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Diagnosis } from "../../../shared/host/contract.ts";
+import { SOCKET_NAME } from "../../platform/home.ts";
+import type { Core } from "../../transport/core.ts";
+import type { Parts } from "../index.ts";
+import { check, diagnosisOf, type Finding, failed, ok, warning } from "./check.ts";
+import { watchHooks } from "./hooks.ts";
+import { machineChecks } from "./machine.ts";
+import { checkMirror } from "./mirror.ts";
+import { checkPush } from "./push.ts";
+import { offerEcho } from "./reach.ts";
+
+function checkSocket(home: string): Finding {
+  const socket = statSync(join(home, SOCKET_NAME), { throwIfNoEntry: false });
+  const fix = "Start pocketdeck again.";
+  if (!socket?.isSocket()) return failed("The server's socket has been removed.", fix);
+  return socket.mode & 0o077
+    ? failed("Other users can open the socket.", fix)
+    : ok("The server is listening.");
+}
+
+const oldBuild = (): Finding =>
+  warning("Another build has been installed since the server started.", "Restart pocketdeck.");
+
+/** The checks run here, in the server's own environment, which under a service is not the terminal's. */
+export function startDoctor(
+  core: Core,
+  { tracking, notifier, tunnel, devices, todos }: Parts,
+  restartDue: () => boolean,
+): void {
+  const checkHooksFire = watchHooks(tracking);
+  const checkAddress = offerEcho(core, tunnel);
+  const underWay = new Map<boolean, Promise<Diagnosis>>();
+
+  async function diagnose(testPush: boolean): Promise<Diagnosis> {
+    const { before, beside } = machineChecks(core.home, process.pid);
+    const pushes = devices
+      .list()
+      .map((device, at) =>
+        check("push", `Push to device ${at + 1}`, () => checkPush(core, notifier, device, testPush)),
+      );
+    const noDevice = (): Finding => warning("No device is paired.", "Run `pocketdeck pair`.");
+    return diagnosisOf(
+      await Promise.all([
+        ...before,
+        check("socket", "Socket", () => checkSocket(core.home)),
+        ...(restartDue() ? [check("build", "Build", oldBuild)] : []),
+        check("hooks-fire", "Hook events", checkHooksFire),
+        check("address", "Address", checkAddress),
+        ...(pushes.length ? pushes : [check("push", "Push", noDevice)]),
+        check("reminders", "Reminders", () => checkMirror(todos.tryMirror())),
+        ...beside,
+      ]),
+    );
+  }
+
+  // A run starts several processes, so those who ask during one share it.
+  core.api.handle(["POST /api/doctor", "POST /local/doctor"], ({ body: { testPush } }) => {
+    const run = underWay.get(testPush) ?? diagnose(testPush).finally(() => underWay.delete(testPush));
+    underWay.set(testPush, run);
+    return run;
+  });
+}

@@ -1,0 +1,90 @@
+import { existsSync, statfsSync } from "node:fs";
+import { join } from "node:path";
+import type { Check } from "../../../shared/host/contract.ts";
+import { LOW_DISK_BYTES } from "../../../shared/host/limits.ts";
+import { claudeVersion } from "../../agents/claude/version.ts";
+import { type Config, loadConfig } from "../../platform/config.ts";
+import { findBrokenModule } from "../../platform/native-modules.ts";
+import { checkForDamage, storageFault } from "../../platform/storage-faults.ts";
+import { serviceStatus } from "../service/service.ts";
+import { check, type Finding, failed, note, ok, warning } from "./check.ts";
+import { checkHooksInstalled } from "./hooks.ts";
+import { checkClaude, checkGh, checkGit, checkNode, checkTmux } from "./programs.ts";
+
+function tryConfig(home: string): Config | Error {
+  try {
+    return loadConfig(home);
+  } catch (error) {
+    return error as Error;
+  }
+}
+
+async function checkDatabase(home: string): Promise<Finding> {
+  const path = join(home, "pocketdeck.db");
+  if (!existsSync(path)) return note("There is none yet. The first start makes it.");
+  if (findBrokenModule()) return note("Not checked, because a native module does not load.");
+  const sqlite = new (await import("better-sqlite3")).default(path, { readonly: true });
+  try {
+    checkForDamage(sqlite, home);
+  } catch (error) {
+    const { code } = storageFault(error, home) ?? (error as { code?: string });
+    if (code !== "database_damaged") throw error;
+    return failed(
+      "It is damaged.",
+      "Start pocketdeck again, which sets it aside and begins a new one.",
+      path,
+    );
+  } finally {
+    sqlite.close();
+  }
+  const { bavail, bsize } = statfsSync(home);
+  return bavail * bsize < LOW_DISK_BYTES
+    ? warning(`The disk has ${Math.floor((bavail * bsize) / 2 ** 20)} MB left.`, "Free some space.")
+    : ok("It is sound.");
+}
+
+async function checkService(home: string, serverPid: number | undefined): Promise<Finding> {
+  const { state, manager, pid } = await serviceStatus(home);
+  const install = "Run `pocketdeck service install`.";
+  if (!manager) return note("There is neither launchd nor systemd here.");
+  if (state === "missing") return warning("It is not installed, so a reboot ends pocketdeck.", install);
+  if (state === "other-folder") return warning("It serves another data folder.", install);
+  if (serverPid && serverPid !== pid) {
+    return warning("pocketdeck was started by hand, and the service waits.", "Stop that `pocketdeck up`.");
+  }
+  return serverPid
+    ? ok(`Running under ${manager}.`)
+    : failed(
+        "It is installed, and not serving.",
+        "See `pocketdeck service logs`. `pocketdeck service install` restarts it.",
+      );
+}
+
+/** What needs no server: the links before it, and what stands beside it. */
+export function machineChecks(
+  home: string,
+  serverPid?: number,
+): Record<"before" | "beside", Promise<Check>[]> {
+  const config = tryConfig(home);
+  const isBroken = config instanceof Error;
+  const version = claudeVersion(isBroken ? ["claude"] : config.claudeCommand);
+  return {
+    before: [
+      check("node", "Node", checkNode),
+      check("tmux", "tmux", checkTmux),
+      check("claude", "Claude Code", async () => checkClaude(await version)),
+      check("settings", "Settings", () =>
+        isBroken
+          ? failed("config.json has a mistake.", "Correct it.", config.message)
+          : ok("config.json is valid."),
+      ),
+      check("database", "Database", () => checkDatabase(home)),
+      check("hooks", "Hooks", async () => checkHooksInstalled(home, await version)),
+    ],
+    beside: [
+      check("git", "git", checkGit),
+      check("gh", "GitHub", checkGh),
+      check("service", "Service", () => checkService(home, serverPid)),
+    ],
+  };
+}

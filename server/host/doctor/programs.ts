@@ -1,0 +1,79 @@
+import { OLDEST_VERSION } from "../../agents/claude/install-entries.ts";
+import { isAtLeast, TESTED_VERSION } from "../../agents/claude/version.ts";
+import { findBrokenModule, rebuildCommand } from "../../platform/native-modules.ts";
+import { OLDEST_NODE } from "../../platform/package.ts";
+import { findProgram } from "../../platform/programs.ts";
+import { run } from "../../platform/run.ts";
+import { ghState } from "../../repo/gh/gh.ts";
+import { HOME_SOCKET } from "../../sessions/panes.ts";
+import { surveyTmux } from "../../tmux/panes.ts";
+import { type Finding, failed, note, ok, warning } from "./check.ts";
+
+/** The first with `new-session -e` and `attach -f`. */
+const OLDEST_TMUX = "3.2";
+
+/** The first with `worktree list -z`. */
+const OLDEST_GIT = "2.36";
+
+export function checkNode(): Finding {
+  const { node } = process.versions;
+  if (!isAtLeast(node, OLDEST_NODE))
+    return failed(`Node ${node} is too old.`, `Install ${OLDEST_NODE} or later.`);
+  const broken = findBrokenModule();
+  if (!broken) return ok(`Node ${node}, and the native modules load.`);
+  return failed(broken.problem, `Run \`${rebuildCommand(broken)}\` in pocketdeck's folder.`, broken.folder);
+}
+
+export async function checkTmux(): Promise<Finding> {
+  const file = findProgram("tmux");
+  const fix = "Run `brew install tmux` or `apt install tmux`.";
+  if (!file) return failed("tmux was not found.", fix);
+  const [version] = /\d+\.\d+\w?/.exec(await run(file, ["-V"])) ?? [];
+  const problem = await surveyTmux(HOME_SOCKET).then(
+    () => undefined,
+    (error: Error) => error.message,
+  );
+  if (problem) return failed("The tmux server does not answer.", "See what `tmux ls` says.", problem);
+  if (!version) return note("tmux does not say its version.", file);
+  return isAtLeast(version, OLDEST_TMUX)
+    ? ok(`tmux ${version}.`)
+    : failed(`tmux ${version} is older than ${OLDEST_TMUX}.`, fix, file);
+}
+
+export function checkClaude(version: string | undefined): Finding {
+  if (!version) {
+    return failed(
+      "Claude Code was not found.",
+      'Put `claude` on the PATH, or set "claudeCommand" in config.json.',
+    );
+  }
+  if (!isAtLeast(version, OLDEST_VERSION)) {
+    return failed(`Claude Code ${version} cannot be answered by a hook.`, "Run `claude update`.");
+  }
+  return isAtLeast(TESTED_VERSION, version)
+    ? ok(`Claude Code ${version}.`)
+    : note(`Claude Code ${version} is newer than ${TESTED_VERSION}, with which this pocketdeck was tested.`);
+}
+
+export async function checkGit(): Promise<Finding> {
+  const file = findProgram("git");
+  const fix = "Run `brew install git` or `apt install git`.";
+  if (!file) return warning("git was not found, so the repo panel and the loop do not work.", fix);
+  const [version = "0"] = /\d+(\.\d+)+/.exec(await run(file, ["--version"])) ?? [];
+  return isAtLeast(version, OLDEST_GIT)
+    ? ok(`git ${version}.`)
+    : warning(`git ${version} is older than ${OLDEST_GIT}, which the repo panel needs.`, fix, file);
+}
+
+export async function checkGh(): Promise<Finding> {
+  const { kind, message } = await ghState();
+  if (kind === "ready") return ok("gh is logged in.");
+  if (kind === "failed")
+    return warning("gh cannot reach GitHub.", "See what `gh auth status` says.", message);
+  return kind === "gh-missing"
+    ? warning(
+        "gh is not installed, so pull requests are not shown.",
+        "Run `brew install gh`, then `gh auth login`.",
+      )
+    : warning("gh is not logged in, so pull requests are not shown.", "Run `gh auth login`.");
+}

@@ -1,0 +1,43 @@
+import { createHash } from "node:crypto";
+import { createReadStream, unwatchFile, watchFile } from "node:fs";
+import { packagePath } from "../platform/package.ts";
+import type { Core } from "../transport/core.ts";
+
+const LOOK_EVERY_MS = 2000;
+
+const BUILD_FILES = [packagePath("dist", "up.js"), packagePath("dist", "web", "index.html")];
+
+const RESTART_DUE = "Another build of pocketdeck has been installed. Restart the server to use it.";
+
+/** Undefined while a file is missing, as in the middle of an installation. */
+async function installedBuild(): Promise<string | undefined> {
+  const hash = createHash("sha256");
+  try {
+    for (const path of BUILD_FILES) for await (const chunk of createReadStream(path)) hash.update(chunk);
+    return hash.digest("hex");
+  } catch {
+    return undefined;
+  }
+}
+
+/** Tells the terminal and the pages once another build is installed. Returns whether one is. */
+export function watchForNewBuild({ link, log, onStop }: Core): () => boolean {
+  const running = installedBuild();
+  let due = false;
+  link.provide("restartDue", () => (due ? [{ id: "build" }] : []));
+
+  async function compare(): Promise<void> {
+    const [own, installed] = await Promise.all([running, installedBuild()]);
+    if (!installed || due === (installed !== own)) return;
+    due = !due;
+    if (!due) return link.remove("restartDue", "build");
+    link.put("restartDue", { id: "build" });
+    log.warn(RESTART_DUE);
+    console.log(RESTART_DUE);
+  }
+  for (const path of BUILD_FILES) {
+    watchFile(path, { interval: LOOK_EVERY_MS }, compare);
+    onStop(() => unwatchFile(path, compare));
+  }
+  return () => due;
+}

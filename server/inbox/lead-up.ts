@@ -1,0 +1,52 @@
+import type { Item, LeadUp } from "../../shared/inbox/contract.ts";
+import { LEAD_UP_CHARACTERS, LEAD_UP_PAGES } from "../../shared/inbox/limits.ts";
+import { endOf } from "../../shared/inbox/reply.ts";
+import type { Entry } from "../../shared/sessions/conversation/contract.ts";
+import { excerpt } from "../../shared/sessions/conversation/excerpt.ts";
+import { poll } from "../platform/poll.ts";
+import { readStretch } from "../sessions/conversation/read.ts";
+import type { Sessions } from "../sessions/sessions.ts";
+import type { Core } from "../transport/core.ts";
+import type { Inbox } from "./inbox.ts";
+
+/** An agent writes a call to its transcript a moment after it has asked about it. */
+const TRANSCRIPT_LAG_MS = 1500;
+
+/** The entries from the last prompt up to the time `until`. A long turn's may lack the prompt. */
+async function turnUpTo(path: string, until: number): Promise<Entry[]> {
+  let entries: Entry[] = [];
+  let before: number | undefined;
+  for (let pages = 0; pages < LEAD_UP_PAGES; pages++) {
+    const page = await readStretch({ path, ofSubagent: false }, { before });
+    entries = [...page.entries.filter(({ at }) => (at ?? 0) <= until), ...entries];
+    const start = entries.findLastIndex(({ kind }) => kind === "prompt");
+    if (start >= 0) return entries.slice(start);
+    if (!page.more) break;
+    before = page.start;
+  }
+  return entries;
+}
+
+async function readLeadUp(path: string, { createdAt }: Item): Promise<LeadUp> {
+  const withCall = async (): Promise<Entry[] | undefined> => {
+    const turn = await turnUpTo(path, createdAt);
+    return turn.at(-1)?.kind === "call" ? turn : undefined;
+  };
+  const patience = Math.min(TRANSCRIPT_LAG_MS, createdAt + TRANSCRIPT_LAG_MS - Date.now());
+  const turn = (await poll(withCall, patience)) ?? (await turnUpTo(path, createdAt));
+  const prompt = turn.find(({ kind }) => kind === "prompt");
+  const words = turn.findLast(({ kind }) => kind === "reply");
+  const start = prompt && excerpt(prompt.text, LEAD_UP_CHARACTERS);
+  return {
+    prompt: start ? start.text + (start.cut ? "…" : "") : null,
+    words: words ? endOf(words.text, LEAD_UP_CHARACTERS) : null,
+  };
+}
+
+export function serveLeadUps({ api }: Core, sessions: Sessions, inbox: Inbox): void {
+  api.handle("GET /api/inbox/:id/lead-up", ({ params }) => {
+    const item = inbox.get(params.id);
+    const path = sessions.find(item.sessionId)?.transcriptPath;
+    return path ? readLeadUp(path, item) : { prompt: null, words: null };
+  });
+}

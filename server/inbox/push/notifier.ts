@@ -1,0 +1,110 @@
+import type { PushAttempt } from "../../../shared/inbox/push/contract.ts";
+import { RETRY_DELAYS_MS } from "../../../shared/inbox/push/limits.ts";
+import { maskSecrets } from "../../platform/mask-secrets.ts";
+import type { Core } from "../../transport/core.ts";
+import { buildPayload, type Notice } from "./notice.ts";
+import type { PushStore } from "./store.ts";
+import { isPushService } from "./subscriptions.ts";
+import type { Transport } from "./transport.ts";
+
+interface NotifierParts {
+  core: Core;
+  store: PushStore;
+  transport: Transport;
+  badge(): number;
+}
+
+/** Tells devices, retries, and writes down each attempt. */
+export class Notifier {
+  readonly #parts: NotifierParts;
+  readonly #timers = new Set<NodeJS.Timeout>();
+
+  constructor(parts: NotifierParts) {
+    this.#parts = parts;
+    parts.core.onStop(() => this.#timers.forEach(clearTimeout));
+  }
+
+  get store(): PushStore {
+    return this.#parts.store;
+  }
+
+  hangUp(): void {
+    this.#parts.transport.hangUp();
+  }
+
+  /** Runs `work` after a delay, unless the server stops first. */
+  later(delayMs: number, work: () => unknown): void {
+    const timer = setTimeout(async () => {
+      this.#timers.delete(timer);
+      await work();
+    }, delayMs);
+    this.#timers.add(timer);
+  }
+
+  /** Tells every device that wants it. None is told of the same item twice. */
+  notify(notice: Notice): void {
+    this.notifyAsOne([notice], () => notice);
+  }
+
+  /** As `notify`. A device that is due several of the notices gets what `merge` makes of them. */
+  notifyAsOne(notices: Notice[], merge: (several: Notice[]) => Notice): void {
+    const { store } = this.#parts;
+    for (const deviceId of store.subscribers()) {
+      const due = notices.filter(({ itemId }) => !itemId || !store.wasTold(deviceId, itemId));
+      const notice = due.length > 1 ? merge(due) : due[0];
+      if (!notice) continue;
+      if (notice.topic === "always" || store.target(deviceId).preferences[notice.topic])
+        void this.send(deviceId, notice);
+      else if (due[0]?.itemId) this.#record(deviceId, notice, "skipped", "This device has these turned off.");
+    }
+  }
+
+  /** Writes down why nobody was told. */
+  skip(notice: Notice, why: string): void {
+    for (const deviceId of this.#parts.store.subscribers()) this.#record(deviceId, notice, "skipped", why);
+  }
+
+  /** Resolves after the first attempt. */
+  async send(deviceId: string, notice: Notice, delays = RETRY_DELAYS_MS): Promise<void> {
+    const { core, store, transport, badge } = this.#parts;
+    const { subscription, origin, preferences } = store.target(deviceId);
+    if (!subscription) return;
+    if (core.api.admission.isLocked())
+      return this.#record(deviceId, notice, "skipped", "pocketdeck was locked.");
+    if (!isPushService(subscription.endpoint)) {
+      return this.#record(
+        deviceId,
+        notice,
+        "failed",
+        "Its push service is no longer in POCKETDECK_PUSH_HOSTS.",
+      );
+    }
+    const { addresses } = core;
+    // While a tunnel is still opening, the app's own address is a better guess than loopback.
+    const home =
+      origin && (!addresses.publicUrl || addresses.knowsOrigin(origin)) ? origin : addresses.bestUrl;
+    const payload = buildPayload(notice, {
+      origin: home,
+      hideDetails: preferences.hideDetails,
+      badge: badge(),
+    });
+    const { outcome, explanation, retryAfterMs = 0 } = await transport.send(subscription, payload);
+    if (outcome === "dropped") store.drop(subscription.endpoint);
+    const [delay, ...rest] = delays;
+    if (outcome !== "retrying") return this.#record(deviceId, notice, outcome, explanation);
+    if (delay === undefined) return this.#record(deviceId, notice, "failed", explanation);
+    this.#record(deviceId, notice, outcome, explanation);
+    this.later(Math.max(delay, retryAfterMs), () =>
+      notice.stillTrue?.() === false
+        ? this.#record(deviceId, notice, "skipped", "It had ended before the next try.")
+        : this.send(deviceId, notice, rest),
+    );
+  }
+
+  #record(deviceId: string, notice: Notice, outcome: PushAttempt["outcome"], explanation: string): void {
+    for (const part of notice.parts ?? [notice]) {
+      const title = `${maskSecrets(part.title)}: ${maskSecrets(part.body)}`;
+      this.#parts.store.record({ deviceId, itemId: part.itemId, title, outcome, explanation });
+    }
+  }
+}

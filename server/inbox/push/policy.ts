@@ -1,0 +1,100 @@
+import type { Item } from "../../../shared/inbox/contract.ts";
+import { DESK_DELAY_MS, OTHER_HOOKS_MS, SETTLE_MS } from "../../../shared/inbox/push/limits.ts";
+import { AT_DESK_MS } from "../../../shared/platform/limits.ts";
+import type { Devices } from "../../access/devices/devices.ts";
+import { steadyNow, toSteady } from "../../platform/clock.ts";
+import type { Tracking } from "../../sessions/index.ts";
+import type { Link } from "../../transport/live-state.ts";
+import type { Inbox } from "../inbox.ts";
+import type { TurnEnds } from "../replies/turn-ends.ts";
+import type { Notice } from "./notice.ts";
+import type { Notifier } from "./notifier.ts";
+import { ReplyPool } from "./reply-pool.ts";
+
+export interface Watched {
+  inbox: Inbox;
+  tracking: Tracking;
+  devices: Devices;
+  turnEnds: TurnEnds;
+}
+
+/** Decides what is pushed, and when. */
+export function applyPolicy(notifier: Notifier, link: Link, watched: Watched): void {
+  const { inbox, tracking, devices, turnEnds } = watched;
+  const { sessions, reconciler } = tracking;
+  const replies = new ReplyPool(notifier);
+  const atDesk = (): boolean => link.someoneAtPage() || Date.now() - reconciler.panes.inputAt < AT_DESK_MS;
+
+  function noticeFor({ id, kind, sessionId, title }: Item): Notice {
+    return {
+      topic: kind === "reply" ? "finished" : "waiting",
+      title: sessions.find(sessionId)?.view.title ?? "pocketdeck",
+      body: title,
+      discreet: kind === "reply" ? "A session has replied." : "Something is waiting for you.",
+      path: `/inbox/${id}`,
+      itemId: id,
+      stillTrue: () => inbox.isPending(id),
+    };
+  }
+
+  function announce(item: Item): void {
+    const notice = noticeFor(item);
+    const session = sessions.find(item.sessionId);
+    const openedAt = toSteady(item.createdAt);
+    const at = (delayMs: number, work: () => void): void =>
+      notifier.later(openedAt + delayMs - steadyNow(), work);
+    const push = (): void => (item.kind === "reply" ? replies.add(notice) : notifier.notify(notice));
+    const pushIfPending = (): void => void (inbox.isPending(item.id) && push());
+
+    // An item with no session has no terminal in which the person at the desk would see it.
+    if (!session) push();
+    else if (atDesk()) {
+      at(DESK_DELAY_MS, () => {
+        if (!inbox.isPending(item.id))
+          notifier.skip(notice, "You were at the desk, and it ended within 30 s.");
+        else if (item.kind === "reply" && turnEnds.usedAt(session) > openedAt)
+          notifier.skip(notice, "You were at the desk, and went to its session.");
+        else push();
+      });
+    } else if (item.kind === "reply") push();
+    else {
+      // An agent that does not say that it waits may have had its answer from another hook.
+      at(OTHER_HOOKS_MS, () =>
+        session.status && session.status.kind !== "waiting" ? at(SETTLE_MS, pushIfPending) : pushIfPending(),
+      );
+    }
+  }
+
+  inbox.on("opened", announce);
+  // Those that the last run had no time to push. By the next turn, the stale ones are closed.
+  // A reply can wait for days, and so outlast the record of its push.
+  const lastPushAt = notifier.store.lastAttemptAt();
+  const inherited = inbox
+    .pending()
+    .filter(({ kind, createdAt }) => kind !== "reply" || createdAt > lastPushAt - 2 * DESK_DELAY_MS);
+  notifier.later(SETTLE_MS, () => inherited.filter(({ id }) => inbox.isPending(id)).forEach(announce));
+
+  turnEnds.on("unwatched", (session, { type }) => {
+    if (type === "replied") return;
+    const { id, title, reason, since } = session.view;
+    notifier.notify({
+      topic: type === "failed" ? "error" : "finished",
+      title,
+      body: reason,
+      discreet: `A session has ${type}.`,
+      path: `/sessions/${id}`,
+      stillTrue: () => session.view.since === since,
+    });
+  });
+
+  devices.on("paired", ({ name, role }) => {
+    const title = "A new device was paired";
+    notifier.notify({
+      topic: "always",
+      title,
+      body: `${name} (${role})`,
+      discreet: `${title}.`,
+      path: "/settings",
+    });
+  });
+}

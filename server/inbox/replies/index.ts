@@ -1,0 +1,83 @@
+import { RECENT_TURN_MS } from "../../../shared/inbox/limits.ts";
+import { newId } from "../../platform/ids.ts";
+import type { Tracking } from "../../sessions/index.ts";
+import type { Tracked } from "../../sessions/sessions.ts";
+import type { Prompter } from "../../terminal/prompter.ts";
+import type { Core } from "../../transport/core.ts";
+import type { Inbox } from "../inbox.ts";
+import { cardForReply } from "./card.ts";
+import { readLastReply } from "./last-reply.ts";
+import { REPLY_SOURCE, ReplyItems, repliesOpenedSince } from "./reply-items.ts";
+import { noteTurnStart, readTurnChanges, type TurnStart } from "./turn-changes.ts";
+import { TurnEnds } from "./turn-ends.ts";
+
+/** Puts the last message of each turn that nobody watched in the inbox. Start it before states are first read. */
+export function startReplies(core: Core, tracking: Tracking, inbox: Inbox, prompter: Prompter): TurnEnds {
+  const { sessions, hooks, reconciler } = tracking;
+  const turnEnds = new TurnEnds(core, tracking);
+  const items = new ReplyItems(inbox, async (id, prompt) => {
+    // An answer has to be typed, which takes tmux.
+    if (!sessions.get(id).pane) await tracking.continueInTmux(sessions.get(id));
+    await prompter.send(id, prompt);
+  });
+  const starts = new WeakMap<Tracked, Promise<TurnStart | undefined>>();
+  const conversations = new WeakMap(sessions.all().map((session) => [session, session.conversationId]));
+  const withoutChanges = (err: unknown): undefined =>
+    void core.log.warn({ err }, "a turn's changes could not be read");
+
+  async function open(session: Tracked, text: string): Promise<void> {
+    const card = cardForReply(text);
+    items.close(session.id, "gone");
+    const { id } = inbox.open({
+      source: REPLY_SOURCE,
+      key: newId(),
+      sessionId: session.id,
+      card,
+      path: "direct",
+    });
+    // The push does not wait for git.
+    const start = await starts.get(session);
+    const changes = start && (await readTurnChanges(start).catch(withoutChanges));
+    if (changes) inbox.revise(id, { detail: { ...card.detail, changes } });
+  }
+
+  /** For when no hook can have told of a prompt. */
+  async function closeIfPassed(session: Tracked): Promise<void> {
+    const [item] = items.of(session.id);
+    const last = item && (await readLastReply(session));
+    const isPassed = item && (last === null || (last && last.at > item.createdAt));
+    if (isPassed && inbox.isPending(item.id)) items.close(session.id, "answered-elsewhere");
+  }
+
+  turnEnds.on("watched", ({ id }) => items.close(id, "gone"));
+  turnEnds.on("unwatched", (session, end) => end.type === "replied" && open(session, end.text));
+
+  hooks.on("event", ({ happening, subagent, headless }, session) => {
+    // A prompt of the agent's own, as when a background task ends, answers nothing.
+    if (!session || subagent || headless || happening.type !== "prompted" || happening.text === null) return;
+    items.close(session.id, "answered-elsewhere");
+    starts.set(session, noteTurnStart(session.cwd).catch(withoutChanges));
+  });
+  sessions.on("changed", (session, before) => {
+    const earlier = conversations.get(session);
+    conversations.set(session, session.conversationId);
+    if (session.ending || (earlier && earlier !== session.conversationId)) items.close(session.id, "gone");
+    else if (!session.heard && session.view.state !== before?.state) void closeIfPassed(session);
+  });
+  reconciler.on("looked", (session) => {
+    if (!session.heard && session.view.state === "working") void closeIfPassed(session);
+  });
+
+  for (const { item } of inbox.addSource(REPLY_SOURCE, items)) {
+    if (sessions.find(item.sessionId)?.ending !== null) inbox.close(item.id, "gone");
+  }
+  // Turns may have begun and ended while the server was down, and one may have been about to be told of.
+  const recently = Date.now() - RECENT_TURN_MS;
+  const toldAt = repliesOpenedSince(core.db, recently);
+  for (const session of sessions.live()) {
+    const { state, since } = session.view;
+    if (state === "idle") turnEnds.expectReply(session, toldAt.get(session.id) ?? Math.min(since, recently));
+    void closeIfPassed(session);
+  }
+  return turnEnds;
+}

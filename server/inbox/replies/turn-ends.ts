@@ -1,0 +1,152 @@
+import { EventEmitter } from "node:events";
+import { TURN_SETTLE_MS } from "../../../shared/inbox/limits.ts";
+import type { Session } from "../../../shared/sessions/contract.ts";
+import type { AgentEvent } from "../../agents/claude/hook-events.ts";
+import { steadyNow, toSteady } from "../../platform/clock.ts";
+import type { Tracking } from "../../sessions/index.ts";
+import type { Tracked } from "../../sessions/sessions.ts";
+import type { Core } from "../../transport/core.ts";
+import { readLastReply } from "./last-reply.ts";
+import { whoWatched } from "./watching.ts";
+
+const LOOK_AGAIN_MS = 500;
+
+/** A turn that may be over, until it is known whether anyone has to be told. */
+interface Ending {
+  /** Set once the agent's hook has said that it stopped. */
+  stopped?: { reply: string | null };
+  /** A reply in the transcript that is older than this belongs to an earlier turn. */
+  begunAt: number;
+  /** When the session came to rest. */
+  restedAt?: number;
+  touchedAt?: number;
+  /** Input at its terminal has been taken for a person, which the agent may still contradict. */
+  seemsWatched?: boolean;
+  timer?: NodeJS.Timeout;
+}
+
+/** `finished`: it ended with no message. */
+export type TurnEnd = { type: "replied"; text: string } | { type: "finished" } | { type: "failed" };
+
+const isAtRest = ({ state }: Session): boolean => state === "idle" || state === "error";
+
+/** A failed session is failed again after a local command, so a failure is left to its hook if there is one. */
+function hasRun({ view, heard }: Tracked, before: Session): boolean {
+  return view.state === "error" ? !heard : before.state !== "idle";
+}
+
+/** Tells of each turn that has really ended, with nobody watching. */
+export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watched: [Tracked] }> {
+  readonly #core: Core;
+  readonly #tracking: Tracking;
+  readonly #endings = new Map<Tracked, Ending>();
+
+  constructor(core: Core, tracking: Tracking) {
+    super();
+    this.#core = core;
+    this.#tracking = tracking;
+    tracking.hooks.on("event", (event, session) => session && this.#hear(session, event));
+    tracking.sessions.on("changed", (session, before) => before && this.#follow(session, before));
+    core.link.on("touched", (sessionId) => {
+      const session = tracking.sessions.find(sessionId);
+      const ending = session && this.#endings.get(session);
+      if (ending?.restedAt) ending.touchedAt = steadyNow();
+    });
+    core.onStop(() => {
+      for (const session of this.#endings.keys()) this.#forget(session);
+    });
+  }
+
+  /** Looks in the transcript for a reply newer than `begunAt`, as when no hook can have told of it. */
+  expectReply(session: Tracked, begunAt: number): void {
+    if (!this.#endings.has(session)) this.#begin(session, { begunAt });
+  }
+
+  /** When a person last used the session, by the steady clock. */
+  usedAt(session: Tracked): number {
+    return Math.max(this.#typedAt(session), this.#core.link.touchedAt(session.id));
+  }
+
+  #typedAt(session: Tracked): number {
+    return toSteady(this.#tracking.reconciler.typedAt(session));
+  }
+
+  #hear(session: Tracked, { happening, subagent, headless }: AgentEvent): void {
+    if (subagent || headless) return;
+    switch (happening.type) {
+      case "stopped":
+        this.#begin(session, { stopped: happening, begunAt: Date.now() });
+        break;
+      case "failed":
+        this.#begin(session, { begunAt: Date.now() });
+        break;
+      case "left-idle": {
+        const ending = this.#endings.get(session);
+        if (ending?.seemsWatched) this.#tell(session, ending);
+        break;
+      }
+      case "started":
+      case "prompted":
+      case "tool-started":
+      case "interrupted":
+        this.#forget(session);
+    }
+  }
+
+  #follow(session: Tracked, before: Session): void {
+    const { view } = session;
+    if (view.state === before.state) return;
+    const ending = this.#endings.get(session);
+    const isHeadless = this.#tracking.reconciler.reports.get(session.process?.pid ?? 0)?.headless;
+    if (session.ending || isHeadless) this.#forget(session);
+    else if (ending && !ending.seemsWatched) this.#begin(session, ending);
+    else if (ending && !isAtRest(view)) this.#forget(session);
+    else if (isAtRest(view) && hasRun(session, before)) this.#begin(session, { begunAt: before.since });
+  }
+
+  /** The wait starts only at rest: another hook may hold the end up, or make the agent go on. */
+  #begin(session: Tracked, { stopped, begunAt }: Ending): void {
+    this.#forget(session);
+    const ending: Ending = { stopped, begunAt };
+    this.#endings.set(session, ending);
+    if (!isAtRest(session.view)) return;
+    ending.restedAt = steadyNow();
+    ending.timer = setTimeout(() => this.#judge(session, ending), TURN_SETTLE_MS);
+  }
+
+  #judge(session: Tracked, ending: Ending): void {
+    const use = {
+      typedAt: this.#typedAt(session),
+      touchedAt: ending.touchedAt ?? this.#core.link.touchedAt(session.id),
+    };
+    const watcher = whoWatched(ending.restedAt ?? 0, use, steadyNow());
+    if (watcher === "undecided") ending.timer = setTimeout(() => this.#judge(session, ending), LOOK_AGAIN_MS);
+    else if (watcher === "nobody") this.#tell(session, ending);
+    else {
+      if (watcher === "terminal") ending.seemsWatched = true;
+      else this.#forget(session);
+      if (ending.stopped) this.emit("watched", session);
+    }
+  }
+
+  async #tell(session: Tracked, ending: Ending): Promise<void> {
+    const end = await describeEnd(session, ending);
+    if (this.#endings.get(session) !== ending) return;
+    this.#forget(session);
+    if (end) this.emit("unwatched", session, end);
+  }
+
+  #forget(session: Tracked): void {
+    clearTimeout(this.#endings.get(session)?.timer);
+    this.#endings.delete(session);
+  }
+}
+
+/** Undefined when no turn ended: a local command or an interruption also brings a session to rest. */
+async function describeEnd(session: Tracked, { stopped, begunAt }: Ending): Promise<TurnEnd | undefined> {
+  if (session.view.state === "error") return { type: "failed" };
+  if (stopped?.reply?.trim()) return { type: "replied", text: stopped.reply };
+  const last = await readLastReply(session);
+  if (last && (stopped || last.at > begunAt)) return { type: "replied", text: last.text };
+  return stopped && { type: "finished" };
+}

@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from "node:util";
+import { eq } from "drizzle-orm";
+import { AppError } from "../../../shared/errors.ts";
+import type { Act, Folders } from "../../../shared/inbox/rules/act.ts";
+import type { Lapse, Rule } from "../../../shared/inbox/rules/contract.ts";
+import { DECISION_MS, MAX_RULES } from "../../../shared/inbox/rules/limits.ts";
+import { hasLockFile } from "../../access/lock-file.ts";
+import { newId } from "../../platform/ids.ts";
+import type { Core } from "../../transport/core.ts";
+import type { Decision } from "./decide.ts";
+import { keepLapses } from "./lapses.ts";
+import { rules as table } from "./tables.ts";
+
+export type Ruling = Pick<Decision, "effect" | "why">;
+
+export interface Rules {
+  /** Holds a call that is about to run against the denies and asks. */
+  guard(act: Act, folders: Folders): Promise<Ruling>;
+  /** Holds a call that the agent asks about against all the rules. */
+  answer(act: Act, folders: Folders): Promise<Ruling>;
+  /** Takes note of a spell in which calls did not reach the server. */
+  noteLapse(lapse: Lapse): void;
+}
+
+const SILENT: Ruling = { effect: undefined, why: "" };
+const UNCHECKED: Ruling = { effect: "ask", why: "It could not be checked against the rules." };
+
+const isGuard = ({ effect }: Rule): boolean => effect !== "allow";
+
+/** The shell parser is imported when first needed, since most servers have no rule. */
+export function startRules(core: Core): Rules {
+  const { api, db, home, log } = core;
+  const load = (): Rule[] => db.select().from(table).all();
+  let rules = load();
+  const without = (id: string | undefined): Rule[] => rules.filter((rule) => rule.id !== id);
+  const addLapse = keepLapses(core);
+  const calledTools = new Set<string>();
+
+  api.handle("GET /api/rules", () => ({ rules }));
+
+  api.handle("POST /api/rules", async ({ body: { replaces, ...draft }, device }) => {
+    const rule = await (await import("./tidy.ts")).tidy(draft, calledTools);
+    const others = without(replaces);
+    const isNew = !others.some(({ id: _id, ...other }) => isDeepStrictEqual(other, rule));
+    if (isNew && others.length >= MAX_RULES) throw new AppError("too_many_rules");
+    db.transaction((change) => {
+      if (replaces) change.delete(table).where(eq(table.id, replaces)).run();
+      if (isNew)
+        change
+          .insert(table)
+          .values({ id: newId(), ...rule })
+          .run();
+    });
+    log.info({ device: device.id, effect: rule.effect, tool: rule.tool }, "a rule was saved");
+    rules = load();
+    return { rules };
+  });
+
+  api.handle("DELETE /api/rules/:id", ({ params: { id } }) => {
+    db.delete(table).where(eq(table.id, id)).run();
+    rules = load();
+    return { rules };
+  });
+
+  api.handle("POST /api/rules/trial", async ({ body: { replaces, ...draft } }) => {
+    const [{ tidy }, { tryRule }] = await Promise.all([import("./tidy.ts"), import("./trial.ts")]);
+    return tryRule(db, await tidy(draft, calledTools), without(replaces));
+  });
+
+  /** A call that cannot be checked in time is asked, unless no rule could have stopped it. */
+  async function apply(chosen: Rule[], act: Act, folders: Folders): Promise<Ruling> {
+    if (calledTools.size < MAX_RULES) calledTools.add(act.tool);
+    if (!chosen.length) return SILENT;
+    let timer: NodeJS.Timeout | undefined;
+    const overdue = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => reject(new Error("It took too long.")), DECISION_MS);
+    });
+    try {
+      const decided = import("./decide.ts").then(({ decide }) => decide(chosen, act, folders));
+      return await Promise.race([decided, overdue]);
+    } catch (err) {
+      log.error({ err }, "the rules could not be applied");
+      return chosen.some(isGuard) ? UNCHECKED : SILENT;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  return {
+    guard: (act, folders) => apply(rules.filter(isGuard), act, folders),
+    // Whoever had the lost device could have saved an allow.
+    answer: (act, folders) => apply(hasLockFile(home) ? rules.filter(isGuard) : rules, act, folders),
+    noteLapse(lapse) {
+      if (rules.some(isGuard)) addLapse(lapse);
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { Lapse } from "../../../shared/inbox/rules/contract.ts";
+import { MAX_LAPSES } from "../../../shared/inbox/rules/limits.ts";
+import { readTextIfExists } from "../../platform/files.ts";
+import { parseJson } from "../../platform/json.ts";
+import type { Core } from "../../transport/core.ts";
+
+/** Keeps the spells in which no rule was applied, until a person has seen them. Returns how to add one. */
+export function keepLapses({ api, home, link, log }: Core): (lapse: Lapse) => void {
+  const path = join(home, "rules-off.json");
+  let lapses = parseJson(readTextIfExists(path) ?? "", z.array(Lapse)) ?? [];
+  const member = (lapse: Lapse): Lapse & { id: string } => ({ id: String(lapse.from), ...lapse });
+
+  function keep(next: Lapse[]): void {
+    const before = lapses;
+    lapses = next;
+    for (const lapse of before) if (!next.includes(lapse)) link.remove("lapses", member(lapse).id);
+    for (const lapse of next) if (!before.includes(lapse)) link.put("lapses", member(lapse));
+    try {
+      writeFileAtomic.sync(path, JSON.stringify(lapses), { mode: 0o600 });
+    } catch (err) {
+      log.error({ err }, "the times that the rules were off could not be saved");
+    }
+  }
+
+  link.provide("lapses", () => lapses.map(member));
+  api.handle("GET /api/rule-lapses", () => ({ lapses }));
+  api.handle("DELETE /api/rule-lapses", () => {
+    keep([]);
+    return { lapses };
+  });
+
+  return (lapse) => {
+    log.warn(lapse, "the rules were off");
+    const last = lapses.at(-1);
+    const all =
+      last && lapse.from <= last.to
+        ? [
+            ...lapses.slice(0, -1),
+            { ...lapse, from: Math.min(last.from, lapse.from), calls: last.calls + lapse.calls },
+          ]
+        : [...lapses, lapse];
+    // A run of harmless restarts must not push out a spell in which calls went unchecked.
+    const dropped = all.length > MAX_LAPSES && (all.slice(0, -1).find(({ calls }) => !calls) ?? all[0]);
+    keep(all.filter((one) => one !== dropped));
+  };
+}

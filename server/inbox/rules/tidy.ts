@@ -1,0 +1,95 @@
+import { posix } from "node:path";
+import { AppError } from "../../../shared/errors.ts";
+import { RULE_TOOLS } from "../../../shared/inbox/rules/act.ts";
+import type { RuleDraft } from "../../../shared/inbox/rules/contract.ts";
+import { folded } from "../../../shared/platform/folded.ts";
+import { visibleText } from "../../../shared/platform/visible-text.ts";
+import {
+  familyOf,
+  isMcpTool,
+  isQuestionOrPlan,
+  namesOneMcpServer,
+  OTHER_TOOLS,
+  withMcpTools,
+} from "../../agents/claude/rule-subject.ts";
+import { withLookups } from "../../platform/file-lookups.ts";
+import { resolveFolder } from "../../sessions/launch.ts";
+import { realPattern } from "./paths.ts";
+import { doubtAbout } from "./programs.ts";
+import { readPattern, readShell } from "./shell.ts";
+import { textFits } from "./wildcards.ts";
+
+function refuse(message: string): never {
+  throw new AppError("bad_rule", message);
+}
+
+function tidyCommand({ effect, pattern: typed }: RuleDraft): string {
+  // Claude Code's settings write "any further words" as `:*`.
+  const pattern = typed.replace(/:\*$/, " *");
+  const words = readPattern(pattern);
+  if (effect === "allow" && (words[0] ?? "*").includes("*"))
+    refuse("Name the program to allow, such as git status.");
+  if (!pattern) return pattern;
+  const never = effect === "allow" && doubtAbout(words);
+  if (never) refuse(`${never} So it is always asked, and no rule can allow it.`);
+  // With a harmless program in front, only the syntax is in question.
+  const { commands, files, doubt } = readShell(
+    `x ${pattern.replace(effect === "allow" ? /\*/g : /[*~]/g, "x")}`,
+  );
+  if (commands.length > 1 || files.length || /^\w+=/.test(pattern)) {
+    refuse(
+      "A pattern is one command, with no pipe, list, variable or redirection. Make a rule for each part.",
+    );
+  }
+  return doubt ? refuse(`${doubt} Write plain words, quotes and *.`) : pattern;
+}
+
+function tidyPath({ pattern }: RuleDraft): string {
+  if (/^["'$]|[\\?]/.test(pattern)) refuse("Write the path plainly: no quotes, variables, \\ or ?.");
+  if (/\{.*,.*\}/.test(pattern)) refuse("The only wildcards are * and **. Make a rule for each name.");
+  if (/^(\/|~\/|~$)/.test(pattern)) return realPattern(pattern, "/");
+  const tidied = pattern && posix.normalize(pattern).replace(/\/$/, "");
+  if (tidied.split("/").includes("..")) refuse("Write a path outside the project in full, from / or ~.");
+  return tidied === "." ? "**" : tidied;
+}
+
+function tidyHost({ pattern }: RuleDraft): string {
+  const url = URL.parse(`http://${pattern.replace(/^(https?:\/\/|domain:)/i, "")}`);
+  const isHost = url && url.href === `http://${url.host}/` && /^(\*\.)?[^*]+$/.test(url.host);
+  return isHost ? url.host : refuse("Write a host with no path, such as docs.rs or *.example.com.");
+}
+
+function checkToolName({ effect, tool, pattern }: RuleDraft, seen: Iterable<string>): void {
+  if (!/^[\w.*-]+$/.test(tool)) refuse("Name one tool, such as Bash, Edit or mcp__notes__save.");
+  if (isQuestionOrPlan(tool)) refuse("Questions and plans always go to a person.");
+  const known = [...Object.values(RULE_TOOLS), ...OTHER_TOOLS, ...seen];
+  if (!isMcpTool(tool) && !known.some((name) => textFits(folded(tool), folded(name))))
+    refuse(
+      `There is no tool named ${tool}. Name one such as Bash, Edit, Read, WebSearch or mcp__notes__save.`,
+    );
+  if (pattern) refuse("Only Bash, Edit, Read and WebFetch take a pattern. Leave it empty.");
+  if (effect === "allow" && tool.includes("*") && !namesOneMcpServer(tool)) {
+    refuse("An allow names one tool, or one MCP server's, such as mcp__notes__*.");
+  }
+}
+
+/**
+ * A rule as it is stored. One that could never apply, or would allow anything, is refused with the reason.
+ * `seen` has the tools that agents have called, since a newer agent may have more than are listed here.
+ */
+export async function tidy(draft: RuleDraft, seen: Iterable<string> = []): Promise<RuleDraft> {
+  const { effect, pattern } = draft;
+  if (visibleText(pattern) !== pattern)
+    refuse(`“${visibleText(pattern)}” holds a hidden character. Type it again.`);
+  if (/[‘’“”]|(^| )[–—]/.test(pattern)) refuse("The keyboard changed a quote or a dash. Use ', \" and --.");
+  const project = draft.project && (await resolveFolder(draft.project));
+  const tool = familyOf(draft.tool);
+  if (!tool) checkToolName(draft, seen);
+  const tidyPattern = tool === "Bash" ? tidyCommand : pattern && (tool === "WebFetch" ? tidyHost : tidyPath);
+  return {
+    effect,
+    tool: tool ?? withMcpTools(draft.tool),
+    pattern: tidyPattern ? await withLookups(project ?? "/", () => tidyPattern(draft)) : "",
+    project,
+  };
+}

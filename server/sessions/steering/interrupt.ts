@@ -1,0 +1,50 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { AppError } from "../../../shared/errors.ts";
+import { STEER_CONFIRM_MS } from "../../../shared/sessions/steering/limits.ts";
+import type { AgentEvent } from "../../agents/claude/hook-events.ts";
+import { ESCAPE, effectOfEscape } from "../../agents/claude/interrupt.ts";
+import { DEAF_MS, readScreen } from "../../agents/claude/screen.ts";
+import { steadyNow } from "../../platform/clock.ts";
+import { poll } from "../../platform/poll.ts";
+import { lookAtPane, pasteIfUnchanged } from "../../tmux/guarded-input.ts";
+import type { PaneRef } from "../../tmux/panes.ts";
+import type { Tracking } from "../index.ts";
+import type { Tracked } from "../sessions.ts";
+
+const LOOK_AGAIN_MS = 50;
+
+function inTurn({ status, activity }: Tracked): boolean {
+  return status ? status.kind === "busy" || status.kind === "waiting" : activity.state === "working";
+}
+
+/** False if the turn ended first. An agent at rest gets no key: there, two of them open its rewind dialog. */
+async function pressStop({ reconciler }: Tracking, session: Tracked, pane: PaneRef): Promise<boolean> {
+  for (const deadline = steadyNow() + STEER_CONFIRM_MS; steadyNow() < deadline; await sleep(LOOK_AGAIN_MS)) {
+    const { text, mark } = await lookAtPane(pane);
+    reconciler.readFiles();
+    if (!inTurn(session)) return false;
+    const isDeaf =
+      readScreen(text).showing === "dialog" && steadyNow() < (session.status?.steadySince ?? 0) + DEAF_MS;
+    const effect = effectOfEscape(text);
+    if (!effect || isDeaf || !(await pasteIfUnchanged(pane, mark, ESCAPE))) continue;
+    if (effect === "stops") return true;
+    await sleep(DEAF_MS);
+  }
+  throw new AppError("stop_unconfirmed");
+}
+
+/** Stops a session's turn, and says whether there was one. Prompts that were queued go on. */
+export async function interrupt(tracking: Tracking, session: Tracked, pane: PaneRef): Promise<boolean> {
+  let heard = false;
+  const listen = ({ happening }: AgentEvent, from: Tracked | undefined): void => {
+    heard ||= from === session && happening.type === "interrupted";
+  };
+  tracking.hooks.on("event", listen);
+  try {
+    if (!(await pressStop(tracking, session, pane))) return false;
+    if (await poll(async () => heard || !inTurn(session), STEER_CONFIRM_MS, LOOK_AGAIN_MS)) return true;
+    throw new AppError("stop_unconfirmed");
+  } finally {
+    tracking.hooks.off("event", listen);
+  }
+}

@@ -1,0 +1,53 @@
+import type { Context } from "hono";
+import type { Device } from "../../../shared/access/devices/contract.ts";
+import { AppError } from "../../../shared/errors.ts";
+import type { Route } from "../../../shared/platform/definitions.ts";
+import { roleAllows } from "../../../shared/platform/roles.ts";
+import type { RouteKey } from "../../../shared/routes.ts";
+
+export interface Pass {
+  /** With the role that holds just now. Undefined on a route that needs no token. */
+  device?: Device;
+  /** It is `full`, and counts as `approve` until it proves itself with its passkey. */
+  unproven?: boolean;
+  /** When its proof runs out, if its role rests on one. */
+  provenUntil?: number;
+}
+
+/** Decides who gets in. Until the features that know have filled it in, nobody does. */
+export class Admission {
+  authenticate: (context: Context) => Promise<Device> = () => Promise.reject(new AppError("unpaired"));
+  isPaired: (deviceId: string) => boolean = () => false;
+  isLocked: () => boolean = () => true;
+  /** Undefined for a device that needs no proof. */
+  provenUntil: (device: Device, context: Context) => number | undefined = () => 0;
+  /** Throws to turn away a caller on the Unix socket. */
+  checkLocalCaller: (key: RouteKey, context: Context) => Promise<void> = async () => {};
+
+  /**
+   * An unproven device is lowered, not just turned away from some routes, so that a handler's own
+   * check for `full` asks for the passkey without knowing of it.
+   */
+  async identify(route: Route, context: Context): Promise<Pass> {
+    this.#checkLock(route);
+    if (route.access === "open" || route.access === "local") return {};
+    const device = await this.authenticate(context);
+    if (device.role !== "full" || route.passkey === false) return { device };
+    const provenUntil = this.provenUntil(device, context);
+    if (provenUntil === undefined || provenUntil > Date.now()) return { device, provenUntil };
+    return { device: { ...device, role: "approve" }, unproven: true };
+  }
+
+  /** Asked again after each wait, so that a slow body cannot outlast a lock, a revocation or a proof. */
+  check(route: Route, { device, provenUntil = Infinity }: Pass): void {
+    this.#checkLock(route);
+    if (route.access === "open" || route.access === "local") return;
+    if (!device || !this.isPaired(device.id)) throw new AppError("unpaired");
+    if (!roleAllows(device.role, route.access)) throw new AppError("role_too_low");
+    if (provenUntil <= Date.now()) throw new AppError("passkey_needed");
+  }
+
+  #checkLock({ access, whileLocked }: Route): void {
+    if (access !== "local" && !whileLocked && this.isLocked()) throw new AppError("locked");
+  }
+}

@@ -1,0 +1,148 @@
+import { EventEmitter } from "node:events";
+import { upgradeWebSocket } from "@hono/node-server";
+import { type Context, Hono } from "hono";
+import type { WebSocket } from "ws";
+import { isAudited } from "../../../shared/access/audited.ts";
+import type { Device } from "../../../shared/access/devices/contract.ts";
+import { AppError } from "../../../shared/errors.ts";
+import type { Route } from "../../../shared/platform/definitions.ts";
+import type { Role } from "../../../shared/platform/roles.ts";
+import { splitRouteKey } from "../../../shared/request.ts";
+import {
+  type AccessOf,
+  type ParamsOf,
+  type Parsed,
+  type ReplyOf,
+  ROUTES,
+  type RouteKey,
+} from "../../../shared/routes.ts";
+import type { Log } from "../../platform/log.ts";
+import { storageFault } from "../../platform/storage-faults.ts";
+import type { Addresses } from "./addresses.ts";
+import { Admission, type Pass } from "./admission.ts";
+import { guardPort } from "./guards.ts";
+import { readInput } from "./input.ts";
+import { pathWithoutScope } from "./scope.ts";
+import { DeviceSockets } from "./sockets.ts";
+
+export interface ApiRequest<K extends RouteKey> {
+  params: ParamsOf<K>;
+  query: Parsed<K, "query">;
+  body: Parsed<K, "body">;
+  device: AccessOf<K> extends Role ? Device : undefined;
+  context: Context;
+}
+
+/** A call of an audited route. `input` is missing if it was refused before that was read. */
+export interface Call {
+  key: RouteKey;
+  device?: Device;
+  params: Record<string, string>;
+  input?: { query: unknown; body: unknown };
+  reply?: unknown;
+  refusal?: AppError;
+}
+
+type Awaitable<T> = T | Promise<T>;
+type Handler<K extends RouteKey> = (request: ApiRequest<K>, pass: Pass) => Awaitable<ReplyOf<K> | Response>;
+
+/** Mounts the routes of `shared/routes.ts`, each on its own door and behind its own role. */
+export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
+  /** The TCP door. It trusts nobody: the tunnel arrives from loopback too. */
+  readonly remote = new Hono({ getPath: pathWithoutScope });
+  /** The Unix socket, for hooks and the CLI. */
+  readonly local = new Hono();
+  readonly sockets = new DeviceSockets();
+  readonly admission = new Admission();
+  readonly #log: Log;
+  readonly #home: string;
+
+  constructor(addresses: Addresses, log: Log, home: string) {
+    super();
+    this.#log = log;
+    this.#home = home;
+    guardPort(this.remote, addresses);
+    for (const door of [this.remote, this.local]) {
+      door.notFound((context) => replyWithError(context, new AppError("not_found")));
+      door.onError((error, context) => replyWithError(context, this.#explain(error, context)));
+    }
+    const mounted = ({ routes }: Hono): string[] => routes.map(({ method, path }) => `${method} ${path}`);
+    this.handle("GET /local/routes", () => ({ remote: mounted(this.remote), local: mounted(this.local) }));
+  }
+
+  /** Several keys share a handler when the CLI and the app ask for the same thing. */
+  handle<K extends RouteKey>(keys: K | K[], handler: Handler<K>): void {
+    for (const key of [keys].flat() as K[]) {
+      const door = ROUTES[key].access === "local" ? this.local : this.remote;
+      door.on(...splitRouteKey(key), (context) => this.#serve(key, handler, context));
+    }
+  }
+
+  /** `accept` may throw to refuse the upgrade. What it returns gets the open socket. */
+  socket<K extends RouteKey>(
+    key: K,
+    accept: (request: ApiRequest<K>) => Awaitable<(socket: WebSocket) => void>,
+  ): void {
+    const route: Route = ROUTES[key];
+    if (!route.socket) throw new Error(`${key} must name its messages in "socket".`);
+    this.handle(key, async (request, pass) => {
+      if (request.context.req.header("upgrade")?.toLowerCase() !== "websocket") {
+        throw new AppError("bad_request", "This route is a WebSocket. Connect with an upgrade.");
+      }
+      const device = request.device as Device;
+      this.sockets.checkRoom(device.id);
+      const open = await accept(request);
+      return upgradeWebSocket(request.context, {
+        onOpen: (_, { raw }) => {
+          const socket = raw as WebSocket;
+          try {
+            this.admission.check(route, pass);
+          } catch {
+            return socket.terminate();
+          }
+          this.sockets.add(device.id, socket, pass.provenUntil);
+          open(socket);
+        },
+      });
+    });
+  }
+
+  async #serve<K extends RouteKey>(key: K, handler: Handler<K>, context: Context): Promise<Response> {
+    const route: Route = ROUTES[key];
+    const pass = await this.admission.identify(route, context);
+    const { device } = pass;
+    const call: Call = { key, device, params: context.req.param() };
+    const audited = isAudited(key, route);
+    try {
+      this.admission.check(route, pass);
+      if (route.access === "local") await this.admission.checkLocalCaller(key, context);
+      call.input = await readInput(route, context);
+      this.admission.check(route, pass);
+      if (audited) this.emit("began", call);
+      call.reply = await handler(
+        { context, device, params: call.params, ...call.input } as ApiRequest<K>,
+        pass,
+      );
+      return call.reply instanceof Response ? call.reply : context.json(call.reply as object);
+    } catch (error) {
+      const refusal = this.#explain(error, context);
+      call.refusal =
+        pass.unproven && refusal.code === "role_too_low" ? new AppError("passkey_needed") : refusal;
+      throw call.refusal;
+    } finally {
+      if (audited) this.emit("ended", call);
+    }
+  }
+
+  #explain(error: unknown, context: Context): AppError {
+    if (error instanceof AppError) return error;
+    this.#log.error({ err: error, path: context.req.path }, "request failed");
+    return storageFault(error, this.#home) ?? new AppError("internal");
+  }
+}
+
+function replyWithError(context: Context, error: AppError): Response {
+  // The unread rest of a refused body would be taken for the next request.
+  if (error.code === "too_large") context.header("Connection", "close");
+  return context.json(error.toBody(), error.status);
+}

@@ -1,9 +1,0 @@
-import type { ErrorTable } from "../core/definitions.ts";
-
-export const CONVERSATION_ERRORS = {
-  unknown_conversation: { status: 404, message: "There is no such conversation. Pick one from the list." },
-  mcp_check_failed: {
-    status: 502,
-    message: "The MCP servers could not be checked. Run `claude mcp list` in the session's folder.",
-  },
-} as const satisfies ErrorTable;

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { Instant } from "../../platform/contract.ts";
+import type { RouteTable } from "../../platform/definitions.ts";
+import { MAX_PATH_CHARACTERS } from "../../sessions/limits.ts";
+import { MAX_PATTERN_CHARACTERS, MAX_TOOL_NAME_CHARACTERS } from "./limits.ts";
+
+export const Effect = z.enum(["allow", "deny", "ask"]);
+export type Effect = z.infer<typeof Effect>;
+
+export const RuleDraft = z.object({
+  effect: Effect,
+  /** `Bash`, `Edit`, `Read` and `WebFetch` take a pattern. Any other tool goes by its name alone. */
+  tool: z.string().trim().max(MAX_TOOL_NAME_CHARACTERS),
+  pattern: z.string().trim().max(MAX_PATTERN_CHARACTERS).default(""),
+  /** The folder in which it holds. Null for all. */
+  project: z.string().trim().min(1).max(MAX_PATH_CHARACTERS).nullable().default(null),
+});
+export type RuleDraft = z.infer<typeof RuleDraft>;
+
+export const Rule = RuleDraft.extend({ id: z.string() });
+export type Rule = z.infer<typeof Rule>;
+
+export const Trial = z.object({
+  /** The rule as it would be saved. */
+  rule: RuleDraft,
+  tried: z.number().int(),
+  /** What would have become of the prompts that it bears on, with the other rules in force too. */
+  counts: z.record(Effect, z.number().int()),
+  /** How many of them a person answered the other way. These come first among the examples. */
+  conflicts: z.number().int(),
+  examples: z.array(
+    z.object({ id: z.string(), title: z.string(), effect: Effect, why: z.string(), conflict: z.boolean() }),
+  ),
+});
+export type Trial = z.infer<typeof Trial>;
+
+/** A spell in which the server did not answer, so that no deny or ask held. */
+export const Lapse = z.object({
+  from: Instant,
+  to: Instant,
+  /** The tool calls that went ahead meanwhile. */
+  calls: z.number().int(),
+});
+export type Lapse = z.infer<typeof Lapse>;
+
+export const RULE_STATE = { lapses: z.array(Lapse.extend({ id: z.string() })) };
+
+const LapseList = z.object({ lapses: z.array(Lapse) });
+const RuleList = z.object({ rules: z.array(Rule) });
+const Replacing = RuleDraft.extend({ replaces: z.string().max(64).optional() });
+
+/** None is on the Unix socket: a rule answers prompts, and the agent can reach that socket. */
+export const RULE_ROUTES = {
+  "GET /api/rules": { access: "full", reply: RuleList },
+  /** Safe to repeat: a rule that is there already is not added again. */
+  "POST /api/rules": { access: "full", body: Replacing, reply: RuleList },
+  "DELETE /api/rules/:id": { access: "full", reply: RuleList },
+  /** Saves nothing. */
+  "POST /api/rules/trial": { access: "full", body: Replacing, reply: Trial, audit: false },
+  "GET /api/rule-lapses": { access: "view", reply: LapseList },
+  /** Dismisses them all. */
+  "DELETE /api/rule-lapses": { access: "full", reply: LapseList },
+} as const satisfies RouteTable;

@@ -1,6 +1,0 @@
-import type { ErrorTable } from "../core/definitions.ts";
-
-export const RULE_ERRORS = {
-  bad_rule: { status: 400, message: "That rule could never apply. Check its tool and pattern." },
-  too_many_rules: { status: 409, message: "There is no room for another rule. Delete one first." },
-} as const satisfies ErrorTable;

@@ -1,0 +1,132 @@
+import { z } from "zod";
+import { Hunk } from "../../inbox/contract.ts";
+import { Instant } from "../../platform/contract.ts";
+import type { RouteTable } from "../../platform/definitions.ts";
+import { Session } from "../contract.ts";
+
+export const Excerpt = z.object({
+  text: z.string(),
+  /** How many characters were left off its end. */
+  cut: z.number().int(),
+});
+export type Excerpt = z.infer<typeof Excerpt>;
+
+export const Content = z.discriminatedUnion("kind", [
+  Excerpt.extend({ kind: z.enum(["prompt", "reply", "thinking"]) }),
+  /** Something that happened to the conversation. Any text is folded under the title, unless `open`. */
+  Excerpt.extend({
+    kind: z.literal("note"),
+    title: z.string(),
+    failed: z.boolean(),
+    open: z.boolean().optional(),
+  }),
+  /** The text is the call's input. */
+  Excerpt.extend({ kind: z.literal("call"), callId: z.string(), title: z.string(), subagent: z.boolean() }),
+  Excerpt.extend({
+    kind: z.literal("result"),
+    callId: z.string(),
+    failed: z.boolean(),
+    diff: z.object({ path: z.string(), hunks: z.array(Hunk), cutLines: z.number().int() }).nullable(),
+  }),
+]);
+export type Content = z.infer<typeof Content>;
+
+export const Entry = z.intersection(
+  Content,
+  /** `offset` is where its record starts in the transcript. */
+  z.object({ offset: z.number().int(), at: Instant.nullable() }),
+);
+export type Entry = z.infer<typeof Entry>;
+export type EntryOf<Kind extends Entry["kind"]> = Entry & { kind: Kind };
+
+/** The entries between two byte offsets of a transcript, oldest first. */
+export const Stretch = z.object({
+  /** Offsets hold only within one transcript. /clear starts another. Null before there is one. */
+  transcript: z.string().nullable(),
+  entries: z.array(Entry),
+  start: z.number().int(),
+  end: z.number().int(),
+  /** The page stopped short of the transcript's end, in the direction of reading. */
+  more: z.boolean(),
+});
+export type Stretch = z.infer<typeof Stretch>;
+
+export const RunningTool = z.object({
+  id: z.string(),
+  title: z.string(),
+  since: Instant,
+  subagent: z.object({ id: z.string(), type: z.string() }).nullable(),
+});
+export type RunningTool = z.infer<typeof RunningTool>;
+
+/** Each is null where Claude Code has not told it. */
+export const Latest = z.object({
+  reply: Excerpt.nullable(),
+  model: z.string().nullable(),
+  contextTokens: z.number().nullable(),
+  costUsd: z.number().nullable(),
+});
+export type Latest = z.infer<typeof Latest>;
+
+/** What only the status line is told while a session runs. */
+const Usage = z.object({ costUsd: z.number().nullable(), contextLimit: z.number().nullable() });
+export type Usage = z.infer<typeof Usage>;
+
+export const McpServer = z.object({
+  name: z.string(),
+  state: z.enum(["connected", "failed", "needs-login", "other"]),
+  /** Claude Code's own words. */
+  detail: z.string(),
+});
+export type McpServer = z.infer<typeof McpServer>;
+
+export const PastConversation = z.object({
+  id: z.string(),
+  title: z.string(),
+  cwd: z.string(),
+  updatedAt: Instant,
+  /** The live session that has it open, if one does. */
+  sessionId: z.string().nullable(),
+});
+export type PastConversation = z.infer<typeof PastConversation>;
+
+export const CONVERSATION_STATE = {
+  /** Sessions that a page is reading. A new revision means "ask again"; the text stays off the link. */
+  followed: z.array(z.object({ id: z.string(), revision: z.number().int() })),
+};
+
+const Offset = z.coerce.number().int().min(0);
+
+export const CONVERSATION_ROUTES = {
+  /** The newest page, or the one next to an offset. It holds what was read from files, so it needs `full`. */
+  "GET /api/sessions/:id/conversation": {
+    access: "full",
+    query: z
+      .object({
+        before: Offset.optional(),
+        after: Offset.optional(),
+        /** The id of the call that started a subagent, to read that one's conversation. */
+        subagent: z.string().max(128).optional(),
+      })
+      .refine(({ before, after }) => before === undefined || after === undefined, "give before or after"),
+    /** `queued`: prompts that the agent has taken during this turn, and not yet read. */
+    reply: Stretch.extend({ queued: z.array(Excerpt) }),
+  },
+  /** No more than the session's screen shows. */
+  "GET /api/sessions/:id/activity": {
+    access: "view",
+    reply: Latest.extend({ ...Usage.shape, tools: z.array(RunningTool) }),
+  },
+  /** A copy of the status line's input. */
+  "POST /local/status-line": { access: "local", audit: false },
+  /** Starts each MCP server once, to see whether it answers. */
+  "POST /api/sessions/:id/mcp-check": { access: "full", reply: z.object({ servers: z.array(McpServer) }) },
+  /** Newest first. `next` is the `before` of the following page. */
+  "GET /api/conversations": {
+    access: "full",
+    query: z.object({ before: z.coerce.number().optional() }),
+    reply: z.object({ conversations: z.array(PastConversation), next: z.number().nullable() }),
+  },
+  /** Safe to repeat: a conversation that is already open gives its session. */
+  "POST /api/conversations/:id/resume": { access: "full", reply: z.object({ session: Session }) },
+} as const satisfies RouteTable;

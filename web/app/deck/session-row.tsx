@@ -1,0 +1,55 @@
+import "./session-row.css";
+import { type JSX, onCleanup, onMount, type ParentProps, Show } from "solid-js";
+import type { Session } from "../../../shared/sessions/contract.ts";
+import { may } from "../../client/device.ts";
+import { StateLine, Whereabouts } from "../../features/sessions/session-state.tsx";
+import { TodoProgress } from "../../features/todos/progress.tsx";
+import { returnKeyboard } from "./focus.ts";
+import { sessionPath } from "./route.ts";
+import { SessionMenu } from "./session-menu.tsx";
+
+export const DRAGGED_SESSION = "application/x-pocketdeck-session";
+
+/** A row is built anew when it changes section, and must not drop the keyboard on the way. */
+let hadFocus: string | undefined;
+
+interface RowProps extends ParentProps {
+  session: Session;
+  current?: boolean;
+}
+
+/** `children` go after the title. */
+export function SessionRow(props: RowProps): JSX.Element {
+  const { id } = props.session;
+  let link!: HTMLAnchorElement;
+  onCleanup(() => {
+    if (document.activeElement === link) hadFocus = id;
+  });
+  onMount(() => {
+    if (hadFocus !== id) return;
+    hadFocus = undefined;
+    if (document.activeElement === document.body) link.focus();
+  });
+  return (
+    <li class="session-row" classList={{ "with-menu": may("full") }} data-state={props.session.state}>
+      <a
+        ref={link}
+        href={sessionPath(id)}
+        aria-current={props.current || undefined}
+        onClick={() => returnKeyboard(id)}
+        onDragStart={({ dataTransfer }) => dataTransfer?.setData(DRAGGED_SESSION, id)}
+      >
+        <div class="session-name">
+          <strong class="truncate">{props.session.title}</strong>
+          {props.children}
+        </div>
+        <StateLine session={props.session} />
+        <Whereabouts session={props.session} />
+        <TodoProgress sessionId={id} />
+      </a>
+      <Show when={may("full")}>
+        <SessionMenu session={props.session} label={`Actions for ${props.session.title}`} />
+      </Show>
+    </li>
+  );
+}

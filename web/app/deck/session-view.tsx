@@ -1,0 +1,89 @@
+import "./session-view.css";
+import { createEffect, createMemo, type JSX, lazy, on, Show, Suspense } from "solid-js";
+import { showsSession } from "../../client/presence.ts";
+import { ContinueHere } from "../../features/sessions/continue-here.tsx";
+import { Composer } from "../../features/terminal/composer.tsx";
+import { Steering } from "../../features/terminal/steering.tsx";
+import { TodoList } from "../../features/todos/list.tsx";
+import { isDesktop } from "../../ui/platform.ts";
+import { panelOwner, sessionsHaveKeyboard } from "./focus.ts";
+import { SessionCards } from "./session-cards.tsx";
+import { type HeadProps, SessionHead } from "./session-head.tsx";
+import { viewOf } from "./views.ts";
+
+const Terminal = lazy(async () => ({
+  default: (await import("../../features/terminal/terminal.tsx")).Terminal,
+}));
+const Conversation = lazy(async () => ({
+  default: (await import("../../features/sessions/conversation/conversation.tsx")).Conversation,
+}));
+const Activity = lazy(async () => ({
+  default: (await import("../../features/sessions/conversation/activity.tsx")).Activity,
+}));
+
+interface SessionViewProps extends HeadProps {
+  /** A hidden view keeps its terminal connected, and nothing else. */
+  visible: boolean;
+  focused: boolean;
+}
+
+/** One session, the same for the view's whole life. It fills its parent. */
+export function SessionView(props: SessionViewProps): JSX.Element {
+  const { id } = props.session;
+  const view = createMemo(() => viewOf(props.session));
+  const inTerminal = (): boolean => view() === "terminal";
+  const hasTerminal = createMemo((had) => props.session.pane !== null && (had || inTerminal()));
+  const hasComposer = (): boolean =>
+    props.session.pane !== null && (view() === "conversation" || (inTerminal() && !isDesktop()));
+  const canBeSteered = (): boolean =>
+    view() === "conversation" && props.session.agent !== null && props.session.state !== "ended";
+  const hasKeyboard = createMemo(() => props.focused && isDesktop() && sessionsHaveKeyboard());
+  showsSession(() => (props.visible && props.focused ? id : undefined));
+  let root!: HTMLDivElement;
+  // Even while a terminal still loads, so that no key goes on to the session before this one.
+  createEffect(
+    on([hasKeyboard, view], ([has], before) => {
+      // The view changes by itself when the session ends, and the person may be typing in its panel.
+      if (before?.[0] && panelOwner()) return;
+      if (!has || (inTerminal() && root.querySelector(".xterm"))) return;
+      (root.querySelector<HTMLElement>(".composer textarea") ?? root).focus();
+    }),
+  );
+  return (
+    <div ref={root} class="session-view" data-view={view()} tabindex={-1}>
+      <SessionHead session={props.session} lead={props.lead} trail={props.trail} />
+      <div class="session-body">
+        <Show when={hasTerminal()}>
+          <div class="session-terminal" classList={{ concealed: !inTerminal() }}>
+            <Suspense>
+              <Terminal sessionId={id} visible={props.visible && inTerminal()} focused={hasKeyboard()} />
+            </Suspense>
+          </div>
+        </Show>
+        <Show when={props.visible}>
+          <Suspense>
+            <Show when={view() === "conversation"}>
+              <Conversation sessionId={id} />
+            </Show>
+            <Show when={view() === "activity"}>
+              <div class="session-activity">
+                <TodoList sessionId={id} />
+                <Activity sessionId={id} />
+              </div>
+            </Show>
+          </Suspense>
+          <SessionCards sessionId={id} startsFolded={inTerminal() && !isDesktop()} />
+        </Show>
+      </div>
+      <Show when={props.visible && canBeSteered()}>
+        <Steering session={props.session} />
+      </Show>
+      <Show when={props.visible && hasComposer()}>
+        <Composer sessionId={id} />
+      </Show>
+      <Show when={props.visible}>
+        <ContinueHere session={props.session} />
+      </Show>
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import Gauge from "lucide-solid/icons/gauge";
+import MessagesSquare from "lucide-solid/icons/messages-square";
+import SquareTerminal from "lucide-solid/icons/square-terminal";
+import type { Session } from "../../../shared/sessions/contract.ts";
+import { may } from "../../client/device.ts";
+import { member } from "../../client/store.ts";
+import { createStored } from "../../ui/stored.ts";
+import { isWide } from "../../ui/width.tsx";
+
+export const VIEWS = {
+  terminal: { label: "Terminal", icon: SquareTerminal },
+  conversation: { label: "Conversation", icon: MessagesSquare },
+  activity: { label: "Activity", icon: Gauge },
+};
+export type View = keyof typeof VIEWS;
+
+const [chosen, setChosen] = createStored<Record<string, View>>("views", {});
+
+/** The first is the default: the terminal at a desk, and the conversation in the hand. */
+export function viewsOf({ pane }: Session): View[] {
+  const order: View[] = isWide() ? ["terminal", "conversation"] : ["conversation", "terminal"];
+  return [...order.filter((view) => (view === "terminal" ? pane : may("full"))), "activity"];
+}
+
+export function viewOf(session: Session): View {
+  const views = viewsOf(session);
+  return views.find((view) => view === chosen()[session.id]) ?? (views[0] as View);
+}
+
+export function setView({ id }: Session, view: View): void {
+  const listed = Object.entries(chosen()).filter(([sessionId]) => member("sessions", sessionId));
+  setChosen({ ...Object.fromEntries(listed), [id]: view });
+}

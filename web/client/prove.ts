@@ -1,0 +1,34 @@
+import {
+  type PublicKeyCredentialCreationOptionsJSON as CreationOptions,
+  startAuthentication,
+  startRegistration,
+} from "@simplewebauthn/browser";
+import type { PasskeyStatus } from "../../shared/access/contract.ts";
+import { ApiError, api } from "./client.ts";
+
+let underWay: Promise<PasskeyStatus> | undefined;
+
+function declined(): never {
+  const message = "The passkey was not used, so nothing was done. Try again.";
+  throw new ApiError({ error: { code: "passkey_needed", message } });
+}
+
+async function runCeremony(): Promise<PasskeyStatus> {
+  const optionsJSON = await api("POST /api/passkey/challenge");
+  if ("user" in optionsJSON) {
+    const made = await startRegistration({ optionsJSON: optionsJSON as unknown as CreationOptions }).catch(
+      declined,
+    );
+    return api("POST /api/passkey", { body: { ...made } });
+  }
+  const signed = await startAuthentication({ optionsJSON }).catch(declined);
+  return api("POST /api/passkey/proof", { body: { ...signed } });
+}
+
+/** Uses this device's passkey, or makes one if it has none. Requests that need it together share one prompt. */
+export function prove(): Promise<PasskeyStatus> {
+  underWay ??= runCeremony().finally(() => {
+    underWay = undefined;
+  });
+  return underWay;
+}

@@ -1,0 +1,65 @@
+import { createEffect, createMemo, createSignal, on } from "solid-js";
+import type { Answer, Item } from "../../../shared/inbox/contract.ts";
+import { type ItemSummary, isSummary, type LiveItem } from "../../../shared/inbox/summary.ts";
+import { type ApiError, api } from "../../client/client.ts";
+import { fresh, member } from "../../client/store.ts";
+import { fetchDetail } from "./fetch-detail.ts";
+
+export interface FollowedItem {
+  /** A summary until `loadDetail` has brought the detail that it names. */
+  item(): LiveItem | undefined;
+  loadDetail(summary: ItemSummary, signal: AbortSignal): Promise<void>;
+  /** The server has no such item. */
+  missing(): boolean;
+  /** Resolves once the item's fate is known, whoever decided it. */
+  answer(answer: Answer): Promise<void>;
+}
+
+export function isSettled(item: LiveItem | undefined): boolean {
+  return item !== undefined && item.status !== "pending" && item.outcome?.delivery !== "sending";
+}
+
+/** One item through its whole life. The link has only pending ones, so an end that it missed is fetched. */
+export function followItem(id: string): FollowedItem {
+  const [replied, setReplied] = createSignal<Item>();
+  const [missing, setMissing] = createSignal(false);
+  const listed = createMemo(() => member("inbox", id));
+  const lastListed = createMemo<LiveItem | undefined>((last) => listed() ?? last);
+  const latest = createMemo(
+    () => [lastListed(), replied()].find(isSettled) ?? listed() ?? replied() ?? lastListed(),
+  );
+  const [fetched, setFetched] = createSignal<{ hash: string; detail: Item["detail"] }>();
+  const item = createMemo(() => {
+    const [known, body] = [latest(), fetched()];
+    if (!known || !isSummary(known) || known.omitted.hash !== body?.hash) return known;
+    const { omitted: _omitted, ...rest } = known;
+    return { ...rest, detail: body.detail } as Item;
+  });
+  // Replies can overtake each other, and an end is final.
+  const learn = (reply: { item: Item }): void => void (isSettled(replied()) || setReplied(reply.item));
+
+  createEffect(
+    on([listed, fresh], () => {
+      if (listed() || isSettled(item())) return;
+      api("GET /api/inbox/:id", { params: { id } }).then(learn, ({ code }: ApiError) =>
+        setMissing(code === "unknown_item"),
+      );
+    }),
+  );
+
+  async function loadDetail(summary: ItemSummary, signal: AbortSignal): Promise<void> {
+    const { hash } = summary.omitted;
+    setFetched({ hash, detail: await fetchDetail(summary, signal) });
+  }
+
+  function answer(body: Answer): Promise<void> {
+    return api("POST /api/inbox/:id/answer", { params: { id }, body }).then(learn, (error: ApiError) => {
+      if ("item" in error.body) learn(error.body as { item: Item });
+      if (item()?.status !== "pending") return;
+      if (error.code !== "unreachable") throw error;
+      throw new Error("Cannot reach your Mac, so your answer may not have arrived. It is safe to tap again.");
+    });
+  }
+
+  return { item, missing, answer, loadDetail };
+}

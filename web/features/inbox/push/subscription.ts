@@ -1,0 +1,63 @@
+import { createSignal } from "solid-js";
+import type { PushSubscription } from "../../../../shared/inbox/push/contract.ts";
+import { api } from "../../../client/client.ts";
+import { isInstalled, isIos } from "../../../ui/platform.ts";
+import { createStored } from "../../../ui/stored.ts";
+
+/** `install`: iOS gives push only to an app on the Home Screen. */
+export type PushState = "install" | "unsupported" | "blocked" | "off" | "on";
+
+const readPermission = (): NotificationPermission | undefined =>
+  "PushManager" in window ? window.Notification?.permission : undefined;
+
+const [permission, setPermission] = createSignal(readPermission());
+const [wanted, setWanted] = createStored("push", false);
+const [lapsed, setLapsed] = createSignal(false);
+
+export function pushState(): PushState {
+  if (isIos() && !isInstalled()) return "install";
+  if (!permission()) return "unsupported";
+  if (permission() === "denied") return "blocked";
+  return permission() === "granted" && wanted() && !lapsed() ? "on" : "off";
+}
+
+/** The server forgets a subscription as soon as its push service says that it has ended. */
+export function noteEndpoint(endpoint: string | null): void {
+  setLapsed(endpoint === null);
+}
+
+async function ensureSubscribed(): Promise<void> {
+  const [status, { pushManager }] = await Promise.all([api("GET /api/push"), navigator.serviceWorker.ready]);
+  const held = await pushManager.getSubscription();
+  const isCurrent = held?.endpoint === status.endpoint;
+  setLapsed(!isCurrent);
+  if (isCurrent) return;
+  // One that the server does not hold was dropped as dead, or was made for another key.
+  await held?.unsubscribe();
+  const made = await pushManager
+    .subscribe({ userVisibleOnly: true, applicationServerKey: status.publicKey })
+    .catch((cause: Error) => {
+      throw new Error(`This browser could not reach its push service (${cause.message}). Try again.`);
+    });
+  await api("POST /api/push/subscription", { body: made.toJSON() as PushSubscription });
+  setLapsed(false);
+}
+
+/** Call it straight from a tap: iOS asks for permission only inside one. */
+export async function turnPushOn(): Promise<void> {
+  if (setPermission(await Notification.requestPermission()) !== "granted") return;
+  await ensureSubscribed();
+  setWanted(true);
+}
+
+export async function turnPushOff(): Promise<void> {
+  await api("DELETE /api/push/subscription");
+  setWanted(false);
+  const { pushManager } = await navigator.serviceWorker.ready;
+  await (await pushManager.getSubscription())?.unsubscribe();
+}
+
+/** For each launch and resume: a browser can lose a subscription, and tells nobody. */
+export async function checkSubscription(): Promise<void> {
+  if (setPermission(readPermission()) === "granted" && wanted()) await ensureSubscribed();
+}

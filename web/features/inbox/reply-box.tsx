@@ -1,0 +1,23 @@
+import { type JSX, onMount, Show } from "solid-js";
+import { api } from "../../client/client.ts";
+import { member } from "../../client/store.ts";
+import { WhatWouldEnd } from "../sessions/continue-here.tsx";
+import { type Draft, PromptBox } from "../terminal/prompt-box.tsx";
+
+/** It has the session's own draft, so words that could not be sent here are in the session's box too. */
+export default function ReplyBox(props: { itemId: string; sessionId: string }): JSX.Element {
+  const { itemId: id, sessionId } = props;
+  const send = ({ text }: Draft): Promise<unknown> =>
+    api("POST /api/inbox/:id/answer", { params: { id }, body: { message: text } });
+  let root!: HTMLDivElement;
+  // A card that was opened by itself, as from its notification, is there to be answered.
+  onMount(() => root.closest(".lone-card")?.querySelector("textarea")?.focus());
+  return (
+    <div ref={root} class="reply-box stack">
+      <Show when={member("sessions", sessionId)?.pane === null}>
+        <WhatWouldEnd sessionId={sessionId} />
+      </Show>
+      <PromptBox sessionId={sessionId} send={send} label="Your answer" placeholder="Answer Claude" />
+    </div>
+  );
+}

@@ -1,0 +1,115 @@
+import "./loop.css";
+import { useParams } from "@solidjs/router";
+import Info from "lucide-solid/icons/info";
+import Repeat from "lucide-solid/icons/repeat";
+import { createMemo, createSignal, type JSX, Show } from "solid-js";
+import type { Loop } from "../../../shared/loop/contract.ts";
+import { PAGE_REFRESH_MS } from "../../../shared/loop/limits.ts";
+import { api } from "../../client/client.ts";
+import { may } from "../../client/device.ts";
+import { createQuery } from "../../client/requests.ts";
+import { live, loaded, member } from "../../client/store.ts";
+import { Button } from "../../ui/button.tsx";
+import { ErrorNotice, Notice } from "../../ui/notice.tsx";
+import { Empty, Loading, Page, Section } from "../../ui/page.tsx";
+import { CardList } from "../inbox/card-list.tsx";
+import { folderName } from "../sessions/describe.ts";
+import { BatonPanel } from "./baton-panel.tsx";
+import { ConfigDialog } from "./config-dialog.tsx";
+import { EarlierTickets } from "./earlier-tickets.tsx";
+import { Findings } from "./findings.tsx";
+import { RunOutput } from "./run-output.tsx";
+import { Timeline } from "./timeline.tsx";
+import { UsageChart } from "./usage-chart.tsx";
+
+function LoopView(props: { loop: Loop }): JSX.Element {
+  const { loop } = props;
+  const runId = (): string | undefined =>
+    loop.activity?.kind === "running" ? loop.activity.runId : undefined;
+  const moment = createMemo(() => JSON.stringify([loop.baton, loop.activity]));
+  const history = createQuery(() => {
+    // Read here, so that each move of the loop loads its history again.
+    moment();
+    return api("GET /api/loops/:id/history", { params: { id: loop.id }, query: {} });
+  }, PAGE_REFRESH_MS);
+  return (
+    <div class="loop-columns">
+      <div class="stack">
+        <BatonPanel loop={loop} />
+        <CardList items={live.inbox.filter(({ id }) => id === loop.itemId)} />
+        <Show when={history.value()?.hasTestCommand === false}>
+          <Notice tone="neutral" icon={<Info />}>
+            No test command is set, so the implementer cannot run your tests. Add one in the config.
+          </Notice>
+        </Show>
+        <Findings loop={loop} />
+        <Show when={runId()} keyed>
+          {(id) => (
+            <Section title="Live output">
+              <RunOutput runId={id} />
+            </Section>
+          )}
+        </Show>
+      </div>
+      <div class="stack">
+        <ErrorNotice message={history.error()} />
+        <Show when={history.value()}>
+          {(known) => (
+            <>
+              <Show when={loop.baton.ticket} keyed>
+                {(ticket) => (
+                  <Section title="Rounds">
+                    <Timeline loopId={loop.id} ticket={ticket} label={ticket} {...known()} />
+                  </Section>
+                )}
+              </Show>
+              <EarlierTickets loop={loop} tickets={known().tickets} />
+            </>
+          )}
+        </Show>
+      </div>
+      <Show when={history.value()}>
+        {(known) => (
+          <Section title="Usage of all loops">
+            <UsageChart usage={known().usage} />
+          </Section>
+        )}
+      </Show>
+    </div>
+  );
+}
+
+export default function LoopPage(): JSX.Element {
+  const params = useParams<{ id: string }>();
+  const loop = createMemo(() => member("loops", params.id));
+  const [isConfiguring, setConfiguring] = createSignal(false);
+  return (
+    <Page
+      wide
+      title={folderName(loop()?.repo ?? "Loop")}
+      back={{ href: "/loops", label: "the loops" }}
+      actions={
+        <Show when={loop() && may("full")}>
+          <Button onClick={() => setConfiguring(true)}>Config…</Button>
+        </Show>
+      }
+    >
+      <Show when={loaded()} fallback={<Loading />}>
+        <Show
+          keyed
+          when={loop()}
+          fallback={
+            <Empty icon={<Repeat />} title="This loop is gone">
+              <p>Your Mac has no record of it.</p>
+            </Empty>
+          }
+        >
+          {(known) => <LoopView loop={known} />}
+        </Show>
+      </Show>
+      <Show when={isConfiguring() && loop()} keyed>
+        {(known) => <ConfigDialog loop={known} onClose={() => setConfiguring(false)} />}
+      </Show>
+    </Page>
+  );
+}

@@ -1,0 +1,28 @@
+import "./panel.css";
+import { useNavigate, useSearchParams } from "@solidjs/router";
+import { createMemo, type JSX, Show } from "solid-js";
+import { Page } from "../../ui/page.tsx";
+import { folderName } from "../sessions/describe.ts";
+import { Editor } from "./editor.tsx";
+
+/** One file, whether or not a session still works beside it. */
+export default function EditPage(): JSX.Element {
+  const [query] = useSearchParams<{ root: string; path: string }>();
+  const navigate = useNavigate();
+  const file = createMemo(() => ({ root: query.root ?? "", path: query.path ?? "" }));
+  return (
+    <div class="repo-page">
+      <Page
+        wide
+        title={<div class="truncate">{folderName(file().root)}</div>}
+        back={{ href: "/sessions", label: "Sessions" }}
+      >
+        <div class="repo-panel">
+          <Show keyed when={file().path ? file() : undefined}>
+            {(one) => <Editor file={one} isElsewhere={false} onClose={() => navigate("/sessions")} />}
+          </Show>
+        </div>
+      </Page>
+    </div>
+  );
+}

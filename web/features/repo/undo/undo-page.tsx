@@ -1,0 +1,85 @@
+import "./undo.css";
+import CircleCheck from "lucide-solid/icons/circle-check";
+import Undo2 from "lucide-solid/icons/undo-2";
+import { createSignal, For, type JSX, Show } from "solid-js";
+import { visibleText } from "../../../../shared/platform/visible-text.ts";
+import type { UndoEntry } from "../../../../shared/repo/undo/contract.ts";
+import { type ApiError, api } from "../../../client/client.ts";
+import { createAction, createQuery } from "../../../client/requests.ts";
+import { Button } from "../../../ui/button.tsx";
+import { FormDialog } from "../../../ui/dialog.tsx";
+import { Elapsed } from "../../../ui/elapsed.tsx";
+import { ErrorNotice, Notice } from "../../../ui/notice.tsx";
+import { Empty, Page } from "../../../ui/page.tsx";
+import { folderName } from "../../sessions/describe.ts";
+
+export default function UndoPage(): JSX.Element {
+  const list = createQuery(() => api("GET /api/undo"));
+  const [done, setDone] = createSignal<UndoEntry>();
+  /** An entry whose files have changed since. */
+  const [doubted, setDoubted] = createSignal<UndoEntry>();
+
+  async function undo(entry: UndoEntry, overwrite: boolean): Promise<void> {
+    setDone();
+    await api("POST /api/undo/:id", { params: { id: entry.id }, body: { overwrite } }).finally(list.reload);
+    setDone(entry);
+  }
+  const attempt = createAction((entry: UndoEntry) =>
+    undo(entry, false).catch((failure: ApiError) => {
+      if (failure.code !== "changes_moved") throw failure;
+      setDoubted(entry);
+    }),
+  );
+  return (
+    <Page title="Undo" back={{ href: "/settings", label: "Settings" }}>
+      <p class="muted">
+        A project's files that pocketdeck deletes or overwrites are kept here for seven days.
+      </p>
+      <ErrorNotice message={attempt.error() ?? list.error()} />
+      <div role="status" hidden={!done()}>
+        <Notice tone="good" icon={<CircleCheck />}>
+          Undone: {visibleText(done()?.title ?? "")}
+        </Notice>
+      </div>
+      <Show
+        when={list.value()?.entries.length}
+        fallback={list.value() && <Empty icon={<Undo2 />} title="Nothing to undo" />}
+      >
+        <ul class="panel">
+          <For each={list.value()?.entries}>
+            {(entry) => (
+              <li class="row undo-entry">
+                <div>
+                  {visibleText(entry.title)}
+                  <small title={visibleText(entry.root)}>
+                    {folderName(entry.root)} · <Elapsed since={entry.at} /> ago
+                  </small>
+                </div>
+                <Button
+                  aria-label={`Undo: ${entry.title}`}
+                  held={attempt.busy()}
+                  onClick={() => attempt.run(entry)}
+                >
+                  Undo
+                </Button>
+              </li>
+            )}
+          </For>
+        </ul>
+      </Show>
+      <Show keyed when={doubted()}>
+        {(entry) => (
+          <FormDialog
+            title="Replace the newer version?"
+            action="Replace"
+            danger
+            onSubmit={() => undo(entry, true)}
+            onClose={() => setDoubted()}
+          >
+            <p>It has changed since. The newer version will be kept here, so this too can be undone.</p>
+          </FormDialog>
+        )}
+      </Show>
+    </Page>
+  );
+}

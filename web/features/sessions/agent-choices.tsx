@@ -1,0 +1,59 @@
+import { type JSX, Show } from "solid-js";
+import type { AgentChoices } from "../../../shared/sessions/contract.ts";
+import { MAX_FIRST_PROMPT_CHARACTERS } from "../../../shared/sessions/limits.ts";
+import { api } from "../../client/client.ts";
+import { createQuery } from "../../client/requests.ts";
+import { isComposing } from "../../ui/events.ts";
+import { Select, TextArea } from "../../ui/fields.tsx";
+import { isDesktop } from "../../ui/platform.ts";
+import { folderName } from "./describe.ts";
+
+interface AgentChoicesProps {
+  value: AgentChoices;
+  onValue(value: AgentChoices): void;
+}
+
+const AS_SET = { value: "", label: "Default" };
+
+/** Shift+Enter is a new line, and so is Enter on a phone, whose keyboard has no other. */
+function submitOnEnter(
+  event: KeyboardEvent & { currentTarget: HTMLTextAreaElement | HTMLSelectElement },
+): void {
+  if (event.key !== "Enter" || event.shiftKey || isComposing(event) || !isDesktop()) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}
+
+/** The fields for how a new session's agent starts. */
+export function AgentChoiceFields(props: AgentChoicesProps): JSX.Element {
+  const offered = createQuery(() => api("GET /api/session-choices"));
+  const field = (name: keyof AgentChoices) => ({
+    value: props.value[name] ?? "",
+    onValue: (value: string) => props.onValue({ ...props.value, [name]: value }),
+    onKeyDown: submitOnEnter,
+  });
+  const accounts = () => {
+    const folders = offered.value()?.accounts ?? [];
+    const distinct = new Set(folders.map(folderName)).size === folders.length;
+    return folders.map((folder, at) => ({
+      value: at ? folder : "",
+      label: distinct ? folderName(folder) : folder,
+    }));
+  };
+  return (
+    <>
+      <TextArea
+        label="First prompt (optional)"
+        maxLength={MAX_FIRST_PROMPT_CHARACTERS}
+        {...field("prompt")}
+      />
+      <div class="agent-choices">
+        <Select label="Model" options={[AS_SET, ...(offered.value()?.models ?? [])]} {...field("model")} />
+        <Select label="Mode" options={[AS_SET, ...(offered.value()?.modes ?? [])]} {...field("mode")} />
+        <Show when={accounts().length > 1 || props.value.account}>
+          <Select label="Account" options={accounts()} {...field("account")} />
+        </Show>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+import { createEffect, createMemo, createSignal, on, onCleanup } from "solid-js";
+import { RENEW_FOLLOW_MS } from "../../../../shared/sessions/conversation/limits.ts";
+import { fresh, member } from "../../../client/store.ts";
+import { onResume } from "../../../ui/events.ts";
+
+/**
+ * Runs `catchUp` now and whenever the session has news, one run at a time. A hidden page asks
+ * nothing, and the server then stops watching. Returns the last run's failure.
+ */
+export function follow(sessionId: string, catchUp: () => Promise<unknown>): () => string | undefined {
+  const [error, setError] = createSignal<string>();
+  const revision = createMemo(() => member("followed", sessionId)?.revision);
+  let running = false;
+  let wanted = false;
+
+  async function run(): Promise<void> {
+    wanted = !document.hidden;
+    if (running) return;
+    running = true;
+    while (wanted) {
+      wanted = false;
+      await catchUp().then(
+        () => setError(),
+        (failure: Error) => setError(failure.message),
+      );
+    }
+    running = false;
+  }
+
+  createEffect(on([revision, fresh], run));
+  onResume(run);
+  const timer = setInterval(run, RENEW_FOLLOW_MS);
+  onCleanup(() => {
+    clearInterval(timer);
+    wanted = false;
+  });
+  return error;
+}

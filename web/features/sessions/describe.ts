@@ -1,0 +1,36 @@
+import { visibleText } from "../../../shared/platform/visible-text.ts";
+import type { Session, SessionState } from "../../../shared/sessions/contract.ts";
+import type { Tone } from "../../ui/notice.tsx";
+
+/** In the order of their claim on a person. */
+export const STATES: Record<SessionState, { label: string; tone: Tone }> = {
+  waiting: { label: "Waiting", tone: "waiting" },
+  error: { label: "Error", tone: "bad" },
+  working: { label: "Working", tone: "good" },
+  idle: { label: "Idle", tone: "neutral" },
+  ended: { label: "Ended", tone: "neutral" },
+};
+
+/** The one that has waited longest; or else the latest to start working; or else the latest to change. */
+export function headSession(sessions: Session[]): Session | undefined {
+  let head: { session: Session; rank: number; order: number } | undefined;
+  for (const session of sessions) {
+    const { state, since } = session;
+    const [rank, order] = state === "waiting" ? [2, -since] : [Number(state === "working"), since];
+    if (!head || (rank - head.rank || order - head.order) > 0) head = { session, rank, order };
+  }
+  return head?.session;
+}
+
+export function folderName(path: string): string {
+  return visibleText(path.split("/").findLast(Boolean) ?? path);
+}
+
+/** "Sessions: 2 working, 1 idle" */
+export function summarise(sessions: Session[]): string {
+  const counts = Object.keys(STATES).flatMap((state) => {
+    const count = sessions.filter((session) => session.state === state).length;
+    return count && state !== "ended" ? `${count} ${state === "error" ? "failed" : state}` : [];
+  });
+  return counts.length ? `Sessions: ${counts.join(", ")}` : "No sessions are running.";
+}

@@ -1,0 +1,49 @@
+import "./terminal.css";
+import { createMemo, type JSX, Match, mergeProps, Show, Switch } from "solid-js";
+import { api } from "../../client/client.ts";
+import { may } from "../../client/device.ts";
+import { createQuery } from "../../client/requests.ts";
+import { serverNow } from "../../ui/clock.ts";
+import { isDesktop } from "../../ui/platform.ts";
+import { DeskTerminal } from "./desk-terminal.tsx";
+import { WatchedScreen } from "./glance/watched-screen.tsx";
+import { TouchTerminal } from "./touch-terminal.tsx";
+
+export interface TerminalProps {
+  sessionId: string;
+  /** While false, it stays connected and has no say in the window's size. */
+  visible?: boolean;
+  /** It takes the keyboard when this becomes true, and at no other time. */
+  focused?: boolean;
+}
+
+/** A device that owes its passkey would only be refused, and gets the picture until it has used it. */
+function createMayType(): () => boolean {
+  const passkey = createQuery(async () => (may("full") ? api("GET /api/passkey") : undefined));
+  return createMemo(() => {
+    const { enrolled, required, provenUntil } = passkey.value() ?? {};
+    return may("full") && (!(enrolled || required) || (provenUntil ?? 0) > serverNow());
+  });
+}
+
+/** A session's terminal, as this device may use it. It fills its parent, which must have a height. */
+export function Terminal(given: TerminalProps): JSX.Element {
+  const props = mergeProps({ visible: true, focused: false }, given);
+  const mayType = createMayType();
+  return (
+    <div class="terminal-frame">
+      <Show keyed when={props.sessionId}>
+        {(sessionId) => (
+          <Switch fallback={<TouchTerminal {...props} sessionId={sessionId} />}>
+            <Match when={!mayType()}>
+              <WatchedScreen sessionId={sessionId} visible={props.visible} />
+            </Match>
+            <Match when={isDesktop()}>
+              <DeskTerminal {...props} sessionId={sessionId} />
+            </Match>
+          </Switch>
+        )}
+      </Show>
+    </div>
+  );
+}
