@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve as resolvePath } from "node:path";
 import which from "which";
 import { lineage, listProcesses } from "../../server/platform/processes.ts";
 import { startModel } from "./model.ts";
@@ -8,6 +8,8 @@ import { startModel } from "./model.ts";
 export const ROOT = join(import.meta.dirname, "..", "..");
 export const CLI = join(ROOT, "dist", "cli.js");
 const CLAUDE = join(ROOT, "node_modules", ".bin", "claude");
+/** The tmux that tests run: the one that `POCKETDECK_TEST_TMUX` names, or else the one on the PATH. */
+export const TMUX = resolvePath(which.sync(process.env.POCKETDECK_TEST_TMUX || "tmux"));
 const OSASCRIPT = new URL("../todos/osascript-stand-in.mjs", import.meta.url).href;
 const DUMMY_KEY = "sk-ant-dummy-key-for-the-scripted-model";
 
@@ -37,7 +39,7 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {} }: S
   for (const folder of [bin, claudeDir, join(root, "tmp")]) mkdirSync(folder, { recursive: true });
   symlinkSync(realpathSync(CLAUDE), join(bin, "claude"));
   symlinkSync(process.execPath, join(bin, "node"));
-  symlinkSync(which.sync("tmux"), join(bin, "tmux"));
+  symlinkSync(TMUX, join(bin, "tmux"));
   symlinkSync(CLI, join(bin, "pocketdeck"));
   // On a Mac, the todo mirror would otherwise write to the real Reminders.
   write(join(bin, "osascript"), `#!/usr/bin/env node\nimport(${JSON.stringify(OSASCRIPT)});\n`, 0o755);
