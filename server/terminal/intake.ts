@@ -1,6 +1,30 @@
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { PAGE_SCAN_BYTES } from "../../shared/sessions/conversation/limits.ts";
+import { SIGN_WITHIN_MS } from "../../shared/terminal/limits.ts";
 import { type Intake, readIntake } from "../agents/claude/prompt-records.ts";
+import { isCommand } from "../agents/claude/prompt-text.ts";
+import type { PromptTypist } from "../agents/claude/prompt-typist.ts";
+import { steadyNow } from "../platform/clock.ts";
 import { readLines } from "../sessions/conversation/lines.ts";
+import type { Tracked } from "../sessions/sessions.ts";
+
+const LOOK_AGAIN_MS = 40;
+
+/** How far a transcript may trail the screen and the hooks. */
+const TRANSCRIPT_LAG_MS = 1000;
+
+const TAKEN: Intake = { outcome: "taken" };
+
+/** A prompt whose Enter has been pressed. */
+interface Submitted {
+  session: Tracked;
+  typist: PromptTypist;
+  sent: string;
+  since: number;
+  /** Whether a hook has told of it. */
+  isHeard(): boolean;
+}
 
 /** What a transcript says became of a prompt that was submitted at `since`, if it says anything yet. */
 export async function findIntake(
@@ -18,4 +42,31 @@ export async function findIntake(
     earliest = record?.intake ?? earliest;
   }
   return earliest;
+}
+
+/**
+ * Undefined if the agent gives no sign. The transcript decides where it can, since another hook may
+ * still block a prompt that ours has heard.
+ */
+export async function awaitIntake({
+  session,
+  typist,
+  sent,
+  since,
+  isHeard,
+}: Submitted): Promise<Intake | undefined> {
+  let signAt = Infinity;
+  for (const deadline = steadyNow() + SIGN_WITHIN_MS; steadyNow() < deadline; await sleep(LOOK_AGAIN_MS)) {
+    const path = session.transcriptPath;
+    const intake = await findIntake(path, sent, since);
+    if (intake) return intake;
+    if (session.ending) return isCommand(sent) ? TAKEN : undefined;
+    const screen = await typist.followEnter().catch(() => "unclear");
+    // A command that opens a picker, or runs for a while, is recorded only when it ends.
+    const isRunning = isCommand(sent) && screen === "moved-on";
+    if (isHeard() || isRunning) signAt = Math.min(signAt, steadyNow());
+    const expectsRecord = isHeard() && path && existsSync(path);
+    if (!expectsRecord && steadyNow() > signAt + TRANSCRIPT_LAG_MS) break;
+  }
+  return signAt < Infinity ? TAKEN : undefined;
 }

@@ -1,42 +1,29 @@
-import { existsSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { AppError } from "../../shared/errors.ts";
 import { oneLine } from "../../shared/platform/visible-text.ts";
 import type { NewPrompt } from "../../shared/terminal/contract.ts";
-import { SIGN_WITHIN_MS } from "../../shared/terminal/limits.ts";
 import type { PromptBox } from "../agents/claude/prompt-box.ts";
-import { type Intake, promptIn } from "../agents/claude/prompt-records.ts";
-import {
-  boxShows,
-  boxShowsAgain,
-  isCommand,
-  isSamePrompt,
-  promptParts,
-  textOf,
-} from "../agents/claude/prompt-text.ts";
+import { promptIn } from "../agents/claude/prompt-records.ts";
+import { boxShows, boxShowsAgain, isSamePrompt, promptParts, textOf } from "../agents/claude/prompt-text.ts";
 import { PromptTypist } from "../agents/claude/prompt-typist.ts";
-import { steadyNow } from "../platform/clock.ts";
 import { poll } from "../platform/poll.ts";
 import { Queue } from "../platform/queue.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
 import type { Core } from "../transport/core.ts";
-import { findIntake } from "./intake.ts";
+import { awaitIntake, findIntake } from "./intake.ts";
 import { checkAgentIsInFront, runsAgent, typeIntoProgram } from "./pane-program.ts";
 import { forgetOldPrompts, type Progress, progressOf } from "./sent-prompts.ts";
 import { isUpload } from "./uploads.ts";
 
 const LOOK_AGAIN_MS = 40;
 
-/** How far an agent's files and state may trail its screen. */
+/** How far a session's state may trail its screen. */
 const LAG_MS = 1000;
 
 const QUOTED_CHARACTERS = 80;
 
-const TAKEN: Intake = { outcome: "taken" };
-
 /** What the prompter knows of one session. */
-interface Line {
+interface SendState {
   queue: Queue;
   /** The latest prompt that a hook told of. */
   heard?: { text: string; at: number; answered: boolean };
@@ -48,7 +35,7 @@ interface Line {
 export class Prompter {
   readonly #core: Core;
   readonly #tracking: Tracking;
-  readonly #lines = new WeakMap<Tracked, Line>();
+  readonly #states = new WeakMap<Tracked, SendState>();
 
   constructor(core: Core, tracking: Tracking) {
     this.#core = core;
@@ -57,16 +44,17 @@ export class Prompter {
     tracking.hooks.on("event", (event, session) => {
       const { happening, subagent } = event;
       if (!session || subagent) return;
-      const line = this.#lineOf(session);
+      const state = this.#stateOf(session);
       if (happening.type === "prompted" && happening.text) {
-        line.heard = { text: promptIn(event), at: Date.now(), answered: false };
-      } else if (happening.type === "stopped" && line.heard) {
-        line.heard.answered = true;
+        state.heard = { text: promptIn(event), at: Date.now(), answered: false };
+      } else if (happening.type === "stopped" && state.heard) {
+        state.heard.answered = true;
       }
     });
     tracking.sessions.on("changed", (session) => {
-      const line = this.#lines.get(session);
-      if (line?.hindered && session.view.state !== "waiting") void line.queue.run(() => this.#tidy(session));
+      const state = this.#states.get(session);
+      if (state?.hindered && session.view.state !== "waiting")
+        void state.queue.run(() => this.#tidy(session));
     });
   }
 
@@ -76,23 +64,23 @@ export class Prompter {
    */
   async send(sessionId: string, prompt: NewPrompt): Promise<void> {
     const session = this.#tracking.sessions.get(sessionId);
-    await this.#lineOf(session).queue.run(() => this.#deliver(session, prompt));
+    await this.#stateOf(session).queue.run(() => this.#deliver(session, prompt));
   }
 
   /** Empties the agent's box, if it still holds what a refusal quoted as `typed`. */
   async clear(sessionId: string, typed: string): Promise<void> {
     const session = this.#tracking.sessions.get(sessionId);
-    await this.#lineOf(session).queue.run(async () => {
+    await this.#stateOf(session).queue.run(async () => {
       const typist = await this.#typistFor(session);
       const draft = await typist.findDraft();
       if (draft && boxShows(draft, typed)) await typist.erase();
     });
   }
 
-  #lineOf(session: Tracked): Line {
-    const line = this.#lines.get(session) ?? { queue: new Queue() };
-    this.#lines.set(session, line);
-    return line;
+  #stateOf(session: Tracked): SendState {
+    const state = this.#states.get(session) ?? { queue: new Queue() };
+    this.#states.set(session, state);
+    return state;
   }
 
   async #deliver(session: Tracked, { id, text, afterEnd, agentOnly }: NewPrompt): Promise<void> {
@@ -131,14 +119,18 @@ export class Prompter {
       await typist.type(parts);
       progress.reach("pasted");
       const since = Date.now();
+      const isHeard = (): boolean => {
+        const { heard } = this.#stateOf(session);
+        return Boolean(heard && heard.at >= since && isSamePrompt(heard.text, sent));
+      };
       await typist.enter();
-      const intake = await this.#awaitIntake(session, typist, sent, since);
+      const intake = await awaitIntake({ session, typist, sent, since, isHeard });
       if (!intake) throw new AppError("not_confirmed");
       if (intake.outcome === "refused") throw new AppError("prompt_refused", intake.reason);
     } catch (error) {
       if (error instanceof AppError && error.code === "prompt_refused") progress.forget();
       else progress.reach("unconfirmed");
-      this.#lineOf(session).hindered = typist;
+      this.#stateOf(session).hindered = typist;
       await this.#tidy(session);
       throw error;
     }
@@ -152,7 +144,7 @@ export class Prompter {
 
   /** An agent that is stopped before its first word puts the prompt back. Any other draft is a person's. */
   async #checkIsPutBack(session: Tracked, draft: PromptBox): Promise<void> {
-    const { heard } = this.#lineOf(session);
+    const { heard } = this.#stateOf(session);
     // During a turn, it is a queued prompt that someone has fetched back to edit.
     const hasStopped = async (): Promise<boolean> => session.view.state !== "working";
     const isLastPrompt = heard && !heard.answered && boxShowsAgain(draft, heard.text);
@@ -163,42 +155,17 @@ export class Prompter {
     throw new AppError("prompt_in_use", `“${quoted}” is typed in the terminal, so nothing was sent.`, typed);
   }
 
-  /** The transcript decides, since another hook can still block a prompt that ours has heard. */
-  async #awaitIntake(
-    session: Tracked,
-    typist: PromptTypist,
-    sent: string,
-    since: number,
-  ): Promise<Intake | undefined> {
-    const line = this.#lineOf(session);
-    let signAt = Infinity;
-    for (const deadline = steadyNow() + SIGN_WITHIN_MS; steadyNow() < deadline; await sleep(LOOK_AGAIN_MS)) {
-      const path = session.transcriptPath;
-      const intake = await findIntake(path, sent, since);
-      if (intake) return intake;
-      if (session.ending) return isCommand(sent) ? TAKEN : undefined;
-      const screen = await typist.followEnter().catch(() => "unclear");
-      const isHeard = line.heard && line.heard.at >= since && isSamePrompt(line.heard.text, sent);
-      // A command that opens a picker, or runs for a while, is recorded only when it ends.
-      const isRunning = isCommand(sent) && screen === "moved-on";
-      if (isHeard || isRunning) signAt = Math.min(signAt, steadyNow());
-      const expectsRecord = isHeard && path && existsSync(path);
-      if (!expectsRecord && steadyNow() > signAt + LAG_MS) break;
-    }
-    return signAt < Infinity ? TAKEN : undefined;
-  }
-
   /** Takes a prompt that was not sent out of the box. Behind a dialog, that has to wait. */
   async #tidy(session: Tracked): Promise<void> {
-    const line = this.#lineOf(session);
-    const typist = line.hindered;
-    line.hindered = undefined;
+    const state = this.#stateOf(session);
+    const typist = state.hindered;
+    state.hindered = undefined;
     if (!typist || session.ending) return;
     try {
       await checkAgentIsInFront(this.#tracking, session, typist);
       await typist.takeBack();
     } catch (err) {
-      if (err instanceof AppError && err.code === "dialog_up") line.hindered = typist;
+      if (err instanceof AppError && err.code === "dialog_up") state.hindered = typist;
       else this.#core.log.warn({ err, sessionId: session.id }, "an unsent prompt was left in the box");
     }
   }

@@ -29,7 +29,10 @@ export const TERMINAL_ERRORS = {
     status: 409,
     message: "The text did not show at Claude Code's prompt, so nothing was sent. Look at the terminal.",
   },
-  typed_over: { status: 409, message: "Someone typed in the terminal just then, so nothing was sent." },
+  typed_over: {
+    status: 409,
+    message: "Someone typed in the terminal just then, so nothing was sent. The text is still there.",
+  },
   not_confirmed: {
     status: 409,
     message:
