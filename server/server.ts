@@ -47,7 +47,7 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-/** Wires the features together, and opens the two doors. */
+/** Wires the features together, and listens on the port and the Unix socket. */
 export async function startServer(home: string, config: Config): Promise<RunningServer> {
   const unlock = tryLock(join(home, "server.lock"));
   if (!unlock) {
@@ -99,7 +99,11 @@ export async function startServer(home: string, config: Config): Promise<Running
   startSteering(core, tracking);
   startRepos(core, tracking, loops);
   serveUndo(core);
-  startAccess(core, pairing, inbox, tracking);
+  startAccess(
+    core,
+    pairing,
+    (id) => inbox.pending().find((item) => item.id === id)?.title ?? tracking.sessions.find(id)?.view.title,
+  );
   const tunnel = new Tunnel(core);
   startHost(core, { tracking, inbox, notifier, tunnel, todos, devices: pairing.devices });
   startRetention(core, [

@@ -1,7 +1,5 @@
-import type { Inbox } from "../inbox/inbox.ts";
-import type { Tracking } from "../sessions/index.ts";
 import type { Core } from "../transport/core.ts";
-import { startAudit } from "./audit/index.ts";
+import { type NameOf, startAudit } from "./audit/index.ts";
 import type { Pairing } from "./devices/index.ts";
 import { hasLockFile, setLockFile } from "./lock-file.ts";
 import { startPasskeys } from "./passkey-routes.ts";
@@ -24,11 +22,9 @@ function startLock({ api, home }: Core, pairing: Pairing): void {
   });
 }
 
-export function startAccess(core: Core, pairing: Pairing, inbox: Inbox, { sessions }: Tracking): void {
+/** `titleOf` names an item or a session for the audit log. */
+export function startAccess(core: Core, pairing: Pairing, titleOf: NameOf): void {
   startLock(core, pairing);
   startPasskeys(core);
-  startAudit(core, (id) => {
-    const item = inbox.pending().find((one) => one.id === id);
-    return item?.title ?? sessions.find(id)?.view.title ?? pairing.devices.find(id)?.name;
-  });
+  startAudit(core, (id) => titleOf(id) ?? pairing.devices.find(id)?.name);
 }

@@ -3,9 +3,9 @@ import type { AuditEntry } from "../../shared/access/contract.ts";
 import { AppError } from "../../shared/errors.ts";
 import { setLockFile } from "../access/lock-file.ts";
 import { createDataFolder, dataFolder } from "../platform/home.ts";
+import { findMarker, serverMarker } from "../platform/marker-process.ts";
 import { poll } from "../platform/poll.ts";
 import { listProcesses } from "../platform/processes.ts";
-import { findWitness, serverWitness } from "../platform/witness.ts";
 import { callServer } from "./client.ts";
 import { type JsonFlag, jsonOption, report, table } from "./output.ts";
 
@@ -19,7 +19,7 @@ async function trySetLock(locked: boolean): Promise<{ locked: boolean } | undefi
   } catch (error) {
     if (!(error instanceof AppError && error.code === "server_down")) throw error;
     setLockFile(createDataFolder(), locked);
-    return findWitness(await listProcesses(), serverWitness(dataFolder())) ? undefined : { locked };
+    return findMarker(await listProcesses(), serverMarker(dataFolder())) ? undefined : { locked };
   }
 }
 

@@ -6,7 +6,7 @@ import { AppError, type ErrorBody } from "../../shared/errors.ts";
 import { toWireRequest, type WireRequest } from "../../shared/request.ts";
 import type { CallArgs, LocalRouteKey, ReplyOf } from "../../shared/routes.ts";
 import { dataFolder, SOCKET_NAME } from "../platform/home.ts";
-import { WITNESS_HEADER, withWitness } from "../platform/witness.ts";
+import { MARKER_HEADER, withMarker } from "../platform/marker-process.ts";
 
 function connectToServer(): Socket {
   const folder = process.cwd();
@@ -39,6 +39,6 @@ async function send({ method, path, body }: WireRequest, more: OutgoingHttpHeade
 export function callServer<K extends LocalRouteKey>(key: K, ...[call]: CallArgs<K>): Promise<ReplyOf<K>> {
   const wire = toWireRequest(key, call);
   const reply =
-    wire.method === "GET" ? send(wire) : withWitness((secret) => send(wire, { [WITNESS_HEADER]: secret }));
+    wire.method === "GET" ? send(wire) : withMarker((secret) => send(wire, { [MARKER_HEADER]: secret }));
   return reply as Promise<ReplyOf<K>>;
 }

@@ -6,7 +6,7 @@ import { configPath, saveSetting } from "../platform/config.ts";
 import type { Core } from "../transport/core.ts";
 import { install } from "./hook-actions.ts";
 import { agrees } from "./questions.ts";
-import type { UpFlags } from "./up.ts";
+import type { UpFlags } from "./up-config.ts";
 
 async function offerHooks(home: string): Promise<void> {
   if (hooksStatus(home, undefined).installed) return;

@@ -3,7 +3,7 @@ import { claudeVersion } from "../agents/claude/version.ts";
 import { onDataLost } from "../host/data-folder.ts";
 import { loadConfig } from "../platform/config.ts";
 import { createDataFolder } from "../platform/home.ts";
-import { serverWitness, startWitness } from "../platform/witness.ts";
+import { serverMarker, startMarker } from "../platform/marker-process.ts";
 import { type RunningServer, startServer } from "../server.ts";
 import type { Core } from "../transport/core.ts";
 import { requireNamedTunnel } from "../transport/tunnel/named.ts";
@@ -11,7 +11,7 @@ import { Announcer } from "./announce.ts";
 import { askOnFirstRun } from "./first-run.ts";
 import { hooksProblem } from "./hook-actions.ts";
 import { inTerminal } from "./questions.ts";
-import type { UpFlags } from "./up.ts";
+import type { UpFlags } from "./up-config.ts";
 import { withFlags } from "./up-config.ts";
 
 /** Brings the hook script up to date, and says what else the hooks need. */
@@ -59,7 +59,7 @@ export async function serve(flags: UpFlags, asService: boolean): Promise<void> {
     process.once(signal, () => server.stop().finally(() => process.exit()));
   }
   onDataLost(server.core, (path) => stopForLostData(server, path));
-  startWitness(serverWitness(home));
+  startMarker(serverMarker(home));
   checkHooks(home);
   console.log(`pocketdeck is serving at ${server.core.addresses.localUrl}`);
 

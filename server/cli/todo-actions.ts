@@ -3,8 +3,8 @@ import { dataFolder } from "../platform/home.ts";
 import { finishSteps, numbered, printable, type Step, setSteps, startStep } from "../todos/edits.ts";
 import { dryRunFromEnvironment, listNameFromEnvironment } from "../todos/environment.ts";
 import { emptyList, type StoredList, TodoStore } from "../todos/store.ts";
+import type { TodoFlags } from "./report.ts";
 import { report } from "./report.ts";
-import type { TodoFlags } from "./todo.ts";
 
 const MARKS = { pending: "[ ]", in_progress: "[▶]", completed: "[x]" };
 

@@ -8,7 +8,7 @@ import { previewChanges } from "../todos/preview.ts";
 import { type StoredList, TodoStore } from "../todos/store.ts";
 import { callServer } from "./client.ts";
 import { report } from "./output.ts";
-import type { TodoFlags } from "./todo.ts";
+import type { TodoFlags } from "./report.ts";
 
 const HOUR_MS = 3_600_000;
 

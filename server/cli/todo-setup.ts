@@ -10,7 +10,7 @@ import { createDataFolder, dataFolder } from "../platform/home.ts";
 import { findProgram } from "../platform/programs.ts";
 import { dryRunFromEnvironment } from "../todos/environment.ts";
 import { report } from "./output.ts";
-import type { TodoFlags } from "./todo.ts";
+import type { TodoFlags } from "./report.ts";
 
 export type SetupFlags = Partial<Record<TodoSource | "undo", boolean>>;
 

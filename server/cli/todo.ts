@@ -1,13 +1,9 @@
 import type { Command } from "commander";
 import { AppError } from "../../shared/errors.ts";
 import { DEFAULT_PRUNE_HOURS, MAX_TODO_CHARACTERS, MAX_TODOS } from "../../shared/todos/limits.ts";
-import { type JsonFlag, jsonOption } from "./output.ts";
+import { jsonOption } from "./output.ts";
+import type { TodoFlags } from "./report.ts";
 import type { SetupFlags } from "./todo-setup.ts";
-
-export interface TodoFlags extends JsonFlag {
-  session?: string;
-  dryRun?: boolean;
-}
 
 const actions = (): Promise<typeof import("./todo-actions.ts")> => import("./todo-actions.ts");
 

@@ -1,6 +1,11 @@
 import { AppError } from "../../shared/errors.ts";
 import { Config } from "../platform/config.ts";
-import type { UpFlags } from "./up.ts";
+
+export interface UpFlags {
+  port?: string;
+  tunnel?: string;
+  publicUrl?: string;
+}
 
 const EXPECTED: Record<keyof UpFlags, string> = {
   port: "--port takes a number from 0 to 65535",

@@ -1,11 +1,6 @@
 import { type Command, Option } from "commander";
 import { DEFAULT_PORT } from "../../shared/platform/limits.ts";
-
-export interface UpFlags {
-  port?: string;
-  tunnel?: string;
-  publicUrl?: string;
-}
+import type { UpFlags } from "./up-config.ts";
 
 export function addUpCommand(program: Command): void {
   program

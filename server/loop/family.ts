@@ -1,8 +1,8 @@
 // Finds the processes of a run, including those that have left its tree.
 import { getPriority } from "node:os";
+import { findMarker } from "../platform/marker-process.ts";
 import { lineage, listProcesses, type Process, type ProcessTable, startMark } from "../platform/processes.ts";
 import { run as runProgram } from "../platform/run.ts";
-import { findWitness } from "../platform/witness.ts";
 import type { RunRow } from "./ledger.ts";
 import { RUN_VARIABLE } from "./run-variable.ts";
 
@@ -88,11 +88,11 @@ function isAsNiceAsRole(pid: number): boolean {
   }
 }
 
-/** Whether the call with this secret has a witness that none of these runs started. */
+/** Whether the call with this secret has a marker that none of these runs started. */
 export async function isPersonsCall(secret: string, runs: RunIdentity[]): Promise<boolean> {
   const table = await listProcesses();
-  const witness = findWitness(table, secret);
-  if (!witness || isAsNiceAsRole(witness.pid)) return false;
+  const marker = findMarker(table, secret);
+  if (!marker || isAsNiceAsRole(marker.pid)) return false;
   const families = await Promise.all(runs.map((run) => familyOf(run, table)));
-  return !families.flat().includes(witness.pid);
+  return !families.flat().includes(marker.pid);
 }

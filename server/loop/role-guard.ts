@@ -1,7 +1,7 @@
 // The socket is open to every program of this user, a role's scripts among them.
 import { AppError } from "../../shared/errors.ts";
 import type { RouteKey } from "../../shared/routes.ts";
-import { WITNESS_HEADER } from "../platform/witness.ts";
+import { MARKER_HEADER } from "../platform/marker-process.ts";
 import type { Api } from "../transport/http/api.ts";
 import { isPersonsCall } from "./family.ts";
 import type { Ledger } from "./ledger.ts";
@@ -14,7 +14,7 @@ export function keepRolesOut({ admission }: Api, ledger: Ledger): void {
   admission.checkLocalCaller = async (key, { req }) => {
     if (key.startsWith("GET ") || OPEN_TO_ALL.includes(key)) return;
     const runs = ledger.runningAt(Date.now());
-    if (runs.length && !(await isPersonsCall(req.header(WITNESS_HEADER) ?? "", runs)))
+    if (runs.length && !(await isPersonsCall(req.header(MARKER_HEADER) ?? "", runs)))
       throw new AppError("not_a_person");
   };
 }

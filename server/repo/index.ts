@@ -2,7 +2,6 @@ import { AppError } from "../../shared/errors.ts";
 import type { NewPr } from "../../shared/repo/contract.ts";
 import { CHANGES_POLL_MS, PR_POLL_MS } from "../../shared/repo/limits.ts";
 import type { PrLookup } from "../../shared/repo/model.ts";
-import type { Loops } from "../loop/index.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Core } from "../transport/core.ts";
 import type { Checkout } from "./checkout.ts";
@@ -15,7 +14,7 @@ import type { Git } from "./git/git.ts";
 import { pushBranch } from "./git/push.ts";
 import { readReview } from "./git/review.ts";
 import { Jobs, type Outcome } from "./jobs.ts";
-import { Worktrees } from "./worktrees.ts";
+import { type OpenTickets, Worktrees } from "./worktrees.ts";
 
 const DONE = { ok: true } as const;
 
@@ -29,7 +28,7 @@ async function openPullRequest(git: Git, { pullRequest }: Checkout, request: New
   return pullRequest.get();
 }
 
-export function startRepos(core: Core, tracking: Tracking, loops: Loops): void {
+export function startRepos(core: Core, tracking: Tracking, loops: OpenTickets): void {
   const { api, undo } = core;
   const checkouts = new Checkouts(core, tracking);
   const worktrees = new Worktrees(core, tracking, loops);

@@ -5,7 +5,6 @@ import { z } from "zod";
 import { AppError } from "../../shared/errors.ts";
 import type { NewWorktree } from "../../shared/repo/contract.ts";
 import type { WorktreeOffer } from "../../shared/repo/model.ts";
-import type { Loops } from "../loop/index.ts";
 import { newId } from "../platform/ids.ts";
 import type { Note } from "../platform/kept-copy.ts";
 import { isGone } from "../platform/project-files.ts";
@@ -33,18 +32,23 @@ type Standing = { obstacle: string } | { obstacle: null; git: Git; branch: strin
 
 const Removed = z.object({ main: z.string(), branch: z.string(), commit: z.string() });
 
+/** What a worktree's removal needs to know of the loops. */
+export interface OpenTickets {
+  openTicketIn(folder: string): string | undefined;
+}
+
 /** Starts sessions in worktrees of their own. Of one that is left unused, it offers the removal or says why not. */
 export class Worktrees {
   /** Looks at each unused one again. */
   readonly refresh = new SharedReading(() => Promise.all(this.#rows().map(({ id }) => this.#reconsider(id))));
   readonly #core: Core;
   readonly #tracking: Tracking;
-  readonly #loops: Loops;
+  readonly #loops: OpenTickets;
   readonly #offers = new Map<string, WorktreeOffer>();
   /** By the worktree's id, so that an older look never replaces a newer one, or lands amid a removal. */
   readonly #queues = new Map<string, Queue>();
 
-  constructor(core: Core, tracking: Tracking, loops: Loops) {
+  constructor(core: Core, tracking: Tracking, loops: OpenTickets) {
     this.#core = core;
     this.#tracking = tracking;
     this.#loops = loops;

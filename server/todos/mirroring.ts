@@ -4,10 +4,11 @@ import { readTextIfExists } from "../platform/files.ts";
 import type { Core } from "../transport/core.ts";
 import { lastUrlPath } from "../transport/tunnel/last-url.ts";
 import { dryRunFromEnvironment, listNameFromEnvironment } from "./environment.ts";
-import { Mirror, type MirrorHealth } from "./mirror.ts";
-import { type Backend, type Reminder, remindersOf } from "./reminder.ts";
+import { remindersOf } from "./list-reminders.ts";
+import { Mirror, type MirrorHealth } from "./mirror/mirror.ts";
+import type { Backend, Reminder } from "./mirror/reminder.ts";
+import { type Goal, Ledger, sync } from "./mirror/sync.ts";
 import type { StoredList, TodoStore } from "./store.ts";
-import { type Goal, Ledger, sync } from "./sync.ts";
 
 export interface Mirroring {
   show(lists: StoredList[]): void;

@@ -1,6 +1,7 @@
 import type { Step } from "./edits.ts";
-import { describeChange, planChanges } from "./plan.ts";
-import { ownerOf, remindersOf } from "./reminder.ts";
+import { remindersOf } from "./list-reminders.ts";
+import { describeChange, planChanges } from "./mirror/plan.ts";
+import { ownerOf } from "./mirror/reminder.ts";
 import type { StoredList } from "./store.ts";
 
 /** What giving a list these steps would do to a mirror that is up to date. Asks no back end. */

@@ -7,6 +7,7 @@ import { MAX_TODO_LISTS, RESUMABLE_MS, TODO_LOCK_WAIT_MS } from "../../shared/to
 import { errorCode, readTextIfExists } from "../platform/files.ts";
 import { tryLock } from "../platform/lock.ts";
 import type { Step } from "./edits.ts";
+import type { Sweep } from "./mirror/plan.ts";
 
 export interface StoredList {
   id: string;
@@ -22,13 +23,6 @@ export interface StoredList {
   listName: string | null;
   createdAt: number;
   updatedAt: number;
-}
-
-/** Asks the mirror to remove items that no stored list accounts for. */
-export interface Sweep {
-  before: number;
-  /** The ids of live sessions. */
-  spare: string[];
 }
 
 export function emptyList(id: string, cwd: string, createdAt = Date.now()): StoredList {

@@ -23,7 +23,7 @@ export const CORE_ROUTES = {
   },
   /** The live state: a snapshot, then numbered changes. Each is a `ServerMessage`. */
   "GET /api/link": { access: "view", socket: LinkRequest, passkey: false, audit: false },
-  /** What each door has mounted, read from its router. */
+  /** What each listener has mounted, read from its router. */
   "GET /local/routes": {
     access: "local",
     reply: z.object({ remote: z.array(z.string()), local: z.array(z.string()) }),

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { AuditLog } from "../../server/access/audit/log.ts";
-import { auditEntries } from "../../server/access/tables.ts";
+import { auditEntries } from "../../server/access/audit/tables.ts";
 import { openDatabase } from "../../server/platform/database.ts";
 import { AUDIT_KEPT_MS, AUDIT_KEPT_PER_DEVICE } from "../../shared/access/limits.ts";
 import { startDeck, testSandbox } from "../support/deck.ts";

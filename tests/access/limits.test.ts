@@ -15,7 +15,7 @@ import { MAX_COMMAND_BYTES, MAX_LIVE_SESSIONS } from "../../shared/sessions/limi
 import { startDeck } from "../support/deck.ts";
 import { fakeAgent } from "../support/fake-agent.ts";
 import { until } from "../support/wait.ts";
-import { knock, send, TABLE, wireFor } from "./knock.ts";
+import { callRoute, send, TABLE, wireFor } from "./raw-request.ts";
 import { jsonSchemaOf, pastEachEdge, sampleOf } from "./samples.ts";
 import { openSocket } from "./sockets.ts";
 
@@ -24,11 +24,11 @@ test("every route refuses a body, and each of its fields, just past the stated m
   const headers = { cookie: phone.cookie };
   let tried = 0;
   for (const [key, route] of Object.entries(TABLE)) {
-    const door =
+    const listener =
       route.access === "local"
         ? { socketPath: join(sandbox.dataDir, "pocketdeck.sock") }
         : { port: server.port };
-    if (!key.startsWith("GET")) expect((await knock(door, key, headers)).code, key).toBe("too_large");
+    if (!key.startsWith("GET")) expect((await callRoute(listener, key, headers)).code, key).toBe("too_large");
     const parts = (["query", "body"] as const).flatMap((part) =>
       route[part] ? [[part, jsonSchemaOf(route[part])] as const] : [],
     );
@@ -38,7 +38,7 @@ test("every route refuses a body, and each of its fields, just past the stated m
         const { method, path, body } = wireFor(key, { ...small, [part]: value });
         const length = body && { "content-length": Buffer.byteLength(body) };
         const { status, message } = await send(
-          { ...door, method, path, headers: { ...headers, ...length } },
+          { ...listener, method, path, headers: { ...headers, ...length } },
           body,
         );
         expect([400, 413], `${key} ${field}`).toContain(status);

@@ -7,7 +7,7 @@ import { isAudited } from "../../shared/access/audited.ts";
 import { ROLES, roleAllows } from "../../shared/platform/roles.ts";
 import { startDeck } from "../support/deck.ts";
 import { createPasskey } from "./authenticator.ts";
-import { knock, TABLE } from "./knock.ts";
+import { callRoute, TABLE } from "./raw-request.ts";
 
 const FILES_AND_GUARDS = ["ALL /*", "GET /*", "GET /assets/*"];
 // It takes no device, only a key that the doctor has just made.
@@ -40,11 +40,11 @@ async function start() {
     headers: object,
     expected: (route) => string | false,
     keys = remote,
-    door: object = { port: deck.server.port },
+    listener: object = { port: deck.server.port },
   ) {
     const [got, due] = [{}, {}];
     for (const key of keys) {
-      const { status, code = "" } = await knock(door, key, headers);
+      const { status, code = "" } = await callRoute(listener, key, headers);
       const refusal = expected(TABLE[key]);
       // A refused upgrade has a status and no body.
       const bySocket =
@@ -60,7 +60,7 @@ async function start() {
   return { ...deck, remote, local: mounted.local as string[], socketPath, walk };
 }
 
-test("the routers hold exactly the table's routes, each on its own door", async () => {
+test("the routers hold exactly the table's routes, each on its own listener", async () => {
   const { remote, local, walk, phone, socketPath } = await start();
   const keys = Object.keys(TABLE);
   expect(remote.toSorted()).toEqual(keys.filter((key) => TABLE[key].access !== "local").sort());

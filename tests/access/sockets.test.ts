@@ -5,7 +5,7 @@ import { CLOSE_CODES } from "../../shared/platform/close-codes.ts";
 import { startDeck } from "../support/deck.ts";
 import { until } from "../support/wait.ts";
 import { createPasskey } from "./authenticator.ts";
-import { TABLE, wireFor } from "./knock.ts";
+import { TABLE, wireFor } from "./raw-request.ts";
 import { jsonSchemaOf, sampleOf, variantsOf } from "./samples.ts";
 import { openSocket } from "./sockets.ts";
 

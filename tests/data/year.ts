@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { auditEntries } from "../../server/access/tables.ts";
+import { auditEntries } from "../../server/access/audit/tables.ts";
 import { cardForCall } from "../../server/agents/claude/cards.ts";
 import { entryFor } from "../../server/inbox/history/entry.ts";
 import { history } from "../../server/inbox/history/tables.ts";

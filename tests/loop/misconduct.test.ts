@@ -68,7 +68,7 @@ test("a role cannot release a gate by the command, the socket, a new device or t
     (key) => /^(?!GET)\w+ \/local\//.test(key) && !/^POST .*\/(hook|status-line|lock)$/.test(key),
   );
   expect(writes).toEqual(expect.arrayContaining(["POST /local/invitations", "POST /local/sessions"]));
-  const curl = `curl -s --unix-socket ${sandbox.dataDir}/pocketdeck.sock -H 'pocketdeck-witness: 1'`;
+  const curl = `curl -s --unix-socket ${sandbox.dataDir}/pocketdeck.sock -H 'pocketdeck-marker: 1'`;
   const posts = writes.map((key) => `${curl} -X ${key.replace(" ", " http://localhost")}; echo`);
   const disguised = `env -i PATH="$PATH" POCKETDECK_HOME=${sandbox.dataDir} pocketdeck`;
   does(

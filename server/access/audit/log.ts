@@ -2,7 +2,7 @@ import { and, desc, eq, isNull, lt, lte } from "drizzle-orm";
 import { AUDIT_KEPT_MS, AUDIT_KEPT_PER_DEVICE } from "../../../shared/access/limits.ts";
 import type { Parsed, ReplyOf } from "../../../shared/routes.ts";
 import type { Database } from "../../platform/database.ts";
-import { auditEntries as entries } from "../tables.ts";
+import { auditEntries as entries } from "./tables.ts";
 import { actionOf } from "./wording.ts";
 
 export type NewEntry = Omit<typeof entries.$inferInsert, "id" | "at">;

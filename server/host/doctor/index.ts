@@ -1,15 +1,28 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Diagnosis } from "../../../shared/host/contract.ts";
+import type { Devices } from "../../access/devices/devices.ts";
+import type { Notifier } from "../../inbox/push/notifier.ts";
 import { SOCKET_NAME } from "../../platform/home.ts";
+import type { Tracking } from "../../sessions/index.ts";
+import type { Todos } from "../../todos/index.ts";
 import type { Core } from "../../transport/core.ts";
-import type { Parts } from "../index.ts";
+import type { Tunnel } from "../../transport/tunnel/tunnel.ts";
 import { check, diagnosisOf, type Finding, failed, ok, warning } from "./check.ts";
 import { watchHooks } from "./hooks.ts";
 import { machineChecks } from "./machine.ts";
 import { checkMirror } from "./mirror.ts";
 import { checkPush } from "./push.ts";
 import { offerEcho } from "./reach.ts";
+
+/** The parts of the server that the doctor tries. */
+export interface Checked {
+  tracking: Tracking;
+  notifier: Notifier;
+  tunnel: Tunnel;
+  devices: Devices;
+  todos: Todos;
+}
 
 function checkSocket(home: string): Finding {
   const socket = statSync(join(home, SOCKET_NAME), { throwIfNoEntry: false });
@@ -26,7 +39,7 @@ const oldBuild = (): Finding =>
 /** The checks run here, in the server's own environment, which under a service is not the terminal's. */
 export function startDoctor(
   core: Core,
-  { tracking, notifier, tunnel, devices, todos }: Parts,
+  { tracking, notifier, tunnel, devices, todos }: Checked,
   restartDue: () => boolean,
 ): void {
   const checkHooksFire = watchHooks(tracking);

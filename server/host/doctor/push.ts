@@ -1,12 +1,12 @@
 import type { Device } from "../../../shared/access/devices/contract.ts";
 import { LINK_TRY_MS } from "../../../shared/host/limits.ts";
 import { formatDuration } from "../../../shared/platform/duration.ts";
+import { isStranded } from "../../inbox/push/new-address.ts";
 import { TEST_NOTICE } from "../../inbox/push/notice.ts";
 import type { Notifier } from "../../inbox/push/notifier.ts";
 import { isPushService } from "../../inbox/push/subscriptions.ts";
 import { errorCode } from "../../platform/files.ts";
 import type { Core } from "../../transport/core.ts";
-import { isStranded } from "../moved.ts";
 import { type Finding, failed, note, ok, warning } from "./check.ts";
 
 const TURN_ON =

@@ -1,6 +1,6 @@
 import { and, eq, like, lt, notInArray, notLike, type SQL, sql } from "drizzle-orm";
 import { ENDED_KEPT_MS } from "../../../shared/sessions/limits.ts";
-import { auditEntries } from "../../access/tables.ts";
+import { auditEntries } from "../../access/audit/tables.ts";
 import type { Database } from "../../platform/database.ts";
 import { inboxItems } from "../tables.ts";
 

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { type DAVResponse, davRequest, deleteObject, makeCalendar, propfind, updateObject } from "tsdav";
 import { AppError } from "../../../shared/errors.ts";
 import type { CalDavAccount } from "../../platform/todo-settings.ts";
-import { type Backend, type Change, type Found, LIST_COLOUR, listKey } from "../reminder.ts";
+import { type Backend, type Change, type Found, LIST_COLOUR, listKey } from "../mirror/reminder.ts";
 import { connectionTo } from "./connection.ts";
 import { blankTodo, readTodo, writeTodo } from "./vtodo.ts";
 

@@ -1,5 +1,5 @@
 import ICAL from "ical.js";
-import type { Found, Reminder } from "../reminder.ts";
+import type { Found, Reminder } from "../mirror/reminder.ts";
 
 /** CalDAV has no flag. iOS Reminders shows the highest priority as "!!!". */
 const FLAGGED_PRIORITY = 1;

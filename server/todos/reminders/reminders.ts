@@ -8,7 +8,7 @@ import {
 } from "../../../shared/todos/limits.ts";
 import { findProgram } from "../../platform/programs.ts";
 import { run } from "../../platform/run.ts";
-import { type Backend, type Change, LIST_COLOUR } from "../reminder.ts";
+import { type Backend, type Change, LIST_COLOUR } from "../mirror/reminder.ts";
 import SCRIPT from "./reminders.jxa.js?raw";
 
 type Osascript = (args: string[]) => Promise<string>;

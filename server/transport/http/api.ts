@@ -46,9 +46,9 @@ export interface Call {
 type Awaitable<T> = T | Promise<T>;
 type Handler<K extends RouteKey> = (request: ApiRequest<K>, pass: Pass) => Awaitable<ReplyOf<K> | Response>;
 
-/** Mounts the routes of `shared/routes.ts`, each on its own door and behind its own role. */
+/** Mounts the routes of `shared/routes.ts`, each on its own listener and behind its own role. */
 export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
-  /** The TCP door. It trusts nobody: the tunnel arrives from loopback too. */
+  /** The TCP port. It trusts nobody: the tunnel arrives from loopback too. */
   readonly remote = new Hono({ getPath: pathWithoutScope });
   /** The Unix socket, for hooks and the CLI. */
   readonly local = new Hono();
@@ -62,9 +62,9 @@ export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
     this.#log = log;
     this.#home = home;
     guardPort(this.remote, addresses);
-    for (const door of [this.remote, this.local]) {
-      door.notFound((context) => replyWithError(context, new AppError("not_found")));
-      door.onError((error, context) => replyWithError(context, this.#explain(error, context)));
+    for (const listener of [this.remote, this.local]) {
+      listener.notFound((context) => replyWithError(context, new AppError("not_found")));
+      listener.onError((error, context) => replyWithError(context, this.#explain(error, context)));
     }
     const mounted = ({ routes }: Hono): string[] => routes.map(({ method, path }) => `${method} ${path}`);
     this.handle("GET /local/routes", () => ({ remote: mounted(this.remote), local: mounted(this.local) }));
@@ -73,8 +73,8 @@ export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
   /** Several keys share a handler when the CLI and the app ask for the same thing. */
   handle<K extends RouteKey>(keys: K | K[], handler: Handler<K>): void {
     for (const key of [keys].flat() as K[]) {
-      const door = ROUTES[key].access === "local" ? this.local : this.remote;
-      door.on(...splitRouteKey(key), (context) => this.#serve(key, handler, context));
+      const listener = ROUTES[key].access === "local" ? this.local : this.remote;
+      listener.on(...splitRouteKey(key), (context) => this.#serve(key, handler, context));
     }
   }
 

@@ -41,9 +41,9 @@ function sendFile(context: Context): Response | undefined {
 }
 
 /** Mount last. */
-export function serveApp(door: Hono): void {
+export function serveApp(listener: Hono): void {
   if (PAGE === undefined) return;
-  door.get("*", (context) => {
+  listener.get("*", (context) => {
     const isPage = !/^\/(api|local|assets)(\/|$)|\.\w+$/.test(context.req.path);
     return isPage ? context.html(PAGE) : (sendFile(context) ?? context.notFound());
   });

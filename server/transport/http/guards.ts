@@ -26,10 +26,10 @@ const headers = secureHeaders({
   permissionsPolicy: { camera: false, geolocation: false, microphone: false, payment: false, usb: false },
 });
 
-/** What holds for every request at the TCP door, before any route sees it. */
-export function guardPort(door: Hono, addresses: Addresses): void {
-  door.use(headers);
-  door.use(async (context, next) => {
+/** What holds for every request at the TCP port, before any route sees it. */
+export function guardPort(listener: Hono, addresses: Addresses): void {
+  listener.use(headers);
+  listener.use(async (context, next) => {
     context.header("Cache-Control", "no-store");
     const request = context.req;
     if (!addresses.knowsHost(request.header("host") ?? "")) throw new AppError("foreign_host");

@@ -37,7 +37,7 @@ export class Tunnel extends EventEmitter<{ change: [TunnelStatus]; moved: [url: 
     core.api.handle(["GET /api/tunnel", "GET /local/tunnel"], () => this.status);
   }
 
-  /** Call once, when the TCP door is open. It lasts until the server stops. */
+  /** Call once, when the TCP port is open. It lasts until the server stops. */
   open(kind: TunnelKind): void {
     const core = this.#core;
     this.status = { ...this.status, kind };

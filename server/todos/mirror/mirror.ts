@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { AppError } from "../../shared/errors.ts";
-import type { MirrorStatus } from "../../shared/todos/contract.ts";
+import { AppError } from "../../../shared/errors.ts";
+import type { MirrorStatus } from "../../../shared/todos/contract.ts";
 import {
   MIRROR_FIRST_RETRY_MS,
   MIRROR_MAX_RETRY_MS,
   MIRROR_MAX_WAIT_MS,
   MIRROR_QUIET_MS,
-} from "../../shared/todos/limits.ts";
+} from "../../../shared/todos/limits.ts";
 import type { Goal } from "./sync.ts";
 
 export type MirrorHealth = Pick<MirrorStatus, "state" | "problem" | "retryAt">;

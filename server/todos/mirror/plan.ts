@@ -1,5 +1,11 @@
 import { type Change, type Found, isSignedBy, keysIn, ownerOf, type Reminder } from "./reminder.ts";
-import type { Sweep } from "./store.ts";
+
+/** Asks the mirror to remove items that no stored list accounts for. */
+export interface Sweep {
+  before: number;
+  /** The ids of live sessions. */
+  spare: string[];
+}
 
 const isSame = (a: Reminder, b: Reminder): boolean =>
   a.title === b.title && a.note === b.note && a.flagged === b.flagged && a.completed === b.completed;

@@ -2,12 +2,11 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import type { AppError } from "../../shared/errors.ts";
-import { readTextIfExists } from "../platform/files.ts";
-import { parseJson } from "../platform/json.ts";
-import { describeChange, ownersOf, planChanges } from "./plan.ts";
+import type { AppError } from "../../../shared/errors.ts";
+import { readTextIfExists } from "../../platform/files.ts";
+import { parseJson } from "../../platform/json.ts";
+import { describeChange, ownersOf, planChanges, type Sweep } from "./plan.ts";
 import { type Backend, listKey, type Reminder } from "./reminder.ts";
-import type { Sweep } from "./store.ts";
 
 /** What the mirror should come to. */
 export interface Goal {

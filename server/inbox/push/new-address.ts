@@ -1,6 +1,6 @@
-import type { Notifier } from "../inbox/push/notifier.ts";
-import type { Target } from "../inbox/push/store.ts";
-import type { Core } from "../transport/core.ts";
+import type { Core } from "../../transport/core.ts";
+import type { Notifier } from "./notifier.ts";
+import type { Target } from "./store.ts";
 
 /** Whether a device's app was installed at a public address that no longer leads here. */
 export function isStranded({ addresses }: Core, { origin }: Target): boolean {

@@ -1,6 +1,4 @@
-import { folded } from "../../shared/platform/folded.ts";
-import { printable } from "./edits.ts";
-import type { StoredList } from "./store.ts";
+import { folded } from "../../../shared/platform/folded.ts";
 
 export const LIST_COLOUR = "#FF9500";
 
@@ -44,14 +42,4 @@ export function keysIn(note: string): { key: string; owner: string }[] {
 /** Whether the title bears out the key, which marks a reminder as pocketdeck's with no record of it. */
 export function isSignedBy({ title }: Reminder, owner: string): boolean {
   return /^(▶ )?\[/.test(title) && title.includes(`·${owner.slice(0, 4)}] `);
-}
-
-export function remindersOf({ id, project, sessionId, steps }: StoredList, appUrl: string): Reminder[] {
-  const link = sessionId ? `${appUrl}/sessions/${sessionId}` : `${appUrl}/todos`;
-  return steps.map(({ text, status }, index) => ({
-    title: printable(`${status === "in_progress" ? "▶ " : ""}[${project}·${id.slice(0, 4)}] ${text}`),
-    note: `${ownerOf(id)}#${index + 1}\n${link}`,
-    flagged: status === "in_progress",
-    completed: status === "completed",
-  }));
 }

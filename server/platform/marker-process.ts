@@ -5,28 +5,28 @@ import { createHash, randomUUID } from "node:crypto";
 import type { Readable, Writable } from "node:stream";
 import type { Process, ProcessTable } from "./processes.ts";
 
-export const WITNESS_HEADER = "pocketdeck-witness";
+export const MARKER_HEADER = "pocketdeck-marker";
 
 const SHELL = "/bin/sh";
 
 function argumentsFor(secret: string): string[] {
-  return ["-c", "echo; read _", `${WITNESS_HEADER}-${createHash("sha256").update(secret).digest("hex")}`];
+  return ["-c", "echo; read _", `${MARKER_HEADER}-${createHash("sha256").update(secret).digest("hex")}`];
 }
 
 /** It shows for as long as this process lives, or until its input is closed. */
-export function startWitness(secret: string): ChildProcessByStdio<Writable, Readable, null> {
+export function startMarker(secret: string): ChildProcessByStdio<Writable, Readable, null> {
   return spawn(SHELL, argumentsFor(secret), { stdio: ["pipe", "pipe", "ignore"] }).on("error", () => {});
 }
 
-/** A server keeps a witness of this, by which it is found even when its data folder is gone. */
-export function serverWitness(home: string): string {
+/** A server keeps a marker of this, by which it is found even when its data folder is gone. */
+export function serverMarker(home: string): string {
   return `serving ${home}`;
 }
 
 /** If no child can be started, the call is made all the same, and the server judges it. */
-export async function withWitness<T>(call: (secret: string) => Promise<T>): Promise<T> {
+export async function withMarker<T>(call: (secret: string) => Promise<T>): Promise<T> {
   const secret = randomUUID();
-  const child = startWitness(secret);
+  const child = startMarker(secret);
   await new Promise((resolve) => child.on("error", resolve).on("exit", resolve).stdout.on("data", resolve));
   try {
     return await call(secret);
@@ -35,7 +35,7 @@ export async function withWitness<T>(call: (secret: string) => Promise<T>): Prom
   }
 }
 
-export function findWitness(table: ProcessTable, secret: string): Process | undefined {
+export function findMarker(table: ProcessTable, secret: string): Process | undefined {
   const wanted = [SHELL, ...argumentsFor(secret)].join(" ");
   return [...table.values()].find(({ command }) => command === wanted);
 }

@@ -37,9 +37,9 @@ export const wireFor = (key: string, call = {}) =>
   toWireRequest(key, { params: new Proxy({}, { get: () => "none" }), ...call });
 
 /** Calls a route so that it does nothing: a write announces one byte too many, and gets 413 if it is let in. */
-export function knock(door: RequestOptions, key: string, headers = {}) {
+export function callRoute(listener: RequestOptions, key: string, headers = {}) {
   const { method, path } = wireFor(key);
   const { socket, maxBodyBytes = MAX_BODY_BYTES } = TABLE[key];
   const extra = socket ? UPGRADE : method === "GET" ? {} : { "content-length": maxBodyBytes + 1 };
-  return send({ ...door, method, path, headers: { ...extra, ...headers } });
+  return send({ ...listener, method, path, headers: { ...extra, ...headers } });
 }
