@@ -14,7 +14,7 @@ import { maskSecrets } from "../platform/mask-secrets.ts";
 import { poll } from "../platform/poll.ts";
 import { readProcessStart } from "../platform/process-start.ts";
 import { isAlive, listProcesses, type Process } from "../platform/processes.ts";
-import { capturePane } from "../tmux/panes.ts";
+import { capturePane } from "../tmux/capture.ts";
 import { tmux } from "../tmux/tmux.ts";
 import { isSameProcess } from "./discovery.ts";
 import type { HookIntake } from "./hook-intake.ts";

@@ -9,7 +9,8 @@ import {
   type ProcessTable,
   startMark,
 } from "../platform/processes.ts";
-import { capturePane, type Pane, paneKey } from "../tmux/panes.ts";
+import { capturePane } from "../tmux/capture.ts";
+import { type Pane, paneKey } from "../tmux/panes.ts";
 import { isTmuxServer } from "../tmux/tmux.ts";
 import { adopt, sessionInPane } from "./adoption.ts";
 import type { Panes } from "./panes.ts";

@@ -2,7 +2,8 @@ import { homedir } from "node:os";
 import { MAX_RECENT_FOLDERS } from "../../shared/sessions/limits.ts";
 import { knownAccounts } from "../agents/claude/accounts.ts";
 import { OFFERED } from "../agents/claude/launch-arguments.ts";
-import { capturePane, killPane } from "../tmux/panes.ts";
+import { capturePane } from "../tmux/capture.ts";
+import { killPane } from "../tmux/panes.ts";
 import type { Core } from "../transport/core.ts";
 import { learnAccounts } from "./accounts.ts";
 import { Continuer } from "./continue.ts";
@@ -64,9 +65,10 @@ export function startSessions(core: Core): Tracking {
     else if (!session.ending) await terminate(tracking, session);
     return { ok: true };
   });
-  api.handle("GET /api/sessions/:id/screen", ({ params }) =>
-    capturePane(sessions.paneOf(params.id), { colour: true }),
-  );
+  api.handle("GET /api/sessions/:id/screen", async ({ params }) => {
+    const { text, columns, rows } = await capturePane(sessions.paneOf(params.id), { colour: true });
+    return { text, columns, rows };
+  });
   api.handle("GET /local/sessions/:id/pane", ({ params }) => {
     const { socket, id } = sessions.paneOf(params.id);
     return { socket, pane: id };

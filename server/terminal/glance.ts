@@ -3,11 +3,11 @@ import type { Screen } from "../../shared/sessions/contract.ts";
 import { GlanceRequest, type ScreenChange } from "../../shared/terminal/contract.ts";
 import { standaloneRows } from "../../shared/terminal/rows.ts";
 import type { Sessions } from "../sessions/sessions.ts";
-import { captureScreens } from "../tmux/capture.ts";
+import { capturePanes } from "../tmux/capture.ts";
 import { Channel } from "./channel.ts";
 
-/** Lively enough for a spinner, at one tmux process a turn for all pages and tiles together. */
-const TURN_MS = 500;
+/** Lively enough for a spinner, at one tmux process each time for all pages and tiles together. */
+const LOOK_EVERY_MS = 500;
 
 /** A tile that comes into view is filled this soon. */
 const FIRST_LOOK_MS = 30;
@@ -57,7 +57,7 @@ export class Glance {
       this.#looking = true;
       await this.#look();
       this.#looking = false;
-      this.#lookIn(TURN_MS);
+      this.#lookIn(LOOK_EVERY_MS);
     }, delayMs).unref();
   }
 
@@ -87,8 +87,8 @@ export class Glance {
       while (left.length) {
         const batch = left.splice(0, PANES_PER_PROCESS);
         const panes = batch.map(({ pane }) => pane);
-        // A pane that has just closed fails the turn, until the reconciler has noticed.
-        const screens = await captureScreens(socket, panes).catch((): Screen[] => []);
+        // A pane that has just closed fails its batch, until the reconciler has noticed.
+        const screens = await capturePanes(socket, panes, { colour: true }).catch((): Screen[] => []);
         for (const [at, { id }] of batch.entries()) {
           const screen = screens[at];
           if (screen) pictures.set(id, { ...screen, lines: standaloneRows(screen.text) });

@@ -1,6 +1,6 @@
 import { MAX_HISTORY_LINES } from "../../shared/terminal/limits.ts";
 import type { Tracking } from "../sessions/index.ts";
-import { captureScrollback } from "../tmux/capture.ts";
+import { capturePane } from "../tmux/capture.ts";
 import type { Core } from "../transport/core.ts";
 import { Glance } from "./glance.ts";
 import { Prompter } from "./prompter.ts";
@@ -23,9 +23,13 @@ export function startTerminal(core: Core, tracking: Tracking): Prompter {
     await prompter.clear(params.id, body.typed);
     return { ok: true };
   });
-  api.handle("GET /api/sessions/:id/scrollback", async ({ params }) => ({
-    text: await captureScrollback(sessions.paneOf(params.id), MAX_HISTORY_LINES),
-  }));
+  api.handle("GET /api/sessions/:id/scrollback", async ({ params }) => {
+    const { text } = await capturePane(sessions.paneOf(params.id), {
+      colour: true,
+      history: MAX_HISTORY_LINES,
+    });
+    return { text: text.trimEnd() };
+  });
   api.socket("GET /api/glance", () => (socket) => glance.accept(socket));
   serveTerminals(core, tracking);
   serveUploads(core);

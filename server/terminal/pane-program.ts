@@ -7,8 +7,9 @@ import { listProcesses } from "../platform/processes.ts";
 import { run } from "../platform/run.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Tracked } from "../sessions/sessions.ts";
-import { lookAtPane } from "../tmux/guarded-input.ts";
-import { type PaneRef, paneKey, typeInPane } from "../tmux/panes.ts";
+import { capturePane } from "../tmux/capture.ts";
+import { typeInPane } from "../tmux/input.ts";
+import { type PaneRef, paneKey } from "../tmux/panes.ts";
 
 const LOOK_AGAIN_MS = 40;
 
@@ -50,9 +51,9 @@ export async function checkAgentIsInFront(
 
 /** For a program that is no agent, and so can give no sign of what it took. */
 export async function typeIntoProgram(pane: PaneRef, text: string): Promise<void> {
-  const before = await lookAtPane(pane);
+  const before = await capturePane(pane);
   await typeInPane(pane, text.replace(/\r\n?/g, "\n"), { bracketed: true });
   // An Enter that comes while a program still takes a paste in can be lost.
-  await poll(async () => (await lookAtPane(pane)).text !== before.text, SILENT_PROGRAM_MS, LOOK_AGAIN_MS);
+  await poll(async () => (await capturePane(pane)).text !== before.text, SILENT_PROGRAM_MS, LOOK_AGAIN_MS);
   await typeInPane(pane, "\r");
 }

@@ -1,7 +1,5 @@
-import type { Screen } from "../../shared/sessions/contract.ts";
 import type { Size } from "../../shared/terminal/contract.ts";
 import { IDENTITY_VARIABLES } from "../platform/programs.ts";
-import { preparePaste } from "./paste.ts";
 import { literal, TmuxError, tmux } from "./tmux.ts";
 
 /** Names one pane for good: after a restart of tmux, the same socket and id are another pane. */
@@ -44,7 +42,8 @@ export function paneKey({ server, id }: PaneRef): string {
 
 // Printable, as tmux rewrites control characters, and not something that a path would hold.
 const GAP = "|~|";
-const REF_FORMAT = ["#{socket_path}", "#{pid}.#{start_time}", "#{pane_id}"].join(GAP);
+export const SERVER_FORMAT = "#{pid}.#{start_time}";
+const REF_FORMAT = ["#{socket_path}", SERVER_FORMAT, "#{pane_id}"].join(GAP);
 const SIGNATURE = "#{pane_pid} #{pane_current_command} #{alternate_on} #{cursor_flag}";
 
 /** Set on each helper session, to the seat of the page that it serves. */
@@ -160,29 +159,4 @@ export async function createPane(
 
 export async function killPane({ socket, id }: PaneRef): Promise<void> {
   await tmux(socket, [["kill-pane", "-t", id]]);
-}
-
-export async function capturePane({ socket, server, id }: PaneRef, { colour = false } = {}): Promise<Screen> {
-  const output = await tmux(socket, [
-    ["display-message", "-p", "-t", id, "#{pid}.#{start_time} #{pane_width} #{pane_height}"],
-    ["capture-pane", "-p", ...(colour ? ["-e"] : []), "-t", id],
-  ]);
-  const headEnd = output.indexOf("\n");
-  const [found, columns, rows] = output.slice(0, headEnd).split(" ");
-  if (found !== server) throw new TmuxError("server exited, and another took its place");
-  return { text: output.slice(headEnd + 1, -1), columns: Number(columns), rows: Number(rows) };
-}
-
-/**
- * Writes bytes to the pane's program. Unlike `send-keys`, a buffer is not swallowed by copy mode,
- * and `synchronize-panes` does not repeat it in other panes.
- */
-export async function typeInPane(
-  { socket, id }: PaneRef,
-  text: string,
-  { bracketed = false } = {},
-): Promise<void> {
-  const { buffer, content, command } = preparePaste(id, text, bracketed);
-  const paste = ["if-shell", "-F", "1", command];
-  await tmux(socket, [["load-buffer", "-b", buffer, "-"], paste], content);
 }

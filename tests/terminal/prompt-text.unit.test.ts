@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readPromptBox } from "../../server/agents/claude/prompt-box.ts";
 import { promptsIn, queueAfter, readIntake } from "../../server/agents/claude/prompt-records.ts";
 import { boxShows, promptParts, withoutPasteTags } from "../../server/agents/claude/prompt-text.ts";
-import { preparePaste } from "../../server/tmux/paste.ts";
+import { preparePaste } from "../../server/tmux/input.ts";
 
 const EDGE = "─".repeat(20);
 const boxOf = (lines: string[], row: number, column: number, shown = false) =>

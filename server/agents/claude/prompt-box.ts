@@ -1,4 +1,4 @@
-import type { Sight } from "../../tmux/guarded-input.ts";
+import type { Capture } from "../../tmux/capture.ts";
 
 /** Where typing starts, after `❯ `. */
 const FIRST_COLUMN = 2;
@@ -8,9 +8,9 @@ const EDGE = /^─{3}/;
 const SCROLLED = /^─+ ↑/;
 
 export interface PromptBox {
-  /** The rows in sight, with the `!` of shell mode. A hint looks the same as typing. */
+  /** The rows in screen, with the `!` of shell mode. A hint looks the same as typing. */
   text: string;
-  /** Its first rows are out of sight. */
+  /** Its first rows are out of screen. */
   clipped: boolean;
   /** The cursor, though hidden, stays before a hint. Text that it has moved into was typed. */
   typedIn: boolean;
@@ -19,7 +19,7 @@ export interface PromptBox {
 }
 
 /** Undefined unless a prompt box is at the foot of the screen. */
-export function readPromptBox({ text, cursor }: Pick<Sight, "text" | "cursor">): PromptBox | undefined {
+export function readPromptBox({ text, cursor }: Pick<Capture, "text" | "cursor">): PromptBox | undefined {
   const lines = text.split("\n");
   const [bottom, top = -1] = lines.flatMap((line, row) => (EDGE.test(line) ? row : [])).reverse();
   if (bottom === undefined) return undefined;

@@ -1,7 +1,8 @@
 import { AppError } from "../../../shared/errors.ts";
 import { ECHO_WITHIN_MS, MAX_UNFOLDED_CHARACTERS } from "../../../shared/terminal/limits.ts";
 import { poll } from "../../platform/poll.ts";
-import { lookAtPane, pasteIfUnchanged, type Sight } from "../../tmux/guarded-input.ts";
+import { type Capture, capturePane } from "../../tmux/capture.ts";
+import { typeInPane } from "../../tmux/input.ts";
 import type { PaneRef } from "../../tmux/panes.ts";
 import { type PromptBox, readPromptBox, showsAgentsView } from "./prompt-box.ts";
 import { boxShows, IMAGE_LABEL, PASTE_LABEL, type PromptPart, smallPastes, textOf } from "./prompt-text.ts";
@@ -22,9 +23,9 @@ const ESCAPE = "\x1b";
  */
 const ERASE = "\x1b[3~\x0b\x1b[3~\x15".repeat(40);
 
-type View = Sight & { box: PromptBox };
+type View = Capture & { box: PromptBox };
 
-/** What is on the screen, for a caller that waits for Claude Code to act on Enter. */
+/** What is on the capture, for a caller that waits for Claude Code to act on Enter. */
 export type AfterEnter = "holding" | "moved-on" | "unclear";
 
 const isEmpty = ({ text, typedIn }: PromptBox): boolean => !typedIn && !text.trim();
@@ -52,16 +53,16 @@ export class PromptTypist {
 
   /** Whether the pane shows anything of Claude Code's. */
   async seesAgent(): Promise<boolean> {
-    const sight = await lookAtPane(this.#pane);
-    return Boolean(readPromptBox(sight)) || readScreen(sight.text).showing !== "unknown";
+    const capture = await capturePane(this.#pane);
+    return Boolean(readPromptBox(capture)) || readScreen(capture.text).showing !== "unknown";
   }
 
   /** Goes from the list of agents back to the conversation that it was opened from. */
   async leaveAgentsView(): Promise<void> {
-    const sight = await lookAtPane(this.#pane);
-    const box = readPromptBox(sight);
-    if (box && !box.typedIn && showsAgentsView(sight.text, box) && /\besc to return\b/.test(sight.text)) {
-      await pasteIfUnchanged(this.#pane, sight.mark, ESCAPE);
+    const capture = await capturePane(this.#pane);
+    const box = readPromptBox(capture);
+    if (box && !box.typedIn && showsAgentsView(capture.text, box) && /\besc to return\b/.test(capture.text)) {
+      await typeInPane(this.#pane, ESCAPE, { ifMark: capture.mark });
     }
   }
 
@@ -117,10 +118,10 @@ export class PromptTypist {
 
   /** Looks once. `moved-on`: the text has left the box, and no request has come up to hide it. */
   async followEnter(): Promise<AfterEnter> {
-    const sight = await lookAtPane(this.#pane);
-    const box = readPromptBox(sight);
+    const capture = await capturePane(this.#pane);
+    const box = readPromptBox(capture);
     if (!box) {
-      const screen = readScreen(sight.text);
+      const screen = readScreen(capture.text);
       return screen.showing === "dialog" && screen.dialog.kind === "other" ? "moved-on" : "unclear";
     }
     if (!box.typedIn) return "moved-on";
@@ -145,10 +146,10 @@ export class PromptTypist {
   }
 
   async #look(): Promise<View | undefined> {
-    const sight = await lookAtPane(this.#pane);
-    const box = readPromptBox(sight);
-    if (!box && readScreen(sight.text).showing === "dialog") throw new AppError("dialog_up");
-    return box && !showsAgentsView(sight.text, box) ? { ...sight, box } : undefined;
+    const capture = await capturePane(this.#pane);
+    const box = readPromptBox(capture);
+    if (!box && readScreen(capture.text).showing === "dialog") throw new AppError("dialog_up");
+    return box && !showsAgentsView(capture.text, box) ? { ...capture, box } : undefined;
   }
 
   async #view(): Promise<View> {
@@ -172,7 +173,7 @@ export class PromptTypist {
     return this.#until(async ({ box, mark }) => {
       const holdsOther = holding ? !boxShows(box, holding) : holding === "" && box.typedIn;
       if (holdsOther) throw new AppError("typed_over");
-      return pasteIfUnchanged(this.#pane, mark, input);
+      return typeInPane(this.#pane, input, { ifMark: mark });
     });
   }
 }

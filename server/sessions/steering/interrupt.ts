@@ -6,7 +6,8 @@ import { ESCAPE, effectOfEscape } from "../../agents/claude/interrupt.ts";
 import { DEAF_MS, readScreen } from "../../agents/claude/screen.ts";
 import { steadyNow } from "../../platform/clock.ts";
 import { poll } from "../../platform/poll.ts";
-import { lookAtPane, pasteIfUnchanged } from "../../tmux/guarded-input.ts";
+import { capturePane } from "../../tmux/capture.ts";
+import { typeInPane } from "../../tmux/input.ts";
 import type { PaneRef } from "../../tmux/panes.ts";
 import type { Tracking } from "../index.ts";
 import type { Tracked } from "../sessions.ts";
@@ -20,13 +21,13 @@ function inTurn({ status, activity }: Tracked): boolean {
 /** False if the turn ended first. An agent at rest gets no key: there, two of them open its rewind dialog. */
 async function pressStop({ reconciler }: Tracking, session: Tracked, pane: PaneRef): Promise<boolean> {
   for (const deadline = steadyNow() + STEER_CONFIRM_MS; steadyNow() < deadline; await sleep(LOOK_AGAIN_MS)) {
-    const { text, mark } = await lookAtPane(pane);
+    const { text, mark } = await capturePane(pane);
     reconciler.readFiles();
     if (!inTurn(session)) return false;
     const isDeaf =
       readScreen(text).showing === "dialog" && steadyNow() < (session.status?.steadySince ?? 0) + DEAF_MS;
     const effect = effectOfEscape(text);
-    if (!effect || isDeaf || !(await pasteIfUnchanged(pane, mark, ESCAPE))) continue;
+    if (!effect || isDeaf || !(await typeInPane(pane, ESCAPE, { ifMark: mark }))) continue;
     if (effect === "stops") return true;
     await sleep(DEAF_MS);
   }

@@ -2,8 +2,9 @@ import { AppError } from "../../../shared/errors.ts";
 import { STEER_CONFIRM_MS } from "../../../shared/sessions/steering/limits.ts";
 import { modeOnScreen, NEXT_MODE_KEY } from "../../agents/claude/modes.ts";
 import { poll } from "../../platform/poll.ts";
-import { capturePane, type PaneRef } from "../../tmux/panes.ts";
-import { pressIf } from "../../tmux/press-if.ts";
+import { capturePane } from "../../tmux/capture.ts";
+import { pressIf } from "../../tmux/input.ts";
+import type { PaneRef } from "../../tmux/panes.ts";
 
 const LOOK_AGAIN_MS = 20;
 

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CONFIRM_MS } from "../../../../shared/inbox/limits.ts";
 import type { Delivery } from "../../../inbox/inbox.ts";
 import { steadyNow } from "../../../platform/clock.ts";
-import { type PaneRef, typeInPane } from "../../../tmux/panes.ts";
+import { typeInPane } from "../../../tmux/input.ts";
+import type { PaneRef } from "../../../tmux/panes.ts";
 import { type Dialog, keyToward, type ScreenOption } from "../screen.ts";
 
 const LOOK_AGAIN_MS = 40;

@@ -1,4 +1,4 @@
-import { captureScreens } from "../../../tmux/capture.ts";
+import { capturePanes } from "../../../tmux/capture.ts";
 import type { PaneRef } from "../../../tmux/panes.ts";
 
 // tmux refuses a command line past 16 KB.
@@ -14,7 +14,7 @@ const queues = new Map<string, Wish[]>();
 
 async function grant(socket: string, wishes: Wish[]): Promise<void> {
   const panes = wishes.map(({ pane }) => pane);
-  const screens = await captureScreens(socket, panes, { colour: false }).catch(() => undefined);
+  const screens = await capturePanes(socket, panes).catch(() => undefined);
   // One pane that is gone fails the whole read.
   if (!screens && wishes.length > 1) await Promise.all(wishes.map((wish) => grant(socket, [wish])));
   else for (const [at, { give }] of wishes.entries()) give(screens?.[at]?.text ?? null);

@@ -1,4 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { capturePane, MARK_FORMAT } from "./capture.ts";
+import type { PaneRef } from "./panes.ts";
+import { tmux } from "./tmux.ts";
 
 export interface Paste {
   buffer: string;
@@ -29,4 +32,39 @@ export function preparePaste(paneId: string, text: string | string[], bracketed:
   return /[^\P{Cc}\t\n\r]/u.test(text)
     ? { buffer, content: "\n", command: `${paste} -s "${octal(text)}"` }
     : { buffer, content: text, command: `${paste} -r` };
+}
+
+interface TypingOptions {
+  bracketed?: boolean;
+  /** From a capture. tmux checks it and writes in one step, so no delay can put the text on another screen. */
+  ifMark?: string;
+}
+
+/**
+ * Writes to the pane's program, and says whether it did. Unlike `send-keys`, a buffer is not
+ * swallowed by copy mode, and `synchronize-panes` does not repeat it in other panes.
+ */
+export async function typeInPane(
+  { socket, id }: PaneRef,
+  text: string | string[],
+  { bracketed = false, ifMark }: TypingOptions = {},
+): Promise<boolean> {
+  const { buffer, content, command } = preparePaste(id, text, bracketed);
+  const condition = ifMark === undefined ? "1" : `#{==:${MARK_FORMAT},${ifMark}}`;
+  const giveUp = `delete-buffer -b ${buffer} ; display-message -p changed`;
+  const commands = [
+    ["load-buffer", "-b", buffer, "-"],
+    ["if-shell", "-F", "-t", id, condition, command, giveUp],
+  ];
+  return (await tmux(socket, commands, content)) === "";
+}
+
+/** Presses keys only on a screen that `fits`, and says whether it did. */
+export async function pressIf(
+  pane: PaneRef,
+  keys: string,
+  fits: (screen: string) => boolean,
+): Promise<boolean> {
+  const { text, mark } = await capturePane(pane);
+  return fits(text) && typeInPane(pane, keys, { ifMark: mark });
 }
