@@ -1,20 +1,12 @@
 import { z } from "zod";
 import { Gate } from "../loop/baton.ts";
 import { Release } from "../loop/contract.ts";
-import { Instant } from "../platform/contract.ts";
+import { Hunk, Instant } from "../platform/contract.ts";
 import type { RouteTable } from "../platform/definitions.ts";
+import { MAX_MESSAGE_CHARACTERS } from "../platform/limits.ts";
 import { Mode, ModeName } from "../sessions/steering/contract.ts";
 import { FormDetail, FormValue } from "./form.ts";
-import { MAX_MESSAGE_CHARACTERS } from "./limits.ts";
 import { ReplyDetail } from "./reply.ts";
-
-export const Hunk = z.object({
-  oldStart: z.number().int(),
-  newStart: z.number().int(),
-  /** Each starts with "+", "-", " ", or "\" for a note on the last newline. */
-  lines: z.array(z.string()),
-});
-export type Hunk = z.infer<typeof Hunk>;
 
 /** The heart of a tool call. The rest of its input is in `fields`. */
 export const Action = z.discriminatedUnion("type", [

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MAX_MESSAGE_CHARACTERS } from "./limits.ts";
+import { MAX_MESSAGE_CHARACTERS } from "../platform/limits.ts";
 
 const Text = z.string().max(MAX_MESSAGE_CHARACTERS);
 

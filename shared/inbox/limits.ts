@@ -1,6 +1,3 @@
-/** A reason, a note or a typed answer. Past it: 400. */
-export const MAX_MESSAGE_CHARACTERS = 20_000;
-
 /** Past it, further prompts of that session are left to its terminal. */
 export const MAX_PENDING_PER_SESSION = 64;
 

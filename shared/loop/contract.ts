@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { MAX_MESSAGE_CHARACTERS } from "../inbox/limits.ts";
 import { Instant } from "../platform/contract.ts";
 import type { RouteTable } from "../platform/definitions.ts";
+import { MAX_MESSAGE_CHARACTERS } from "../platform/limits.ts";
 import { MAX_PATH_CHARACTERS } from "../sessions/limits.ts";
 import { Baton, Stage } from "./baton.ts";
 import {

@@ -1,5 +1,6 @@
+import { ROLE_AT } from "./baton.ts";
 import type { Loop, Rest, Round, Run, Usage } from "./contract.ts";
-import { OWNER_NAMES, ROLE_AT, STAGE_NAMES } from "./stages.ts";
+import { OWNER_NAMES, STAGE_NAMES } from "./stages.ts";
 
 export interface Standing {
   label: string;

@@ -1,13 +1,5 @@
 import type { Baton, Stage } from "./baton.ts";
 
-export const ROLE_AT = {
-  design_requested: "design",
-  impl_requested: "impl",
-  recount_requested: "design",
-  review_requested: "design",
-  done: "human",
-} as const satisfies Record<Baton["state"], Baton["owner"]>;
-
 export const STAGE_NAMES = {
   design_requested: "design",
   impl_requested: "implementation",

@@ -29,3 +29,11 @@ export const CORE_ROUTES = {
     reply: z.object({ remote: z.array(z.string()), local: z.array(z.string()) }),
   },
 } as const satisfies RouteTable;
+
+export const Hunk = z.object({
+  oldStart: z.number().int(),
+  newStart: z.number().int(),
+  /** Each starts with "+", "-", " ", or "\" for a note on the last newline. */
+  lines: z.array(z.string()),
+});
+export type Hunk = z.infer<typeof Hunk>;

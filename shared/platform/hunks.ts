@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import type { Hunk } from "../inbox/contract.ts";
+import type { Hunk } from "./contract.ts";
 
 // A minimal diff of two unlike texts takes quadratic time. Past this, all is shown as replaced.
 const DIFF_TIMEOUT_MS = 100;

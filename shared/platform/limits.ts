@@ -42,3 +42,6 @@ export const MAX_FILE_THREADS = 32;
 
 /** An item's detail up to this size is in the live state. A larger one is fetched by its own card. */
 export const MAX_LIVE_DETAIL_BYTES = 4 * 1024;
+
+/** A reason, a note or a typed answer. Past it: 400. */
+export const MAX_MESSAGE_CHARACTERS = 20_000;

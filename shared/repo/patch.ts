@@ -1,4 +1,4 @@
-import type { Hunk } from "../inbox/contract.ts";
+import type { Hunk } from "../platform/contract.ts";
 
 /** What git's patch for one file says. */
 export interface Patch {

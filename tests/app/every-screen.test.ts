@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
@@ -10,10 +10,7 @@ import { ROOT } from "../support/sandbox.ts";
 
 /** Read from the source, so that a page which is added is checked without a change here. */
 function routePatterns(): string[] {
-  const files = readdirSync(join(ROOT, "web"), { recursive: true, encoding: "utf8" });
-  return files
-    .filter((name) => name.endsWith("routes.ts"))
-    .flatMap((name) => [...readFileSync(join(ROOT, "web", name), "utf8").matchAll(/path: "(.+?)"/g)])
+  return [...readFileSync(join(ROOT, "web/app/routes.ts"), "utf8").matchAll(/path: "(.+?)"/g)]
     .map(([, pattern]) => pattern)
     .filter((pattern) => pattern !== "/");
 }

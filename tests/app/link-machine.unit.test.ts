@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { type LinkEvent, starting, step, timeoutMs } from "../../web/client/machine.ts";
+import { type LinkEvent, starting, step, timeoutMs } from "../../web/client/link-status.ts";
 
 /** Event number n happens at time n, from 1. */
 const after = (...events: LinkEvent[]) =>

@@ -1,6 +1,6 @@
 import type { WebSocket } from "ws";
 import type { Item } from "../../shared/inbox/contract.ts";
-import { type LinkEvent, starting, step, type Transition, timeoutMs } from "../../web/client/machine.ts";
+import { type LinkEvent, starting, step, type Transition, timeoutMs } from "../../web/client/link-status.ts";
 import type { Client } from "../support/server.ts";
 
 /** The inbox as a page holds it, kept by the app's own reconnection rules. */

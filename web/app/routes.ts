@@ -1,20 +1,9 @@
 import type { RouteDefinition } from "@solidjs/router";
-import Columns3 from "lucide-solid/icons/columns-3";
-import Inbox from "lucide-solid/icons/inbox";
-import Settings from "lucide-solid/icons/settings";
-import SquareTerminal from "lucide-solid/icons/square-terminal";
-import { type Component, lazy } from "solid-js";
-import type { Role } from "../../shared/platform/roles.ts";
-import { may } from "../client/device.ts";
-import { pendingItems } from "../client/pending-items.ts";
+import { lazy } from "solid-js";
 import { InboxPage } from "../features/inbox/inbox-page.tsx";
 import { ItemPage } from "../features/inbox/item-page.tsx";
 import { unlessWide } from "../ui/width.tsx";
 import { Home, NotFound } from "./shell/home.tsx";
-
-const FEATURES = Object.values(
-  import.meta.glob<{ PAGES?: RouteDefinition[]; TABS?: Tab[] }>("../features/**/routes.ts", { eager: true }),
-);
 
 /** Only what shows a card is in the first bundle. Every other page is `lazy`. */
 export const ROUTES: RouteDefinition[] = [
@@ -24,38 +13,20 @@ export const ROUTES: RouteDefinition[] = [
   { path: "/sessions", component: unlessWide(lazy(() => import("./deck/sessions-page.tsx"))) },
   { path: "/sessions/:id", component: unlessWide(lazy(() => import("./deck/session-page.tsx"))) },
   { path: "/board", component: lazy(() => import("./deck/board.tsx")) },
-  { path: "/more", component: lazy(() => import("./shell/more-page.tsx")) },
+  { path: "/more", component: lazy(() => import("./tabs/more-page.tsx")) },
   { path: "/settings", component: lazy(() => import("./settings-page.tsx")) },
-  ...FEATURES.flatMap(({ PAGES = [] }) => PAGES),
+  { path: "/settings/audit", component: lazy(() => import("../features/access/audit-page.tsx")) },
+  { path: "/settings/doctor", component: lazy(() => import("../features/host/doctor-page.tsx")) },
+  { path: "/resume", component: lazy(() => import("../features/host/resume-page.tsx")) },
+  { path: "/history", component: lazy(() => import("../features/inbox/history/history-page.tsx")) },
+  { path: "/rules", component: lazy(() => import("../features/inbox/rules/rules-page.tsx")) },
+  { path: "/loops", component: lazy(() => import("../features/loop/loops-page.tsx")) },
+  { path: "/loops/:id", component: lazy(() => import("../features/loop/loop-page.tsx")) },
+  { path: "/sessions/:id/repo/:tab?", component: lazy(() => import("../features/repo/repo-page.tsx")) },
+  { path: "/edit", component: lazy(() => import("../features/repo/edit-page.tsx")) },
+  { path: "/settings/undo", component: lazy(() => import("../features/repo/undo/undo-page.tsx")) },
+  { path: "/glance", component: lazy(() => import("../features/terminal/glance/glance-page.tsx")) },
+  { path: "/sessions/:id/terminal", component: lazy(() => import("../features/terminal/terminal-page.tsx")) },
+  { path: "/todos", component: lazy(() => import("../features/todos/todos-page.tsx")) },
   { path: "*", component: NotFound },
 ];
-
-export interface Tab {
-  href: string;
-  label: string;
-  icon: Component;
-  /** How many things there wait for a person. */
-  count?: () => number;
-  /** A device with a lower role is not offered it. */
-  role?: Role;
-}
-
-const TABS: Tab[] = [
-  { href: "/inbox", label: "Inbox", icon: Inbox, count: () => pendingItems().length },
-  { href: "/sessions", label: "Sessions", icon: SquareTerminal },
-  { href: "/board", label: "Board", icon: Columns3 },
-  ...FEATURES.flatMap((feature) => feature.TABS ?? []),
-  { href: "/settings", label: "Settings", icon: Settings },
-];
-
-/** What a phone's tab bar holds beside "More". */
-const UNDER_THE_THUMB = ["/inbox", "/sessions", "/todos", "/loops"];
-
-export function isUnderThumb({ href }: Tab): boolean {
-  return UNDER_THE_THUMB.includes(href);
-}
-
-/** Down the side of a desktop, and in the palette. */
-export function allTabs(): Tab[] {
-  return TABS.filter(({ role = "view" }) => may(role));
-}

@@ -1,24 +1,7 @@
-import type { ErrorBody, ErrorCode } from "../../shared/errors.ts";
 import { toWireRequest } from "../../shared/request.ts";
 import type { ApiRouteKey, CallArgs, CallOf, ReplyOf } from "../../shared/routes.ts";
 import { apiAddress } from "./address.ts";
-import { setDevice } from "./device.ts";
-
-/** Longer than any route takes. A resumed phone can otherwise wait on a dead connection for minutes. */
-const REQUEST_TIMEOUT_MS = 15_000;
-
-export class ApiError extends Error {
-  /** `unreachable`: no reply of pocketdeck's came, so the request may or may not have arrived. */
-  readonly code: ErrorCode | "unreachable";
-  /** The whole reply, for routes that send something beside `error`. */
-  readonly body: object;
-
-  constructor(body?: ErrorBody) {
-    super(body?.error.message ?? "Cannot reach your Mac. Check the connection and try again.");
-    this.code = body?.error.code ?? "unreachable";
-    this.body = body ?? {};
-  }
-}
+import { type ApiError, callRoute, send } from "./http.ts";
 
 /**
  * Calls a route of the contract. Nothing is queued, and nothing is sent twice but a write that was
@@ -44,17 +27,16 @@ async function sendProven<K extends ApiRouteKey>(key: K, call: unknown, file?: F
   });
 }
 
-async function send<K extends ApiRouteKey>(key: K, call: unknown, file?: File): Promise<ReplyOf<K>> {
-  const { method, path, body } = toWireRequest(key, call);
-  const headers = body ? { "content-type": "application/json" } : undefined;
-  const signal = file ? null : AbortSignal.timeout(REQUEST_TIMEOUT_MS);
-  const response = await fetch(apiAddress(path), { method, body: file ?? body, headers, signal }).catch(
-    () => undefined,
-  );
-  // A tunnel's own error page, whatever its status, says nothing about this device.
-  const reply = await response?.json().catch(() => undefined);
-  if (response?.ok && reply) return reply;
-  const error = new ApiError(reply?.error?.code ? reply : undefined);
-  if (error.code === "unpaired") setDevice(null);
-  throw error;
+/** For routes that pass on git's output as it is. */
+export function fetchBytes<K extends ApiRouteKey>(
+  key: K,
+  call: CallOf<K>,
+  signal?: AbortSignal,
+): Promise<ArrayBuffer> {
+  return callRoute(key, call, (response) => response.arrayBuffer(), { signal });
+}
+
+/** For what the browser loads itself, such as an image. */
+export function addressOf<K extends ApiRouteKey>(key: K, call: CallOf<K>): string {
+  return apiAddress(toWireRequest(key, call).path);
 }

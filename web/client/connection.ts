@@ -6,9 +6,10 @@ import { PROTOCOL_VERSION } from "../../shared/platform/limits.ts";
 import { setServerTime } from "../ui/clock.ts";
 import { onEvent, onResume } from "../ui/events.ts";
 import { openSocket } from "./address.ts";
-import { type ApiError, api } from "./client.ts";
+import { api } from "./client.ts";
 import { setDevice } from "./device.ts";
-import { type LinkEvent, starting, step, type Transition, timeoutMs } from "./machine.ts";
+import type { ApiError } from "./http.ts";
+import { type LinkEvent, starting, step, type Transition, timeoutMs } from "./link-status.ts";
 import { reportAttention, reportPresence } from "./presence.ts";
 import {
   linkStatus,

@@ -4,7 +4,7 @@ import {
   startRegistration,
 } from "@simplewebauthn/browser";
 import type { PasskeyStatus } from "../../shared/access/contract.ts";
-import { ApiError, api } from "./client.ts";
+import { ApiError, send } from "./http.ts";
 
 let underWay: Promise<PasskeyStatus> | undefined;
 
@@ -14,18 +14,18 @@ function declined(): never {
 }
 
 async function runCeremony(): Promise<PasskeyStatus> {
-  const optionsJSON = await api("POST /api/passkey/challenge");
+  const optionsJSON = await send("POST /api/passkey/challenge");
   if ("user" in optionsJSON) {
     const made = await startRegistration({ optionsJSON: optionsJSON as unknown as CreationOptions }).catch(
       declined,
     );
-    return api("POST /api/passkey", { body: { ...made } });
+    return send("POST /api/passkey", { body: { ...made } });
   }
   const signed = await startAuthentication({ optionsJSON }).catch(declined);
-  return api("POST /api/passkey/proof", { body: { ...signed } });
+  return send("POST /api/passkey/proof", { body: { ...signed } });
 }
 
-/** Uses this device's passkey, or makes one if it has none. Requests that need it together share one prompt. */
+/** Uses this device's passkey, or makes one if it has none. Requests that need it together share one Face ID check. */
 export function prove(): Promise<PasskeyStatus> {
   underWay ??= runCeremony().finally(() => {
     underWay = undefined;

@@ -1,7 +1,7 @@
 import { createMemo, createRoot, createSignal } from "solid-js";
 import { createStore, reconcile, type SetStoreFunction } from "solid-js/store";
 import type { Collection, LinkState, Member } from "../../shared/live-state.ts";
-import { starting } from "./machine.ts";
+import { starting } from "./link-status.ts";
 
 const [state, setState] = createStore<Partial<LinkState>>({});
 const setMembers = setState as unknown as SetStoreFunction<Record<Collection, { id: string }[]>>;

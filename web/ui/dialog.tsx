@@ -1,6 +1,6 @@
 import X from "lucide-solid/icons/x";
 import { createUniqueId, type JSX, onMount, type ParentProps } from "solid-js";
-import { createAction } from "../client/requests.ts";
+import { createAction } from "./action.ts";
 import { Button } from "./button.tsx";
 import { showModal } from "./modal.ts";
 import { ErrorNotice } from "./notice.tsx";

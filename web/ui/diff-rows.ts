@@ -1,4 +1,4 @@
-import type { Hunk } from "../../shared/inbox/contract.ts";
+import type { Hunk } from "../../shared/platform/contract.ts";
 
 export interface Row {
   /** "+", "-", " ", "\" for a note on the last newline, or "@" for the head of a hunk. */

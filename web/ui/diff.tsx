@@ -1,6 +1,6 @@
 import "./diff.css";
 import { createMemo, type JSX, Show } from "solid-js";
-import type { Hunk } from "../../shared/inbox/contract.ts";
+import type { Hunk } from "../../shared/platform/contract.ts";
 import { Block, type Reviewing } from "./diff-block.tsx";
 import { Pieces } from "./diff-pieces.tsx";
 import { countLines, rowsOf } from "./diff-rows.ts";

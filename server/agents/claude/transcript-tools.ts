@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Hunk } from "../../../shared/inbox/contract.ts";
+import { Hunk } from "../../../shared/platform/contract.ts";
 import type { Content } from "../../../shared/sessions/conversation/contract.ts";
 import { excerpt } from "../../../shared/sessions/conversation/excerpt.ts";
 import { MAX_TOOL_CHARACTERS } from "../../../shared/sessions/conversation/limits.ts";

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { Hunk } from "../../inbox/contract.ts";
-import { Instant } from "../../platform/contract.ts";
+import { Hunk, Instant } from "../../platform/contract.ts";
 import type { RouteTable } from "../../platform/definitions.ts";
 import { Session } from "../contract.ts";
 

@@ -1,5 +1,6 @@
 import type { NewPrompt } from "../../../shared/terminal/contract.ts";
-import { type ApiError, api } from "../../client/client.ts";
+import { api } from "../../client/client.ts";
+import type { ApiError } from "../../client/http.ts";
 import { member } from "../../client/store.ts";
 import type { Tone } from "../../ui/notice.tsx";
 

@@ -8,7 +8,7 @@ import { claimShortcuts } from "./shortcuts.ts";
 import { Toast } from "./toast.tsx";
 import { returnKeyboardAfterCards } from "./waiting.ts";
 
-const Desk = lazy(() => import("./desk.tsx"));
+const Desk = lazy(() => import("./wide-deck.tsx"));
 
 /** What outlives a change of page: the keys, dialogs, alerts, and the desk with its terminals. */
 export default function DeckHost(): JSX.Element {

@@ -3,7 +3,7 @@ import { may } from "../../client/device.ts";
 import { live } from "../../client/store.ts";
 import { folderName, STATES } from "../../features/sessions/describe.ts";
 import { Badge } from "../../ui/notice.tsx";
-import { allTabs } from "../routes.ts";
+import { allTabs } from "../tabs/list.ts";
 import { obstacleTo, pickSession, runCommand, switchWorkspace } from "./commands.ts";
 import { Hint } from "./hints.tsx";
 import { COMMAND_IDS, COMMANDS } from "./keys.ts";

@@ -1,12 +1,29 @@
 import "./session-row.css";
+import Folder from "lucide-solid/icons/folder";
 import { type JSX, onCleanup, onMount, type ParentProps, Show } from "solid-js";
+import { visibleText } from "../../../shared/platform/visible-text.ts";
 import type { Session } from "../../../shared/sessions/contract.ts";
 import { may } from "../../client/device.ts";
-import { StateLine, Whereabouts } from "../../features/sessions/session-state.tsx";
+import { RepoBadge } from "../../features/repo/badge.tsx";
+import { folderName } from "../../features/sessions/describe.ts";
+import { StateLine } from "../../features/sessions/session-state.tsx";
 import { TodoProgress } from "../../features/todos/progress.tsx";
 import { returnKeyboard } from "./focus.ts";
 import { sessionPath } from "./route.ts";
 import { SessionMenu } from "./session-menu.tsx";
+
+/** The folder, the branch and its pull request. */
+function Whereabouts(props: { session: Session }): JSX.Element {
+  return (
+    <div class="whereabouts">
+      <Folder />
+      <span class="truncate" title={visibleText(props.session.cwd)}>
+        {folderName(props.session.cwd)}
+      </span>
+      <RepoBadge sessionId={props.session.id} />
+    </div>
+  );
+}
 
 export const DRAGGED_SESSION = "application/x-pocketdeck-session";
 

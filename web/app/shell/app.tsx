@@ -8,10 +8,10 @@ import { sweepDrafts } from "../../ui/draft.ts";
 import { onEvent, onResume } from "../../ui/events.ts";
 import { isDesktop } from "../../ui/platform.ts";
 import { isMedium } from "../../ui/width.tsx";
+import { Tabs } from "../tabs/bar.tsx";
 import { showAttention, showInboxOnResume } from "./attention.ts";
 import { Crashed } from "./home.tsx";
 import { LinkBanner } from "./link-banner.tsx";
-import { Tabs } from "./tabs.tsx";
 
 const DeckHost = lazy(() => import("../deck/host.tsx"));
 const PairPage = lazy(() => import("../../features/access/devices/pair-page.tsx"));

@@ -1,8 +1,9 @@
-import "./trust.css";
+import "./access.css";
 import { createSignal, For, type JSX, Show } from "solid-js";
 import type { AuditEntry } from "../../../shared/access/contract.ts";
 import { api } from "../../client/client.ts";
-import { createAction, createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
+import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { Badge, ErrorNotice } from "../../ui/notice.tsx";
 import { Page } from "../../ui/page.tsx";

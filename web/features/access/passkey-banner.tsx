@@ -1,9 +1,10 @@
-import "./trust.css";
+import "./access.css";
 import ScanFace from "lucide-solid/icons/scan-face";
 import { type JSX, Show } from "solid-js";
 import { api } from "../../client/client.ts";
 import { prove } from "../../client/prove.ts";
-import { createAction, createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
+import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { serverNow } from "../../ui/clock.ts";
 

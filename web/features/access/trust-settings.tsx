@@ -1,10 +1,11 @@
-import "./trust.css";
+import "./access.css";
 import ChevronRight from "lucide-solid/icons/chevron-right";
 import { createSignal, type JSX, Show } from "solid-js";
 import type { PasskeyStatus } from "../../../shared/access/contract.ts";
 import { api } from "../../client/client.ts";
 import { prove } from "../../client/prove.ts";
-import { createAction, createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
+import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { ErrorNotice } from "../../ui/notice.tsx";

@@ -1,4 +1,4 @@
-import "./upkeep.css";
+import "./host.css";
 import CircleCheck from "lucide-solid/icons/circle-check";
 import CircleExclamationPoint from "lucide-solid/icons/circle-exclamation-point";
 import { createSignal, For, type JSX, onMount, Show } from "solid-js";
@@ -6,7 +6,7 @@ import { forBugReport } from "../../../shared/host/bug-report.ts";
 import type { Check, Diagnosis } from "../../../shared/host/contract.ts";
 import { verdictOf } from "../../../shared/host/verdict.ts";
 import { api } from "../../client/client.ts";
-import { createAction } from "../../client/requests.ts";
+import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { Badge, ErrorNotice, Notice, type Tone } from "../../ui/notice.tsx";
 import { Page, Section } from "../../ui/page.tsx";

@@ -1,9 +1,10 @@
-import "./upkeep.css";
+import "./host.css";
 import { createSignal, For, type JSX, Show } from "solid-js";
 import type { Interrupted } from "../../../shared/host/contract.ts";
 import { api } from "../../client/client.ts";
 import { may } from "../../client/device.ts";
-import { createAction, createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
+import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { ErrorNotice } from "../../ui/notice.tsx";
 import { Section } from "../../ui/page.tsx";

@@ -1,7 +1,7 @@
 import { type JSX, Show } from "solid-js";
 import type { TunnelStatus } from "../../../shared/transport/contract.ts";
 import { api } from "../../client/client.ts";
-import { createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
 import { Badge, ErrorNotice, type Tone } from "../../ui/notice.tsx";
 import { Section } from "../../ui/page.tsx";
 

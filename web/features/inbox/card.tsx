@@ -5,8 +5,8 @@ import { createEffect, createMemo, createSignal, type JSX, onCleanup, Show } fro
 import type { Answer, Item } from "../../../shared/inbox/contract.ts";
 import { isSummary, type LiveItem } from "../../../shared/inbox/summary.ts";
 import { device, may } from "../../client/device.ts";
-import { createAction } from "../../client/requests.ts";
 import { member } from "../../client/store.ts";
+import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { Elapsed } from "../../ui/elapsed.tsx";
 import { Notice } from "../../ui/notice.tsx";

@@ -11,11 +11,11 @@ import {
   useContext,
 } from "solid-js";
 import type { Answer } from "../../../shared/inbox/contract.ts";
-import { MAX_MESSAGE_CHARACTERS } from "../../../shared/inbox/limits.ts";
 import { roleNeeded } from "../../../shared/inbox/role-needed.ts";
 import { isSummary, type LiveItem } from "../../../shared/inbox/summary.ts";
+import { MAX_MESSAGE_CHARACTERS } from "../../../shared/platform/limits.ts";
 import { device, may } from "../../client/device.ts";
-import type { Action } from "../../client/requests.ts";
+import type { Action } from "../../ui/action.ts";
 import { Button, type ButtonProps } from "../../ui/button.tsx";
 import { TextArea } from "../../ui/fields.tsx";
 import { ErrorNotice, Notice } from "../../ui/notice.tsx";

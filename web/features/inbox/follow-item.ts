@@ -1,7 +1,8 @@
 import { createEffect, createMemo, createSignal, on } from "solid-js";
 import type { Answer, Item } from "../../../shared/inbox/contract.ts";
 import { type ItemSummary, isSummary, type LiveItem } from "../../../shared/inbox/summary.ts";
-import { type ApiError, api } from "../../client/client.ts";
+import { api } from "../../client/client.ts";
+import type { ApiError } from "../../client/http.ts";
 import { fresh, member } from "../../client/store.ts";
 import { fetchDetail } from "./fetch-detail.ts";
 

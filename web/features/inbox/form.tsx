@@ -1,7 +1,7 @@
 import { For, Index, type JSX, Show } from "solid-js";
 import type { ItemOf } from "../../../shared/inbox/contract.ts";
 import { type FormField, type FormValue, fieldProblem, formProblem } from "../../../shared/inbox/form.ts";
-import { MAX_MESSAGE_CHARACTERS } from "../../../shared/inbox/limits.ts";
+import { MAX_MESSAGE_CHARACTERS } from "../../../shared/platform/limits.ts";
 import { visibleText } from "../../../shared/platform/visible-text.ts";
 import { createDraft } from "../../ui/draft.ts";
 import { Choice, TextField } from "../../ui/fields.tsx";

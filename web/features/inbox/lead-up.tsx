@@ -1,6 +1,6 @@
 import { createSignal, type JSX } from "solid-js";
 import { api } from "../../client/client.ts";
-import { createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
 import { Visible } from "../../ui/visible.tsx";
 
 /** What led to a request. Folded, it has two lines from the start, so that loading moves no button. */

@@ -2,7 +2,7 @@ import { type JSX, Show } from "solid-js";
 import type { Loop } from "../../../shared/loop/contract.ts";
 import { MAX_DOCUMENT_CHARACTERS, PAGE_REFRESH_MS } from "../../../shared/loop/limits.ts";
 import { api } from "../../client/client.ts";
-import { createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { createDraft } from "../../ui/draft.ts";

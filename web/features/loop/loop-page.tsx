@@ -7,7 +7,7 @@ import type { Loop } from "../../../shared/loop/contract.ts";
 import { PAGE_REFRESH_MS } from "../../../shared/loop/limits.ts";
 import { api } from "../../client/client.ts";
 import { may } from "../../client/device.ts";
-import { createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
 import { live, loaded, member } from "../../client/store.ts";
 import { Button } from "../../ui/button.tsx";
 import { ErrorNotice, Notice } from "../../ui/notice.tsx";

@@ -3,7 +3,7 @@ import { createSignal, type JSX, Show } from "solid-js";
 import type { Loop, Order } from "../../../shared/loop/contract.ts";
 import { MAX_DOCUMENT_CHARACTERS } from "../../../shared/loop/limits.ts";
 import { api } from "../../client/client.ts";
-import { createAction } from "../../client/requests.ts";
+import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { createDraft } from "../../ui/draft.ts";

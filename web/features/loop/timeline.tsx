@@ -4,7 +4,7 @@ import type { Round, Run } from "../../../shared/loop/contract.ts";
 import { describeVerdict } from "../../../shared/loop/describe.ts";
 import { PAGE_REFRESH_MS } from "../../../shared/loop/limits.ts";
 import { api } from "../../client/client.ts";
-import { createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
 import { Markdown } from "../../ui/markdown.tsx";
 import { Badge, ErrorNotice } from "../../ui/notice.tsx";
 import { Visible } from "../../ui/visible.tsx";

@@ -5,10 +5,10 @@ import { type JSX, Show } from "solid-js";
 import { visibleText } from "../../../shared/platform/visible-text.ts";
 import type { Changes } from "../../../shared/repo/model.ts";
 import { api } from "../../client/client.ts";
+import { runJob } from "../../client/jobs.ts";
 import { Button } from "../../ui/button.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { useRepo } from "./context.ts";
-import { runJob } from "./requests.ts";
 import { createTask, TaskFailure } from "./task.tsx";
 
 /** A branch begun from `origin/main` follows that until it is first pushed under its own name. */

@@ -2,8 +2,9 @@ import { createSignal, onCleanup } from "solid-js";
 import { CHANGES_POLL_MS } from "../../../shared/repo/limits.ts";
 import { withPlainEndings } from "../../../shared/repo/line-endings.ts";
 import type { FileText } from "../../../shared/repo/model.ts";
-import { ApiError, api } from "../../client/client.ts";
-import { createQuery } from "../../client/requests.ts";
+import { api } from "../../client/client.ts";
+import { ApiError } from "../../client/http.ts";
+import { createQuery } from "../../client/query.ts";
 import { onEvent } from "../../ui/events.ts";
 import { keepEdit, keptEdit, type TreeFile } from "./edits.ts";
 

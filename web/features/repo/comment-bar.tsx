@@ -1,7 +1,7 @@
 import Check from "lucide-solid/icons/check";
 import { createEffect, createSignal, For, type JSX, on, Show } from "solid-js";
 import { MAX_COMMENT_CHARACTERS, MAX_COMMENTS } from "../../../shared/repo/limits.ts";
-import { createAction } from "../../client/requests.ts";
+import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { Dialog, FormDialog } from "../../ui/dialog.tsx";
 import { TextArea } from "../../ui/fields.tsx";

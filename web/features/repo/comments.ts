@@ -3,6 +3,7 @@ import { MAX_COMMENTS } from "../../../shared/repo/limits.ts";
 import { type LineComment, reviewPrompt } from "../../../shared/repo/prompts.ts";
 import { api } from "../../client/client.ts";
 import { createDraft } from "../../ui/draft.ts";
+import { randomId } from "../../ui/random-id.ts";
 
 export type Anchor = Omit<LineComment, "text">;
 
@@ -41,7 +42,7 @@ export function createComments(sessionId: string, root: () => string | undefined
       const others = all().filter((one) => !isSame(one, anchor));
       const comments = text ? [...others, { ...anchor, text }] : others;
       comments.sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line);
-      setDraft(comments.length ? { id: crypto.randomUUID(), comments } : none);
+      setDraft(comments.length ? { id: randomId(), comments } : none);
     },
     async send() {
       const sent = draft();

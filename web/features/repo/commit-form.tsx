@@ -1,13 +1,14 @@
 import { type JSX, Show } from "solid-js";
 import { MAX_COMMIT_MESSAGE_CHARACTERS } from "../../../shared/repo/limits.ts";
 import type { WorkingFile } from "../../../shared/repo/model.ts";
-import { ApiError, api } from "../../client/client.ts";
+import { api } from "../../client/client.ts";
+import { ApiError } from "../../client/http.ts";
+import { runJob } from "../../client/jobs.ts";
 import { Button } from "../../ui/button.tsx";
 import { createDraft } from "../../ui/draft.ts";
 import { TextArea } from "../../ui/fields.tsx";
 import { useRepo } from "./context.ts";
 import { counted, submitOnCommandEnter } from "./parts.tsx";
-import { runJob } from "./requests.ts";
 import { createTask, TaskFailure } from "./task.tsx";
 import type { Ticks } from "./ticks.ts";
 

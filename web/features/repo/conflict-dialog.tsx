@@ -1,7 +1,7 @@
 import { createMemo, type JSX } from "solid-js";
 import { hunksBetween } from "../../../shared/platform/hunks.ts";
 import { withPlainEndings } from "../../../shared/repo/line-endings.ts";
-import { createAction } from "../../client/requests.ts";
+import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Diff } from "../../ui/diff.tsx";

@@ -1,6 +1,6 @@
 import { createContext, useContext } from "solid-js";
 import type { Changes } from "../../../shared/repo/model.ts";
-import type { Query } from "../../client/requests.ts";
+import type { Query } from "../../client/query.ts";
 import type { Stored } from "../../ui/stored.ts";
 import type { Comments } from "./comments.ts";
 import type { TreeFile } from "./edits.ts";

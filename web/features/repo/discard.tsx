@@ -2,13 +2,13 @@ import Trash from "lucide-solid/icons/trash";
 import { createSignal, For, type JSX, Show } from "solid-js";
 import type { Shown } from "../../../shared/repo/contract.ts";
 import { api } from "../../client/client.ts";
+import { explain, runJob } from "../../client/jobs.ts";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { createDraft } from "../../ui/draft.ts";
 import { useRepo } from "./context.ts";
 import { PathName, Toast } from "./parts.tsx";
-import { runJob } from "./requests.ts";
-import { createTask, explain, TaskFailure } from "./task.tsx";
+import { createTask, TaskFailure } from "./task.tsx";
 
 interface Discarded {
   path: string;

@@ -3,7 +3,7 @@ import Info from "lucide-solid/icons/info";
 import Lock from "lucide-solid/icons/lock";
 import Trash from "lucide-solid/icons/trash";
 import { createMemo, createSignal, type JSX, onCleanup, Show } from "solid-js";
-import { createAction } from "../../client/requests.ts";
+import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { ErrorNotice, Notice } from "../../ui/notice.tsx";
 import { createBuffer, type FileBuffer } from "./buffer.ts";

@@ -19,7 +19,7 @@ import { CHANGES_POLL_MS } from "../../../shared/repo/limits.ts";
 import type { Changes } from "../../../shared/repo/model.ts";
 import { api } from "../../client/client.ts";
 import { may } from "../../client/device.ts";
-import { createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
 import { member } from "../../client/store.ts";
 import { createDraft } from "../../ui/draft.ts";
 import { ErrorNotice } from "../../ui/notice.tsx";

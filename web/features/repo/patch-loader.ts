@@ -2,9 +2,9 @@ import { type Accessor, createEffect, createMemo, createSignal, onCleanup, untra
 import type { DiffQuery } from "../../../shared/repo/contract.ts";
 import { FIRST_DIFF_BYTES, MAX_DIFF_BYTES } from "../../../shared/repo/limits.ts";
 import { type Patch, parsePatch } from "../../../shared/repo/patch.ts";
+import { fetchBytes } from "../../client/client.ts";
 import { afterPaint } from "../../ui/events.ts";
 import { typingPause } from "../../ui/typing-pause.ts";
-import { addressOf, fetchBytes } from "./requests.ts";
 
 export interface LoadedPatch extends Patch {
   /** `coming` while only its beginning is here; `cut` when the rest is too large ever to come. */
@@ -29,8 +29,8 @@ export function createPatch(
   const wanted = createMemo(() => `${version()} ${attempt()}`);
 
   async function load(bytes: number, signal: AbortSignal): Promise<void> {
-    const address = addressOf("GET /api/sessions/:id/diff", { params: { id }, query: { ...query(), bytes } });
-    const reply = await fetchBytes(address, signal);
+    const call = { params: { id }, query: { ...query(), bytes } };
+    const reply = await fetchBytes("GET /api/sessions/:id/diff", call, signal);
     const rest = reply.byteLength < bytes ? "none" : bytes < MAX_DIFF_BYTES ? "coming" : "cut";
     const parsed = parsePatch(new TextDecoder().decode(reply));
     // Parsing and drawing in one go would hold up a key typed into the terminal.

@@ -1,7 +1,7 @@
 import { createSignal, type JSX, Show } from "solid-js";
 import { MAX_IMAGE_BYTES } from "../../../shared/repo/limits.ts";
+import { addressOf } from "../../client/client.ts";
 import { useRepo } from "./context.ts";
-import { addressOf } from "./requests.ts";
 
 interface PictureProps {
   label: string;

@@ -2,13 +2,13 @@ import { type JSX, Show } from "solid-js";
 import { MAX_PR_BODY_CHARACTERS, MAX_PR_TITLE_CHARACTERS } from "../../../shared/repo/limits.ts";
 import type { PrLookup, Review } from "../../../shared/repo/model.ts";
 import { api } from "../../client/client.ts";
+import { runJob } from "../../client/jobs.ts";
 import { Button } from "../../ui/button.tsx";
 import { createDraft } from "../../ui/draft.ts";
 import { Choice, TextArea, TextField } from "../../ui/fields.tsx";
 import { ErrorNotice } from "../../ui/notice.tsx";
 import { useRepo } from "./context.ts";
 import { BranchSelect, counted } from "./parts.tsx";
-import { runJob } from "./requests.ts";
 import { createReview } from "./review-query.ts";
 import { createTask, TaskFailure } from "./task.tsx";
 

@@ -5,11 +5,13 @@ import { PR_POLL_MS } from "../../../shared/repo/limits.ts";
 import type { Check, PrLookup, PullRequest } from "../../../shared/repo/model.ts";
 import { failedCheckPrompt } from "../../../shared/repo/prompts.ts";
 import { api } from "../../client/client.ts";
-import { createAction, createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
 import { member } from "../../client/store.ts";
+import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { Badge, ErrorNotice } from "../../ui/notice.tsx";
 import { Empty, Loading } from "../../ui/page.tsx";
+import { randomId } from "../../ui/random-id.ts";
 import { CHECK_LOOKS, CheckIcon } from "./check-icon.tsx";
 import { useRepo } from "./context.ts";
 import { Advice, OutLink } from "./parts.tsx";
@@ -41,7 +43,7 @@ function CheckRow(props: { pullRequest: number; check: Check }): JSX.Element {
   const { params } = useRepo();
   const run = createMemo(() => JSON.stringify(props.check));
   // One id for each run of the check, so that a second tap after a lost reply sends nothing twice.
-  const id = createMemo(on(run, () => crypto.randomUUID()));
+  const id = createMemo(on(run, () => randomId()));
   const [sentId, setSentId] = createSignal<string>();
   const send = createAction(async () => {
     const body = { id: id(), text: failedCheckPrompt(props.pullRequest, props.check), agentOnly: true };

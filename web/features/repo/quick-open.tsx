@@ -11,12 +11,12 @@ import {
   Show,
 } from "solid-js";
 import { MAX_NAMES_BYTES } from "../../../shared/repo/limits.ts";
-import { createAction } from "../../client/requests.ts";
+import { fetchBytes } from "../../client/client.ts";
+import { createAction } from "../../ui/action.ts";
 import { isComposing } from "../../ui/events.ts";
 import { ErrorNotice } from "../../ui/notice.tsx";
 import { useRepo } from "./context.ts";
 import { PathName } from "./parts.tsx";
-import { addressOf, fetchBytes } from "./requests.ts";
 
 const SEARCH = { limit: 40, threshold: 0 };
 
@@ -28,7 +28,7 @@ export function QuickOpen(props: ParentProps<{ onOpen(path: string): void }>): J
   const [names, setNames] = createSignal<{ paths: Snapshot; cut: boolean }>();
   const [picked, setPicked] = createSignal(0);
   const load = createAction(async () => {
-    const bytes = await fetchBytes(addressOf("GET /api/sessions/:id/names", { params }));
+    const bytes = await fetchBytes("GET /api/sessions/:id/names", { params });
     const paths = fuzzysort.snapshot(new TextDecoder().decode(bytes).split("\0").slice(0, -1));
     setNames({ paths, cut: bytes.byteLength >= MAX_NAMES_BYTES });
   });

@@ -1,7 +1,8 @@
 import { createEffect, createMemo, on } from "solid-js";
 import type { Review } from "../../../shared/repo/model.ts";
-import { ApiError, api } from "../../client/client.ts";
-import { createQuery, type Query } from "../../client/requests.ts";
+import { api } from "../../client/client.ts";
+import { ApiError } from "../../client/http.ts";
+import { createQuery, type Query } from "../../client/query.ts";
 import { member } from "../../client/store.ts";
 import { createDraft } from "../../ui/draft.ts";
 import { useRepo } from "./context.ts";

@@ -4,7 +4,7 @@ import { createStore, reconcile } from "solid-js/store";
 import { MAX_FOLDER_ENTRIES } from "../../../shared/repo/limits.ts";
 import type { FileStatus, FolderEntry, WorkingFile } from "../../../shared/repo/model.ts";
 import { api } from "../../client/client.ts";
-import { createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
 import { ErrorNotice } from "../../ui/notice.tsx";
 import { useRepo } from "./context.ts";
 import { counted, PathName, STATUS_LOOKS, StatusLetter } from "./parts.tsx";

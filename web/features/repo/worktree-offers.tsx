@@ -4,11 +4,11 @@ import { visibleText } from "../../../shared/platform/visible-text.ts";
 import type { WorktreeOffer } from "../../../shared/repo/model.ts";
 import { api } from "../../client/client.ts";
 import { may } from "../../client/device.ts";
+import { runJob } from "../../client/jobs.ts";
 import { live } from "../../client/store.ts";
 import { Button } from "../../ui/button.tsx";
 import { keepCurrent } from "./badge.tsx";
 import { editedFiles } from "./edits.ts";
-import { runJob } from "./requests.ts";
 import { createTask, TaskFailure } from "./task.tsx";
 
 interface Removal {

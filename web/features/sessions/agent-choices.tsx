@@ -2,7 +2,7 @@ import { type JSX, Show } from "solid-js";
 import type { AgentChoices } from "../../../shared/sessions/contract.ts";
 import { MAX_FIRST_PROMPT_CHARACTERS } from "../../../shared/sessions/limits.ts";
 import { api } from "../../client/client.ts";
-import { createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
 import { isComposing } from "../../ui/events.ts";
 import { Select, TextArea } from "../../ui/fields.tsx";
 import { isDesktop } from "../../ui/platform.ts";

@@ -4,8 +4,9 @@ import type { ContinuePreview, Session } from "../../../shared/sessions/contract
 import { api } from "../../client/client.ts";
 import { may } from "../../client/device.ts";
 import { pendingItems } from "../../client/pending-items.ts";
-import { createAction, createQuery, type Query } from "../../client/requests.ts";
+import { createQuery, type Query } from "../../client/query.ts";
 import { member } from "../../client/store.ts";
+import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { ErrorNotice } from "../../ui/notice.tsx";
 import { Sentence } from "../../ui/sentence.tsx";

@@ -5,12 +5,11 @@ import { MAX_BRANCH_CHARACTERS } from "../../../shared/repo/limits.ts";
 import type { AgentChoices } from "../../../shared/sessions/contract.ts";
 import { MAX_PATH_CHARACTERS } from "../../../shared/sessions/limits.ts";
 import { api } from "../../client/client.ts";
-import { createQuery } from "../../client/requests.ts";
+import { explain, runJob } from "../../client/jobs.ts";
+import { createQuery } from "../../client/query.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { createDraft } from "../../ui/draft.ts";
 import { Choice, TextField } from "../../ui/fields.tsx";
-import { runJob } from "../repo/requests.ts";
-import { explain } from "../repo/task.tsx";
 import { AgentChoiceFields } from "./agent-choices.tsx";
 import { folderName } from "./describe.ts";
 

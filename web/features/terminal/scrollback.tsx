@@ -4,7 +4,7 @@ import ChevronUp from "lucide-solid/icons/chevron-up";
 import { createEffect, createMemo, createSignal, type JSX, on, onMount } from "solid-js";
 import { standaloneRows } from "../../../shared/terminal/rows.ts";
 import { api } from "../../client/client.ts";
-import { createAction } from "../../client/requests.ts";
+import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { isComposing } from "../../ui/events.ts";
 import { ErrorNotice } from "../../ui/notice.tsx";

@@ -5,7 +5,7 @@ import { FrameReader } from "../../../shared/terminal/frame-reader.ts";
 import { CLOSED_FOR_GOOD, costOf } from "../../../shared/terminal/frames.ts";
 import { CREDIT_STEP } from "../../../shared/terminal/limits.ts";
 import { openSocket } from "../../client/address.ts";
-import { type LinkEvent, starting, step, type Transition, timeoutMs } from "../../client/machine.ts";
+import { type LinkEvent, starting, step, type Transition, timeoutMs } from "../../client/link-status.ts";
 import { onEvent, onResume } from "../../ui/events.ts";
 
 const FINAL_CODES: number[] = [CLOSED_FOR_GOOD, CLOSE_CODES.malformed, CLOSE_CODES.revoked];

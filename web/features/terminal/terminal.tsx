@@ -2,20 +2,13 @@ import "./terminal.css";
 import { createMemo, type JSX, Match, mergeProps, Show, Switch } from "solid-js";
 import { api } from "../../client/client.ts";
 import { may } from "../../client/device.ts";
-import { createQuery } from "../../client/requests.ts";
+import { createQuery } from "../../client/query.ts";
 import { serverNow } from "../../ui/clock.ts";
 import { isDesktop } from "../../ui/platform.ts";
-import { DeskTerminal } from "./desk-terminal.tsx";
-import { WatchedScreen } from "./glance/watched-screen.tsx";
+import { DeskTerminal } from "./keyboard-terminal.tsx";
+import type { TerminalProps } from "./props.ts";
 import { TouchTerminal } from "./touch-terminal.tsx";
-
-export interface TerminalProps {
-  sessionId: string;
-  /** While false, it stays connected and has no say in the window's size. */
-  visible?: boolean;
-  /** It takes the keyboard when this becomes true, and at no other time. */
-  focused?: boolean;
-}
+import { WatchedScreen } from "./watched-screen.tsx";
 
 /** A device that owes its passkey would only be refused, and gets the picture until it has used it. */
 function createMayType(): () => boolean {

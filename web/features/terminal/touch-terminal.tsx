@@ -1,17 +1,17 @@
 import TextSearch from "lucide-solid/icons/text-search";
 import { createEffect, createMemo, createSignal, type JSX, onCleanup, onMount, Show } from "solid-js";
 import { MAX_COLUMNS, MAX_ROWS } from "../../../shared/terminal/limits.ts";
+import { pageVisible } from "../../ui/page-visible.ts";
 import { handlePastes } from "./clipboard.ts";
 import { connect } from "./connection.ts";
 import { Key, KeyRow } from "./key-row.tsx";
 import { keepAboveKeyboard } from "./keyboard.ts";
 import { handleKeys } from "./keys.ts";
 import { createScroller } from "./mouse.ts";
-import { pageVisible } from "./page-visible.ts";
 import { PanZoom } from "./pan-zoom.tsx";
+import type { TerminalProps } from "./props.ts";
 import { Scrollback } from "./scrollback.tsx";
 import { createRemarks, Status } from "./status.tsx";
-import type { TerminalProps } from "./terminal.tsx";
 import { createScreen } from "./xterm.ts";
 
 /** Longer than a keyboard takes to slide in. */

@@ -6,7 +6,7 @@ import type { Device } from "../../../../shared/access/devices/contract.ts";
 import { MAX_DEVICE_NAME_CHARACTERS } from "../../../../shared/access/devices/limits.ts";
 import { api } from "../../../client/client.ts";
 import { device, setDevice } from "../../../client/device.ts";
-import { createQuery } from "../../../client/requests.ts";
+import { createQuery } from "../../../client/query.ts";
 import { Button } from "../../../ui/button.tsx";
 import { FormDialog } from "../../../ui/dialog.tsx";
 import { Elapsed } from "../../../ui/elapsed.tsx";

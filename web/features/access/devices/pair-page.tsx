@@ -5,7 +5,7 @@ import { createSignal, type JSX, Show } from "solid-js";
 import { MAX_DEVICE_NAME_CHARACTERS } from "../../../../shared/access/devices/limits.ts";
 import { api } from "../../../client/client.ts";
 import { device, setDevice } from "../../../client/device.ts";
-import { createAction } from "../../../client/requests.ts";
+import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { TextField } from "../../../ui/fields.tsx";
 import { ErrorNotice, Notice } from "../../../ui/notice.tsx";

@@ -2,7 +2,7 @@ import { type JSX, Show } from "solid-js";
 import type { WaitingDay } from "../../../../shared/inbox/history/contract.ts";
 import { formatDuration } from "../../../../shared/platform/duration.ts";
 import { api } from "../../../client/client.ts";
-import { createQuery } from "../../../client/requests.ts";
+import { createQuery } from "../../../client/query.ts";
 import { Section } from "../../../ui/page.tsx";
 
 /** A day is named by its noon, which a change of the clocks leaves on the same date. */

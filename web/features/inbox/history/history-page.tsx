@@ -2,13 +2,14 @@ import "./history.css";
 import { createEffect, createSignal, For, type JSX, on, onCleanup, Show } from "solid-js";
 import { MAX_HISTORY_ITEMS, MAX_SEARCH_CHARACTERS } from "../../../../shared/inbox/history/limits.ts";
 import { api } from "../../../client/client.ts";
-import { createAction, createQuery } from "../../../client/requests.ts";
+import { createQuery } from "../../../client/query.ts";
+import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { TextField } from "../../../ui/fields.tsx";
 import { ErrorNotice } from "../../../ui/notice.tsx";
 import { Loading, Page } from "../../../ui/page.tsx";
 import { WaitingChart } from "./chart.tsx";
-import { PromptRow } from "./prompt-row.tsx";
+import { PromptRow } from "./request-row.tsx";
 
 /** A pause in typing, after which the search is sent. */
 const TYPING_MS = 150;

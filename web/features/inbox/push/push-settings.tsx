@@ -1,7 +1,8 @@
 import { createEffect, Index, type JSX, on, Show } from "solid-js";
 import type { PushAttempt, PushPreferences } from "../../../../shared/inbox/push/contract.ts";
 import { api } from "../../../client/client.ts";
-import { createAction, createQuery } from "../../../client/requests.ts";
+import { createQuery } from "../../../client/query.ts";
+import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Elapsed } from "../../../ui/elapsed.tsx";
 import { Choice } from "../../../ui/fields.tsx";

@@ -3,7 +3,7 @@ import Bell from "lucide-solid/icons/bell";
 import Share from "lucide-solid/icons/share";
 import SquarePlus from "lucide-solid/icons/square-plus";
 import { type JSX, Match, Switch } from "solid-js";
-import { createAction } from "../../../client/requests.ts";
+import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { ErrorNotice } from "../../../ui/notice.tsx";
 import { pushState, turnPushOn } from "./subscription.ts";

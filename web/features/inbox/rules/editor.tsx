@@ -1,8 +1,8 @@
 import { createSignal, For, type JSX, Show } from "solid-js";
 import type { Rule, RuleDraft, Trial } from "../../../../shared/inbox/rules/contract.ts";
 import { api } from "../../../client/client.ts";
-import { createAction } from "../../../client/requests.ts";
 import { live } from "../../../client/store.ts";
+import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Dialog } from "../../../ui/dialog.tsx";
 import { Choice, TextField } from "../../../ui/fields.tsx";

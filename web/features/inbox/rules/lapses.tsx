@@ -4,7 +4,7 @@ import type { Lapse } from "../../../../shared/inbox/rules/contract.ts";
 import { formatDuration } from "../../../../shared/platform/duration.ts";
 import { api } from "../../../client/client.ts";
 import { may } from "../../../client/device.ts";
-import { createAction } from "../../../client/requests.ts";
+import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { ErrorNotice, Notice } from "../../../ui/notice.tsx";
 

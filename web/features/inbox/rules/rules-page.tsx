@@ -4,7 +4,7 @@ import ShieldCheck from "lucide-solid/icons/shield-check";
 import { createSignal, For, type JSX, Show } from "solid-js";
 import type { Rule, RuleDraft } from "../../../../shared/inbox/rules/contract.ts";
 import { api } from "../../../client/client.ts";
-import { createQuery } from "../../../client/requests.ts";
+import { createQuery } from "../../../client/query.ts";
 import { live } from "../../../client/store.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Badge, ErrorNotice } from "../../../ui/notice.tsx";

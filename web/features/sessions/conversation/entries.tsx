@@ -1,7 +1,7 @@
 import Check from "lucide-solid/icons/check";
 import { For, type JSX, Show } from "solid-js";
 import type { Entry, EntryOf, Excerpt } from "../../../../shared/sessions/conversation/contract.ts";
-import { createAction } from "../../../client/requests.ts";
+import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Diff } from "../../../ui/diff.tsx";
 import { Markdown } from "../../../ui/markdown.tsx";

@@ -1,7 +1,7 @@
 import { createSignal, For, type JSX, Show } from "solid-js";
 import type { McpServer } from "../../../../shared/sessions/conversation/contract.ts";
 import { api } from "../../../client/client.ts";
-import { createAction } from "../../../client/requests.ts";
+import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Badge, ErrorNotice, type Tone } from "../../../ui/notice.tsx";
 import { Section } from "../../../ui/page.tsx";

@@ -4,7 +4,7 @@ import { folded } from "../../../../shared/platform/folded.ts";
 import type { Session } from "../../../../shared/sessions/contract.ts";
 import type { PastConversation } from "../../../../shared/sessions/conversation/contract.ts";
 import { api } from "../../../client/client.ts";
-import { createAction } from "../../../client/requests.ts";
+import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Dialog } from "../../../ui/dialog.tsx";
 import { Elapsed } from "../../../ui/elapsed.tsx";

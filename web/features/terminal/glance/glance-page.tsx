@@ -10,12 +10,12 @@ import { Dialog } from "../../../ui/dialog.tsx";
 import { Notice } from "../../../ui/notice.tsx";
 import { Empty, Loading, Page } from "../../../ui/page.tsx";
 import { summarise } from "../../sessions/describe.ts";
+import { watchPictures } from "../pictures.ts";
 import { describeStaleness } from "../status.tsx";
+import { WatchedScreen } from "../watched-screen.tsx";
 import { GateTile } from "./gate-tile.tsx";
-import { watchPictures } from "./pictures.ts";
 import { Standing, Tile } from "./tile.tsx";
 import { keepAwake } from "./wake-lock.ts";
-import { WatchedScreen } from "./watched-screen.tsx";
 
 function Enlarged(props: { session: Session; onClose(): void }): JSX.Element {
   return (

@@ -3,9 +3,9 @@ import type { Session } from "../../../../shared/sessions/contract.ts";
 import { Elapsed } from "../../../ui/elapsed.tsx";
 import { folderName, STATES } from "../../sessions/describe.ts";
 import { TodoProgress } from "../../todos/progress.tsx";
-import type { Picture } from "./pictures.ts";
-import { StaleMark } from "./stale-mark.tsx";
-import { Rows } from "./watched-screen.tsx";
+import type { Picture } from "../pictures.ts";
+import { StaleMark } from "../stale-mark.tsx";
+import { Rows } from "../watched-screen.tsx";
 
 export function Standing(props: { session: Session }): JSX.Element {
   return (

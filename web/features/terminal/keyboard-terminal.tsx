@@ -3,16 +3,16 @@ import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, onMoun
 import type { Size } from "../../../shared/terminal/contract.ts";
 import { MAX_COLUMNS, MAX_ROWS } from "../../../shared/terminal/limits.ts";
 import { afterPaint } from "../../ui/after-paint.ts";
+import { pageVisible } from "../../ui/page-visible.ts";
 import { isMac } from "../../ui/platform.ts";
 import { copy, handlePastes, letProgramsCopy } from "./clipboard.ts";
 import { connect } from "./connection.ts";
 import { handleKeys } from "./keys.ts";
 import { blurLate } from "./late-blur.ts";
 import { handleMouse } from "./mouse.ts";
-import { pageVisible } from "./page-visible.ts";
+import type { TerminalProps } from "./props.ts";
 import { Scrollback } from "./scrollback.tsx";
 import { createRemarks, Status } from "./status.tsx";
-import type { TerminalProps } from "./terminal.tsx";
 import { useWebglIfSound } from "./webgl.ts";
 import { createScreen } from "./xterm.ts";
 

@@ -1,7 +1,7 @@
 import ChevronRight from "lucide-solid/icons/chevron-right";
 import { For, type JSX } from "solid-js";
 import { Page } from "../../ui/page.tsx";
-import { furtherTabs, TabFace } from "./tabs.tsx";
+import { furtherTabs, TabFace } from "./bar.tsx";
 
 /** The pages that a phone's tab bar has no room for. */
 export default function MorePage(): JSX.Element {

@@ -4,7 +4,7 @@ import { For, type JSX } from "solid-js";
 import type { ItemOf } from "../../../shared/inbox/contract.ts";
 import { MAX_ATTACHMENT_BYTES, MAX_LIST_LENGTH } from "../../../shared/loop/limits.ts";
 import { upload } from "../../client/client.ts";
-import { type Action, createAction } from "../../client/requests.ts";
+import { type Action, createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { createDraft } from "../../ui/draft.ts";
 import { ErrorNotice } from "../../ui/notice.tsx";

@@ -1,10 +1,10 @@
 import "./watched-screen.css";
 import { Index, type JSX, Show } from "solid-js";
-import { PanZoom } from "../pan-zoom.tsx";
-import { coloured } from "../row.tsx";
-import { describeStaleness } from "../status.tsx";
+import { PanZoom } from "./pan-zoom.tsx";
 import { watchPictures } from "./pictures.ts";
+import { coloured } from "./row.tsx";
 import { StaleMark } from "./stale-mark.tsx";
+import { describeStaleness } from "./status.tsx";
 
 export function Rows(props: { lines: string[]; columns?: number }): JSX.Element {
   return (

@@ -1,6 +1,6 @@
 import { type JSX, Show } from "solid-js";
-import { member } from "../../../client/store.ts";
-import { Elapsed } from "../../../ui/elapsed.tsx";
+import { member } from "../../client/store.ts";
+import { Elapsed } from "../../ui/elapsed.tsx";
 
 /** Lies over the top of a screen whose tmux does not answer. */
 export function StaleMark(props: { sessionId: string }): JSX.Element {

@@ -10,9 +10,9 @@ import { createDraft } from "../../ui/draft.ts";
 import { Notice } from "../../ui/notice.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import { Code, Visible } from "../../ui/visible.tsx";
-import { AnswerButton, Controls, canType, MessageField } from "../inbox/controls.tsx";
 import { folderName } from "../sessions/describe.ts";
-import { AttachmentPicker, createAttachments } from "./attachments.tsx";
+import { AnswerButton, Controls, canType, MessageField } from "./controls.tsx";
+import { AttachmentPicker, createAttachments } from "./gate-files.tsx";
 
 type GateItem = ItemOf<"gate">;
 

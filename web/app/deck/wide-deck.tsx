@@ -1,4 +1,4 @@
-import "./desk.css";
+import "./wide-deck.css";
 import { useLocation, useNavigate } from "@solidjs/router";
 import { createEffect, createMemo, type JSX, on, Show } from "solid-js";
 import { fresh, loaded, member } from "../../client/store.ts";

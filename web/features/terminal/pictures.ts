@@ -1,9 +1,9 @@
 import { batch, createEffect, createMemo, on } from "solid-js";
 import { createStore, produce } from "solid-js/store";
-import type { GlanceRequest, ScreenChange } from "../../../../shared/terminal/contract.ts";
-import { MAX_WATCHED_SCREENS } from "../../../../shared/terminal/limits.ts";
-import { pageVisible } from "../page-visible.ts";
-import { keepSocket } from "../socket.ts";
+import type { GlanceRequest, ScreenChange } from "../../../shared/terminal/contract.ts";
+import { MAX_WATCHED_SCREENS } from "../../../shared/terminal/limits.ts";
+import { pageVisible } from "../../ui/page-visible.ts";
+import { keepSocket } from "./socket.ts";
 
 export interface Picture {
   columns: number;

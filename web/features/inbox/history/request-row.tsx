@@ -3,7 +3,7 @@ import type { Item } from "../../../../shared/inbox/contract.ts";
 import type { PastPrompt } from "../../../../shared/inbox/history/contract.ts";
 import { formatDuration } from "../../../../shared/platform/duration.ts";
 import { api } from "../../../client/client.ts";
-import { createQuery } from "../../../client/requests.ts";
+import { createQuery } from "../../../client/query.ts";
 import { Diff } from "../../../ui/diff.tsx";
 import { Markdown } from "../../../ui/markdown.tsx";
 import { Badge, ErrorNotice, type Tone } from "../../../ui/notice.tsx";

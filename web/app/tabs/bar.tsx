@@ -2,7 +2,7 @@ import { A, useLocation } from "@solidjs/router";
 import Ellipsis from "lucide-solid/icons/ellipsis";
 import { For, type JSX, Show } from "solid-js";
 import { isWide } from "../../ui/width.tsx";
-import { allTabs, isUnderThumb, type Tab } from "../routes.ts";
+import { allTabs, isUnderThumb, type Tab } from "./list.ts";
 
 export function furtherTabs(): Tab[] {
   return allTabs().filter((tab) => !isUnderThumb(tab));

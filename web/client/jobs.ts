@@ -1,0 +1,39 @@
+import { sleep } from "../ui/events.ts";
+import { randomId } from "../ui/random-id.ts";
+import { ApiError } from "./http.ts";
+
+const LOST_REPLY_MS = 30_000;
+const RETRY_MS = 1000;
+
+type Outcome<Result> = { running: true } | { running: false; result: Result };
+
+/** Asks again under the same id until the work, such as a commit with a slow hook, is over. */
+export async function runJob<Result>(send: (job: string) => Promise<Outcome<Result>>): Promise<Result> {
+  const job = randomId();
+  let heardAt = Date.now();
+  for (;;) {
+    try {
+      const outcome = await send(job);
+      if (!outcome.running) return outcome.result;
+      heardAt = Date.now();
+    } catch (error) {
+      // The work may well be done, and its result, such as what undoes it, is kept under the id.
+      if ((error as ApiError).code !== "unreachable" || Date.now() - heardAt > LOST_REPLY_MS) throw error;
+      await sleep(RETRY_MS);
+    }
+  }
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: hooks colour their output even into a pipe
+const COLOUR = /\x1b\[[\d;]*[mK]/g;
+
+/** What git and its hooks printed when they failed. */
+export function outputOf(failure: unknown): string | undefined {
+  const { output } = (failure instanceof ApiError ? failure.body : {}) as { output?: string };
+  return output?.replace(COLOUR, "").replace(/\r\n?/g, "\n");
+}
+
+/** For a form that shows one line of failure: git's own words are added to it. */
+export function explain(failure: Error): never {
+  throw new Error(`${failure.message} ${outputOf(failure) ?? ""}`);
+}
