@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hooksStatus } from "../agents/claude/install.ts";
-import { settingsPath } from "../agents/claude/settings-file.ts";
+import { settingsPath } from "../agents/claude/settings/file.ts";
+import { hooksStatus } from "../agents/claude/setup/install.ts";
 import { configPath, saveSetting } from "../platform/config.ts";
 import type { Core } from "../transport/core.ts";
 import { install } from "./hook-actions.ts";

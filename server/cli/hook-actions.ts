@@ -1,11 +1,11 @@
+import { claudeVersion } from "../agents/claude/settings/version.ts";
 import {
   type HooksStatus,
   hooksStatus,
   installHooks,
   otherAccountsHooks,
   uninstallHooks,
-} from "../agents/claude/install.ts";
-import { claudeVersion } from "../agents/claude/version.ts";
+} from "../agents/claude/setup/install.ts";
 import { loadConfig } from "../platform/config.ts";
 import { createDataFolder, dataFolder } from "../platform/home.ts";
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import { rewriteCommand } from "../agents/claude/headless.ts";
+import { rewriteCommand } from "../agents/claude/headless/arguments.ts";
 import { type Rewrites, rewriteLine } from "../loop/task-scripts.ts";
 
 /** The hook that gets each of an implementer's shell commands. */

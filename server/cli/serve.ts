@@ -1,5 +1,5 @@
-import { hooksStatus, refreshHookScript } from "../agents/claude/install.ts";
-import { claudeVersion } from "../agents/claude/version.ts";
+import { claudeVersion } from "../agents/claude/settings/version.ts";
+import { hooksStatus, refreshHookScript } from "../agents/claude/setup/install.ts";
 import { onDataLost } from "../host/data-folder.ts";
 import { loadConfig } from "../platform/config.ts";
 import { createDataFolder } from "../platform/home.ts";

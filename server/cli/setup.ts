@@ -1,8 +1,8 @@
 import { intro, log, note, outro } from "@clack/prompts";
 import { TUNNEL_TIMING } from "../../shared/transport/limits.ts";
-import { hooksStatus, installHooks, otherAccountsHooks } from "../agents/claude/install.ts";
-import { setUpTodos, todoSetupStatus } from "../agents/claude/todo-setup.ts";
-import { claudeVersion } from "../agents/claude/version.ts";
+import { claudeVersion } from "../agents/claude/settings/version.ts";
+import { hooksStatus, installHooks, otherAccountsHooks } from "../agents/claude/setup/install.ts";
+import { setUpTodos, todoSetupStatus } from "../agents/claude/setup/todo-setup.ts";
 import { serviceScript, serviceStatus } from "../host/service/service.ts";
 import { shellStatus, shellsInUse } from "../host/shell/shell.ts";
 import { loadConfig } from "../platform/config.ts";

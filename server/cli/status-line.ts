@@ -16,7 +16,7 @@ export function addStatusLineCommands(program: Command): void {
       .description(description)
       .addOption(jsonOption())
       .action(async (options: JsonFlag) => {
-        const { readsStatusLine, setStatusLine } = await import("../agents/claude/status-line.ts");
+        const { readsStatusLine, setStatusLine } = await import("../agents/claude/setup/status-line.ts");
         const wanted = name === "install";
         const changed =
           name !== "status" && setStatusLine(wanted ? createDataFolder() : dataFolder(), wanted);

@@ -1,4 +1,4 @@
-import { type Caller, findCaller } from "../agents/claude/todo-caller.ts";
+import { type Caller, findCaller } from "../agents/claude/todos/caller.ts";
 import { dataFolder } from "../platform/home.ts";
 import { finishSteps, numbered, printable, type Step, setSteps, startStep } from "../todos/edits.ts";
 import { dryRunFromEnvironment, listNameFromEnvironment } from "../todos/environment.ts";

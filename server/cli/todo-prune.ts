@@ -1,5 +1,5 @@
 import { AppError } from "../../shared/errors.ts";
-import { SessionFiles } from "../agents/claude/session-files.ts";
+import { SessionFiles } from "../agents/claude/sessions/session-files.ts";
 import { dataFolder } from "../platform/home.ts";
 import { isAlive } from "../platform/processes.ts";
 import { printable } from "../todos/edits.ts";

@@ -5,7 +5,7 @@ import {
   type TodoSource,
   todoSetupStatus,
   undoTodoSetup,
-} from "../agents/claude/todo-setup.ts";
+} from "../agents/claude/setup/todo-setup.ts";
 import { createDataFolder, dataFolder } from "../platform/home.ts";
 import { findProgram } from "../platform/programs.ts";
 import { dryRunFromEnvironment } from "../todos/environment.ts";

@@ -2,7 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { rmSync } from "node:fs";
 import { MAX_ENTRY_CHARACTERS } from "../../shared/loop/limits.ts";
 import { formatDuration } from "../../shared/platform/duration.ts";
-import { entriesOf, type HeadlessResult, refusalsOf, resultOf } from "../agents/claude/headless-output.ts";
+import { entriesOf, type HeadlessResult, refusalsOf, resultOf } from "../agents/claude/headless/output.ts";
 import { listProcesses } from "../platform/processes.ts";
 import { BUS, CONFIG_FILE } from "./bus.ts";
 import { endFamily, isLeader } from "./family.ts";

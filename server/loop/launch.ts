@@ -7,7 +7,7 @@ import type { Baton, Stage } from "../../shared/loop/baton.ts";
 import { ROLE_AT } from "../../shared/loop/baton.ts";
 import { MAX_TICKET_BYTES } from "../../shared/loop/limits.ts";
 import { positionOf } from "../../shared/loop/stages.ts";
-import { headlessArguments, PROJECT_GUIDES } from "../agents/claude/headless.ts";
+import { headlessArguments, PROJECT_GUIDES } from "../agents/claude/headless/arguments.ts";
 import { newId } from "../platform/ids.ts";
 import { startClockNow, startMark } from "../platform/processes.ts";
 import { findUserProgram } from "../platform/programs.ts";

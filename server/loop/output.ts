@@ -3,7 +3,7 @@ import { closeSync, mkdirSync, openSync, readdirSync, readSync, rmSync, statSync
 import { join } from "node:path";
 import type { OutputEntry } from "../../shared/loop/contract.ts";
 import { MAX_ENTRY_CHARACTERS, OUTPUT_LIFETIME_MS, OUTPUT_PAGE_BYTES } from "../../shared/loop/limits.ts";
-import { entriesOf } from "../agents/claude/headless-output.ts";
+import { entriesOf } from "../agents/claude/headless/output.ts";
 
 const folderIn = (home: string): string => join(home, "logs", "loop");
 

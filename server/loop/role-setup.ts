@@ -3,7 +3,7 @@ import { cpSync, mkdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Baton, Stage } from "../../shared/loop/baton.ts";
 import { ROLE_AT } from "../../shared/loop/baton.ts";
-import { type HeadlessRun, headlessEnvironment } from "../agents/claude/headless.ts";
+import { type HeadlessRun, headlessEnvironment } from "../agents/claude/headless/arguments.ts";
 import { childEnvironment } from "../platform/programs.ts";
 import { BATON_FILE, BUS, busPath, CONFIG_FILE, PROMPT_FILES } from "./bus.ts";
 import { type LoopConfig, taskCommands } from "./config.ts";

@@ -1,7 +1,7 @@
 import { blockedGate } from "../../shared/loop/gates.ts";
 import type { LoopEvent } from "../../shared/loop/moves.ts";
 import { positionOf, STAGE_NAMES } from "../../shared/loop/stages.ts";
-import { type HeadlessResult, resultOf } from "../agents/claude/headless-output.ts";
+import { type HeadlessResult, resultOf } from "../agents/claude/headless/output.ts";
 import { BUS, CONFIG_FILE } from "./bus.ts";
 import { findBreach } from "./conduct.ts";
 import { type LoopConfig, loopConfigOrDefaults } from "./config.ts";

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { AppError } from "../../shared/errors.ts";
 import { folded } from "../../shared/platform/folded.ts";
 import { oneLine } from "../../shared/platform/visible-text.ts";
-import { knownAccounts, rememberAccount } from "../agents/claude/accounts.ts";
+import { knownAccounts, rememberAccount } from "../agents/claude/settings/accounts.ts";
 import { resolveTypedPath } from "../platform/home.ts";
 import type { Log } from "../platform/log.ts";
 import { readProcessStart } from "../platform/process-start.ts";

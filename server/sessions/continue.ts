@@ -4,12 +4,16 @@ import { AppError } from "../../shared/errors.ts";
 import { oneLine } from "../../shared/platform/visible-text.ts";
 import type { ContinuePreview } from "../../shared/sessions/contract.ts";
 import { AGENT_EXIT_MS, AGENT_START_MS } from "../../shared/sessions/limits.ts";
-import { runningCommands, tasksWithin } from "../agents/claude/background-tasks.ts";
-import { lastChoices } from "../agents/claude/last-choices.ts";
-import { choicesIn, lastingArguments, savesConversation } from "../agents/claude/launch-arguments.ts";
-import { readScreen } from "../agents/claude/screen.ts";
-import { resumeArguments } from "../agents/claude/transcript-files.ts";
-import { findTranscript } from "../agents/claude/transcript-summary.ts";
+import { readScreen } from "../agents/claude/screen/screen.ts";
+import { runningCommands, tasksWithin } from "../agents/claude/sessions/background-tasks.ts";
+import {
+  choicesIn,
+  lastingArguments,
+  savesConversation,
+} from "../agents/claude/sessions/launch-arguments.ts";
+import { resumeArguments } from "../agents/claude/transcript/files.ts";
+import { lastChoices } from "../agents/claude/transcript/last-choices.ts";
+import { findTranscript } from "../agents/claude/transcript/summary.ts";
 import { maskSecrets } from "../platform/mask-secrets.ts";
 import { poll } from "../platform/poll.ts";
 import { readProcessStart } from "../platform/process-start.ts";

@@ -1,5 +1,5 @@
-import { readScreen } from "../agents/claude/screen.ts";
-import { type AgentReport, isClaudeProcess } from "../agents/claude/session-files.ts";
+import { readScreen } from "../agents/claude/screen/screen.ts";
+import { type AgentReport, isClaudeProcess } from "../agents/claude/sessions/session-files.ts";
 import { steadyNow, toWall } from "../platform/clock.ts";
 import {
   isAlive,

@@ -2,14 +2,14 @@ import { EventEmitter } from "node:events";
 import { homedir } from "node:os";
 import { oneLine } from "../../shared/platform/visible-text.ts";
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
-import type { AgentEvent } from "../agents/claude/hook-events.ts";
+import type { HookEvent } from "../agents/claude/hooks/events.ts";
 import { adopt, conversationFacts } from "./adoption.ts";
 import type { Reconciler } from "./reconciler.ts";
 import type { Facts, Sessions, Tracked } from "./sessions.ts";
 import { afterEvent } from "./state.ts";
 
 /** Applies hook events to their sessions. `session` is undefined for another session's child. */
-export class HookIntake extends EventEmitter<{ event: [event: AgentEvent, session: Tracked | undefined] }> {
+export class HookIntake extends EventEmitter<{ event: [event: HookEvent, session: Tracked | undefined] }> {
   readonly #sessions: Sessions;
   readonly #reconciler: Reconciler;
 
@@ -19,7 +19,7 @@ export class HookIntake extends EventEmitter<{ event: [event: AgentEvent, sessio
     this.#reconciler = reconciler;
   }
 
-  async receive(event: AgentEvent): Promise<Tracked | undefined> {
+  async receive(event: HookEvent): Promise<Tracked | undefined> {
     const front = [...this.#reconciler.reports.values()].find(({ workerPid }) => workerPid === event.pid);
     // The process in the terminal goes on through a job's start and end, and the files tell of both.
     if (front && (event.happening.type === "started" || event.happening.type === "exited")) return undefined;
@@ -30,16 +30,13 @@ export class HookIntake extends EventEmitter<{ event: [event: AgentEvent, sessio
     return session;
   }
 
-  #pidFromFiles({ conversationId }: AgentEvent): number | undefined {
+  #pidFromFiles({ conversationId }: HookEvent): number | undefined {
     return [...this.#reconciler.reports.values()].findLast(
       (report) => report.conversationId === conversationId,
     )?.pid;
   }
 
-  async #byProcess(
-    pid: number,
-    { tmux, cwd, headless, happening }: AgentEvent,
-  ): Promise<Tracked | undefined> {
+  async #byProcess(pid: number, { tmux, cwd, headless, happening }: HookEvent): Promise<Tracked | undefined> {
     const find = (): Tracked | undefined => this.#sessions.live().find(({ process }) => process?.pid === pid);
     const known = find();
     if (happening.type === "exited") return known;
@@ -58,7 +55,7 @@ export class HookIntake extends EventEmitter<{ event: [event: AgentEvent, sessio
     cwd,
     happening,
     headless,
-  }: AgentEvent): Promise<Tracked | undefined> {
+  }: HookEvent): Promise<Tracked | undefined> {
     const find = (): Tracked | undefined =>
       this.#sessions.live().find((one) => one.conversationId === conversationId);
     if (find() || happening.type === "exited" || headless) return find();
@@ -72,7 +69,7 @@ export class HookIntake extends EventEmitter<{ event: [event: AgentEvent, sessio
     );
   }
 
-  #apply(session: Tracked, event: AgentEvent): void {
+  #apply(session: Tracked, event: HookEvent): void {
     const { happening, conversationId, transcriptPath } = event;
     if (happening.type === "exited") {
       this.#reconciler.discovery.seeOut(session);

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { MAX_RECENT_FOLDERS } from "../../shared/sessions/limits.ts";
-import { knownAccounts } from "../agents/claude/accounts.ts";
-import { OFFERED } from "../agents/claude/launch-arguments.ts";
+import { OFFERED } from "../agents/claude/sessions/launch-arguments.ts";
+import { knownAccounts } from "../agents/claude/settings/accounts.ts";
 import { capturePane } from "../tmux/capture.ts";
 import { killPane } from "../tmux/panes.ts";
 import type { Core } from "../transport/core.ts";

@@ -1,7 +1,7 @@
 import type { SessionState } from "../../shared/sessions/contract.ts";
-import type { AgentEvent } from "../agents/claude/hook-events.ts";
-import type { AgentStatus } from "../agents/claude/session-files.ts";
-import { describeCall } from "../agents/claude/tools.ts";
+import { describeCall } from "../agents/claude/calls/tools.ts";
+import type { HookEvent } from "../agents/claude/hooks/events.ts";
+import type { AgentStatus } from "../agents/claude/sessions/session-files.ts";
 
 export interface Standing {
   state: SessionState;
@@ -18,7 +18,7 @@ const IN_TERMINAL: Standing = { state: "waiting", reason: "Waiting in the termin
 /** What the hooks alone say that a session is doing. */
 export function afterEvent(
   before: Standing,
-  { happening, subagent }: Pick<AgentEvent, "happening" | "subagent">,
+  { happening, subagent }: Pick<HookEvent, "happening" | "subagent">,
 ): Standing {
   // A subagent may outlive its parent's turn, and says nothing of the parent.
   if (subagent) return before;

@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PAGE_SCAN_BYTES } from "../../shared/sessions/conversation/limits.ts";
 import { SIGN_WITHIN_MS } from "../../shared/terminal/limits.ts";
-import { type Intake, readIntake } from "../agents/claude/prompt-records.ts";
-import { isCommand } from "../agents/claude/prompt-text.ts";
-import type { PromptTypist } from "../agents/claude/prompt-typist.ts";
+import type { PromptTypist } from "../agents/claude/prompts/typist.ts";
+import { isCommand } from "../agents/claude/screen/prompt-text.ts";
+import { type Intake, readIntake } from "../agents/claude/transcript/prompt-records.ts";
 import { steadyNow } from "../platform/clock.ts";
-import { readLines } from "../sessions/conversation/lines.ts";
+import { readLines } from "../platform/lines.ts";
 import type { Tracked } from "../sessions/sessions.ts";
 
 const LOOK_AGAIN_MS = 40;

@@ -1,7 +1,7 @@
 import { AppError } from "../../shared/errors.ts";
 import { ECHO_WITHIN_MS } from "../../shared/terminal/limits.ts";
-import { PromptTypist } from "../agents/claude/prompt-typist.ts";
-import { isClaudeProcess } from "../agents/claude/session-files.ts";
+import { PromptTypist } from "../agents/claude/prompts/typist.ts";
+import { isClaudeProcess } from "../agents/claude/sessions/session-files.ts";
 import { poll } from "../platform/poll.ts";
 import { listProcesses } from "../platform/processes.ts";
 import { run } from "../platform/run.ts";

@@ -1,10 +1,16 @@
 import { AppError } from "../../shared/errors.ts";
 import { oneLine } from "../../shared/platform/visible-text.ts";
 import type { NewPrompt } from "../../shared/terminal/contract.ts";
-import type { PromptBox } from "../agents/claude/prompt-box.ts";
-import { promptIn } from "../agents/claude/prompt-records.ts";
-import { boxShows, boxShowsAgain, isSamePrompt, promptParts, textOf } from "../agents/claude/prompt-text.ts";
-import { PromptTypist } from "../agents/claude/prompt-typist.ts";
+import { PromptTypist } from "../agents/claude/prompts/typist.ts";
+import type { PromptBox } from "../agents/claude/screen/prompt-box.ts";
+import {
+  boxShows,
+  boxShowsAgain,
+  isSamePrompt,
+  promptParts,
+  textOf,
+} from "../agents/claude/screen/prompt-text.ts";
+import { promptIn } from "../agents/claude/transcript/prompt-records.ts";
 import { poll } from "../platform/poll.ts";
 import { Queue } from "../platform/queue.ts";
 import type { Tracking } from "../sessions/index.ts";

@@ -1,7 +1,7 @@
-import type { AgentEvent } from "../agents/claude/hook-events.ts";
-import { recoverTodos } from "../agents/claude/todo-records.ts";
-import { todoEditOf } from "../agents/claude/todo-tools.ts";
-import { findTranscript } from "../agents/claude/transcript-summary.ts";
+import type { HookEvent } from "../agents/claude/hooks/events.ts";
+import { recoverTodos } from "../agents/claude/todos/records.ts";
+import { todoEditOf } from "../agents/claude/todos/tools.ts";
+import { findTranscript } from "../agents/claude/transcript/summary.ts";
 import { isAlive } from "../platform/processes.ts";
 import type { Tracking } from "../sessions/index.ts";
 import { fitted } from "./edits.ts";
@@ -20,7 +20,7 @@ export class Follower {
   }
 
   /** The change that an event calls for, if any. */
-  changeFor(event: AgentEvent): (() => Promise<void>) | undefined {
+  changeFor(event: HookEvent): (() => Promise<void>) | undefined {
     const { conversationId: id, cwd, pid, happening } = event;
     const store = this.#store;
     if (happening.type === "exited") return () => this.#end(id, pid);
@@ -70,7 +70,7 @@ export class Follower {
     return true;
   }
 
-  async #end(id: string, leaver: AgentEvent["pid"]): Promise<void> {
+  async #end(id: string, leaver: HookEvent["pid"]): Promise<void> {
     // A second process may have resumed a conversation that the first goes on with.
     const stays = this.#tracking.sessions
       .live()

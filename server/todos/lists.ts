@@ -1,7 +1,7 @@
 import { type FSWatcher, mkdirSync, statSync, watch } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { TodoList } from "../../shared/todos/contract.ts";
-import type { AgentEvent } from "../agents/claude/hook-events.ts";
+import type { HookEvent } from "../agents/claude/hooks/events.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Core } from "../transport/core.ts";
 import { numbered } from "./edits.ts";
@@ -39,7 +39,7 @@ export class LiveLists {
     core.link.provide("todos", () => this.views());
 
     const refresh = (): void => this.#refresh();
-    const onEvent = (event: AgentEvent): void => {
+    const onEvent = (event: HookEvent): void => {
       const change = this.#follower.changeFor(event);
       if (!change) return;
       this.#enqueue(change);

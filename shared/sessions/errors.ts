@@ -10,6 +10,7 @@ export const SESSION_ERRORS = {
     status: 400,
     message: "There is no such account. Run `pocketdeck hooks install` under it.",
   },
+  agent_cannot: { status: 409, message: "This session's agent cannot do that from here." },
   cannot_continue: { status: 409, message: "This session cannot be moved into tmux now." },
   continue_unconfirmed: {
     status: 409,

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cardForDialog } from "../../server/agents/claude/cards.ts";
-import { matchDialog } from "../../server/agents/claude/dialog-match.ts";
-import { keyToward, readScreen } from "../../server/agents/claude/screen.ts";
+import { cardForDialog } from "../../server/agents/claude/calls/cards.ts";
+import { matchDialog } from "../../server/agents/claude/calls/dialog-match.ts";
+import { keyToward, readScreen } from "../../server/agents/claude/screen/screen.ts";
 
 const RUNS = { seed: 1, numRuns: 2000 };
 const [RULE, DASHES] = ["─".repeat(80), "╌".repeat(80)];

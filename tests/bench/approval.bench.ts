@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { DEAF_MS } from "../../server/agents/claude/screen.ts";
+import { DEAF_MS } from "../../server/agents/claude/screen/screen.ts";
 import { sitAt, startClaude } from "../support/claude.ts";
 import { bash } from "../support/model.ts";
 import { startPushService } from "../support/push-service.ts";

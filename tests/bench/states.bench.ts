@@ -1,4 +1,4 @@
-import { DEAF_MS } from "../../server/agents/claude/screen.ts";
+import { DEAF_MS } from "../../server/agents/claude/screen/screen.ts";
 import { MANUAL, startClaude, startPane } from "../support/claude.ts";
 import { bash, type Step } from "../support/model.ts";
 import { createSandbox } from "../support/sandbox.ts";

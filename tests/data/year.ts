@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { auditEntries } from "../../server/access/audit/tables.ts";
-import { cardForCall } from "../../server/agents/claude/cards.ts";
+import { cardForCall } from "../../server/agents/claude/calls/cards.ts";
 import { entryFor } from "../../server/inbox/history/entry.ts";
 import { history } from "../../server/inbox/history/tables.ts";
 import { inboxItems } from "../../server/inbox/tables.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cardForCall } from "../../server/agents/claude/cards.ts";
-import { readTarget } from "../../server/agents/claude/file-change.ts";
+import { cardForCall } from "../../server/agents/claude/calls/cards.ts";
+import { readTarget } from "../../server/agents/claude/calls/file-change.ts";
 import { MAX_DETAIL_BYTES } from "../../shared/inbox/limits.ts";
 import { startWithClaude } from "../support/asking.ts";
 import { WITH_MCP } from "../support/claude.ts";

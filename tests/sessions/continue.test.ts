@@ -1,7 +1,7 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DEAF_MS } from "../../server/agents/claude/screen.ts";
+import { DEAF_MS } from "../../server/agents/claude/screen/screen.ts";
 import { listProcesses } from "../../server/platform/processes.ts";
 import { paneAt } from "../support/claude.ts";
 import { startDeck } from "../support/deck.ts";

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { lastChoices } from "../../server/agents/claude/last-choices.ts";
-import { choicesIn, lastingArguments } from "../../server/agents/claude/launch-arguments.ts";
+import { choicesIn, lastingArguments } from "../../server/agents/claude/sessions/launch-arguments.ts";
+import { lastChoices } from "../../server/agents/claude/transcript/last-choices.ts";
 import { parsePsStart } from "../../server/platform/process-start.ts";
 
 test.each([

@@ -1,5 +1,5 @@
 import { spawn } from "node-pty";
-import { DEAF_MS } from "../../server/agents/claude/screen.ts";
+import { DEAF_MS } from "../../server/agents/claude/screen/screen.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { sleep, until } from "./wait.ts";
 

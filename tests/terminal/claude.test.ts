@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DEAF_MS } from "../../server/agents/claude/screen.ts";
+import { DEAF_MS } from "../../server/agents/claude/screen/screen.ts";
 import { startWithClaude } from "../support/asking.ts";
 import { button, checkScreen, sees, setHidden, startBrowser } from "../support/browser.ts";
 import { bash, type Model, textOf } from "../support/model.ts";

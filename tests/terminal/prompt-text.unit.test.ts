@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { readPromptBox } from "../../server/agents/claude/prompt-box.ts";
-import { promptsIn, queueAfter, readIntake } from "../../server/agents/claude/prompt-records.ts";
-import { boxShows, promptParts, withoutPasteTags } from "../../server/agents/claude/prompt-text.ts";
+import { readPromptBox } from "../../server/agents/claude/screen/prompt-box.ts";
+import { boxShows, promptParts, withoutPasteTags } from "../../server/agents/claude/screen/prompt-text.ts";
+import { promptsIn, queueAfter, readIntake } from "../../server/agents/claude/transcript/prompt-records.ts";
 import { preparePaste } from "../../server/tmux/input.ts";
 
 const EDGE = "─".repeat(20);

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { readPromptBox } from "../../server/agents/claude/prompt-box.ts";
+import { readPromptBox } from "../../server/agents/claude/screen/prompt-box.ts";
 import { button, checkScreen, sees, startBrowser } from "../support/browser.ts";
 import { MANUAL, type Pane, startClaude, startPane } from "../support/claude.ts";
 import { bash } from "../support/model.ts";

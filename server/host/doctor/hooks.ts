@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { formatDuration } from "../../../shared/platform/duration.ts";
-import type { AgentEvent } from "../../agents/claude/hook-events.ts";
-import { fireTestHook } from "../../agents/claude/hook-probe.ts";
-import { hooksStatus, otherAccountsHooks } from "../../agents/claude/install.ts";
+import type { HookEvent } from "../../agents/claude/hooks/events.ts";
+import { fireTestHook } from "../../agents/claude/setup/hook-probe.ts";
+import { hooksStatus, otherAccountsHooks } from "../../agents/claude/setup/install.ts";
 import { findProgram } from "../../platform/programs.ts";
 import type { Tracking } from "../../sessions/index.ts";
 import type { Tracked } from "../../sessions/sessions.ts";
@@ -44,7 +44,7 @@ export function watchHooks({ hooks, sessions }: Tracking): () => Promise<Finding
   async function testArrives(): Promise<boolean> {
     const id = randomUUID();
     let arrived = false;
-    const listen = ({ conversationId }: AgentEvent): void => {
+    const listen = ({ conversationId }: HookEvent): void => {
       arrived ||= conversationId === id;
     };
     hooks.on("event", listen);

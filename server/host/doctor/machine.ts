@@ -2,7 +2,7 @@ import { existsSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import type { Check } from "../../../shared/host/contract.ts";
 import { LOW_DISK_BYTES } from "../../../shared/host/limits.ts";
-import { claudeVersion } from "../../agents/claude/version.ts";
+import { claudeVersion } from "../../agents/claude/settings/version.ts";
 import { type Config, loadConfig } from "../../platform/config.ts";
 import { findBrokenModule } from "../../platform/native-modules.ts";
 import { checkForDamage, storageFault } from "../../platform/storage-faults.ts";

@@ -1,5 +1,5 @@
-import { OLDEST_VERSION } from "../../agents/claude/install-entries.ts";
-import { isAtLeast, TESTED_VERSION } from "../../agents/claude/version.ts";
+import { isAtLeast, TESTED_VERSION } from "../../agents/claude/settings/version.ts";
+import { OLDEST_VERSION } from "../../agents/claude/setup/install-entries.ts";
 import { findBrokenModule, rebuildCommand } from "../../platform/native-modules.ts";
 import { OLDEST_NODE } from "../../platform/package.ts";
 import { findProgram } from "../../platform/programs.ts";

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, st
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { AppError } from "../../../shared/errors.ts";
-import { writeUserFile } from "../../agents/claude/settings-file.ts";
+import { writeUserFile } from "../../agents/claude/settings/file.ts";
 import { readTextIfExists } from "../../platform/files.ts";
 import { pathSetting } from "../../platform/home.ts";
 import { fillTemplate, packagePath } from "../../platform/package.ts";

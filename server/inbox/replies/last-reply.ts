@@ -1,5 +1,5 @@
-import { type PastReply, replyIn } from "../../agents/claude/last-reply.ts";
-import { readLines } from "../../sessions/conversation/lines.ts";
+import { type PastReply, replyIn } from "../../agents/claude/transcript/last-reply.ts";
+import { readLines } from "../../platform/lines.ts";
 import type { Tracked } from "../../sessions/sessions.ts";
 
 /** The reply that the conversation ends with. Null if it ends otherwise; undefined if it cannot be read. */

@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { TURN_SETTLE_MS } from "../../../shared/inbox/limits.ts";
 import type { Session } from "../../../shared/sessions/contract.ts";
-import type { AgentEvent } from "../../agents/claude/hook-events.ts";
+import type { HookEvent } from "../../agents/claude/hooks/events.ts";
 import { steadyNow, toSteady } from "../../platform/clock.ts";
 import type { Tracking } from "../../sessions/index.ts";
 import type { Tracked } from "../../sessions/sessions.ts";
@@ -71,7 +71,7 @@ export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watc
     return toSteady(this.#tracking.reconciler.typedAt(session));
   }
 
-  #hear(session: Tracked, { happening, subagent, headless }: AgentEvent): void {
+  #hear(session: Tracked, { happening, subagent, headless }: HookEvent): void {
     if (subagent || headless) return;
     switch (happening.type) {
       case "stopped":

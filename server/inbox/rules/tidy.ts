@@ -11,7 +11,7 @@ import {
   namesOneMcpServer,
   OTHER_TOOLS,
   withMcpTools,
-} from "../../agents/claude/rule-subject.ts";
+} from "../../agents/claude/calls/rule-subject.ts";
 import { withLookups } from "../../platform/file-lookups.ts";
 import { resolveFolder } from "../../sessions/launch.ts";
 import { realPattern } from "./paths.ts";

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { RuleDraft, Trial } from "../../../shared/inbox/rules/contract.ts";
 import { TRIAL_EXAMPLES, TRIAL_PROMPTS } from "../../../shared/inbox/rules/limits.ts";
-import { actOnCard } from "../../agents/claude/rule-subject.ts";
+import { actOnCard } from "../../agents/claude/calls/rule-subject.ts";
 import type { Database } from "../../platform/database.ts";
 import { pastPermissions } from "../history/queries.ts";
 import { decide } from "./decide.ts";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { RunningTool, Usage } from "../../../shared/sessions/conversation/contract.ts";
-import { parseStatusLine } from "../../agents/claude/status-line.ts";
-import { findSubagentTranscript } from "../../agents/claude/transcript-files.ts";
+import { parseStatusLine } from "../../agents/claude/setup/status-line.ts";
+import { findSubagentTranscript } from "../../agents/claude/transcript/files.ts";
 import type { Core } from "../../transport/core.ts";
 import type { Tracking } from "../index.ts";
 import type { Tracked } from "../sessions.ts";

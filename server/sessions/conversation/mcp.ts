@@ -1,7 +1,7 @@
 import { AppError } from "../../../shared/errors.ts";
 import type { McpServer } from "../../../shared/sessions/conversation/contract.ts";
 import { MCP_CHECK_MS } from "../../../shared/sessions/conversation/limits.ts";
-import { MCP_LIST_ARGUMENTS, parseMcpList } from "../../agents/claude/mcp-list.ts";
+import { MCP_LIST_ARGUMENTS, parseMcpList } from "../../agents/claude/sessions/mcp-list.ts";
 import { childEnvironment, findUserProgram } from "../../platform/programs.ts";
 import { run } from "../../platform/run.ts";
 import type { Core } from "../../transport/core.ts";

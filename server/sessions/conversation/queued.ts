@@ -6,9 +6,9 @@ import {
   MAX_TOOL_CHARACTERS,
   PAGE_SCAN_BYTES,
 } from "../../../shared/sessions/conversation/limits.ts";
-import { promptsIn, queueAfter } from "../../agents/claude/prompt-records.ts";
+import { promptsIn, queueAfter } from "../../agents/claude/transcript/prompt-records.ts";
+import { readLines } from "../../platform/lines.ts";
 import type { Tracked } from "../sessions.ts";
-import { readLines } from "./lines.ts";
 
 interface Reading {
   path: string;

@@ -4,9 +4,9 @@ import {
   PAGE_ENTRIES,
   PAGE_SCAN_BYTES,
 } from "../../../shared/sessions/conversation/limits.ts";
-import { contentOfOverlong, readRecord } from "../../agents/claude/transcript-entries.ts";
-import { latestIn } from "../../agents/claude/transcript-latest.ts";
-import { type Cursor, type Line, readLines } from "./lines.ts";
+import { contentOfOverlong, readRecord } from "../../agents/claude/transcript/entries.ts";
+import { latestIn } from "../../agents/claude/transcript/latest.ts";
+import { type Cursor, type Line, readLines } from "../../platform/lines.ts";
 
 export interface Transcript {
   path: string;

@@ -1,12 +1,12 @@
 import type { RunningTool } from "../../../shared/sessions/conversation/contract.ts";
 import { MAX_RUNNING_TOOLS } from "../../../shared/sessions/conversation/limits.ts";
-import type { AgentEvent } from "../../agents/claude/hook-events.ts";
-import { describeCall } from "../../agents/claude/tools.ts";
+import { describeCall } from "../../agents/claude/calls/tools.ts";
+import type { HookEvent } from "../../agents/claude/hooks/events.ts";
 
 /** The calls of a session and its subagents that have begun and not ended, after one more event. */
 export function runningAfter(
   tools: RunningTool[],
-  { happening, subagent }: Pick<AgentEvent, "happening" | "subagent">,
+  { happening, subagent }: Pick<HookEvent, "happening" | "subagent">,
   now: number,
 ): RunningTool[] {
   switch (happening.type) {

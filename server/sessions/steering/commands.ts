@@ -6,8 +6,8 @@ import {
   LIST_COMMANDS_MS,
   MAX_COMPLETIONS,
 } from "../../../shared/sessions/steering/limits.ts";
-import { accountEnvironment } from "../../agents/claude/accounts.ts";
-import { type Command, LIST_COMMANDS, parseCommands } from "../../agents/claude/commands.ts";
+import { type Command, LIST_COMMANDS, parseCommands } from "../../agents/claude/sessions/commands.ts";
+import { accountEnvironment } from "../../agents/claude/settings/accounts.ts";
 import { childEnvironment, findUserProgram } from "../../platform/programs.ts";
 import { run } from "../../platform/run.ts";
 import type { Core } from "../../transport/core.ts";

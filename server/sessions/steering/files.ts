@@ -2,7 +2,7 @@ import { basename, dirname, join, relative } from "node:path";
 import fuzzysort from "fuzzysort";
 import type { Completion } from "../../../shared/sessions/steering/contract.ts";
 import { MAX_COMPLETIONS, MAX_MATCHED_PATH_BYTES } from "../../../shared/sessions/steering/limits.ts";
-import { mention } from "../../agents/claude/commands.ts";
+import { mention } from "../../agents/claude/sessions/commands.ts";
 import { ProjectFiles, unlessBlocked } from "../../platform/project-files.ts";
 import { Git, records } from "../../repo/git/git.ts";
 import { findPlace } from "../../repo/git/place.ts";

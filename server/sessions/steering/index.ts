@@ -1,6 +1,6 @@
 import { AppError } from "../../../shared/errors.ts";
 import type { ReplyOf } from "../../../shared/routes.ts";
-import { MODE_NAMES, modeNamed, modesOnOffer } from "../../agents/claude/modes.ts";
+import { MODE_NAMES, modeNamed, modesOnOffer } from "../../agents/claude/screen/modes.ts";
 import { Queue } from "../../platform/queue.ts";
 import type { PaneRef } from "../../tmux/panes.ts";
 import type { Core } from "../../transport/core.ts";

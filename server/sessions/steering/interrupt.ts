@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { AppError } from "../../../shared/errors.ts";
 import { STEER_CONFIRM_MS } from "../../../shared/sessions/steering/limits.ts";
-import type { AgentEvent } from "../../agents/claude/hook-events.ts";
-import { ESCAPE, effectOfEscape } from "../../agents/claude/interrupt.ts";
-import { DEAF_MS, readScreen } from "../../agents/claude/screen.ts";
+import type { HookEvent } from "../../agents/claude/hooks/events.ts";
+import { ESCAPE, effectOfEscape } from "../../agents/claude/screen/escape.ts";
+import { DEAF_MS, readScreen } from "../../agents/claude/screen/screen.ts";
 import { steadyNow } from "../../platform/clock.ts";
 import { poll } from "../../platform/poll.ts";
 import { capturePane } from "../../tmux/capture.ts";
@@ -37,7 +37,7 @@ async function pressStop({ reconciler }: Tracking, session: Tracked, pane: PaneR
 /** Stops a session's turn, and says whether there was one. Prompts that were queued go on. */
 export async function interrupt(tracking: Tracking, session: Tracked, pane: PaneRef): Promise<boolean> {
   let heard = false;
-  const listen = ({ happening }: AgentEvent, from: Tracked | undefined): void => {
+  const listen = ({ happening }: HookEvent, from: Tracked | undefined): void => {
     heard ||= from === session && happening.type === "interrupted";
   };
   tracking.hooks.on("event", listen);

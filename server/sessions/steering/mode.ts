@@ -1,6 +1,6 @@
 import { AppError } from "../../../shared/errors.ts";
 import { STEER_CONFIRM_MS } from "../../../shared/sessions/steering/limits.ts";
-import { modeOnScreen, NEXT_MODE_KEY } from "../../agents/claude/modes.ts";
+import { modeOnScreen, NEXT_MODE_KEY } from "../../agents/claude/screen/modes.ts";
 import { poll } from "../../platform/poll.ts";
 import { capturePane } from "../../tmux/capture.ts";
 import { pressIf } from "../../tmux/input.ts";

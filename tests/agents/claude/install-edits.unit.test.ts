@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { entriesIn, eventsFor, setEntries } from "../../../server/agents/claude/install-entries.ts";
-import { SettingsDocument } from "../../../server/agents/claude/settings-document.ts";
+import { SettingsDocument } from "../../../server/agents/claude/settings/document.ts";
+import { entriesIn, eventsFor, setEntries } from "../../../server/agents/claude/setup/install-entries.ts";
 
 const SCRIPT = "/home/it's $HOME/한글/pocketdeck-hook.sh";
 const ALL = eventsFor("99.0.0", new SettingsDocument(null));

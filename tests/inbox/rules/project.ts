@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
-import { actOf } from "../../../server/agents/claude/rule-subject.ts";
+import { actOf } from "../../../server/agents/claude/calls/rule-subject.ts";
 import { decide } from "../../../server/inbox/rules/decide.ts";
 import { tidy } from "../../../server/inbox/rules/tidy.ts";
 import { RuleDraft } from "../../../shared/inbox/rules/contract.ts";

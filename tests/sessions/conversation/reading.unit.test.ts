@@ -1,9 +1,9 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { parseMcpList } from "../../../server/agents/claude/mcp-list.ts";
-import { readRecord } from "../../../server/agents/claude/transcript-entries.ts";
-import { latestIn } from "../../../server/agents/claude/transcript-latest.ts";
+import { parseMcpList } from "../../../server/agents/claude/sessions/mcp-list.ts";
+import { readRecord } from "../../../server/agents/claude/transcript/entries.ts";
+import { latestIn } from "../../../server/agents/claude/transcript/latest.ts";
 import { Following } from "../../../server/sessions/conversation/following.ts";
 import { NOTHING_TOLD, readLatest, readStretch } from "../../../server/sessions/conversation/read.ts";
 import { Content, Latest } from "../../../shared/sessions/conversation/contract.ts";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { formIn } from "../../../server/agents/claude/forms.ts";
-import { isHeadless } from "../../../server/agents/claude/hook-events.ts";
-import { readHostQuestion } from "../../../server/agents/claude/host-question.ts";
-import { effectOfEscape } from "../../../server/agents/claude/interrupt.ts";
-import { modeOnScreen } from "../../../server/agents/claude/modes.ts";
+import { formIn } from "../../../server/agents/claude/calls/forms.ts";
+import { effectOfEscape } from "../../../server/agents/claude/screen/escape.ts";
+import { readHostQuestion } from "../../../server/agents/claude/screen/host-question.ts";
+import { modeOnScreen } from "../../../server/agents/claude/screen/modes.ts";
+import { isHeadless } from "../../../server/agents/claude/transcript/entrypoints.ts";
 import { formProblem } from "../../../shared/inbox/form.ts";
 import { wordBeingCompleted } from "../../../shared/sessions/steering/word.ts";
 

@@ -1,6 +1,6 @@
 import { MAX_PENDING_PER_SESSION } from "../../../../shared/inbox/limits.ts";
 import type { Inbox } from "../../../inbox/inbox.ts";
-import type { AgentEvent } from "../hook-events.ts";
+import type { HookEvent } from "../hooks/events.ts";
 
 interface Watched {
   itemId: string;
@@ -27,7 +27,7 @@ export class Aftermath {
     this.#watched = [...this.#watched, watched].slice(-MAX_PENDING_PER_SESSION);
   }
 
-  hear({ happening, subagent }: AgentEvent): void {
+  hear({ happening, subagent }: HookEvent): void {
     const own = this.#watched.filter(({ subagentId }) => subagentId === (subagent?.id ?? null));
     switch (happening.type) {
       case "tool-ran":

@@ -4,11 +4,12 @@ import { MAX_DETAIL_BYTES } from "../../../../shared/inbox/limits.ts";
 import { BY_RULE } from "../../../../shared/inbox/rules/describe.ts";
 import type { Rules, Ruling } from "../../../inbox/rules/index.ts";
 import { newId } from "../../../platform/ids.ts";
-import { cardForCall } from "../cards.ts";
-import { readTarget } from "../file-change.ts";
-import type { AgentEvent, ToolCall } from "../hook-events.ts";
-import { guardReply, NO_DECISION } from "../hook-reply.ts";
-import { actOf, nobodyCanBeAsked, withoutContent } from "../rule-subject.ts";
+import { cardForCall } from "../calls/cards.ts";
+import { readTarget } from "../calls/file-change.ts";
+import { actOf, nobodyCanBeAsked, withoutContent } from "../calls/rule-subject.ts";
+import type { ToolCall } from "../calls/tools.ts";
+import type { HookEvent } from "../hooks/events.ts";
+import { guardReply, NO_DECISION } from "../hooks/reply.ts";
 import type { Desk } from "./desk.ts";
 
 export function outcomeOf({ effect, why }: Ruling): Outcome {
@@ -28,7 +29,7 @@ export function outcomeOf({ effect, why }: Ruling): Outcome {
 export function putToRules(
   consult: Rules["guard" | "answer"],
   call: ToolCall,
-  { cwd, projectDir }: AgentEvent,
+  { cwd, projectDir }: HookEvent,
   began: string | undefined,
 ): Promise<Ruling> | undefined {
   const act = actOf(call);
@@ -40,7 +41,7 @@ export async function recordRuling(
   desk: Desk,
   key: string,
   call: ToolCall,
-  event: AgentEvent,
+  event: HookEvent,
   outcome: Outcome,
 ): Promise<void> {
   // A refused edit's diff would copy a guarded file into the history.
@@ -61,7 +62,7 @@ export interface Guarded {
 export async function guardCall(
   rules: Rules,
   call: ToolCall,
-  event: AgentEvent,
+  event: HookEvent,
   began: string | undefined,
 ): Promise<Guarded> {
   const ruling = await putToRules(rules.guard, call, event, began);

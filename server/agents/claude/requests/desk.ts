@@ -7,11 +7,12 @@ import { Queue } from "../../../platform/queue.ts";
 import type { Tracking } from "../../../sessions/index.ts";
 import type { Tracked } from "../../../sessions/sessions.ts";
 import { READY, THINKING } from "../../../sessions/state.ts";
-import { cardForCall, withSetting } from "../cards.ts";
-import type { TargetFile } from "../file-change.ts";
-import type { AgentEvent, ToolCall } from "../hook-events.ts";
-import { PLAN_MODE } from "../modes.ts";
-import { readScreen } from "../screen.ts";
+import { cardForCall, withSetting } from "../calls/cards.ts";
+import type { TargetFile } from "../calls/file-change.ts";
+import type { ToolCall } from "../calls/tools.ts";
+import type { HookEvent } from "../hooks/events.ts";
+import { PLAN_MODE } from "../screen/modes.ts";
+import { readScreen } from "../screen/screen.ts";
 import { Aftermath } from "./aftermath.ts";
 import type { Forms } from "./forms.ts";
 import { dialogIn, judge, LAG_MS, movedOn, type Request, type Sight, stillAsks } from "./judge.ts";
@@ -84,7 +85,7 @@ export class Desk {
   }
 
   /** Undefined for a request that no card can show whole, or that may be over. It is left to the screen. */
-  open(key: string, call: ToolCall, event: AgentEvent, file: TargetFile | undefined): Prompt | undefined {
+  open(key: string, call: ToolCall, event: HookEvent, file: TargetFile | undefined): Prompt | undefined {
     const { subagent } = event;
     const { inbox } = this.#parts;
     const subagentId = subagent?.id ?? null;
@@ -124,13 +125,13 @@ export class Desk {
   }
 
   /** Stores a request that a rule has answered. */
-  record(key: string, call: ToolCall, { subagent }: AgentEvent, card: Card, outcome: Outcome): void {
+  record(key: string, call: ToolCall, { subagent }: HookEvent, card: Card, outcome: Outcome): void {
     const asked = { source: HOOK_SOURCE, key, sessionId: this.session.id, card, path: "direct" } as const;
     const item = this.#parts.inbox.record(asked, outcome);
     this.#aftermath.watch(item.id, this.#started.take(call, subagent?.id ?? null));
   }
 
-  hear(event: AgentEvent): void {
+  hear(event: HookEvent): void {
     this.#started.note(event);
     for (const prompt of this.#prompts) prompt.hear(event);
     this.#aftermath.hear(event);

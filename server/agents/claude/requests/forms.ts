@@ -12,11 +12,11 @@ import type { Tracking } from "../../../sessions/index.ts";
 import type { Tracked } from "../../../sessions/sessions.ts";
 import { pressIf } from "../../../tmux/input.ts";
 import type { PaneRef } from "../../../tmux/panes.ts";
-import { formReply, showsForm } from "../forms.ts";
-import type { AgentEvent } from "../hook-events.ts";
-import { NO_DECISION } from "../hook-reply.ts";
-import { ESCAPE } from "../interrupt.ts";
-import { DEAF_MS } from "../screen.ts";
+import { formReply, showsForm } from "../calls/forms.ts";
+import type { HookEvent } from "../hooks/events.ts";
+import { NO_DECISION } from "../hooks/reply.ts";
+import { ESCAPE } from "../screen/escape.ts";
+import { DEAF_MS } from "../screen/screen.ts";
 import { LAG_MS } from "./judge.ts";
 import { readPane } from "./screen-reads.ts";
 
@@ -63,7 +63,7 @@ export class Forms implements Source {
   }
 
   /** What the hook is to print. */
-  replyTo(session: Tracked, event: AgentEvent, dropped: AbortSignal): Promise<string> | string {
+  replyTo(session: Tracked, event: HookEvent, dropped: AbortSignal): Promise<string> | string {
     const { happening } = event;
     if (happening.type === "form-asked") return this.#open(session, happening.form, dropped);
     if (happening.type !== "form-closed") return NO_DECISION;

@@ -12,7 +12,7 @@ import type { Tracking } from "../../../sessions/index.ts";
 import type { Tracked } from "../../../sessions/sessions.ts";
 import { pressIf } from "../../../tmux/input.ts";
 import type { PaneRef } from "../../../tmux/panes.ts";
-import { type HostQuestion, readHostQuestion } from "../host-question.ts";
+import { type HostQuestion, readHostQuestion } from "../screen/host-question.ts";
 import { LAG_MS } from "./judge.ts";
 import { readPane } from "./screen-reads.ts";
 

@@ -5,10 +5,11 @@ import type { Rules } from "../../../inbox/rules/index.ts";
 import type { Tracking } from "../../../sessions/index.ts";
 import type { Tracked } from "../../../sessions/sessions.ts";
 import type { Core } from "../../../transport/core.ts";
-import { readTarget } from "../file-change.ts";
-import { type AgentEvent, parseHookEvent, type ToolCall } from "../hook-events.ts";
-import { hookReply, NO_DECISION } from "../hook-reply.ts";
-import { HookSpool } from "../hook-spool.ts";
+import { readTarget } from "../calls/file-change.ts";
+import type { ToolCall } from "../calls/tools.ts";
+import { type HookEvent, parseHookEvent } from "../hooks/events.ts";
+import { hookReply, NO_DECISION } from "../hooks/reply.ts";
+import { HookSpool } from "../hooks/spool.ts";
 import { guardCall, outcomeOf, putToRules, recordRuling } from "./by-rule.ts";
 import { Desk, HOOK_SOURCE } from "./desk.ts";
 import { Forms } from "./forms.ts";
@@ -39,7 +40,7 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules
     if (session) sessions.update(session, { waitingOn: oldest?.title ?? null });
   }
 
-  async function ask(desk: Desk, id: string, event: AgentEvent, dropped: AbortSignal): Promise<string> {
+  async function ask(desk: Desk, id: string, event: HookEvent, dropped: AbortSignal): Promise<string> {
     if (event.happening.type !== "asked") return forms.replyTo(desk.session, event, dropped);
     const { call } = event.happening;
     const key = `${desk.session.id}/${id}`;
@@ -103,7 +104,7 @@ export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules
   core.onStop(() => spool.dispose());
 
   /** The answer does not wait for the call's session to be found, which may take tmux. */
-  async function beforeCall(call: ToolCall, event: AgentEvent, dropped: AbortSignal): Promise<string> {
+  async function beforeCall(call: ToolCall, event: HookEvent, dropped: AbortSignal): Promise<string> {
     const received = hooks.receive(event).catch(logFailure);
     const known = sessions.live().find(({ conversationId }) => conversationId === event.conversationId);
     const { reply, record } = await guardCall(rules, call, event, known?.cwd);

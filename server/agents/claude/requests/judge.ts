@@ -1,7 +1,8 @@
-import { matchDialog } from "../dialog-match.ts";
-import type { AgentEvent, ToolCall } from "../hook-events.ts";
-import type { Dialog, ScreenReading } from "../screen.ts";
-import type { AgentStatus } from "../session-files.ts";
+import { matchDialog } from "../calls/dialog-match.ts";
+import type { ToolCall } from "../calls/tools.ts";
+import type { HookEvent } from "../hooks/events.ts";
+import type { Dialog, ScreenReading } from "../screen/screen.ts";
+import type { AgentStatus } from "../sessions/session-files.ts";
 
 /** The session file and the screen may each trail a hook by this much. */
 export const LAG_MS = 700;
@@ -59,7 +60,7 @@ export function movedOn({ askedAt, waitingSince }: Request, { status, now }: Omi
  * For a request that reaches the server late, after a crash or a stall. Its hook being open proves
  * nothing, since a hook outlives a Yes in the terminal: the wait that it began must still be going on.
  */
-export function stillAsks({ askedBy }: Pick<AgentEvent, "askedBy">, status: AgentStatus | null): boolean {
+export function stillAsks({ askedBy }: Pick<HookEvent, "askedBy">, status: AgentStatus | null): boolean {
   if (!status) return true;
   // Any other state must be from before the second in which it asked, with the dialog yet to come.
   return status.steadySince <= (status.kind === "waiting" ? askedBy + LAG_MS : askedBy - 1000);

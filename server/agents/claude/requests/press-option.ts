@@ -4,7 +4,7 @@ import type { Delivery } from "../../../inbox/inbox.ts";
 import { steadyNow } from "../../../platform/clock.ts";
 import { typeInPane } from "../../../tmux/input.ts";
 import type { PaneRef } from "../../../tmux/panes.ts";
-import { type Dialog, keyToward, type ScreenOption } from "../screen.ts";
+import { type Dialog, keyToward, type ScreenOption } from "../screen/screen.ts";
 
 const LOOK_AGAIN_MS = 40;
 

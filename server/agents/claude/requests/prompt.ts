@@ -3,13 +3,13 @@ import type { Answer, AnswerPath } from "../../../../shared/inbox/contract.ts";
 import { CONFIRM_MS } from "../../../../shared/inbox/limits.ts";
 import type { Delivery, Inbox } from "../../../inbox/inbox.ts";
 import { steadyNow, wallAheadMs } from "../../../platform/clock.ts";
-import { reasonIn } from "../ask-reason.ts";
-import { alwaysOnScreen } from "../cards.ts";
-import type { AgentEvent } from "../hook-events.ts";
-import { hookReply, NO_DECISION } from "../hook-reply.ts";
-import { describeLastingRules } from "../lasting-rules.ts";
-import type { Dialog } from "../screen.ts";
-import { callSignature } from "../tools.ts";
+import { reasonIn } from "../calls/ask-reason.ts";
+import { alwaysOnScreen } from "../calls/cards.ts";
+import { describeLastingRules } from "../calls/lasting-rules.ts";
+import { callSignature } from "../calls/tools.ts";
+import type { HookEvent } from "../hooks/events.ts";
+import { hookReply, NO_DECISION } from "../hooks/reply.ts";
+import type { Dialog } from "../screen/screen.ts";
 import { dialogIn, LAG_MS, type Request, type Sight, type Verdict } from "./judge.ts";
 
 /** After a restart of the server, the hook script asks again every half second. */
@@ -114,7 +114,7 @@ export class Prompt {
   }
 
   /** Hook events are exact: they also correct an answer that lost a race with the terminal. */
-  hear({ happening, subagent }: AgentEvent): void {
+  hear({ happening, subagent }: HookEvent): void {
     const { callId, call, subagentId } = this.request;
     if ((subagent?.id ?? null) !== subagentId) return;
     const conclude = (ran: boolean): void => {

@@ -2,8 +2,8 @@ import type { Card } from "../../../../shared/inbox/contract.ts";
 import type { Inbox } from "../../../inbox/inbox.ts";
 import { newId } from "../../../platform/ids.ts";
 import type { Tracked } from "../../../sessions/sessions.ts";
-import { cardForDialog } from "../cards.ts";
-import type { Dialog } from "../screen.ts";
+import { cardForDialog } from "../calls/cards.ts";
+import type { Dialog } from "../screen/screen.ts";
 import { dialogIn, type Sight } from "./judge.ts";
 
 export const SCREEN_SOURCE = "screen";

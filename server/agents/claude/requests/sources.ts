@@ -3,7 +3,7 @@ import type { Answer, Item } from "../../../../shared/inbox/contract.ts";
 import { chosenOption } from "../../../../shared/inbox/role-needed.ts";
 import type { Delivery, Source } from "../../../inbox/inbox.ts";
 import { steadyNow } from "../../../platform/clock.ts";
-import { DEAF_MS, type Dialog } from "../screen.ts";
+import { DEAF_MS, type Dialog } from "../screen/screen.ts";
 import type { Desk } from "./desk.ts";
 import { dialogIn, LAG_MS } from "./judge.ts";
 import { pressOption } from "./press-option.ts";

@@ -1,7 +1,8 @@
 import { MAX_PENDING_PER_SESSION } from "../../../../shared/inbox/limits.ts";
 import { steadyNow } from "../../../platform/clock.ts";
-import type { AgentEvent, ToolCall } from "../hook-events.ts";
-import { callSignature } from "../tools.ts";
+import type { ToolCall } from "../calls/tools.ts";
+import { callSignature } from "../calls/tools.ts";
+import type { HookEvent } from "../hooks/events.ts";
 
 interface Started {
   callId: string | null;
@@ -18,7 +19,7 @@ export class StartedCalls {
     return this.#calls.length > 0;
   }
 
-  note({ happening, subagent }: AgentEvent): void {
+  note({ happening, subagent }: HookEvent): void {
     const subagentId = subagent?.id ?? null;
     switch (happening.type) {
       case "tool-started":

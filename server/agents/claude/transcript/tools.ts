@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { Hunk } from "../../../../shared/platform/contract.ts";
+import type { Content } from "../../../../shared/sessions/conversation/contract.ts";
+import { excerpt } from "../../../../shared/sessions/conversation/excerpt.ts";
+import { MAX_TOOL_CHARACTERS } from "../../../../shared/sessions/conversation/limits.ts";
+import { MAX_PATH_CHARACTERS } from "../../../../shared/sessions/limits.ts";
+import { describeCall } from "../calls/tools.ts";
+import { readable } from "./text.ts";
+
+type Diff = Extract<Content, { kind: "result" }>["diff"];
+
+const CallId = z.string().max(128);
+
+export const ToolUse = z.object({
+  type: z.literal("tool_use"),
+  id: CallId,
+  name: z.string(),
+  input: z.record(z.string(), z.unknown()),
+});
+
+export const ToolResult = z.object({
+  type: z.literal("tool_result"),
+  tool_use_id: CallId,
+  is_error: z.boolean().catch(false),
+  content: z
+    .union([z.string(), z.array(z.object({ type: z.string(), text: z.string().optional() }))])
+    .catch(""),
+});
+
+const FileChange = z.object({
+  filePath: z.string().max(MAX_PATH_CHARACTERS),
+  structuredPatch: z.array(Hunk),
+  type: z.string().optional(),
+  content: z.string().optional(),
+});
+
+/** Its result is a note for the model, which says nothing to a person. */
+const BackgroundLaunch = z.object({ status: z.literal("async_launched") });
+
+export function callContent({ id, name, input }: z.infer<typeof ToolUse>): Content {
+  const text =
+    name === "Bash" && typeof input.command === "string"
+      ? input.command
+      : Object.entries(input)
+          .map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
+          .join("\n");
+  return {
+    kind: "call",
+    callId: id,
+    title: describeCall({ tool: name, input }),
+    subagent: name === "Agent" || name === "Task",
+    ...excerpt(text, MAX_TOOL_CHARACTERS),
+  };
+}
+
+function diffOf(details: unknown): Diff {
+  const change = FileChange.safeParse(details).data;
+  if (!change) return null;
+  const created = change.type === "create" && change.content?.replace(/\n$/, "").split("\n");
+  const hunks = created
+    ? [{ oldStart: 1, newStart: 1, lines: created.map((line) => `+${line}`) }]
+    : change.structuredPatch;
+  let room = MAX_TOOL_CHARACTERS;
+  let cutLines = 0;
+  const fits = (line: string): boolean => {
+    room -= line.length + 1;
+    if (room < 0) cutLines++;
+    return room >= 0;
+  };
+  const shown = hunks.map((hunk) => ({ ...hunk, lines: hunk.lines.filter(fits) }));
+  return { path: change.filePath, hunks: shown.filter(({ lines }) => lines.length), cutLines };
+}
+
+/** `details` is the record's `toolUseResult`, which has the diff as it was applied. */
+export function resultContent(result: z.infer<typeof ToolResult>, details: unknown): Content {
+  const { tool_use_id: callId, is_error: failed, content } = result;
+  const output =
+    typeof content === "string" ? content : content.map(({ type, text }) => text ?? `[${type}]`).join("\n");
+  const text = BackgroundLaunch.safeParse(details).success ? "Started in the background." : readable(output);
+  return { kind: "result", callId, failed, diff: diffOf(details), ...excerpt(text, MAX_TOOL_CHARACTERS) };
+}

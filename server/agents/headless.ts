@@ -1,0 +1,50 @@
+import type { OutputEntry } from "../../shared/loop/contract.ts";
+
+/** What a loop's role is given, and may do, in one run. */
+export interface HeadlessRun {
+  model: string;
+  /** Added to the agent's own system prompt. */
+  rolePrompt: string;
+  resultSchema: object;
+  /** Permission rules, as the agent writes them. Commands that only read need none. */
+  allow: string[];
+  /** Commands that it may run, with further arguments. */
+  commands: string[];
+  deniedCommands: string[];
+  /** Null for a role that may write nothing. Paths are relative to the working folder. */
+  writes: { except: string[]; buildFolder: string } | null;
+  /** A command line that gets each shell command before it runs, and may rewrite it. */
+  rewriter: string | null;
+  /** The folder whose instructions for agents it follows. It can read all of that folder. */
+  project: string | null;
+  mcpServers: Record<string, unknown>;
+}
+
+export interface HeadlessResult {
+  output: unknown;
+  failure: string | null;
+  /** Set for a failure that another try cannot get past. */
+  needs: "login" | "credit" | "model" | undefined;
+  rateLimited: boolean;
+  resetsAt: number | null;
+  inputTokens: number;
+  outputTokens: number;
+  costUsd: number;
+}
+
+/** Runs with nobody at a terminal. The prompt goes to standard input, and the output is read by line. */
+export interface Headless {
+  /** The files in which a project keeps its instructions for this agent. */
+  projectGuides: string[];
+  /** Holds a key that the agent would use in place of its login. */
+  apiKeyVariable: string;
+  environment: NodeJS.ProcessEnv;
+  /** Follow the agent's command. What is long or secret goes into files in `folder`. */
+  arguments(run: HeadlessRun, folder: string): string[];
+  /** What one line shows a person. */
+  entriesOf(line: string): OutputEntry[];
+  /** From the last lines of a run. Undefined if it never got to its result. */
+  resultOf(lines: string[]): HeadlessResult | undefined;
+  /** The titles of the calls that were refused. */
+  refusalsOf(lines: string[]): string[];
+}

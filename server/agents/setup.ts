@@ -1,0 +1,46 @@
+// What the command line asks of an agent. None of it needs a running server.
+import type { Check } from "../../shared/host/contract.ts";
+import type { Config } from "../platform/config.ts";
+
+export interface AgentChecks {
+  /** Whether it is installed, and recent enough. */
+  program: Promise<Check>;
+  /** Whether its settings connect it to pocketdeck. */
+  settings: Promise<Check>[];
+  /** Whether its events reach the server. Empty when no server runs. */
+  events: Promise<Check>[];
+}
+
+/** How a step of `pocketdeck setup` talks to the person. */
+export interface SetupDialog {
+  /** Shows the changes, and asks. */
+  allows(changes: string[], question: string): Promise<boolean>;
+  done(text: string): void;
+}
+
+export type SetupStep = (home: string, dialog: SetupDialog) => Promise<void>;
+
+export interface Removal {
+  change: string;
+  apply(): unknown;
+}
+
+/** `home` is the data folder. */
+export interface AgentSetup {
+  /** The steps of `pocketdeck setup` that connect the agent. Each runs even if the one before it failed. */
+  steps: SetupStep[];
+  /** The step that has the agent keep todos. */
+  todoStep?: SetupStep;
+  /** Asked once, when a data folder is first served from a terminal. It reports its own failures. */
+  firstRun?(home: string, agrees: (question: string) => Promise<boolean>): Promise<void>;
+  /** Updates what it has installed in the data folder, each time the server starts. It does not throw. */
+  refresh?(home: string): void;
+  /** What keeps its requests from reaching the server, with the fix. */
+  problem?(home: string, config: Config): Promise<string | undefined>;
+  /** What `pocketdeck uninstall` takes back. */
+  removals(home: string): Removal[];
+  /** `config` is undefined when it has a mistake. */
+  checks(home: string, config: Config | undefined): AgentChecks;
+  /** The ids of the conversations that are open now. */
+  runningConversations(): string[];
+}
