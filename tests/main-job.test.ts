@@ -35,7 +35,7 @@ test("with every setting at its default, a question in a plain terminal is pushe
   const { server } = await startBehindProxy(sandbox);
   const terminal = openTerminal(sandbox, ["sh"]);
   terminal.type("claude\r");
-  const [browser] = await Promise.all([startBrowser(), terminal.sees("auto mode on")]);
+  const [browser] = await Promise.all([startBrowser({ serviceWorker: true }), terminal.sees("auto mode on")]);
 
   const phone = await openSubscribedPhone(browser, server, pushes.subscription);
 
@@ -87,7 +87,7 @@ test("a real prompt reaches the phone as a push, and a tap on Allow runs the com
   );
   const pushes = (await startPushService(sandbox)).subscribe();
   const { proxy, server } = await startBehindProxy(sandbox);
-  const [claude, browser] = await Promise.all([startClaude(sandbox), startBrowser()]);
+  const [claude, browser] = await Promise.all([startClaude(sandbox), startBrowser({ serviceWorker: true })]);
 
   const phone = await openSubscribedPhone(browser, server, pushes.subscription);
 

@@ -26,7 +26,11 @@ test("a dead socket, a lost reply, a failing tunnel and no network each leave th
   const sandbox = await testSandbox();
   sandbox.model.script("Count", bash("echo once >> count.txt"));
   const { proxy, server } = await startBehindProxy(sandbox);
-  const [claude, browser, api] = await Promise.all([startClaude(sandbox), startBrowser(), server.pair()]);
+  const [claude, browser, api] = await Promise.all([
+    startClaude(sandbox),
+    startBrowser({ serviceWorker: true }),
+    server.pair(),
+  ]);
   const page = await browser.paired(server);
   await workerReady(page);
 
@@ -128,7 +132,10 @@ async function buildUpgrade(sandbox: Sandbox): Promise<string> {
 test("an upgraded server reloads the open app once, and the draft is kept", async () => {
   const sandbox = await testSandbox();
   const { proxy, server } = await startBehindProxy(sandbox);
-  const [upgrade, browser] = await Promise.all([buildUpgrade(sandbox), startBrowser()]);
+  const [upgrade, browser] = await Promise.all([
+    buildUpgrade(sandbox),
+    startBrowser({ serviceWorker: true }),
+  ]);
   const page = await browser.paired(server);
   const bundle = () => page.locator("script[src]").getAttribute("src");
   await workerReady(page);

@@ -16,7 +16,10 @@ import { startBehindProxy } from "../support/tls-proxy.ts";
 test("notifications are turned on, tested, explained when they fail, and repaired on resume", async () => {
   const sandbox = await testSandbox();
   const pushes = (await startPushService(sandbox)).subscribe();
-  const [{ server }, browser] = await Promise.all([startBehindProxy(sandbox), startBrowser()]);
+  const [{ server }, browser] = await Promise.all([
+    startBehindProxy(sandbox),
+    startBrowser({ serviceWorker: true }),
+  ]);
   const phone = await browser.open("phone", { installed: true });
   const status = () => phone.evaluate(() => fetch("/api/push").then((reply) => reply.json()));
   await supplySubscription(phone, pushes.subscription);

@@ -130,7 +130,10 @@ test("after a reboot the open sessions are offered, and come back with their con
 });
 
 test("a tap on a push from a new address opens that address, not the same path in the old app", async () => {
-  const [server, browser] = await Promise.all([testSandbox().then(startServer), startBrowser()]);
+  const [server, browser] = await Promise.all([
+    testSandbox().then(startServer),
+    startBrowser({ serviceWorker: true }),
+  ]);
   const page = await browser.paired(server);
   await page.context().grantPermissions(["notifications"]);
   const navigate = "https://new.test/pair";

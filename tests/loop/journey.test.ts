@@ -31,7 +31,7 @@ const round = (page: Page, number: number) => page.getByRole("listitem", { name:
 test("a ticket goes through an overturn and a failed device check to done, from the phone alone", async () => {
   const sandbox = await testSandbox({ env: SUBSCRIBER });
   const pushes = (await startPushService(sandbox)).subscribe();
-  const [server, browser] = await Promise.all([startServer(sandbox), startBrowser()]);
+  const [server, browser] = await Promise.all([startServer(sandbox), startBrowser({ serviceWorker: true })]);
   const loop = await createLoop(sandbox, await server.pair(), { test: { command: "sh measure.sh" } });
   loop.write("measure.sh", 'printf "%s\\n" "$@" > times.txt');
   const measure = (times: string, subject: string) => ({
@@ -126,7 +126,7 @@ test("a ticket goes through an overturn and a failed device check to done, from 
 
 test("the app sets a loop up, decides a gate by keyboard, shows a rest, and pauses and stops", async () => {
   const { sandbox, server, loop } = await startLoopDeck();
-  const browser = await startBrowser();
+  const browser = await startBrowser({ serviceWorker: true });
   const [tablet, approver] = [
     await browser.paired(server, "full", "tablet"),
     await browser.paired(server, "approve"),

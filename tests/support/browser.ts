@@ -1,17 +1,11 @@
-import axe from "axe-core";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { type BrowserContextOptions, chromium, devices, type Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
-import which from "which";
+import { findTool } from "../../scripts/test-tools.mjs";
 import type { Role } from "../../shared/platform/roles.ts";
 import type { Server } from "./server.ts";
 import { until } from "./wait.ts";
-
-const CHROMIUM = [
-  "chromium",
-  "chromium-browser",
-  "google-chrome",
-  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-];
 
 export const SIZES = {
   phone: { ...devices["iPhone 15"], viewport: { width: 393, height: 852 }, deviceScaleFactor: 2 },
@@ -22,17 +16,43 @@ export const SIZES = {
 // Chromium logs each refused or failed request, which the app is there to handle.
 const NETWORK_NOISE = /^Failed to load resource|^WebSocket connection to/;
 
+const DISABLED_FEATURES = [
+  // Each of these starts a renderer for every window, which doubles the cost of a page.
+  "InitialWebUI",
+  "SpareRendererForSitePerProcess",
+  "WebUIOmniboxAimPopup",
+  "WebUIOmniboxPopup",
+  "WebUIReloadButton",
+  // This list replaces Playwright's own, so it repeats the ones that bear on these tests.
+  "AimEnabled",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "HttpsUpgrades",
+  "MediaRouter",
+  "OptimizationHints",
+  "PaintHolding",
+];
+
 /** Chromium, reaching loopback only. It accepts the TLS proxy's certificate, for workers too. */
-export function launchChromium() {
-  const executablePath = CHROMIUM.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+export function launchChromium(args: string[] = []) {
+  const executablePath = findTool("chromium");
   if (!executablePath) throw new Error("Chromium was not found. Install it, or put it on the PATH.");
   const loopbackOnly = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
-  return chromium.launch({ executablePath, args: ["--ignore-certificate-errors", loopbackOnly] });
+  const disabled = `--disable-features=${DISABLED_FEATURES}`;
+  return chromium.launch({
+    executablePath,
+    args: ["--ignore-certificate-errors", loopbackOnly, disabled, ...args],
+  });
 }
 
-/** A browser for one test, which fails on any console error, uncaught error or CSP violation. */
-export async function startBrowser() {
-  const browser = await launchChromium();
+/**
+ * A browser for one test, which fails on any console error, uncaught error or CSP violation.
+ * Push and the offline shell need `serviceWorker`. It is off otherwise, because filling its cache
+ * costs more than most tests do.
+ */
+export async function startBrowser({ serviceWorker = false } = {}) {
+  const browser = await launchChromium(["--disable-gpu"]);
+  const serviceWorkers = serviceWorker ? "allow" : "block";
   const problems: string[] = [];
   onTestFinished(async () => {
     await browser.close();
@@ -41,7 +61,7 @@ export async function startBrowser() {
 
   /** A device of its own, with no cookie yet. `installed` is as if opened from the Home Screen. */
   async function open(size: keyof typeof SIZES = "phone", { installed = false } = {}): Promise<Page> {
-    const context = await browser.newContext({ ...SIZES[size], reducedMotion: "reduce" });
+    const context = await browser.newContext({ ...SIZES[size], reducedMotion: "reduce", serviceWorkers });
     context.setDefaultTimeout(30_000);
     context.on("weberror", (error) => problems.push(String(error.error().stack)));
     context.on("console", (message) => {
@@ -82,6 +102,7 @@ export async function pairByLink(page: Page, url: string, name: string) {
   await page.waitForURL(/\/(inbox|sessions(\/\w+)?|glance)$/);
 }
 
+/** Needs `startBrowser({ serviceWorker: true })`. */
 export const workerReady = (page: Page) =>
   until(() => page.evaluate(() => navigator.serviceWorker.controller?.state === "activated"));
 
@@ -93,17 +114,28 @@ export function setHidden(page: Page, hidden: boolean) {
   }, hidden);
 }
 
+const AXE_SOURCE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+/** The themes differ in colour alone, so one of them needs only the rules that read colours. */
+const AXE_OPTIONS = { dark: { runOnly: ["color-contrast", "link-in-text-block"] }, light: {} };
+
 /** axe's findings in both themes, and whether anything sticks out of the page sideways. */
 export async function accessibilityProblems(page: Page): Promise<string[]> {
   const found: string[] = [];
-  await page.evaluate(axe.source);
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(`${AXE_SOURCE};undefined`);
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
-    // A terminal's colours are its program's own.
-    const { violations } = await page.evaluate<axe.AxeResults>(
-      "axe.run({ exclude: [['.terminal-text, .xterm-rows']] })",
-    );
-    found.push(...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)));
+    const lines = await page.evaluate(async (options) => {
+      // A terminal's colours are its program's own.
+      const scope = { exclude: [[".terminal-text, .xterm-rows"]] };
+      const { violations } = await window.axe.run(scope, {
+        ...options,
+        resultTypes: ["violations"],
+        selectors: false,
+      });
+      return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    }, AXE_OPTIONS[colorScheme]);
+    found.push(...lines);
   }
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
   return width > (page.viewportSize()?.width ?? 0) ? [...found, `the page is ${width} px wide`] : found;

@@ -1,6 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { request } from "node:http";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { WebSocket } from "ws";
+import { SOCKET_NAME } from "../../server/platform/home.ts";
 import type { Item } from "../../shared/inbox/contract.ts";
 import type { Role } from "../../shared/platform/roles.ts";
 import type { Session } from "../../shared/sessions/contract.ts";
@@ -55,6 +59,16 @@ export function clientFor(url: string, cookie = "") {
 
 export type Client = ReturnType<typeof clientFor>;
 
+/** Asks the server's socket, which saves a process. Only the command gets through a long path or a running loop. */
+async function createInvitation(sandbox: Sandbox, role: Role) {
+  const socketPath = join(sandbox.dataDir, SOCKET_NAME);
+  const call = request({ socketPath, method: "POST", path: "/local/invitations", agent: false });
+  const [response] = await once(call.end(JSON.stringify({ role })), "response").catch(() => []);
+  const invitation = response && (await json(response));
+  if (response?.statusCode === 200) return invitation;
+  return JSON.parse((await sandbox.pocketdeck("pair", "--role", role, "--json")).stdout);
+}
+
 /** Runs the built `pocketdeck up` in the sandbox, on a free port that it keeps across restarts. */
 export async function startServer(sandbox: Sandbox & { cli?: string }, args: string[] = []) {
   let output = "";
@@ -89,8 +103,7 @@ export async function startServer(sandbox: Sandbox & { cli?: string }, args: str
 
   let running = await launch("0");
   const { url } = running;
-  const invite = async (role: Role = "full") =>
-    JSON.parse((await sandbox.pocketdeck("pair", "--role", role, "--json")).stdout);
+  const invite = (role: Role = "full") => createInvitation(sandbox, role);
   return {
     url,
     port: Number(new URL(url).port),

@@ -66,7 +66,7 @@ test("under a newer build the server goes on as it was, and says that a restart 
   // The rules and passkeys are loaded when first used.
   const rule = { effect: "deny", tool: "Bash", pattern: "rm -rf", project: null };
   expect((await phone.post("/api/rules", rule)).body).toMatchObject({ rules: [{ pattern: "rm -rf" }] });
-  const page = await (await startBrowser()).paired(server);
+  const page = await (await startBrowser({ serviceWorker: true })).paired(server);
   await sees(page, "A restart is due");
   await checkScreen(page, "restart-due");
   expect(server.output()).toContain("Restart the server");
