@@ -17,6 +17,7 @@ import { fullPath, type Touch } from "./reach.ts";
 /** A deny or an ask on files. */
 export interface FileGuard {
   rule: RuleDraft;
+  /** Looks nothing up, so it also serves outside `withLookups`. */
   isAt(place: Place): boolean;
   /** Its pattern from each folder that it may start in. Empty if it holds at any depth, anywhere. */
   anchored(): string[];
@@ -38,11 +39,12 @@ export function fileGuard(rule: RuleDraft, folders: Folders): FileGuard {
   const atHome = isAtHome(rule, folders);
   const bases = atHome ? [...new Set([base, folders.current])] : [base];
   const fits = possiblyAt(`${pattern}/**`, ...bases);
+  // From elsewhere, a project's rule holds only for what is inside the project.
+  const isInScope = atHome ? () => true : possiblyAt(`${base}/**`, "/");
   return {
     rule,
     name,
-    // From elsewhere, a project's rule holds only for what is inside the project.
-    isAt: (place) => fits(place) && (atHome || possiblyAt(`${base}/**`, "/")(place)),
+    isAt: (place) => fits(place) && isInScope(place),
     anchored: () =>
       atHome && pattern.startsWith("**/") ? [] : bases.map((one) => realPattern(pattern, one)),
   };
