@@ -86,6 +86,7 @@ test("permission cards show all of a call, and take a reason, an allow and an al
   ]);
   const settings = join(sandbox.project, ".claude", "settings.local.json");
   await expect.poll(() => JSON.parse(readFileSync(settings, "utf8")).permissions.allow).toEqual([rule]);
+  await button(cardWith(page, "Done."), "Dismiss").tap();
   await sees(page, "Nothing needs you");
   await checkScreen(page, "inbox-empty");
 });
