@@ -20,7 +20,7 @@ export const Action = z.discriminatedUnion("type", [
   z.object({ type: z.literal("url"), url: z.string() }),
   /** All of the input is in `fields`, as for an MCP tool. */
   z.object({ type: z.literal("fields") }),
-  /** No hook saw this prompt: the text is the terminal's own dialog. */
+  /** No hook saw this request: the text is the terminal's own dialog. */
   z.object({ type: z.literal("screen"), text: z.string() }),
 ]);
 export type Action = z.infer<typeof Action>;

@@ -5,9 +5,9 @@ export const INBOX_ERRORS = {
   bad_answer: { status: 400, message: "That answer does not fit this item." },
   already_answered: { status: 409, message: "Another answer came first. Yours was not sent." },
   answered_elsewhere: { status: 409, message: "It was answered in the terminal. Yours was not used." },
-  item_gone: { status: 409, message: "This prompt is gone. Your answer was not used." },
+  item_gone: { status: 409, message: "This request is gone. Your answer was not used." },
   needs_terminal: {
     status: 503,
-    message: "This prompt cannot be reached from here just now. Answer it in the terminal.",
+    message: "This request cannot be reached from here just now. Answer it in the terminal.",
   },
 } as const satisfies ErrorTable;

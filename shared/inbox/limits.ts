@@ -1,10 +1,10 @@
-/** Past it, further prompts of that session are left to its terminal. */
+/** Past it, further requests of that session are left to its terminal. */
 export const MAX_PENDING_PER_SESSION = 64;
 
 /** A card never shows part of a command. One that is larger is left to the terminal. */
 export const MAX_DETAIL_BYTES = 2 * 1024 * 1024;
 
-/** How long an answer waits for a sign that Claude Code took it, before it says "unconfirmed". */
+/** How long an answer waits for a sign that the agent took it, before it says "unconfirmed". */
 export const CONFIRM_MS = 3000;
 
 /** Far above what a model writes in one message. Of a longer reply, the item keeps the end. */

@@ -13,7 +13,7 @@ export function chosenOption<Option extends DialogOption>(
   return options.find(({ meaning }) => (meaning === "grant" ? "allow" : meaning) === answer.decision);
 }
 
-/** Text to an agent is a command, and a lasting grant outlives the prompt: both need `full`. */
+/** Text to an agent is a command, and a lasting grant outlives the request: both need `full`. */
 export function roleNeeded(card: Card, answer: Answer): Role {
   if (answer.message || answer.files?.length || answer.decision === "always") return "full";
   if (answer.answers?.some(({ text }) => text)) return "full";

@@ -13,7 +13,7 @@ export const MAX_LIST_NAME_CHARACTERS = 100;
 /** A night away from the desk. */
 export const DEFAULT_PRUNE_HOURS = 12;
 
-/** How long the list of an ended session is kept out of sight, for `claude --resume`. */
+/** How long the list of an ended session is kept, hidden, for `claude --resume`. */
 export const RESUMABLE_MS = 7 * 86_400_000;
 
 /** A writer holds the lock for a few milliseconds. One that holds it for this long is suspended. */

@@ -48,9 +48,9 @@ test.each([
     "waiting",
     "Answered in the terminal: Your answer was not used.",
   ],
-  [{ status: "gone" }, "allow", "waiting", "This prompt is gone: Your answer was not used."],
+  [{ status: "gone" }, "allow", "waiting", "This request is gone: Your answer was not used."],
 ] as const)("an ending is told truly: %#", (end, decision, tone, words) => {
-  const ending = describeEnding(item("a", end), "me", decision && { decision });
+  const ending = describeEnding(item("a", end), "Claude Code", "me", decision && { decision });
   expect(ending?.tone).toBe(tone);
   expect(`${ending?.title}: ${ending?.detail}`).toContain(words);
 });

@@ -124,7 +124,7 @@ test("questions and a plan are answered in place, and a fetch shows its URL", as
   );
   await claude.prompt("Plan a cache");
 
-  const questions = cardWith(page, "Claude has questions");
+  const questions = cardWith(page, "Claude Code has questions");
   for (const label of ["Redis", "SQLite", "Users", "Prices", "memo"])
     await questions.getByLabel(label).check();
   await questions.getByLabel("Your own answer").last().fill("보관함");
@@ -200,7 +200,7 @@ test("a tap meant for one prompt never answers the one that takes its place", as
   await page.getByRole("link", { name: "1 more waiting" }).tap();
   await second.waitFor();
   await sandbox.tmux("kill-pane", "-t", claude.id);
-  await sees(second, "This prompt is gone");
+  await sees(second, "This request is gone");
   await page.goto(new URL("/inbox/never-was", page.url()).href);
   await sees(page, "no record of it");
 });

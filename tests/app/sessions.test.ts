@@ -18,12 +18,12 @@ test("a session is started, trusted, watched and ended from the app", async () =
 
   await button(page, "New session").tap();
   await page.getByLabel("Folder on your Mac").fill("~/nowhere");
-  await button(page, "Start Claude Code").tap();
+  await button(page, "Start the session").tap();
   await page.getByRole("alert").waitFor();
   await page.getByRole("radio", { name: "~/app" }).check();
   await checkScreen(page, "new-session");
   await page.getByLabel("Folder on your Mac").fill("~/새 프로젝트/ ");
-  await button(page, "Start Claude Code").tap();
+  await button(page, "Start the session").tap();
 
   const trust = page.getByRole("article").getByRole("button", { name: /^Yes/ });
   await trust.tap({ trial: true });

@@ -48,7 +48,7 @@ test("when its session ends, a worktree is offered for removal, and removed, onl
   await page.getByRole("switch", { name: "In its own worktree" }).tap();
   await page.getByLabel("Branch, new or existing").fill("clean");
   await checkScreen(page, "repo-new-worktree");
-  await button(page, "Start Claude Code").tap();
+  await button(page, "Start the session").tap();
   await page.waitForURL(/sessions\/\w+/);
   await end("clean");
   await page.goto(`${server.url}/sessions`);

@@ -29,10 +29,10 @@ export function createQuery<T>(load: () => Promise<T>, everyMs?: number): Query<
     if (everyMs) timer = setTimeout(() => document.hidden || reload(), everyMs);
   }
   function reload(): Promise<void> {
-    const turn = cancel();
+    const attempt = cancel();
     return load().then(
-      (reply) => void (turn === newest && settle(reply)),
-      (failure: Error) => void (turn === newest && settle(value(), failure.message)),
+      (reply) => void (attempt === newest && settle(reply)),
+      (failure: Error) => void (attempt === newest && settle(value(), failure.message)),
     );
   }
 

@@ -24,5 +24,9 @@ export function afterPaint(work: () => void): void {
     });
 }
 
+export function painted(): Promise<void> {
+  return new Promise(afterPaint);
+}
+
 // A hidden page gets no frames.
 document.addEventListener("visibilitychange", catchUp);

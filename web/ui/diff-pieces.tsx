@@ -1,7 +1,7 @@
 import { type Accessor, createMemo, createSignal, Index, type JSX, onCleanup, onMount, Show } from "solid-js";
 import type { Row } from "./diff-rows.ts";
 
-const ROW_HEIGHT_PX = 20;
+const ROW_HEIGHT_REM = 1.25;
 
 interface PiecesProps {
   rows: Row[];
@@ -34,7 +34,7 @@ export function Pieces(props: PiecesProps): JSX.Element {
         return (
           <div
             data-piece={at}
-            style={{ "min-height": `${rows().length * ROW_HEIGHT_PX}px` }}
+            style={{ "min-height": `${rows().length * ROW_HEIGHT_REM}rem` }}
             ref={(piece) => onMount(() => observer.observe(piece))}
           >
             <Show when={at < props.atOnce || near()}>{props.children(rows, near, at)}</Show>

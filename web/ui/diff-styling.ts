@@ -1,13 +1,14 @@
 import { type Accessor, createEffect, createSignal, onCleanup } from "solid-js";
+import { painted } from "./after-paint.ts";
 import type { Row, Span } from "./diff-rows.ts";
-import { afterPaint, sleep } from "./events.ts";
+import { sleep } from "./events.ts";
 import { typingPause } from "./typing-pause.ts";
 
 // The parsers are far larger than a card's own code. Until the service worker holds them, the card goes first.
 const DOWNLOAD_DELAY_MS = 2000;
 
 let colouring: Promise<typeof import("./diff-colours.ts")> | undefined;
-let lastTurn = Promise.resolve();
+let lastInLine = Promise.resolve();
 
 function loadColouring(): NonNullable<typeof colouring> {
   const delayMs = navigator.serviceWorker?.controller ? 0 : DOWNLOAD_DELAY_MS;
@@ -15,10 +16,10 @@ function loadColouring(): NonNullable<typeof colouring> {
   return colouring;
 }
 
-/** One block is styled in each frame, so that keys typed into a terminal get through in between. */
-function takeTurn(): Promise<void> {
-  lastTurn = lastTurn.then(afterPaint).then(typingPause);
-  return lastTurn;
+/** Blocks are styled one by one with a paint after each, so that keys typed into a terminal get through in between. */
+function waitInLine(): Promise<void> {
+  lastInLine = lastInLine.then(painted).then(typingPause);
+  return lastInLine;
 }
 
 /** Word marks and syntax colours for some rows. They come later, and the diff is whole without them. */
@@ -32,7 +33,7 @@ export function createStyling(path: Accessor<string>, wanted: Accessor<Row[]>): 
     });
     async function style(): Promise<void> {
       const { changedWords } = await import("./diff-words.ts");
-      await takeTurn();
+      await waitInLine();
       if (!current) return;
       const words = new Map(rows.map((row) => [row, changedWords(row)]));
       // Marks are shown alone only if colours keep them waiting.

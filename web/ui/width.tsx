@@ -7,13 +7,13 @@ function atLeast(pixels: number): Accessor<boolean> {
   return matches;
 }
 
-/** Room for the desk: a sidebar, tabs and splits. */
+/** Room for a sidebar, tabs and splits. */
 export const isWide = atLeast(1000);
 
 /** Room for the list beside one session, as on a tablet held upright. */
 export const isMedium = atLeast(740);
 
-/** For a page whose address, in a wide window, belongs to the desk. The desk outlives any page. */
+/** For a page whose address, in a wide window, belongs to the wide layout, which outlives any page. */
 export function unlessWide(Page: Component): Component {
   return () => (
     <Show when={!isWide()}>

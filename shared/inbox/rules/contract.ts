@@ -24,7 +24,7 @@ export const Trial = z.object({
   /** The rule as it would be saved. */
   rule: RuleDraft,
   tried: z.number().int(),
-  /** What would have become of the prompts that it bears on, with the other rules in force too. */
+  /** What would have become of the requests that it bears on, with the other rules in force too. */
   counts: z.record(Effect, z.number().int()),
   /** How many of them a person answered the other way. These come first among the examples. */
   conflicts: z.number().int(),
@@ -49,7 +49,7 @@ const LapseList = z.object({ lapses: z.array(Lapse) });
 const RuleList = z.object({ rules: z.array(Rule) });
 const Replacing = RuleDraft.extend({ replaces: z.string().max(64).optional() });
 
-/** None is on the Unix socket: a rule answers prompts, and the agent can reach that socket. */
+/** None is on the Unix socket: a rule answers requests, and the agent can reach that socket. */
 export const RULE_ROUTES = {
   "GET /api/rules": { access: "full", reply: RuleList },
   /** Safe to repeat: a rule that is there already is not added again. */

@@ -1,4 +1,4 @@
-/** Each prompt is held against every rule. Past it: 409. */
+/** Each request is held against every rule. Past it: 409. */
 export const MAX_RULES = 500;
 
 /** Holds the longest path that macOS takes. Past it: 400. */
@@ -16,10 +16,10 @@ export const MAX_COMMAND_WORDS = 1000;
 /** Scripts within scripts, as in `sh -c "echo $(…)"`. A command with deeper ones is asked. */
 export const MAX_SCRIPT_DEPTH = 5;
 
-/** The newest permission prompts that a rule is tried against. */
+/** The newest permission requests that a rule is tried against. */
 export const TRIAL_PROMPTS = 500;
 
-/** Of the prompts that a trial matches, how many it lists. The rest are counted. */
+/** Of the requests that a trial matches, how many it lists. The rest are counted. */
 export const TRIAL_EXAMPLES = 20;
 
 /** The hook script waits 4 s for a call's check. One that is not done by this is asked. */

@@ -27,7 +27,7 @@ export const MAX_SHOWN_QUEUED = 20;
 /** How often a transcript's size is checked while a page shows it. */
 export const FOLLOW_EVERY_MS = 200;
 
-/** A visible page asks this often even when nothing changes. Two missed turns end the following. */
+/** A visible page asks this often even when nothing changes. Two missed renewals end the following. */
 export const RENEW_FOLLOW_MS = 10_000;
 
 /** A page that follows for days drops its oldest entries past this. They can be loaded again. */

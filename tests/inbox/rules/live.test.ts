@@ -21,8 +21,8 @@ test("rules made on a phone answer the real CLI, and the history says who answer
   await sees(page, "No rules yet");
   await checkScreen(page, "rules-empty-phone");
   await page.getByRole("button", { name: "rm -rf" }).click();
-  await button(page, "Try it on past prompts").click();
-  await sees(page, "It matches 0 of the last 3 prompts.");
+  await button(page, "Try it on past requests").click();
+  await sees(page, "It matches 0 of the last 3 requests.");
   await button(page, "Save the rule").click();
 
   await button(page, "New rule").click();
@@ -35,7 +35,7 @@ test("rules made on a phone answer the real CLI, and the history says who answer
   await button(page, "Save the rule").waitFor();
   await pattern.fill("touch *");
   await page.getByLabel("Project folder").fill(`${sandbox.project}/ `);
-  await button(page, "Try it on past prompts").click();
+  await button(page, "Try it on past requests").click();
   await sees(page, "1 asked, 2 allowed");
   await sees(page, "You denied this.");
   await sees(page, "No rule allows “mkdir three”.");
@@ -67,8 +67,8 @@ test("rules made on a phone answer the real CLI, and the history says who answer
   );
 
   await page.goto(`${server.url}/history`);
-  const rows = page.getByRole("list", { name: "Past prompts" }).getByRole("listitem");
-  await sees(page, "Prompts: 7 · answered by rules: 3");
+  const rows = page.getByRole("list", { name: "Past requests" }).getByRole("listitem");
+  await sees(page, "Requests: 7 · answered by rules: 3");
   await sees(rows.first(), "“Not today.”");
   await sees(rows.first(), "on full device");
   await sees(rows.nth(1), "by rule: deny Bash rm -rf");
@@ -87,7 +87,7 @@ test("rules made on a phone answer the real CLI, and the history says who answer
   await page.goto(`${server.url}/rules`);
   await page.getByRole("button", { name: "touch *" }).click();
   await page.getByLabel("Allow").press("ArrowLeft");
-  await button(page, "Try it on past prompts").click();
+  await button(page, "Try it on past requests").click();
   await sees(page, "It matches “ask Bash touch *”.");
   expect(await page.getByLabel("Ask").isChecked()).toBe(true);
   await checkScreen(page, "rule-trial-desktop");

@@ -25,11 +25,12 @@ import { Palette } from "./palette.tsx";
 import { currentPath, goTo, openSession, sessionPath } from "./route.ts";
 import { byGroup, listedSessions, setByGroup } from "./sections.ts";
 import { StartDialog } from "./start-dialog.tsx";
+import { pickSession, switchWorkspace } from "./switching.ts";
 import { say } from "./toast.tsx";
 import { setView, viewOf, viewsOf } from "./views.ts";
 import { answerFocusedCard, goToNextWaiting } from "./waiting.ts";
 import { goBack, jumpToWaiting } from "./way-back.ts";
-import { allWorkspaces, chooseWorkspace, workspace } from "./workspace.ts";
+import { allWorkspaces, workspace } from "./workspace.ts";
 
 const GROWTH = 0.04;
 
@@ -39,32 +40,19 @@ function step<T>(all: T[], current: T | undefined | null, by: 1 | -1): T | undef
   return all.at(at < 0 ? Math.min(by, 0) : (at + by) % all.length);
 }
 
-export function pickSession(id: string | undefined): void {
-  if (!id) return;
-  returnKeyboard(id);
-  goTo(sessionPath(id));
-}
-
-export function switchWorkspace(id: string | undefined): void {
-  if (!id) return;
-  chooseWorkspace(id);
-  returnKeyboard();
-  if (!isWide() || !currentPath().startsWith("/sessions")) goTo("/sessions");
-}
-
-function atDesk(edit: Edit): void {
+function changeLayout(edit: Edit): void {
   arrange(edit);
   returnKeyboard();
   goTo(sessionPath(focusedId()));
 }
 
 function split(direction: Direction): void {
-  if (hasRoom(layout(), direction)) atDesk((draft) => addSplit(draft, direction));
+  if (hasRoom(layout(), direction)) changeLayout((draft) => addSplit(draft, direction));
   else say("There is no room for another split here. Close one first.");
 }
 
 function showRepo(session: Session, tab: Layout["panel"]["tab"]): void {
-  if (isWide()) atDesk(({ panel }) => Object.assign(panel, { open: true, tab }));
+  if (isWide()) changeLayout(({ panel }) => Object.assign(panel, { open: true, tab }));
   else goTo(`${sessionPath(session.id)}/repo/${tab}`);
   focusWhenDrawn(() => document.querySelector<HTMLElement>(".repo-panel [role=tab][aria-selected=true]"));
 }
@@ -87,7 +75,7 @@ const picks = Object.fromEntries(
 // No dialog is lazy: while it loaded, what was typed for it would go to the terminal.
 const ACTIONS: Record<CommandId, (session: Session) => void> = {
   ...picks,
-  palette: () => openOverlay(Palette, {}),
+  palette: () => openOverlay(Palette, { obstacleTo, runCommand }),
   board: toggleBoard,
   sidebar: focusSidebar,
   sidebarView: () => setByGroup(!byGroup()),
@@ -105,15 +93,15 @@ const ACTIONS: Record<CommandId, (session: Session) => void> = {
   end: (session) => openOverlay(EndDialog, { session }),
   previousTab: () => pickSession(step(layout().tabs, focusedId(), -1)),
   nextTab: () => pickSession(step(layout().tabs, focusedId(), 1)),
-  closeTab: ({ id }) => atDesk((draft) => closeTab(draft, id)),
+  closeTab: ({ id }) => changeLayout((draft) => closeTab(draft, id)),
   splitRight: () => split("right"),
   splitDown: () => split("down"),
   nextSplit: () =>
-    atDesk((draft) => Object.assign(draft, { focus: (draft.focus + 1) % splitsOf(draft).length })),
-  growSplit: () => atDesk((draft) => growSplit(draft, GROWTH)),
-  shrinkSplit: () => atDesk((draft) => growSplit(draft, -GROWTH)),
-  closeSplit: () => atDesk((draft) => closeSplit(draft, draft.focus)),
-  panel: () => atDesk(({ panel }) => Object.assign(panel, { open: !panel.open })),
+    changeLayout((draft) => Object.assign(draft, { focus: (draft.focus + 1) % splitsOf(draft).length })),
+  growSplit: () => changeLayout((draft) => growSplit(draft, GROWTH)),
+  shrinkSplit: () => changeLayout((draft) => growSplit(draft, -GROWTH)),
+  closeSplit: () => changeLayout((draft) => closeSplit(draft, draft.focus)),
+  panel: () => changeLayout(({ panel }) => Object.assign(panel, { open: !panel.open })),
   changes: (session) => showRepo(session, "changes"),
   review: (session) => showRepo(session, "review"),
   pr: (session) => showRepo(session, "pr"),
@@ -132,7 +120,7 @@ const ACTIONS: Record<CommandId, (session: Session) => void> = {
 export function obstacleTo(id: CommandId, session = openSession()): string | undefined {
   const command = COMMANDS[id];
   if (!may(command.role ?? "view")) return "This device's role does not allow that.";
-  if (command.desk && !isWide()) return "That needs a wider window.";
+  if (command.wide && !isWide()) return "That needs a wider window.";
   return command.session && !session ? "Open a session first." : undefined;
 }
 

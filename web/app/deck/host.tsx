@@ -8,9 +8,9 @@ import { claimShortcuts } from "./shortcuts.ts";
 import { Toast } from "./toast.tsx";
 import { returnKeyboardAfterCards } from "./waiting.ts";
 
-const Desk = lazy(() => import("./wide-deck.tsx"));
+const WideDeck = lazy(() => import("./wide-deck.tsx"));
 
-/** What outlives a change of page: the keys, dialogs, alerts, and the desk with its terminals. */
+/** What outlives a change of page: the keys, dialogs, alerts, and the wide layout with its terminals. */
 export default function DeckHost(): JSX.Element {
   lendRouter();
   claimShortcuts();
@@ -20,7 +20,7 @@ export default function DeckHost(): JSX.Element {
     <>
       <Show when={isWide()}>
         <Suspense>
-          <Desk />
+          <WideDeck />
         </Suspense>
       </Show>
       <Overlay />

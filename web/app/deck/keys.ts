@@ -10,7 +10,7 @@ export interface Command {
   /** It acts on the open session. */
   session?: true;
   /** It needs a window wide enough for tabs and splits. */
-  desk?: true;
+  wide?: true;
   /** It acts again for as long as the key is held. */
   repeats?: true;
   /** It makes no sense in the palette. */
@@ -34,7 +34,7 @@ export const KEY_TABLE = {
   "Get around": {
     palette: { label: "Search sessions and actions", keys: ["Meta+KeyK", "Alt+KeyK"], keyOnly: true },
     board: { label: "Show or leave the board", keys: ["Alt+KeyA"] },
-    sidebar: { label: "Go to the sidebar", keys: ["Alt+KeyL"], desk: true },
+    sidebar: { label: "Go to the sidebar", keys: ["Alt+KeyL"], wide: true },
     sidebarView: { label: "List by state or by group", keys: ["Alt+Shift+KeyL"] },
     help: { label: "Keyboard shortcuts", keys: ["Alt+Slash"] },
   },
@@ -54,18 +54,18 @@ export const KEY_TABLE = {
     end: { label: "End session", keys: ["Alt+KeyQ"], session: true, ...FULL },
   },
   "Tabs and splits": {
-    previousTab: { label: "Previous tab", keys: ["Alt+BracketLeft"], desk: true },
-    nextTab: { label: "Next tab", keys: ["Alt+BracketRight"], desk: true },
-    closeTab: { label: "Close tab", keys: ["Alt+Shift+KeyW"], desk: true, session: true },
-    splitRight: { label: "Split right", keys: ["Alt+KeyD"], desk: true },
-    splitDown: { label: "Split down", keys: ["Alt+Shift+KeyD"], desk: true },
-    nextSplit: { label: "Next split", keys: ["Alt+KeyS"], desk: true },
-    growSplit: { label: "Make split larger", keys: ["Alt+Equal"], desk: true, repeats: true },
-    shrinkSplit: { label: "Make split smaller", keys: ["Alt+Minus"], desk: true, repeats: true },
-    closeSplit: { label: "Close split", keys: ["Alt+KeyW"], desk: true },
+    previousTab: { label: "Previous tab", keys: ["Alt+BracketLeft"], wide: true },
+    nextTab: { label: "Next tab", keys: ["Alt+BracketRight"], wide: true },
+    closeTab: { label: "Close tab", keys: ["Alt+Shift+KeyW"], wide: true, session: true },
+    splitRight: { label: "Split right", keys: ["Alt+KeyD"], wide: true },
+    splitDown: { label: "Split down", keys: ["Alt+Shift+KeyD"], wide: true },
+    nextSplit: { label: "Next split", keys: ["Alt+KeyS"], wide: true },
+    growSplit: { label: "Make split larger", keys: ["Alt+Equal"], wide: true, repeats: true },
+    shrinkSplit: { label: "Make split smaller", keys: ["Alt+Minus"], wide: true, repeats: true },
+    closeSplit: { label: "Close split", keys: ["Alt+KeyW"], wide: true },
   },
   "Side panel": {
-    panel: { label: "Show or hide the side panel", keys: ["Alt+KeyG"], desk: true, ...FULL },
+    panel: { label: "Show or hide the side panel", keys: ["Alt+KeyG"], wide: true, ...FULL },
     changes: { label: "Changes", keys: ["Alt+KeyC"], ...REPO },
     review: { label: "Review", keys: ["Alt+KeyR"], ...REPO },
     pr: { label: "Pull request", keys: ["Alt+KeyP"], ...REPO },

@@ -5,7 +5,7 @@ import type { Group } from "../../../shared/sessions/workspaces/contract.ts";
 import { may } from "../../client/device.ts";
 import { member } from "../../client/store.ts";
 import { STATES } from "../../features/sessions/describe.ts";
-import { Hint } from "./hints.tsx";
+import { Hint } from "./hint.tsx";
 import type { CommandId } from "./keys.ts";
 import { MenuButton } from "./menu.tsx";
 import { deleteGroup, renameGroup } from "./naming.tsx";

@@ -6,11 +6,12 @@ import { For, type JSX, type ParentProps, Show } from "solid-js";
 import type { Workspace } from "../../../shared/sessions/workspaces/contract.ts";
 import { may } from "../../client/device.ts";
 import { live } from "../../client/store.ts";
-import { runCommand, switchWorkspace } from "./commands.ts";
-import { CommandButton } from "./hints.tsx";
+import { CommandButton } from "./command-button.tsx";
+import { runCommand } from "./commands.ts";
 import { COMMANDS } from "./keys.ts";
 import { MenuButton, type MenuItem } from "./menu.tsx";
 import { byGroup, setByGroup } from "./sections.ts";
+import { switchWorkspace } from "./switching.ts";
 import { allWorkspaces, placements, workspace } from "./workspace.ts";
 
 const MENU = ["resume", "newGroup", "newWorkspace", "renameWorkspace", "deleteWorkspace"] as const;

@@ -4,13 +4,13 @@ import { live } from "../../client/store.ts";
 import { folderName, STATES } from "../../features/sessions/describe.ts";
 import { Badge } from "../../ui/notice.tsx";
 import { allTabs } from "../tabs/list.ts";
-import { obstacleTo, pickSession, runCommand, switchWorkspace } from "./commands.ts";
-import { Hint } from "./hints.tsx";
-import { COMMAND_IDS, COMMANDS } from "./keys.ts";
+import { Hint } from "./hint.tsx";
+import { COMMAND_IDS, COMMANDS, type CommandId } from "./keys.ts";
 import type { Closable } from "./overlay.tsx";
 import { type Entry, Picker } from "./picker.tsx";
 import { goTo } from "./route.ts";
 import { LANE_OF, LANES } from "./sections.ts";
+import { pickSession, switchWorkspace } from "./switching.ts";
 import { allWorkspaces, oldestFirst, workspace, workspaceOf } from "./workspace.ts";
 
 /** Pages that have no tab. Each needs the full role. */
@@ -21,6 +21,12 @@ const UNDER_SETTINGS = [
   { href: "/settings/doctor", label: "Doctor" },
   { href: "/settings/audit", label: "Audit log" },
 ];
+
+/** The palette is itself a command, so it is handed the others. */
+interface PaletteProps extends Closable {
+  obstacleTo(id: CommandId): string | undefined;
+  runCommand(id: CommandId): void;
+}
 
 function sessionEntries(): Entry[] {
   const sessions = LANES.flatMap((lane) =>
@@ -34,7 +40,7 @@ function sessionEntries(): Entry[] {
   }));
 }
 
-function actionEntries(): Entry[] {
+function actionEntries({ obstacleTo, runCommand }: PaletteProps): Entry[] {
   const commands = COMMAND_IDS.filter((id) => !COMMANDS[id].keyOnly && !obstacleTo(id));
   const pages = [...allTabs(), ...(may("full") ? UNDER_SETTINGS : [])];
   const otherWorkspaces = allWorkspaces().filter((one) => one !== workspace());
@@ -52,7 +58,7 @@ function actionEntries(): Entry[] {
   ];
 }
 
-export function Palette(props: Closable): JSX.Element {
-  const entries = [...sessionEntries(), ...actionEntries()];
+export function Palette(props: PaletteProps): JSX.Element {
+  const entries = [...sessionEntries(), ...actionEntries(props)];
   return <Picker title={COMMANDS.palette.label} entries={entries} onClose={props.onClose} />;
 }

@@ -5,7 +5,7 @@ import { pendingItems } from "../../client/pending-items.ts";
 import { member } from "../../client/store.ts";
 import { CardList } from "../../features/inbox/card-list.tsx";
 import { heldItem } from "./focus.ts";
-import { Hint } from "./hints.tsx";
+import { Hint } from "./hint.tsx";
 
 /** What a session waits on. It can be folded away, to read what is behind it. */
 export function SessionCards(props: { sessionId: string; startsFolded: boolean }): JSX.Element {

@@ -7,7 +7,7 @@ import { isDesktop } from "../../ui/platform.ts";
 import { chime, notifies, playsSound, setNotifies, setPlaysSound } from "./alerts.ts";
 import { runCommand } from "./commands.ts";
 
-export function DeskSettings(): JSX.Element {
+export function DeckSettings(): JSX.Element {
   const [refusal, setRefusal] = createSignal<string>();
   async function chooseNotifications(wanted: boolean): Promise<void> {
     const allowed = wanted && (await window.Notification?.requestPermission()) === "granted";
@@ -18,7 +18,7 @@ export function DeskSettings(): JSX.Element {
   }
   return (
     <Show when={isDesktop()}>
-      <Section title="At this desk">
+      <Section title="In this browser">
         <div class="panel">
           <Choice
             type="switch"

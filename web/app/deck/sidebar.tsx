@@ -1,6 +1,6 @@
 import Plus from "lucide-solid/icons/plus";
 import { createEffect, type JSX, on } from "solid-js";
-import { CommandButton } from "./hints.tsx";
+import { CommandButton } from "./command-button.tsx";
 import { ListTools } from "./list-tools.tsx";
 import { openSession } from "./route.ts";
 import { SessionList } from "./session-list.tsx";

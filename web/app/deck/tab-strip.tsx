@@ -10,9 +10,9 @@ import { member } from "../../client/store.ts";
 import { STATES } from "../../features/sessions/describe.ts";
 import { Button } from "../../ui/button.tsx";
 import { focusedId, layout } from "./arrangement.ts";
+import { CommandButton } from "./command-button.tsx";
 import { runCommand } from "./commands.ts";
 import { returnKeyboard } from "./focus.ts";
-import { CommandButton } from "./hints.tsx";
 import { sessionPath } from "./route.ts";
 
 function OpenTab(props: { session: Session }): JSX.Element {

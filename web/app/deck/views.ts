@@ -16,7 +16,7 @@ export type View = keyof typeof VIEWS;
 
 const [chosen, setChosen] = createStored<Record<string, View>>("views", {});
 
-/** The first is the default: the terminal at a desk, and the conversation in the hand. */
+/** The first is the default: the terminal in a wide window, and the conversation in a narrow one. */
 export function viewsOf({ pane }: Session): View[] {
   const order: View[] = isWide() ? ["terminal", "conversation"] : ["conversation", "terminal"];
   return [...order.filter((view) => (view === "terminal" ? pane : may("full"))), "activity"];

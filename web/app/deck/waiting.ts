@@ -63,7 +63,7 @@ export function returnKeyboardAfterCards(): void {
     if (isAway() && hint("goBack")) say(`${hint("goBack")} goes back to where you were.`);
   });
   endRoundOnTyping();
-  // On the way up, so that this Escape does not reach the terminal and interrupt Claude.
+  // On the way up, so that this Escape does not reach the terminal and interrupt the agent.
   onEvent<KeyboardEvent>(window, "keyup", ({ key }) => key === "Escape" && heldItem() && returnKeyboard());
   onEvent(window, "pointerdown", ({ target }) => (target as Element).closest("article") || setHeldItem());
 }

@@ -1,6 +1,6 @@
 import { createEffect, createMemo, For, type JSX, type ParentProps } from "solid-js";
 import { obstacleTo, runCommand } from "./commands.ts";
-import { Hint } from "./hints.tsx";
+import { Hint } from "./hint.tsx";
 import { COMMANDS } from "./keys.ts";
 
 const FIRST_STEPS = ["palette", "nextWaiting", "newSession", "board", "help"] as const;

@@ -28,7 +28,7 @@ function followAddress(isShown: () => boolean): void {
 }
 
 /** Sidebar, tabs, splits and side panel. On other pages it is only hidden, and its terminals stay connected. */
-export default function Desk(): JSX.Element {
+export default function WideDeck(): JSX.Element {
   const location = useLocation();
   const isShown = createMemo(() => /^\/sessions(\/[^/]+)?\/?$/.test(location.pathname));
   const wasShown = createMemo((was) => was || isShown());
@@ -36,7 +36,7 @@ export default function Desk(): JSX.Element {
   createEffect(on(fresh, (isFresh) => isFresh && saveLayouts()));
   return (
     <Show when={wasShown()}>
-      <div class="desk" classList={{ concealed: !isShown() }}>
+      <div class="wide-deck" classList={{ concealed: !isShown() }}>
         <h1>Sessions</h1>
         <Sidebar />
         <div class="stage">

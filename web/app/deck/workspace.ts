@@ -9,7 +9,7 @@ export function oldestFirst<T extends { createdAt: number }>(things: T[]): T[] {
   return things.toSorted((a, b) => a.createdAt - b.createdAt);
 }
 
-// Each device has its own, so that a phone never switches the desk.
+// Each device has its own, so that a phone never switches a desktop's.
 const [chosenId, setChosenId] = createStored<string | null>("workspace", null);
 export const chooseWorkspace = setChosenId;
 

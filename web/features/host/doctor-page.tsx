@@ -85,7 +85,7 @@ export default function DoctorPage(): JSX.Element {
   onMount(() => examine.run(false));
   return (
     <Page title="Doctor" back={{ href: "/settings", label: "Settings" }}>
-      <div class="upkeep-actions">
+      <div class="host-actions">
         <Button held={examine.busy()} onClick={() => examine.run(false)}>
           Check again
         </Button>
@@ -105,7 +105,7 @@ export default function DoctorPage(): JSX.Element {
             <Checks title="To mend" checks={found().checks} statuses={["failed"]} />
             <Checks title="Worth a look" checks={found().checks} statuses={["warning"]} />
             <Checks title="In order" checks={found().checks} statuses={["ok", "note"]} />
-            <div class="upkeep-actions">
+            <div class="host-actions">
               <Button onClick={() => copy.run(found())}>
                 {copied() ? "Copied" : "Copy for a bug report"}
               </Button>

@@ -56,7 +56,7 @@ export function ResumeOffer(props: { none?: JSX.Element }): JSX.Element {
         </ul>
         <ErrorNotice message={resume.error() ?? dismiss.error()} />
         <Show when={may("full")}>
-          <div class="upkeep-actions">
+          <div class="host-actions">
             <Button variant="primary" held={resume.busy()} onClick={() => resume.run(waiting())}>
               Resume all
             </Button>

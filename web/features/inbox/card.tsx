@@ -11,7 +11,7 @@ import { Button } from "../../ui/button.tsx";
 import { Elapsed } from "../../ui/elapsed.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Visible } from "../../ui/visible.tsx";
-import { folderName } from "../sessions/describe.ts";
+import { agentName, folderName } from "../sessions/describe.ts";
 import { TodoProgress } from "../todos/progress.tsx";
 import { AnsweringContext } from "./controls.tsx";
 import { type FollowedItem, isSettled } from "./follow-item.ts";
@@ -40,7 +40,9 @@ export function Card(props: CardProps): JSX.Element {
     setTried(answer);
     return props.answer(answer);
   });
-  const ending = createMemo(() => describeEnding(props.item, device()?.id, tried()));
+  const ending = createMemo(() =>
+    describeEnding(props.item, agentName(props.item.sessionId), device()?.id, tried()),
+  );
   // An answer that went astray stays on screen until the person has seen that.
   const needsReading = (): boolean => ending()?.tone === "waiting";
 
@@ -56,7 +58,7 @@ export function Card(props: CardProps): JSX.Element {
         <div class="card-origin">
           <Show
             when={member("sessions", props.item.sessionId)}
-            fallback={<span>{props.item.kind === "gate" ? "Loop" : "Claude Code"}</span>}
+            fallback={<span>{props.item.kind === "gate" ? "Loop" : "Agent"}</span>}
           >
             {(session) => (
               <a class="truncate" href={`/sessions/${session().id}`}>
@@ -80,7 +82,7 @@ export function Card(props: CardProps): JSX.Element {
         </div>
       </header>
       <Show when={may("full") && WITH_LEAD_UP.includes(props.item.kind) && !ending()}>
-        <LeadUp itemId={props.item.id} />
+        <LeadUp itemId={props.item.id} agent={agentName(props.item.sessionId, "Agent")} />
       </Show>
       <AnsweringContext.Provider value={{ item: () => props.item, send }}>
         <Show when={whole()}>{(item) => <Body item={item()} />}</Show>

@@ -11,7 +11,7 @@ function OneItem(props: { id: string }): JSX.Element {
   return (
     <Switch fallback={<Loading />}>
       <Match when={missing()}>
-        <Empty icon={<CircleExclamationPoint />} title="This prompt is gone">
+        <Empty icon={<CircleExclamationPoint />} title="This request is gone">
           <p>Your Mac has no record of it.</p>
         </Empty>
       </Match>

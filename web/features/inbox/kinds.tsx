@@ -4,6 +4,7 @@ import { roleNeeded } from "../../../shared/inbox/role-needed.ts";
 import { visibleText } from "../../../shared/platform/visible-text.ts";
 import { may } from "../../client/device.ts";
 import { Code, Visible } from "../../ui/visible.tsx";
+import { agentName } from "../sessions/describe.ts";
 import { AnswerButton, Controls } from "./controls.tsx";
 import { Form } from "./form.tsx";
 import { GateBody, gateHeading } from "./gate.tsx";
@@ -52,7 +53,8 @@ function TerminalDialog(props: { item: ItemOf<"dialog"> }): JSX.Element {
 export const KINDS: { [K in Item["kind"]]: Kind<ItemOf<K>> } = {
   permission: { heading: ({ detail }) => permissionHeading(detail), Body: Permission },
   question: {
-    heading: ({ detail }) => (detail.questions.length > 1 ? "Claude has questions" : "Claude has a question"),
+    heading: ({ sessionId, detail }) =>
+      `${agentName(sessionId)} has ${detail.questions.length > 1 ? "questions" : "a question"}`,
     Body: Questions,
   },
   plan: { heading: () => "Review the plan", Body: Plan },

@@ -4,7 +4,7 @@ import { createQuery } from "../../client/query.ts";
 import { Visible } from "../../ui/visible.tsx";
 
 /** What led to a request. Folded, it has two lines from the start, so that loading moves no button. */
-export function LeadUp(props: { itemId: string }): JSX.Element {
+export function LeadUp(props: { itemId: string; agent: string }): JSX.Element {
   const [open, setOpen] = createSignal(false);
   const told = createQuery(() => api("GET /api/inbox/:id/lead-up", { params: { id: props.itemId } }));
   const line = (part: "prompt" | "words", none: string): string =>
@@ -15,7 +15,7 @@ export function LeadUp(props: { itemId: string }): JSX.Element {
       <span>
         <Visible text={line("prompt", "See the conversation")} />
       </span>
-      <strong>Claude</strong>
+      <strong>{props.agent}</strong>
       <span>
         <Visible text={line("words", "Said nothing before this")} />
       </span>

@@ -11,22 +11,20 @@ export interface Ending {
   detail: string;
 }
 
-const PROMPT_WORDS = {
+const REQUEST_WORDS = {
   elsewhere: "Answered in the terminal",
-  gone: ["This prompt is gone", "Its session ended or moved on."],
-  taker: "Claude Code",
+  gone: ["This request is gone", "Its session ended or moved on."],
   check: "the session",
 } as const;
 
 const GATE_WORDS = {
   elsewhere: "Released outside the inbox",
   gone: ["This gate is gone", "The loop has changed since."],
-  taker: "pocketdeck",
   check: "the loop",
 } as const;
 
 const REPLY_WORDS = {
-  ...PROMPT_WORDS,
+  ...REQUEST_WORDS,
   elsewhere: "The session has gone on",
   gone: ["This reply is past", "Its session has ended, or has replied again."],
 } as const;
@@ -43,12 +41,14 @@ function verb(kind: Item["kind"], { decision, option }: Answer): string {
 /** What became of an item, told to the device `deviceId`, whose last answer to it, if any, was `tried`. */
 export function describeEnding(
   item: LiveItem,
+  agent: string,
   deviceId: string | undefined,
   tried?: Answer,
 ): Ending | undefined {
   if (item.status === "pending") return undefined;
-  const { elsewhere, gone, taker, check } =
-    item.kind === "gate" ? GATE_WORDS : item.kind === "reply" ? REPLY_WORDS : PROMPT_WORDS;
+  const { elsewhere, gone, check } =
+    item.kind === "gate" ? GATE_WORDS : item.kind === "reply" ? REPLY_WORDS : REQUEST_WORDS;
+  const taker = item.kind === "gate" ? "pocketdeck" : agent;
   const missed = (title: string, detail: string): Ending =>
     tried
       ? { tone: "waiting", title, detail: "Your answer was not used." }
@@ -63,7 +63,7 @@ export function describeEnding(
   const byRule = item.outcome.deviceId === BY_RULE;
   const title = verb(item.kind, answer) + (isOwn ? "" : byRule ? " by a rule" : ` on ${deviceName}`);
   if (delivery === "unconfirmed") {
-    const detail = `It was sent, but no sign came that ${taker} took it. Check ${check}.`;
+    const detail = `It was sent, but no sign came that it was taken. Check ${check}.`;
     return { tone: "waiting", title: `${title}, not confirmed`, detail };
   }
   if (!isOwn) return missed(title, byRule ? deviceName : "Another device answered.");
@@ -74,7 +74,8 @@ export function describeEnding(
       detail: "Your first answer had already arrived. The later one was not used.",
     };
   }
-  if (delivery === "sending") return { tone: "neutral", title: "Sending…", detail: `Waiting for ${taker}.` };
+  if (delivery === "sending")
+    return { tone: "neutral", title: "Sending…", detail: `${taker} has not taken it yet.` };
   if (answer.decision === "dismiss") return { tone: "neutral", title, detail: "Nothing was sent." };
   return { tone: "good", title, detail: `${taker} took your answer.` };
 }

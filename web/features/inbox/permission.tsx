@@ -6,6 +6,7 @@ import { may } from "../../client/device.ts";
 import { Diff } from "../../ui/diff.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Code, Visible } from "../../ui/visible.tsx";
+import { agentName } from "../sessions/describe.ts";
 import { AnswerButton, Controls } from "./controls.tsx";
 import { Verdict } from "./verdict.tsx";
 
@@ -60,7 +61,7 @@ export function Permission(props: { item: ItemOf<"permission"> }): JSX.Element {
       <Show when={detail().description}>
         {(description) => (
           <small>
-            Claude says: “<Visible text={description()} />”
+            {agentName(props.item.sessionId)} says: “<Visible text={description()} />”
           </small>
         )}
       </Show>
@@ -91,7 +92,7 @@ export function Permission(props: { item: ItemOf<"permission"> }): JSX.Element {
           allow="Allow"
           deny="Deny"
           addMessage="Deny with a reason…"
-          message="Reason, sent to Claude with Deny"
+          message={`Reason, sent to ${agentName(props.item.sessionId, "the agent")} with Deny`}
         />
         <Show when={may("full") && detail().always}>
           {(always) => (

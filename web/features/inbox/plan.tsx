@@ -3,6 +3,7 @@ import type { ItemOf } from "../../../shared/inbox/contract.ts";
 import { may } from "../../client/device.ts";
 import { createDraft } from "../../ui/draft.ts";
 import { Markdown } from "../../ui/markdown.tsx";
+import { agentName } from "../sessions/describe.ts";
 import { Controls } from "./controls.tsx";
 import { Verdict } from "./verdict.tsx";
 
@@ -14,7 +15,12 @@ export function Plan(props: { item: ItemOf<"plan"> }): JSX.Element {
     <>
       <Markdown text={props.item.detail.markdown} />
       <Controls>
-        <Show when={mode()} fallback={<small>After Approve, Claude asks about each edit.</small>}>
+        <Show
+          when={mode()}
+          fallback={
+            <small>After Approve, {agentName(props.item.sessionId, "the agent")} asks about each edit.</small>
+          }
+        >
           <label class="field">
             <span>Mode after Approve</span>
             <select disabled={!may("full")} onChange={({ currentTarget }) => setPicked(currentTarget.value)}>
@@ -33,7 +39,7 @@ export function Plan(props: { item: ItemOf<"plan"> }): JSX.Element {
           allow="Approve"
           deny="Send back"
           addMessage="Add a note…"
-          message="Note, sent to Claude with your answer"
+          message={`Note, sent to ${agentName(props.item.sessionId, "the agent")} with your answer`}
           approval={(message) => ({ decision: "allow", mode: mode(), message })}
         />
       </Controls>

@@ -2,6 +2,7 @@ import { type JSX, onMount, Show } from "solid-js";
 import { api } from "../../client/client.ts";
 import { member } from "../../client/store.ts";
 import { WhatWouldEnd } from "../sessions/continue-here.tsx";
+import { agentName } from "../sessions/describe.ts";
 import { type Draft, PromptBox } from "../terminal/prompt-box.tsx";
 
 /** It has the session's own draft, so words that could not be sent here are in the session's box too. */
@@ -17,7 +18,12 @@ export default function ReplyBox(props: { itemId: string; sessionId: string }): 
       <Show when={member("sessions", sessionId)?.pane === null}>
         <WhatWouldEnd sessionId={sessionId} />
       </Show>
-      <PromptBox sessionId={sessionId} send={send} label="Your answer" placeholder="Answer Claude" />
+      <PromptBox
+        sessionId={sessionId}
+        send={send}
+        label="Your answer"
+        placeholder={`Answer ${agentName(sessionId, "the agent")}`}
+      />
     </div>
   );
 }

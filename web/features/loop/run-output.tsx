@@ -2,6 +2,7 @@ import { createSignal, For, type JSX, onCleanup } from "solid-js";
 import type { OutputEntry } from "../../../shared/loop/contract.ts";
 import { MAX_SHOWN_ENTRIES, RECHECK_MS } from "../../../shared/loop/limits.ts";
 import { api } from "../../client/client.ts";
+import { createQuery } from "../../client/query.ts";
 import { Visible } from "../../ui/visible.tsx";
 
 const LABELS = { text: "", tool: "", error: "Error ", refused: "Refused " };
@@ -13,29 +14,27 @@ export function RunOutput(props: { runId: string }): JSX.Element {
   const [entries, setEntries] = createSignal<OutputEntry[]>([]);
   const [ended, setEnded] = createSignal(false);
   let box!: HTMLDivElement;
-  let timer: number | undefined;
+  let from = 0;
   let isOpen = true;
 
-  async function follow(from: number): Promise<void> {
+  async function readOn(): Promise<void> {
     const call = { params: { id: props.runId }, query: { from } };
-    const page = document.hidden
-      ? undefined
-      : await api("GET /api/loop-runs/:id/output", call).catch(() => undefined);
-    if (!isOpen) return;
-    if (page?.entries.length) {
+    const page = await api("GET /api/loop-runs/:id/output", call);
+    // Another read, begun when the page came back into view, may have got there first.
+    if (!isOpen || from !== call.query.from) return;
+    if (page.entries.length) {
       const isFollowing = box.scrollHeight - box.scrollTop - box.clientHeight < FOLLOWING_PX;
       setEntries([...entries(), ...page.entries].slice(-MAX_SHOWN_ENTRIES));
       if (isFollowing) box.scrollTop = box.scrollHeight;
     }
-    const next = page?.next ?? from;
-    if (page?.ended) setEnded(true);
-    else timer = setTimeout(() => follow(next), next > from ? 0 : RECHECK_MS);
+    from = page.next;
+    if (page.ended) setEnded(true);
+    else if (from > call.query.from && !document.hidden) await readOn();
   }
 
-  follow(0);
+  createQuery(async () => ended() || readOn(), RECHECK_MS);
   onCleanup(() => {
     isOpen = false;
-    clearTimeout(timer);
   });
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: Safari scrolls a box by keyboard only if it takes the focus

@@ -1,27 +1,26 @@
 import "./badge.css";
 import GitBranch from "lucide-solid/icons/git-branch";
 import GitPullRequest from "lucide-solid/icons/git-pull-request";
-import { type JSX, onCleanup, Show } from "solid-js";
+import { createRoot, type JSX, onCleanup, Show } from "solid-js";
 import { visibleText } from "../../../shared/platform/visible-text.ts";
 import { PR_POLL_MS } from "../../../shared/repo/limits.ts";
 import type { RepoSummary } from "../../../shared/repo/model.ts";
 import { api } from "../../client/client.ts";
+import { createQuery } from "../../client/query.ts";
 import { fresh, member } from "../../client/store.ts";
 import { CheckIcon } from "./check-icon.tsx";
 
 let badges = 0;
-let timer: number | undefined;
+let stopPolling: () => void;
 
-/** The server looks nothing up unless a page shows it. However many badges there are, one request is made. */
+/** The server looks nothing up unless a page shows it. However many badges there are, one poll runs. */
 export function keepCurrent(): void {
-  function refresh(): void {
-    if (!document.hidden && fresh()) api("POST /api/repos/refresh").catch(() => {});
-  }
-  if (badges++ === 0) {
-    refresh();
-    timer = setInterval(refresh, PR_POLL_MS);
-  }
-  onCleanup(() => --badges || clearInterval(timer));
+  if (badges++ === 0)
+    stopPolling = createRoot((dispose) => {
+      createQuery(async () => !document.hidden && fresh() && api("POST /api/repos/refresh"), PR_POLL_MS);
+      return dispose;
+    });
+  onCleanup(() => --badges || stopPolling());
 }
 
 function PullRequestChip(props: { pr: NonNullable<RepoSummary["pr"]> }): JSX.Element {

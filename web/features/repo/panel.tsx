@@ -24,12 +24,12 @@ import { member } from "../../client/store.ts";
 import { createDraft } from "../../ui/draft.ts";
 import { ErrorNotice } from "../../ui/notice.tsx";
 import { Empty, Loading } from "../../ui/page.tsx";
+import { Sentence } from "../../ui/sentence.tsx";
 import { ChangesTab } from "./changes-tab.tsx";
 import { CommentBar } from "./comment-bar.tsx";
 import { createComments } from "./comments.ts";
 import { type Repo, RepoContext } from "./context.ts";
 import type { TreeFile } from "./edits.ts";
-import { Advice } from "./parts.tsx";
 import { PrTab } from "./pr-tab.tsx";
 import { ReviewTab } from "./review-tab.tsx";
 import { moveSessionDrafts } from "./session-drafts.ts";
@@ -71,7 +71,9 @@ function NoChanges(props: { sessionId: string; error: string | undefined }): JSX
     <Show when={props.error} fallback={<Loading />}>
       <Show when={!member("repos", props.sessionId)} fallback={<ErrorNotice message={props.error} />}>
         <Empty icon={<GitBranch />} title="No repository">
-          <Advice message={props.error} />
+          <p>
+            <Sentence text={props.error} />
+          </p>
         </Empty>
       </Show>
     </Show>

@@ -5,7 +5,6 @@ import type { FileStatus } from "../../../shared/repo/model.ts";
 import { Button } from "../../ui/button.tsx";
 import { isComposing } from "../../ui/events.ts";
 import type { Tone } from "../../ui/notice.tsx";
-import { Sentence } from "../../ui/sentence.tsx";
 import { Visible } from "../../ui/visible.tsx";
 
 export const STATUS_LOOKS: Record<FileStatus, { letter: string; tone: Tone }> = {
@@ -24,15 +23,6 @@ export function counted(count: number, noun: string): string {
 export function submitOnCommandEnter(event: KeyboardEvent): void {
   if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey) || isComposing(event)) return;
   (event.target as HTMLTextAreaElement).form?.requestSubmit();
-}
-
-/** A message of the server's, with its `commands` set as code. */
-export function Advice(props: { message?: string }): JSX.Element {
-  return (
-    <p>
-      <Sentence text={props.message} />
-    </p>
-  );
 }
 
 export function StatusLetter(props: { status: FileStatus }): JSX.Element {

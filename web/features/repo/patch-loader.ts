@@ -3,7 +3,7 @@ import type { DiffQuery } from "../../../shared/repo/contract.ts";
 import { FIRST_DIFF_BYTES, MAX_DIFF_BYTES } from "../../../shared/repo/limits.ts";
 import { type Patch, parsePatch } from "../../../shared/repo/patch.ts";
 import { fetchBytes } from "../../client/client.ts";
-import { afterPaint } from "../../ui/events.ts";
+import { painted } from "../../ui/after-paint.ts";
 import { typingPause } from "../../ui/typing-pause.ts";
 
 export interface LoadedPatch extends Patch {
@@ -34,10 +34,10 @@ export function createPatch(
     const rest = reply.byteLength < bytes ? "none" : bytes < MAX_DIFF_BYTES ? "coming" : "cut";
     const parsed = parsePatch(new TextDecoder().decode(reply));
     // Parsing and drawing in one go would hold up a key typed into the terminal.
-    if (reply.byteLength > FIRST_DIFF_BYTES) await afterPaint().then(typingPause);
+    if (reply.byteLength > FIRST_DIFF_BYTES) await painted().then(typingPause);
     signal.throwIfAborted();
     setPatch({ ...parsed, rest });
-    if (rest === "coming") await afterPaint().then(() => load(MAX_DIFF_BYTES, signal));
+    if (rest === "coming") await painted().then(() => load(MAX_DIFF_BYTES, signal));
   }
 
   createEffect(() => {

@@ -12,9 +12,10 @@ import { Button } from "../../ui/button.tsx";
 import { Badge, ErrorNotice } from "../../ui/notice.tsx";
 import { Empty, Loading } from "../../ui/page.tsx";
 import { randomId } from "../../ui/random-id.ts";
+import { Sentence } from "../../ui/sentence.tsx";
 import { CHECK_LOOKS, CheckIcon } from "./check-icon.tsx";
 import { useRepo } from "./context.ts";
-import { Advice, OutLink } from "./parts.tsx";
+import { OutLink } from "./parts.tsx";
 import { PrForm } from "./pr-form.tsx";
 
 const STATES = {
@@ -113,7 +114,9 @@ export function PrTab(): JSX.Element {
         <Show when={!pr() && problem()}>
           {(why) => (
             <Empty icon={<GitPullRequest />} title={PROBLEMS[why().kind]}>
-              <Advice message={why().message} />
+              <p>
+                <Sentence text={why().message} />
+              </p>
             </Empty>
           )}
         </Show>

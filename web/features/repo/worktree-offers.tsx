@@ -7,6 +7,7 @@ import { may } from "../../client/device.ts";
 import { runJob } from "../../client/jobs.ts";
 import { live } from "../../client/store.ts";
 import { Button } from "../../ui/button.tsx";
+import { Sentence } from "../../ui/sentence.tsx";
 import { keepCurrent } from "./badge.tsx";
 import { editedFiles } from "./edits.ts";
 import { createTask, TaskFailure } from "./task.tsx";
@@ -55,7 +56,9 @@ function Offer(props: { offer: WorktreeOffer }): JSX.Element {
         >
           <p>
             The worktree of <strong>{branch()}</strong> is kept.
-            <small>{props.offer.obstacle}</small>
+            <small>
+              <Sentence text={props.offer.obstacle} />
+            </small>
           </p>
         </Show>
         <TaskFailure task={answer} />

@@ -1,5 +1,6 @@
 import { visibleText } from "../../../shared/platform/visible-text.ts";
 import type { Session, SessionState } from "../../../shared/sessions/contract.ts";
+import { member } from "../../client/store.ts";
 import type { Tone } from "../../ui/notice.tsx";
 
 /** In the order of their claim on a person. */
@@ -20,6 +21,11 @@ export function headSession(sessions: Session[]): Session | undefined {
     if (!head || (rank - head.rank || order - head.order) > 0) head = { session, rank, order };
   }
   return head?.session;
+}
+
+/** What to call a session's agent, such as "Claude Code". The session may be gone from the list. */
+export function agentName(sessionId: string | null, unknown = "The agent"): string {
+  return member("sessions", sessionId)?.agent === "claude" ? "Claude Code" : unknown;
 }
 
 export function folderName(path: string): string {

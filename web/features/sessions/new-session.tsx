@@ -43,7 +43,7 @@ export function NewSessionDialog(props: { onClose(): void }): JSX.Element {
     navigate(`/sessions/${id}`);
   }
   return (
-    <FormDialog title="New session" action="Start Claude Code" onSubmit={start} onClose={props.onClose}>
+    <FormDialog title="New session" action="Start the session" onSubmit={start} onClose={props.onClose}>
       <Show when={recent.value()?.folders.length}>
         <fieldset class="panel recent-folders" aria-label="Recent folders">
           <For each={folders()}>

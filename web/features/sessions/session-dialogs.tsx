@@ -28,7 +28,7 @@ export function RenameDialog(props: SessionDialogProps): JSX.Element {
         value={title()}
         onValue={setTitle}
       />
-      <small>Leave it empty to use Claude Code's own title.</small>
+      <small>Leave it empty to use the agent's own title.</small>
     </FormDialog>
   );
 }

@@ -22,8 +22,8 @@ const RESIZE_SETTLES_MS = 60;
 const LABEL = `Terminal. ${isMac ? "Command" : "Control+Shift"}+F opens its history, from where Tab moves on.`;
 
 /** The whole terminal, as a tmux client like any other. */
-export function DeskTerminal(props: Required<TerminalProps>): JSX.Element {
-  const screen = createScreen({ isDesk: true });
+export function KeyboardTerminal(props: Required<TerminalProps>): JSX.Element {
+  const screen = createScreen({ hasKeyboard: true });
   const { term } = screen;
   const fitter = new FitAddon();
   const [remark, say] = createRemarks();

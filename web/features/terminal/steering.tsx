@@ -61,7 +61,7 @@ export function Steering(props: { session: Session }): JSX.Element {
     <div class="steering">
       <ErrorNotice message={isWorking() ? stop.error() : undefined} />
       <div class="steering-row">
-        <Show when={canSteer() && label()} fallback={<span>{label()}</span>}>
+        <Show when={canSteer() && told.value()?.modes.length && label()} fallback={<span>{label()}</span>}>
           <Button variant="quiet" aria-haspopup="dialog" onClick={() => setOffered(told.value()?.modes)}>
             {label()}
             <ChevronsUpDown />

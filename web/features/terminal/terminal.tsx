@@ -5,7 +5,7 @@ import { may } from "../../client/device.ts";
 import { createQuery } from "../../client/query.ts";
 import { serverNow } from "../../ui/clock.ts";
 import { isDesktop } from "../../ui/platform.ts";
-import { DeskTerminal } from "./keyboard-terminal.tsx";
+import { KeyboardTerminal } from "./keyboard-terminal.tsx";
 import type { TerminalProps } from "./props.ts";
 import { TouchTerminal } from "./touch-terminal.tsx";
 import { WatchedScreen } from "./watched-screen.tsx";
@@ -32,7 +32,7 @@ export function Terminal(given: TerminalProps): JSX.Element {
               <WatchedScreen sessionId={sessionId} visible={props.visible} />
             </Match>
             <Match when={isDesktop()}>
-              <DeskTerminal {...props} sessionId={sessionId} />
+              <KeyboardTerminal {...props} sessionId={sessionId} />
             </Match>
           </Switch>
         )}

@@ -19,7 +19,7 @@ const RESIZE_SETTLES_MS = 300;
 
 /** The window at its real size, fitted and pinched on this side only. */
 export function TouchTerminal(props: Required<TerminalProps>): JSX.Element {
-  const screen = createScreen({ isDesk: false });
+  const screen = createScreen({ hasKeyboard: false });
   const { term } = screen;
   const [remark, say] = createRemarks();
   const [inHistory, setInHistory] = createSignal(false);

@@ -47,7 +47,8 @@ function trackMouseMode({ parser }: Terminal, reportsFocus: boolean): () => bool
 }
 
 /** A terminal that is not yet on the page, and goes with its owner. */
-export function createScreen({ isDesk }: { isDesk: boolean }): Screen {
+export function createScreen({ hasKeyboard }: { hasKeyboard: boolean }): Screen {
+  const page = getComputedStyle(document.documentElement);
   let overLink = false;
   const links = {
     activate(_, address) {
@@ -67,9 +68,9 @@ export function createScreen({ isDesk }: { isDesk: boolean }): Screen {
   const term = new Terminal({
     allowProposedApi: true,
     altClickMovesCursor: false,
-    cursorInactiveStyle: isDesk ? "outline" : "block",
-    fontFamily: getComputedStyle(document.documentElement).getPropertyValue("--mono"),
-    fontSize: isDesk ? 13 : 12,
+    cursorInactiveStyle: hasKeyboard ? "outline" : "block",
+    fontFamily: page.getPropertyValue("--mono"),
+    fontSize: Math.round((hasKeyboard ? 0.8125 : 0.75) * Number.parseFloat(page.fontSize)),
     linkHandler: links,
     macOptionIsMeta: true,
     // The history is tmux's.
@@ -81,7 +82,7 @@ export function createScreen({ isDesk }: { isDesk: boolean }): Screen {
   term.unicode.activeVersion = "11";
   term.loadAddon(new WebLinksAddon(links.activate, links));
   answerNoQueries(term);
-  return { term, wantsMouse: trackMouseMode(term, isDesk), overLink: () => overLink };
+  return { term, wantsMouse: trackMouseMode(term, hasKeyboard), overLink: () => overLink };
 }
 
 /** The grid's box on the page, with any zoom. */

@@ -34,8 +34,8 @@ function NoTodos(): JSX.Element {
   return (
     <Empty icon={<ListChecks />} title="No todos">
       <p>
-        Each session's plan shows here. To have Claude Code keep one, run <code>pocketdeck todo setup</code>{" "}
-        on your Mac.
+        Each session's plan shows here. To have your agent keep one, run <code>pocketdeck todo setup</code> on
+        your Mac.
       </p>
     </Empty>
   );

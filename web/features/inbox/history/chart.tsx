@@ -22,7 +22,7 @@ function Bars(props: { days: WaitingDay[] }): JSX.Element {
         {formatDuration(longest)} a day
       </p>
       <small>
-        Prompts: {total("prompts").toLocaleString()} · answered by rules: {total("byRule").toLocaleString()}
+        Requests: {total("prompts").toLocaleString()} · answered by rules: {total("byRule").toLocaleString()}
       </small>
       <div class="waiting-chart">
         {days.map(({ start, waitedMs }) => {

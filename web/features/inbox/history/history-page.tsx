@@ -9,7 +9,7 @@ import { TextField } from "../../../ui/fields.tsx";
 import { ErrorNotice } from "../../../ui/notice.tsx";
 import { Loading, Page } from "../../../ui/page.tsx";
 import { WaitingChart } from "./chart.tsx";
-import { PromptRow } from "./request-row.tsx";
+import { RequestRow } from "./request-row.tsx";
 
 /** A pause in typing, after which the search is sent. */
 const TYPING_MS = 150;
@@ -53,24 +53,24 @@ export default function HistoryPage(): JSX.Element {
       <Show when={list.value()} fallback={list.error() ? null : <Loading />}>
         {(page) => (
           <>
-            <ul class="panel history" aria-label="Past prompts">
+            <ul class="panel history" aria-label="Past requests">
               <For
                 each={page().prompts}
                 fallback={
-                  <li class="row muted">{typed() ? "Nothing matches." : "No prompt has ended yet."}</li>
+                  <li class="row muted">{typed() ? "Nothing matches." : "No request has ended yet."}</li>
                 }
               >
-                {(prompt) => <PromptRow prompt={prompt} />}
+                {(request) => <RequestRow request={request} />}
               </For>
             </ul>
             <Show when={page().next}>
               <Button held={more.busy()} onClick={more.run}>
-                Show earlier prompts
+                Show earlier requests
               </Button>
             </Show>
             <small>
-              Prompts are kept for {page().keptDays} days, up to {MAX_HISTORY_ITEMS.toLocaleString()} of them.
-              To change the time, set <code>historyDays</code> in config.json.
+              Requests are kept for {page().keptDays} days, up to {MAX_HISTORY_ITEMS.toLocaleString()} of
+              them. To change the time, set <code>historyDays</code> in config.json.
             </small>
           </>
         )}

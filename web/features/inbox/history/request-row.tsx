@@ -33,14 +33,14 @@ function showWhole({ detail }: Item): JSX.Element {
   ];
 }
 
-function Whole(props: { prompt: PastPrompt }): JSX.Element {
-  const whole = createQuery(() => api("GET /api/inbox/:id", { params: { id: props.prompt.id } }));
+function Whole(props: { request: PastPrompt }): JSX.Element {
+  const whole = createQuery(() => api("GET /api/inbox/:id", { params: { id: props.request.id } }));
   return (
     <div class="stack">
       <Show keyed when={whole.value()?.item}>
         {showWhole}
       </Show>
-      <Show when={!props.prompt.byRule && whole.value()?.item.outcome?.answer.message}>
+      <Show when={!props.request.byRule && whole.value()?.item.outcome?.answer.message}>
         {(message) => (
           <p>
             Your note: <Visible text={message()} />
@@ -48,18 +48,18 @@ function Whole(props: { prompt: PastPrompt }): JSX.Element {
         )}
       </Show>
       <ErrorNotice message={whole.error()} />
-      <Show when={props.prompt.session}>
+      <Show when={props.request.session}>
         <small>
-          {props.prompt.session} · <Visible text={props.prompt.cwd ?? ""} />
+          {props.request.session} · <Visible text={props.request.cwd ?? ""} />
         </small>
       </Show>
     </div>
   );
 }
 
-/** Opens to show the whole prompt. */
-export function PromptRow(props: { prompt: PastPrompt }): JSX.Element {
-  const { title, verdict, answer, note, by, byRule, waitedMs, createdAt, cwd } = props.prompt;
+/** Opens to show the whole request. */
+export function RequestRow(props: { request: PastPrompt }): JSX.Element {
+  const { title, verdict, answer, note, by, byRule, waitedMs, createdAt, cwd } = props.request;
   const [open, setOpen] = createSignal(false);
   const when = new Date(createdAt).toLocaleString([], {
     month: "short",
@@ -81,7 +81,7 @@ export function PromptRow(props: { prompt: PastPrompt }): JSX.Element {
           <small>{facts.filter(Boolean).join(" · ")}</small>
         </summary>
         <Show when={open()}>
-          <Whole prompt={props.prompt} />
+          <Whole request={props.request} />
         </Show>
       </details>
     </li>

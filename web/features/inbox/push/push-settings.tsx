@@ -8,6 +8,7 @@ import { Elapsed } from "../../../ui/elapsed.tsx";
 import { Choice } from "../../../ui/fields.tsx";
 import { Badge, ErrorNotice, type Tone } from "../../../ui/notice.tsx";
 import { Section } from "../../../ui/page.tsx";
+import { Sentence } from "../../../ui/sentence.tsx";
 import { PushSetup } from "./setup.tsx";
 import { noteEndpoint, pushState, turnPushOff } from "./subscription.ts";
 
@@ -35,7 +36,7 @@ function Attempt(props: { attempt: PushAttempt }): JSX.Element {
       <div>
         <p class="truncate">{props.attempt.title}</p>
         <small>
-          <Elapsed since={props.attempt.at} /> ago · {props.attempt.explanation}
+          <Elapsed since={props.attempt.at} /> ago · <Sentence text={props.attempt.explanation} />
         </small>
       </div>
       <Badge tone={OUTCOMES[props.attempt.outcome].tone}>{OUTCOMES[props.attempt.outcome].label}</Badge>

@@ -41,7 +41,7 @@ export function PushSetup(): JSX.Element {
       </Match>
       <Match when={pushState() === "off"}>
         <p>
-          <strong>Know when Claude needs you</strong>
+          <strong>Know when a session needs you</strong>
           <small>Get a notification when a session waits for an answer.</small>
         </p>
         <ErrorNotice message={turnOn.error()} />

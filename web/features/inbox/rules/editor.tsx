@@ -114,7 +114,7 @@ export function RuleEditor(props: EditorProps): JSX.Element {
         </div>
         <ErrorNotice message={submit.error() ?? remove.error()} />
         <Button type="submit" variant="primary" held={submit.busy()}>
-          {trial() ? "Save the rule" : "Try it on past prompts"}
+          {trial() ? "Save the rule" : "Try it on past requests"}
         </Button>
         <Show when={replaces}>
           {(id) => (

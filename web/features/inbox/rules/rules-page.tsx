@@ -71,7 +71,7 @@ export default function RulesPage(): JSX.Element {
           fallback={
             <>
               <Empty icon={<ShieldCheck />} title="No rules yet">
-                <p>Claude Code’s own mode decides what comes to you.</p>
+                <p>The agent’s own mode decides what comes to you.</p>
               </Empty>
               <Section title="Start from an example">
                 <RuleRows rules={EXAMPLES} onPick={setEditing} />
@@ -87,7 +87,7 @@ export default function RulesPage(): JSX.Element {
         </For>
         <small>
           Deny wins, then ask. Both hold in every mode, and what only may break a deny comes to you. An allow
-          answers what Claude Code would have asked, and must cover every part of a command.
+          answers what the agent would have asked, and must cover every part of a command.
         </small>
       </Show>
       <Show keyed when={editing()}>

@@ -5,13 +5,13 @@ import { Badge, Notice } from "../../../ui/notice.tsx";
 import { EFFECT_ORDER, EFFECTS } from "./effects.ts";
 
 function summary({ tried, counts }: Trial): string {
-  if (!tried) return "There are no past prompts to try it on yet.";
+  if (!tried) return "There are no past requests to try it on yet.";
   const results = EFFECT_ORDER.filter((effect) => counts[effect]).map(
     (effect) => `${counts[effect]} ${EFFECTS[effect].done.toLowerCase()}`,
   );
   const matches = counts.allow + counts.deny + counts.ask;
   const outcome = matches ? ` With it: ${results.join(", ")}.` : "";
-  return `It matches ${matches} of the last ${tried} prompts.${outcome}`;
+  return `It matches ${matches} of the last ${tried} requests.${outcome}`;
 }
 
 export function TrialResult(props: { trial: Trial }): JSX.Element {

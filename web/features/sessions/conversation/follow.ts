@@ -1,7 +1,7 @@
-import { createEffect, createMemo, createSignal, on, onCleanup } from "solid-js";
+import { createEffect, createMemo, createSignal, on, onCleanup, untrack } from "solid-js";
 import { RENEW_FOLLOW_MS } from "../../../../shared/sessions/conversation/limits.ts";
-import { fresh, member } from "../../../client/store.ts";
-import { onResume } from "../../../ui/events.ts";
+import { createQuery } from "../../../client/query.ts";
+import { member } from "../../../client/store.ts";
 
 /**
  * Runs `catchUp` now and whenever the session has news, one run at a time. A hidden page asks
@@ -27,11 +27,9 @@ export function follow(sessionId: string, catchUp: () => Promise<unknown>): () =
     running = false;
   }
 
-  createEffect(on([revision, fresh], run));
-  onResume(run);
-  const timer = setInterval(run, RENEW_FOLLOW_MS);
+  createQuery(() => untrack(run), RENEW_FOLLOW_MS);
+  createEffect(on(revision, run, { defer: true }));
   onCleanup(() => {
-    clearInterval(timer);
     wanted = false;
   });
   return error;

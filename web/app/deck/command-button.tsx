@@ -1,4 +1,4 @@
-import { type JSX, type ParentProps, Show } from "solid-js";
+import type { JSX, ParentProps } from "solid-js";
 import { Button } from "../../ui/button.tsx";
 import { runCommand } from "./commands.ts";
 import { COMMANDS, type CommandId, hint } from "./keys.ts";
@@ -21,17 +21,5 @@ export function CommandButton(props: CommandButtonProps): JSX.Element {
     >
       {props.children}
     </Button>
-  );
-}
-
-export function Hint(props: { command: CommandId | undefined }): JSX.Element {
-  return (
-    <Show when={props.command && hint(props.command)}>
-      {(keys) => (
-        <span aria-hidden="true" class="hint">
-          {keys()}
-        </span>
-      )}
-    </Show>
   );
 }
