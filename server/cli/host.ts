@@ -71,6 +71,14 @@ export function addHostCommands(program: Command): void {
     .option("--json", "print JSON with no name, path or address in it, for a bug report")
     .action(async (flags: JsonFlag & { push?: boolean }) => (await import("./doctor.ts")).doctor(flags));
   program
+    .command("selftest")
+    .description("try the main job with this machine's programs, in a scratch home and with no account")
+    .addOption(jsonOption())
+    .action(async (flags: JsonFlag) => {
+      const { rehearse } = await import("../agents/claude/selftest/index.ts");
+      await (await import("./selftest.ts")).selftest(flags, { program: "claude", rehearse });
+    });
+  program
     .command("uninstall")
     .description("take back all that setup did, and keep the data")
     .option("--delete-data", "also delete the data folder: paired devices, history and settings")

@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
+import { arch, platform, release } from "node:os";
 import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 
 export const VERSION: string = manifest.version;
+export const SYSTEM = `${platform()} ${release()} ${arch()}`;
 export const OLDEST_NODE: string = manifest.engines.node.replace(">=", "");
 
 /** A file that ships with the package. The build puts every server chunk directly in `dist/`. */

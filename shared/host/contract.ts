@@ -24,6 +24,28 @@ export const Diagnosis = z.object({
 });
 export type Diagnosis = z.infer<typeof Diagnosis>;
 
+/** What `pocketdeck selftest --json` prints. */
+export const SelfTest = z.object({
+  ok: z.boolean(),
+  version: z.string(),
+  system: z.string(),
+  steps: z.array(
+    z.object({
+      /** Stable, for scripts. */
+      id: z.string(),
+      name: z.string(),
+      /** The steps after one that has failed are skipped. */
+      status: z.enum(["ok", "failed", "skipped"]),
+      ms: z.number().int(),
+      /** What was found, or what went wrong. */
+      detail: z.string().optional(),
+      /** With a failure: the agent's screen and the end of the server's log. */
+      evidence: z.string().optional(),
+    }),
+  ),
+});
+export type SelfTest = z.infer<typeof SelfTest>;
+
 /** A session that was open when the machine went down. */
 export const Interrupted = z.object({
   conversationId: z.string(),

@@ -33,3 +33,6 @@ export const LOW_DISK_BYTES = 200 * 1024 * 1024;
 
 /** For the service to start or stop. A start takes under a second. Past it, the command says what it saw. */
 export const SERVICE_WAIT_MS = 30_000;
+
+/** For each thing that the self-test waits for. The slowest, an agent's start, takes a few seconds. Past it, the step has failed. */
+export const SELFTEST_WAIT_MS = 25_000;

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve as resolvePath } from "node:path";
 import which from "which";
+import { scratchEnvironment, skipFirstRun } from "../../server/agents/claude/selftest/account.ts";
 import { lineage, listProcesses } from "../../server/platform/processes.ts";
 import { startModel } from "./model.ts";
 
@@ -11,7 +12,6 @@ const CLAUDE = join(ROOT, "node_modules", ".bin", "claude");
 /** The tmux that tests run: the one that `POCKETDECK_TEST_TMUX` names, or else the one on the PATH. */
 export const TMUX = resolvePath(which.sync(process.env.POCKETDECK_TEST_TMUX || "tmux"));
 const OSASCRIPT = new URL("../todos/osascript-stand-in.mjs", import.meta.url).href;
-const DUMMY_KEY = "sk-ant-dummy-key-for-the-scripted-model";
 
 export interface RunResult {
   code: number;
@@ -46,18 +46,14 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {} }: S
 
   const model = await startModel();
   const cleanUps: (() => unknown)[] = [];
-  const trusted: Record<string, object> = {};
+  const trusted: string[] = [];
   const env: Record<string, string> = {
     HOME: home,
-    CLAUDE_CONFIG_DIR: claudeDir,
+    ...scratchEnvironment(claudeDir, model.url),
     POCKETDECK_HOME: join(home, ".pocketdeck"),
     POCKETDECK_TMUX_SOCKET: tmuxSocket,
     TMUX_TMPDIR: join(root, "tmp"),
     TMPDIR: join(root, "tmp"),
-    ANTHROPIC_API_KEY: DUMMY_KEY,
-    ANTHROPIC_BASE_URL: model.url,
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-    DISABLE_AUTOUPDATER: "1",
     LANG: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8",
     TERM: "xterm-256color",
     SHELL: "/bin/sh",
@@ -91,15 +87,8 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {} }: S
   function folder(name: string, { trust = true } = {}): string {
     const path = join(home, name);
     mkdirSync(path, { recursive: true });
-    if (trust) trusted[path] = { hasTrustDialogAccepted: true };
-    const approved = [DUMMY_KEY.slice(-20)];
-    const state = {
-      hasCompletedOnboarding: true,
-      theme: "dark",
-      customApiKeyResponses: { approved },
-      projects: trusted,
-    };
-    write(join(claudeDir, ".claude.json"), JSON.stringify(state));
+    if (trust) trusted.push(path);
+    skipFirstRun(claudeDir, trusted);
     return path;
   }
 

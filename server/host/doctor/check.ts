@@ -1,7 +1,6 @@
-import { arch, platform, release } from "node:os";
 import type { Check, Diagnosis } from "../../../shared/host/contract.ts";
 import { CHECK_TIMEOUT_MS } from "../../../shared/host/limits.ts";
-import { VERSION } from "../../platform/package.ts";
+import { SYSTEM, VERSION } from "../../platform/package.ts";
 
 export type Finding = Omit<Check, "id" | "name">;
 
@@ -44,7 +43,7 @@ export function diagnosisOf(checks: Check[]): Diagnosis {
   return {
     ok: checks.every(({ status }) => status !== "failed"),
     version: VERSION,
-    system: `${platform()} ${release()} ${arch()}`,
+    system: SYSTEM,
     checks,
   };
 }
