@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Rehearsal } from "../../rehearsal.ts";
-import { DEAF_MS, readScreen } from "../screen.ts";
+import { DEAF_MS, readScreen } from "../screen/screen.ts";
 import { scratchEnvironment, skipFirstRun } from "./account.ts";
 import { bash, type Reply, startModel } from "./model.ts";
 
