@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Context } from "hono";
+import { AppError } from "../../../shared/errors.ts";
+import { ROUTES } from "../../../shared/routes.ts";
+import { MAX_PREVIEWS, PREVIEW_START_WAIT_MS } from "../../../shared/sessions/previews/limits.ts";
+import type { Core } from "../../transport/core.ts";
+import type { Tracking } from "../index.ts";
+import { Forwarder } from "./forward.ts";
+import { Origins } from "./origins.ts";
+import { type DevServer, devServersOf, type Owner, ownPorts, type Survey, surveyPorts } from "./ports.ts";
+import { Preview, type Subject } from "./preview.ts";
+
+const OPEN = "POST /api/sessions/:id/previews";
+
+/** Shows a session's dev servers on a device. Nothing runs until someone asks. */
+export function startPreviews(core: Core, { sessions, reconciler }: Tracking): void {
+  const { api, addresses } = core;
+  const origins = new Origins(core);
+  /** Each with the promise that it has its address. */
+  const previews = new Map<Preview, Promise<void>>();
+  let surveying: Promise<Survey> | undefined;
+
+  const previewsOf = (id: string): Preview[] => [...previews.keys()].filter(({ subject }) => subject.sessionId === id);
+
+  function end(some: Iterable<Preview>): void {
+    for (const preview of some) preview.end();
+  }
+
+  function survey(): Promise<Survey> {
+    surveying ??= surveyPorts().finally(() => {
+      surveying = undefined;
+    });
+    return surveying;
+  }
+
+  function devServers(sessionId: string, seen: Survey): DevServer[] {
+    const live = sessions.live().map(
+      ({ id, cwd, process, pane }): Owner => ({
+        id,
+        cwd,
+        agentPid: process?.pid,
+        panePid: pane ? reconciler.panes.find(pane)?.pid : undefined,
+      }),
+    );
+    const session = live.find(({ id }) => id === sessionId);
+    return session ? devServersOf(session, live, seen) : [];
+  }
+
+  const devServerAt = ({ sessionId, port }: Subject, seen: Survey): DevServer | undefined =>
+    devServers(sessionId, seen).find((server) => server.port === port);
+
+  /** A browser names its origin, and the port's guard has checked it. A script is known by the host that it asked. */
+  function appOriginOf({ req }: Context): string {
+    const host = req.header("host")?.toLowerCase();
+    const isLocal = host === `127.0.0.1:${addresses.port}` || host === `localhost:${addresses.port}`;
+    return req.header("origin") ?? (isLocal ? `http://${host}` : addresses.bestUrl);
+  }
+
+  function start(subject: Subject, server: DevServer): Preview {
+    const byLastUse = [...previews.keys()].sort((one, other) => other.usedAt - one.usedAt);
+    end(byLastUse.slice(MAX_PREVIEWS - 1));
+    const forwarder = new Forwarder(server, async () => devServerAt(subject, await survey()));
+    const preview = new Preview(subject, forwarder, () => api.admission.isLocked());
+    preview.ended.addEventListener("abort", () => previews.delete(preview));
+    const ready = origins.open(preview).then((address) => {
+      preview.address = address;
+    });
+    ready.catch(() => preview.end());
+    previews.set(preview, ready);
+    return preview;
+  }
+
+  api.handle("GET /api/sessions/:id/previews", async ({ params, device }) => {
+    const { id } = sessions.get(params.id);
+    const ports = devServers(id, await survey()).map(({ port, command }) => ({
+      port,
+      command,
+      open: previewsOf(id).some((preview) => preview.subject.port === port && preview.isOpenTo(device.id)),
+    }));
+    return { ports };
+  });
+
+  api.handle(OPEN, async ({ params, body: { port }, device, context }, pass) => {
+    const subject = { sessionId: sessions.get(params.id).id, port, appOrigin: appOriginOf(context) };
+    // Not the shared one, which may have begun before the dev server did.
+    const seen = await surveyPorts();
+    api.admission.check(ROUTES[OPEN], pass);
+    if (ownPorts(seen).has(port)) throw new AppError("own_port");
+    const server = devServerAt(subject, seen);
+    if (!server) throw new AppError("port_not_offered");
+
+    const preview =
+      previewsOf(subject.sessionId).find(
+        (known) => known.subject.port === port && known.subject.appOrigin === subject.appOrigin,
+      ) ?? start(subject, server);
+    await Promise.race([previews.get(preview), sleep(PREVIEW_START_WAIT_MS, undefined, { ref: false })]);
+    api.admission.check(ROUTES[OPEN], pass);
+    if (preview.ended.aborted) throw new AppError("preview_ended");
+    if (!preview.address) throw new AppError("preview_starting");
+    return { url: preview.link(device.id, pass.provenUntil) };
+  });
+
+  api.handle("DELETE /api/sessions/:id/previews", ({ params }) => {
+    end(previewsOf(sessions.get(params.id).id));
+    return { ok: true };
+  });
+
+  sessions.on("changed", ({ id, ending }) => ending && end(previewsOf(id)));
+  sessions.on("unlisted", ({ id }) => end(previewsOf(id)));
+  api.sockets.on("cutOff", (deviceId) => {
+    for (const preview of previews.keys()) preview.shutOut(deviceId);
+  });
+  api.sockets.on("lockedOut", () => end(previews.keys()));
+  core.onStop(() => end(previews.keys()));
+}
