@@ -25,6 +25,7 @@ import { startRepos } from "./repo/index.ts";
 import { serveUndo } from "./repo/undo-routes.ts";
 import { startConversations } from "./sessions/conversation/index.ts";
 import { startSessions } from "./sessions/index.ts";
+import { startPreviews } from "./sessions/previews/index.ts";
 import { forgetOldSessions } from "./sessions/retention.ts";
 import { startSteering } from "./sessions/steering/index.ts";
 import { startWorkspaces } from "./sessions/workspaces/index.ts";
@@ -97,6 +98,7 @@ export async function startServer(home: string, config: Config): Promise<Running
   startConversations(core, tracking);
   serveLeadUps(core, tracking.sessions, inbox);
   startSteering(core, tracking);
+  startPreviews(core, tracking);
   startRepos(core, tracking, loops);
   serveUndo(core);
   startAccess(

@@ -11,6 +11,7 @@ import { CORE_ERRORS } from "./platform/errors.ts";
 import { REPO_ERRORS } from "./repo/errors.ts";
 import { CONVERSATION_ERRORS } from "./sessions/conversation/errors.ts";
 import { SESSION_ERRORS } from "./sessions/errors.ts";
+import { PREVIEW_ERRORS } from "./sessions/previews/errors.ts";
 import { STEERING_ERRORS } from "./sessions/steering/errors.ts";
 import { DECK_ERRORS } from "./sessions/workspaces/errors.ts";
 import { TERMINAL_ERRORS } from "./terminal/errors.ts";
@@ -25,6 +26,7 @@ export const ERRORS = {
   ...PUSH_ERRORS,
   ...SESSION_ERRORS,
   ...STEERING_ERRORS,
+  ...PREVIEW_ERRORS,
   ...TERMINAL_ERRORS,
   ...LOOP_ERRORS,
   ...TODO_ERRORS,

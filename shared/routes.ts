@@ -13,6 +13,7 @@ import { REPO_ROUTES } from "./repo/contract.ts";
 import { UNDO_ROUTES } from "./repo/undo/contract.ts";
 import { SESSION_ROUTES } from "./sessions/contract.ts";
 import { CONVERSATION_ROUTES } from "./sessions/conversation/contract.ts";
+import { PREVIEW_ROUTES } from "./sessions/previews/contract.ts";
 import { STEERING_ROUTES } from "./sessions/steering/contract.ts";
 import { DECK_ROUTES } from "./sessions/workspaces/contract.ts";
 import { TERMINAL_ROUTES } from "./terminal/contract.ts";
@@ -29,6 +30,7 @@ export const ROUTES = {
   ...PUSH_ROUTES,
   ...SESSION_ROUTES,
   ...STEERING_ROUTES,
+  ...PREVIEW_ROUTES,
   ...TUNNEL_ROUTES,
   ...TERMINAL_ROUTES,
   ...LOOP_ROUTES,

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Context } from "hono";
-import { getCookie, setCookie } from "hono/cookie";
+import { setCookie } from "hono/cookie";
+import { cookieValues } from "../transport/http/cookies.ts";
 import { scopeOf } from "../transport/http/scope.ts";
 
 const COOKIE = "pocketdeck_proof";
@@ -31,7 +32,9 @@ export class Proofs {
 
   /** 0 if the request carries no proof of this device's. */
   until(deviceId: string, context: Context): number {
-    const proof = this.#bySecret.get(getCookie(context, COOKIE) ?? "");
-    return proof?.deviceId === deviceId ? proof.until : 0;
+    const proofs = cookieValues(context.req.header("cookie"), COOKIE).map((secret) =>
+      this.#bySecret.get(secret),
+    );
+    return proofs.find((proof) => proof?.deviceId === deviceId)?.until ?? 0;
   }
 }

@@ -39,6 +39,17 @@ export const Config = z.strictObject({
   keepAwake: z.boolean().default(true),
   /** The HTTPS port of Tailscale or its Funnel, for when something else is served on 443. */
   tailscalePort: z.number().int().min(1).max(65_535).default(443),
+  /** The HTTPS ports that [previews](../preview.md) may take with Tailscale or its Funnel, one each. */
+  tailscalePreviewPorts: z.array(z.number().int().min(1).max(65_535)).min(1).default([8443, 10_000]),
+  /** A second address of your own, for [previews](../preview.md), such as `https://preview.example.com`. */
+  previewUrl: z.string().trim().pipe(Origin).optional(),
+  /** The port on 127.0.0.1 that `previewUrl` leads to. */
+  previewPort: z
+    .number()
+    .int()
+    .min(1)
+    .max(65_535)
+    .default(DEFAULT_PORT + 1),
 });
 export type Config = z.infer<typeof Config>;
 

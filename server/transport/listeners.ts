@@ -12,7 +12,7 @@ import type { Core } from "./core.ts";
 import { ExplainingSocket } from "./http/explaining-socket.ts";
 
 // Longer than cloudflared's 90 s, so that it never reuses a connection just as it is closed.
-const KEEP_ALIVE_MS = 120_000;
+export const KEEP_ALIVE_MS = 120_000;
 
 const SOCKET_CHECK_MS = 1000;
 

@@ -40,6 +40,12 @@ const WORDING: { [K in RouteKey]?: Wording<K> } = {
   "POST /api/sessions/:id/mode": ["Changed the mode", ({ body }) => [body.mode]],
   "PATCH /api/sessions/:id": ["Renamed a session", ({ body }) => [body.title]],
   "GET /api/sessions/:id/terminal": ["Opened a terminal"],
+  "POST /api/sessions/:id/previews": [
+    "Opened a preview",
+    // The rest of the link is its secret.
+    ({ body, reply }) => [`localhost:${body.port}`, reply && new URL(reply.url).host],
+  ],
+  "DELETE /api/sessions/:id/previews": ["Ended the previews"],
   "POST /api/uploads": ["Uploaded a file", ({ query }) => [query.name]],
   "POST /api/snippets": ["Saved a snippet"],
   "DELETE /api/snippets/:id": ["Deleted a snippet"],

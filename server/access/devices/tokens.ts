@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import type { Context } from "hono";
-import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import { deleteCookie, setCookie } from "hono/cookie";
 import { jwtVerify, SignJWT } from "jose";
 import { TOKEN_LIFETIME_S, TOKEN_RENEW_AFTER_S } from "../../../shared/access/devices/limits.ts";
 import { readOrCreateSecret } from "../../platform/files.ts";
 import type { Core } from "../../transport/core.ts";
+import { cookieValues } from "../../transport/http/cookies.ts";
 import { scopeOf } from "../../transport/http/scope.ts";
 
 const COOKIE = "pocketdeck";
@@ -49,11 +50,12 @@ export class Tokens {
 
   async read(context: Context): Promise<Token | undefined> {
     const options = { algorithms: [ALGORITHM], requiredClaims: ["exp"] };
-    const verified = await jwtVerify(getCookie(context, COOKIE) ?? "", this.#key, options).catch(
-      () => undefined,
-    );
-    const { sub, iat = 0, scoped } = verified?.payload ?? {};
-    return sub ? { deviceId: sub, scoped: scoped === true, ageS: Date.now() / 1000 - iat } : undefined;
+    for (const token of cookieValues(context.req.header("cookie"), COOKIE)) {
+      const verified = await jwtVerify(token, this.#key, options).catch(() => undefined);
+      const { sub, iat = 0, scoped } = verified?.payload ?? {};
+      if (sub) return { deviceId: sub, scoped: scoped === true, ageS: Date.now() / 1000 - iat };
+    }
+    return undefined;
   }
 
   /** Renews an old token, and moves a cookie for the whole host to the private path that it was sent to. */

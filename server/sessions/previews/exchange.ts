@@ -21,7 +21,8 @@ export function answer({ client }: Exchange, status: number, headers: OutgoingHt
   else client.end(responseHead(status, { ...all, connection: "close" }) + body, () => client.destroy());
 }
 
-const STYLE = ":root{color-scheme:light dark;font:16px/1.5 system-ui}body{max-width:28em;margin:20vh auto;padding:0 24px}";
+const STYLE =
+  ":root{color-scheme:light dark;font:16px/1.5 system-ui}body{max-width:28em;margin:20vh auto;padding:0 24px}";
 
 /** A page for a person. `title` and `advice` are HTML. */
 export function explain(exchange: Exchange, status: number, title: string, advice: string): void {

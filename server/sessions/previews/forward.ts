@@ -1,4 +1,4 @@
-import { Agent, type IncomingMessage, request as send, ServerResponse } from "node:http";
+import { Agent, type IncomingMessage, ServerResponse, request as send } from "node:http";
 import type { LookupFunction } from "node:net";
 import type { Duplex } from "node:stream";
 import { isAlive } from "../../platform/processes.ts";

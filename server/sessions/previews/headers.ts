@@ -15,7 +15,8 @@ const HOP_BY_HOP = /^(connection|keep-alive|upgrade|te|trailer|expect|proxy-.*)$
 const FROM_TUNNEL = /^(cf-.*|tailscale-.*|x-forwarded-.*|forwarded|x-real-ip)$/;
 
 /** These act on a whole host or domain, which may be pocketdeck's too, or tell a CDN to keep a copy. */
-const BEYOND_ORIGIN = /^(clear-site-data|strict-transport-security|alt-svc|.*cdn-cache-control|surrogate-control)$/;
+const BEYOND_ORIGIN =
+  /^(clear-site-data|strict-transport-security|alt-svc|.*cdn-cache-control|surrogate-control)$/;
 
 /** A cookie with no name is sent back as its bare value, so `=pocketdeck=x` would pass for ours. */
 const OUR_COOKIE = /^[\s=]*(__Host-)?pocketdeck(_\w+)?\s*=/i;
@@ -58,8 +59,12 @@ export function toBrowser(incoming: Headers, { origin, appOrigin, port }: Ends):
       .map((cookie) => cookie.replace(/;\s*domain\s*=[^;]*/gi, ""));
   }
   headers["cache-control"] = privately(headers["cache-control"]);
-  const ownPolicy = String(policy ?? "").replace(/frame-ancestors[^;,]*;?/gi, "").trim();
-  headers["content-security-policy"] = [ownPolicy, `frame-ancestors 'self' ${appOrigin}`].filter(Boolean).join(", ");
+  const ownPolicy = String(policy ?? "")
+    .replace(/frame-ancestors[^;,]*;?/gi, "")
+    .trim();
+  headers["content-security-policy"] = [ownPolicy, `frame-ancestors 'self' ${appOrigin}`]
+    .filter(Boolean)
+    .join(", ");
   return headers;
 }
 
@@ -68,5 +73,7 @@ export function isForeign(method: string | undefined, headers: Headers, origin: 
   const site = headers["sec-fetch-site"];
   if (site === "same-origin") return false;
   if (headers.origin !== undefined) return headers.origin !== origin;
-  return site !== undefined && site !== "none" && !(method === "GET" && headers["sec-fetch-mode"] === "navigate");
+  return (
+    site !== undefined && site !== "none" && !(method === "GET" && headers["sec-fetch-mode"] === "navigate")
+  );
 }

@@ -20,7 +20,8 @@ export function startPreviews(core: Core, { sessions, reconciler }: Tracking): v
   const previews = new Map<Preview, Promise<void>>();
   let surveying: Promise<Survey> | undefined;
 
-  const previewsOf = (id: string): Preview[] => [...previews.keys()].filter(({ subject }) => subject.sessionId === id);
+  const previewsOf = (id: string): Preview[] =>
+    [...previews.keys()].filter(({ subject }) => subject.sessionId === id);
 
   function end(some: Iterable<Preview>): void {
     for (const preview of some) preview.end();

@@ -32,7 +32,9 @@ const PROC_LISTENING = "0A";
 const orEmpty = (reading: Promise<string>): Promise<string> => reading.catch(() => "");
 
 async function procSockets(): Promise<Map<string, Omit<Listener, "pid">>> {
-  const tables = await Promise.all(["tcp", "tcp6"].map((name) => orEmpty(readFile(`/proc/net/${name}`, "utf8"))));
+  const tables = await Promise.all(
+    ["tcp", "tcp6"].map((name) => orEmpty(readFile(`/proc/net/${name}`, "utf8"))),
+  );
   const sockets = new Map<string, Omit<Listener, "pid">>();
   for (const row of tables.join("\n").split("\n")) {
     const [, local = "", , state, , , , , , inode] = row.trim().split(/\s+/);
@@ -74,7 +76,10 @@ const LSOF_HOSTS: Record<string, string[]> = {
 /** The open files that match all of `selection`. */
 async function lsof(...selection: string[]): Promise<{ pid: number; type: string; name: string }[]> {
   // In the C locale, it would print a folder's Korean name as escapes.
-  const env = { PATH: "/usr/sbin:/usr/bin", LC_ALL: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8" };
+  const env = {
+    PATH: "/usr/sbin:/usr/bin",
+    LC_ALL: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8",
+  };
   const output = await run("lsof", ["-nPw", "-Fptn", "-a", ...selection], { env }).catch((error) => {
     // It exits with 1 when something that was asked for is not there.
     if (error.code === 1) return String(error.stdout);
@@ -90,11 +95,13 @@ async function lsof(...selection: string[]): Promise<{ pid: number; type: string
 
 export const LSOF: ListenerSource = {
   async listeners() {
-    return (await lsof("-iTCP", "-sTCP:LISTEN", "-u", String(process.getuid?.()))).flatMap(({ pid, type, name }) => {
-      const [, address, port] = /^(.*):(\d+)$/.exec(name) ?? [];
-      const hosts = LSOF_HOSTS[`${type} ${address}`];
-      return hosts ? [{ pid, port: Number(port), hosts }] : [];
-    });
+    return (await lsof("-iTCP", "-sTCP:LISTEN", "-u", String(process.getuid?.()))).flatMap(
+      ({ pid, type, name }) => {
+        const [, address, port] = /^(.*):(\d+)$/.exec(name) ?? [];
+        const hosts = LSOF_HOSTS[`${type} ${address}`];
+        return hosts ? [{ pid, port: Number(port), hosts }] : [];
+      },
+    );
   },
   async folders(pids) {
     const files = pids.length ? await lsof("-d", "cwd", "-p", pids.join(",")) : [];

@@ -45,7 +45,8 @@ export class Origins {
       const { port } = await this.#gatewayFor(preview);
       return { origin: `http://${new URL(appOrigin).hostname}:${port}`, isReused: false };
     }
-    if (config.previewUrl) return { origin: await this.#takeProxy(preview, config.previewUrl), isReused: true };
+    if (config.previewUrl)
+      return { origin: await this.#takeProxy(preview, config.previewUrl), isReused: true };
     if (config.tunnel === "none") throw new AppError("no_preview_address");
 
     const localUrl = `http://127.0.0.1:${(await this.#gatewayFor(preview)).port}`;
@@ -75,11 +76,15 @@ export class Origins {
   async #takeProxy(preview: Preview, origin: string): Promise<string> {
     const { addresses, config } = this.#core;
     if (addresses.knowsOrigin(origin)) {
-      refuse('`"previewUrl"` in config.json is pocketdeck\'s own address. Give previews another, and restart.');
+      refuse(
+        '`"previewUrl"` in config.json is pocketdeck\'s own address. Give previews another, and restart.',
+      );
     }
     const gateway =
       (await this.#behindProxy) ??
-      refuse(`Port ${config.previewPort} is in use. Set another \`"previewPort"\` in config.json, and restart.`);
+      refuse(
+        `Port ${config.previewPort} is in use. Set another \`"previewPort"\` in config.json, and restart.`,
+      );
     gateway.preview?.end();
     gateway.preview = preview;
     return origin;

@@ -35,13 +35,19 @@ export function ownPorts({ listeners, processes }: Survey, ownPid = process.pid)
   return new Set(own.map(({ port }) => port));
 }
 
-const isWithin = (folder: string, path = ""): boolean => `${path}/`.startsWith(`${folder.replace(/\/$/, "")}/`);
+const isWithin = (folder: string, path = ""): boolean =>
+  `${path}/`.startsWith(`${folder.replace(/\/$/, "")}/`);
 
 /**
  * What a session has started, and what runs in its project under no session: a server that was
  * started with `&` has lost its parent, and one in another terminal never had it.
  */
-export function devServersOf(session: Owner, live: Owner[], survey: Survey, ownPid = process.pid): DevServer[] {
+export function devServersOf(
+  session: Owner,
+  live: Owner[],
+  survey: Survey,
+  ownPid = process.pid,
+): DevServer[] {
   const { listeners, processes, folders } = survey;
   const own = ownPorts(survey, ownPid);
   const isProject = !isWithin(session.cwd, homedir());

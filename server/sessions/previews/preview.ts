@@ -34,7 +34,7 @@ export class Preview {
   readonly #grants = new Grants();
   readonly #life = new AbortController();
   readonly ended = this.#life.signal;
-  readonly #cookieName = `pocketdeck_preview_${newId().replace(/\W/g, "")}`;
+  readonly #cookieName = `pocketdeck_preview_${newId()}`;
   readonly #forwarder: Forwarder;
   readonly #isLocked: () => boolean;
 

@@ -15,6 +15,8 @@ const headers = secureHeaders({
     imgSrc: [...SELF, "data:", "blob:"],
     fontSrc: SELF,
     connectSrc: SELF,
+    // Previews, whose origins are not known until they open.
+    frameSrc: ["https:", "http://127.0.0.1:*", "http://localhost:*"],
     manifestSrc: SELF,
     workerSrc: SELF,
     baseUri: NONE,
@@ -37,6 +39,9 @@ export function guardPort(listener: Hono, addresses: Addresses): void {
     // cookie but its own.
     const origin = request.header("origin");
     if (origin !== undefined && !addresses.knowsOrigin(origin)) throw new AppError("foreign_origin");
+    // An image or a link names no origin, and from another port of this host it comes with the cookie.
+    const isFromOtherPage = /^(same|cross)-site$/.test(request.header("sec-fetch-site") ?? "");
+    if (isFromOtherPage && request.path.startsWith("/api/")) throw new AppError("foreign_origin");
     await next();
   });
 }

@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import type { WebSocket } from "ws";
 import { AppError } from "../../../shared/errors.ts";
 import { CLOSE_CODES } from "../../../shared/platform/close-codes.ts";
@@ -10,8 +11,11 @@ function cutOff(socket: WebSocket, code: number, reason: string): void {
   setTimeout(() => socket.terminate(), 250).unref();
 }
 
-/** Every open WebSocket by its device, so that each is kept alive, counted and can be cut off. */
-export class DeviceSockets {
+/**
+ * Every open WebSocket by its device, so that each is kept alive, counted and can be cut off.
+ * Whoever holds other connections of a device's ends them at its events.
+ */
+export class DeviceSockets extends EventEmitter<{ cutOff: [deviceId: string]; lockedOut: [] }> {
   readonly #owners = new Map<WebSocket, string>();
 
   checkRoom(deviceId: string): void {
@@ -41,15 +45,18 @@ export class DeviceSockets {
 
   revoke(deviceId: string): void {
     for (const socket of this.#of(deviceId)) cutOff(socket, CLOSE_CODES.revoked, "This device was revoked.");
+    this.emit("cutOff", deviceId);
   }
 
   /** For when a device's passkey or proof has changed, and its role has to be worked out again. */
   readmit(deviceId: string): void {
     for (const socket of this.#of(deviceId)) cutOff(socket, CLOSE_CODES.proveAgain, "Connect again.");
+    this.emit("cutOff", deviceId);
   }
 
   lockOut(): void {
     for (const socket of this.#owners.keys()) cutOff(socket, CLOSE_CODES.locked, "pocketdeck is locked.");
+    this.emit("lockedOut");
   }
 
   dispose(): void {

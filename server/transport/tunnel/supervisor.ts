@@ -14,6 +14,8 @@ export type Progress = Omit<TunnelStatus, "kind">;
 export interface Supervision {
   connector: Connector;
   timing: TunnelTiming;
+  /** What answers `{ok: true}` through the tunnel, if not `/api/health`. */
+  healthPath?: string;
   /** Makes the server accept requests for this address, or for none. */
   admit(url: string | null): void;
   report(progress: Progress): void;
@@ -35,7 +37,7 @@ export function retryDelay(failures: number, { firstRetryMs, longestRetryMs }: T
 
 /** Whether the server answers at `url` in time. Nobody is told the name before it is in DNS. */
 async function confirm(
-  { connector, timing, admit }: Supervision,
+  { connector, timing, admit, healthPath = "/api/health" }: Supervision,
   url: string,
   signal: AbortSignal,
 ): Promise<boolean> {
@@ -49,12 +51,12 @@ async function confirm(
     }
     if (published && !signal.aborted) {
       admit(url);
-      if (await probe(`${url}/api/health`, Health, signal)) return true;
+      if (await probe(url + healthPath, Health, signal)) return true;
     }
     await pause(timing.startingPollMs, signal);
   }
   // A zone's own name, with no label before it, is never found as published.
-  return !published && !signal.aborted && (await probe(`${url}/api/health`, Health, signal)) !== undefined;
+  return !published && !signal.aborted && (await probe(url + healthPath, Health, signal)) !== undefined;
 }
 
 /** Reports on one run until it ends, or has been without a connection for too long. */

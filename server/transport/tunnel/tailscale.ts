@@ -16,6 +16,9 @@ const Status = z.object({
   CertDomains: z.array(z.string()).nullish(),
 });
 
+const Rules = z.object({ TCP: z.record(z.string(), z.unknown()).nullish() });
+const ServeStatus = Rules.extend({ Foreground: z.record(z.string(), Rules).nullish() });
+
 const findTailscale = (): string | undefined => findProgram("tailscale") ?? findProgram(MAC_APP);
 // With no terminal, the Mac app would open its window in place of answering.
 const environment = (): NodeJS.ProcessEnv => ({ ...childEnvironment(), TAILSCALE_BE_CLI: "1" });
@@ -41,6 +44,13 @@ async function connectedStatus(): Promise<z.infer<typeof Status>> {
 /** What the tailnet lets this machine do. Throws, with the fix, unless Tailscale is connected. */
 export async function capabilities(): Promise<string[]> {
   return Object.keys((await connectedStatus()).Self?.CapMap ?? {});
+}
+
+/** The ports that `serve` or `funnel` already has a rule for. */
+export async function servedPorts(): Promise<number[]> {
+  const status = parseJson(await ask(tailscaleCommand().file, "serve", "status"), ServeStatus);
+  const rules = [status, ...Object.values(status?.Foreground ?? {})];
+  return rules.flatMap((rule) => Object.keys(rule?.TCP ?? {}).map(Number));
 }
 
 /** This machine's address. Throws, with the fix, while it has none. */
