@@ -49,7 +49,8 @@ export class Forwarder {
     });
     upstream.on("response", (reply) => {
       answered = true;
-      relay(reply, exchange, ends);
+      if (client instanceof ServerResponse) relay(reply, client, ends);
+      else answer(exchange, reply.statusCode ?? 502, {});
     });
     if (client instanceof ServerResponse) return void request.pipe(upstream);
     upstream.end().on("upgrade", (reply, socket, head) => {
@@ -72,19 +73,12 @@ function only(hosts: string[]): LookupFunction {
   return (_name, _options, found) => process.nextTick(found, null, addresses);
 }
 
-function relay(reply: IncomingMessage, exchange: Exchange, ends: Ends): void {
-  const { client } = exchange;
-  const { statusCode = 502 } = reply;
-  reply.on("error", () => client.destroy());
-  try {
-    if (client instanceof ServerResponse) client.writeHead(statusCode, toBrowser(reply.headers, ends));
-    else return answer(exchange, statusCode, {});
-  } catch {
-    // Node reads some replies that it will not write, such as one with the status 099.
-    return void client.destroy();
-  }
-  if (reply.headers["content-type"]?.startsWith("text/event-stream")) client.flushHeaders();
-  reply.pipe(client);
+function relay(reply: IncomingMessage, client: ServerResponse, ends: Ends): void {
+  const { statusCode = 0, headers } = reply;
+  // Node reads a status such as 099, and throws when asked to write it.
+  client.writeHead(statusCode < 100 ? 502 : statusCode, toBrowser(headers, ends));
+  if (headers["content-type"]?.startsWith("text/event-stream")) client.flushHeaders();
+  reply.on("error", () => client.destroy()).pipe(client);
 }
 
 function join(client: Duplex, server: Duplex): void {

@@ -25,6 +25,18 @@ export interface Address {
   isReused: boolean;
 }
 
+const FORBIDDEN = "A preview takes requests from its own pages only.";
+
+function isForbidden(
+  { request: { method, url, headers } }: Exchange,
+  { origin, isReused }: Address,
+): boolean {
+  // A worker would stay in the browser, and see the links and pages of the next preview there.
+  const outlasts = isReused && headers["service-worker"] !== undefined;
+  // A whole URL as the target asks the dev server to act as a proxy.
+  return outlasts || !url?.startsWith("/") || isForeign(method, headers, origin);
+}
+
 /** One port of one session, shown at an origin of its own to the browsers that were let in. */
 export class Preview {
   readonly subject: Subject;
@@ -71,38 +83,36 @@ export class Preview {
   }
 
   serve(exchange: Exchange): void {
-    const { request, client } = exchange;
-    const { method, headers, url = "" } = request;
+    const { method, url = "" } = exchange.request;
     if (this.#isLocked()) this.end();
-    if (!this.address) return refuseStranger(exchange);
-    const { origin, isReused } = this.address;
-    if (method === "GET" && url.startsWith(LINK_PATH)) return this.#enter(exchange, origin);
+    const { address } = this;
     const grant = this.#grantOf(exchange);
-    if (!grant) return refuseStranger(exchange);
+    const isLink = method === "GET" && url.startsWith(LINK_PATH);
+    const secret = isLink && this.#grants.redeem(url.slice(LINK_PATH.length), Date.now());
 
-    // A worker would stay in the browser, and see the links and pages of the next preview there.
-    const outlasts = isReused && headers["service-worker"] !== undefined;
-    // A whole URL as the target asks the dev server to act as a proxy.
-    if (outlasts || !url.startsWith("/") || isForeign(method, headers, origin)) {
-      return explain(exchange, 403, "Refused", "A preview takes requests from its own pages only.");
-    }
+    if (address && secret)
+      answer(exchange, 303, { location: "/", "set-cookie": this.#cookie(secret, address) });
+    else if (!address || !grant) refuseStranger(exchange);
+    // A browser that is in already may come by its link again, as when a tab is restored.
+    else if (isLink) answer(exchange, 303, { location: "/" });
+    else if (isForbidden(exchange, address)) explain(exchange, 403, "Refused", FORBIDDEN);
+    else this.#pass(exchange, grant, address);
+  }
+
+  #pass(exchange: Exchange, { streams }: Grant, { origin }: Address): void {
+    const { client } = exchange;
     this.usedAt = Date.now();
-    grant.streams.add(client);
-    client.on("close", () => grant.streams.delete(client));
+    streams.add(client);
+    client.on("close", () => streams.delete(client));
     this.#forwarder.forward(exchange, { ...this.subject, origin }).catch(() => client.destroy());
   }
 
-  #enter(exchange: Exchange, origin: string): void {
-    const secret = this.#grants.redeem(exchange.request.url?.slice(LINK_PATH.length) ?? "", Date.now());
-    // A browser that is in already may come by its link again, as when a tab is restored.
-    if (!secret && !this.#grantOf(exchange)) return refuseStranger(exchange);
+  #cookie(secret: string, { origin }: Address): string {
     // A frame on another site keeps only a partitioned cookie, and that needs https.
     const reach = origin.startsWith("https:")
       ? ({ secure: true, sameSite: "None", partitioned: true } as const)
       : ({ sameSite: "Lax" } as const);
-    const options = { httpOnly: true, maxAge: COOKIE_LIFETIME_S, ...reach };
-    const cookie = secret && { "set-cookie": generateCookie(this.#cookieName, secret, options) };
-    answer(exchange, 303, { location: "/", ...cookie });
+    return generateCookie(this.#cookieName, secret, { httpOnly: true, maxAge: COOKIE_LIFETIME_S, ...reach });
   }
 
   #grantOf({ request }: Exchange): Grant | undefined {
