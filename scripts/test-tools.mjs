@@ -8,8 +8,13 @@ export const TOOLS = {
   gh: { names: ["gh"], apt: "gh", brew: "gh" },
   openssl: { names: ["openssl"], apt: "openssl", brew: "openssl" },
   ps: { names: ["ps"], apt: "procps" },
-  // Claude Code's sandbox needs these two on Linux.
+  webkit: { names: ["WebKitWebDriver", "safaridriver"], apt: "webkit2gtk-driver" },
   ...(process.platform === "linux" && {
+    // WebKitGTK needs a display and a session bus.
+    xvfb: { names: ["xvfb-run"], apt: "xvfb" },
+    xauth: { names: ["xauth"], apt: "xauth" },
+    dbus: { names: ["dbus-run-session"], apt: "dbus" },
+    // Claude Code's sandbox needs these two.
     bwrap: { names: ["bwrap"], apt: "bubblewrap" },
     socat: { names: ["socat"], apt: "socat" },
   }),
