@@ -10,7 +10,8 @@ import {
   startMark,
 } from "../platform/processes.ts";
 import { capturePane } from "../tmux/capture.ts";
-import { type Pane, paneKey } from "../tmux/panes.ts";
+import { paneKey } from "../tmux/panes.ts";
+import type { Pane } from "../tmux/survey.ts";
 import { isTmuxServer } from "../tmux/tmux.ts";
 import { adopt, sessionInPane } from "./adoption.ts";
 import type { Panes } from "./panes.ts";

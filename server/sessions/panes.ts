@@ -2,7 +2,9 @@ import { EventEmitter } from "node:events";
 import { pathSetting } from "../platform/home.ts";
 import type { Log } from "../platform/log.ts";
 import { lineage, type ProcessTable } from "../platform/processes.ts";
-import { type Pane, type PaneRef, paneKey, surveyTmux, type TmuxServer } from "../tmux/panes.ts";
+import { type PaneRef, paneKey } from "../tmux/panes.ts";
+import { type Pane, surveyTmux, type TmuxServer } from "../tmux/survey.ts";
+import { TmuxWatch } from "../tmux/watch.ts";
 
 /** Where new sessions start. Undefined is tmux's own default. */
 export const HOME_SOCKET = pathSetting("POCKETDECK_TMUX_SOCKET");
@@ -10,32 +12,37 @@ export const HOME_SOCKET = pathSetting("POCKETDECK_TMUX_SOCKET");
 /** A tmux that has not answered for this long is said to be silent. It usually takes 10 ms. */
 const SILENT_AFTER_MS = 2500;
 
-/** The latest view of every tmux server that a session is known to use. */
-export class Panes extends EventEmitter<{ "silence-changed": [] }> {
+/** The latest view of every tmux server that a session is known to use. `outdated` asks for a refresh. */
+export class Panes extends EventEmitter<{ "silence-changed": []; outdated: [] }> {
   readonly #log: Log;
   #servers = new Map<string | undefined, TmuxServer>();
   #byKey = new Map<string, Pane>();
   #unanswered = new Set<string | undefined>();
   readonly #silent = new Set<string | undefined>();
+  readonly #watches = new Map<string | undefined, TmuxWatch>();
 
   constructor(log: Log) {
     super();
     this.#log = log;
   }
 
-  async refresh(socketsInUse: string[]): Promise<void> {
+  /** With `onlyIfChanged`, a server that has reported no change in its last second is not asked. */
+  async refresh(socketsInUse: string[], onlyIfChanged = false): Promise<void> {
     const servers = new Map<string | undefined, TmuxServer>();
     const unanswered = new Set<string | undefined>();
     const ask = async (socket: string | undefined): Promise<void> => {
+      const known = this.#servers.get(socket);
+      if (onlyIfChanged && known && this.#isCurrent(socket)) return void servers.set(socket, known);
       const timer = setTimeout(() => this.#setSilent(socket, true), SILENT_AFTER_MS);
       const server = await surveyTmux(socket).catch((err: unknown) => {
         if (!this.#unanswered.has(socket)) this.#log.warn({ err, socket }, "tmux did not answer");
         unanswered.add(socket);
-        return this.#servers.get(socket);
+        return known;
       });
       clearTimeout(timer);
       this.#setSilent(socket, unanswered.has(socket));
       if (server) servers.set(socket, server);
+      if (!unanswered.has(socket)) this.#watch(socket);
     };
     await ask(HOME_SOCKET);
     const homePath = servers.get(HOME_SOCKET)?.panes[0]?.ref.socket ?? HOME_SOCKET;
@@ -44,6 +51,11 @@ export class Panes extends EventEmitter<{ "silence-changed": [] }> {
     this.#unanswered = unanswered;
     const panes = [...servers.values()].flatMap((server) => server.panes);
     this.#byKey = new Map(panes.map((pane) => [paneKey(pane.ref), pane]));
+    for (const socket of this.#watches.keys()) if (!servers.has(socket)) this.#unwatch(socket);
+  }
+
+  dispose(): void {
+    for (const socket of this.#watches.keys()) this.#unwatch(socket);
   }
 
   all(): Pane[] {
@@ -75,6 +87,23 @@ export class Panes extends EventEmitter<{ "silence-changed": [] }> {
   /** When a person last typed in any tmux client. */
   get inputAt(): number {
     return Math.max(0, ...[...this.#servers.values()].map(({ inputAt }) => inputAt));
+  }
+
+  #isCurrent(socket: string | undefined): boolean {
+    const known = this.#servers.get(socket);
+    return Boolean(known && !this.#unanswered.has(socket) && this.#watches.get(socket)?.confirms(known));
+  }
+
+  #watch(socket: string | undefined): void {
+    const onReport = (): unknown => this.#isCurrent(socket) || this.emit("outdated");
+    const watch = this.#watches.get(socket) ?? new TmuxWatch(socket, onReport);
+    this.#watches.set(socket, watch);
+    watch.start();
+  }
+
+  #unwatch(socket: string | undefined): void {
+    this.#watches.get(socket)?.stop();
+    this.#watches.delete(socket);
   }
 
   #setSilent(socket: string | undefined, silent: boolean): void {

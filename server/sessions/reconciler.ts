@@ -14,11 +14,17 @@ import { Panes } from "./panes.ts";
 import type { Facts, Sessions, Tracked } from "./sessions.ts";
 import { THINKING } from "./state.ts";
 
-/** One tmux process for each turn, however many sessions there are. */
+/** A tick starts no process unless something has changed. */
 const TICK_MS = 1000;
 
 /** A transcript is written a moment after the change that it tells of. */
 const TRANSCRIPT_LAG_MS = 2500;
+
+interface SurveyOptions {
+  socket?: string;
+  sighting?: Sighting;
+  onlyIfChanged?: boolean;
+}
 
 /**
  * Pulls the truth from Claude Code's session files, the process table and tmux, so that a lost
@@ -42,14 +48,14 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     super();
     this.#sessions = sessions;
     this.#log = log;
-    this.panes = new Panes(log);
+    this.panes = new Panes(log).on("outdated", () => void this.#surveyIfChanged());
     this.discovery = new Discovery(sessions, this.panes);
   }
 
   async start(): Promise<void> {
     // What needs no tmux goes on while a survey waits for it.
     const meanwhile = setInterval(() => this.#followOutsideTmux(), TICK_MS);
-    await this.survey().catch((err: unknown) => this.#log.error({ err }, "survey failed"));
+    await this.#surveyIfChanged();
     clearInterval(meanwhile);
     if (!this.#stopped) this.#timer = setTimeout(() => this.start(), TICK_MS);
   }
@@ -58,6 +64,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     this.#stopped = true;
     clearTimeout(this.#timer);
     await Promise.all([this.#queue.settled(), this.#outsideTmux.settled()]);
+    this.panes.dispose();
     this.#files.dispose();
   }
 
@@ -66,12 +73,14 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     return this.#queue.run(work);
   }
 
-  survey({ socket, sighting }: { socket?: string; sighting?: Sighting } = {}): Promise<void> {
+  survey({ socket, sighting, onlyIfChanged }: SurveyOptions = {}): Promise<void> {
     return this.exclusively(async () => {
       if (this.#stopped) return;
       this.#surveyWanted = false;
       const sockets = this.#sessions.all().flatMap(({ pane }) => pane?.socket ?? []);
-      await this.panes.refresh(socket ? [...sockets, socket] : sockets);
+      // A new process may be in a pane that tmux has yet to report.
+      const mayRest = onlyIfChanged && !this.discovery.newcomers(this.#files.read()).length;
+      await this.panes.refresh(socket ? [...sockets, socket] : sockets, mayRest);
       for (const session of this.#sessions.all()) this.#checkLife(session);
       await this.discovery.run(this.#files.read(), sighting);
       this.readFiles();
@@ -122,6 +131,12 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
 
   someoneAtTerminal(session: Tracked): boolean {
     return Date.now() - this.typedAt(session) < AT_DESK_MS;
+  }
+
+  #surveyIfChanged(): Promise<void> {
+    return this.survey({ onlyIfChanged: true }).catch((err: unknown) =>
+      this.#log.error({ err }, "survey failed"),
+    );
   }
 
   #look(session: Tracked): void {

@@ -1,32 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Attach, type Seat, type Size, TerminalRequest } from "../../shared/terminal/contract.ts";
+import { type Attach, type Size, TerminalRequest } from "../../shared/terminal/contract.ts";
 import { ATTACH_AGAIN, CLOSED_FOR_GOOD } from "../../shared/terminal/frames.ts";
-import { MAX_INPUT_BACKLOG_BYTES, MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
+import { MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
 import type { Log } from "../platform/log.ts";
 import type { Reconciler } from "../sessions/reconciler.ts";
-import { attachClient, readWindow, type Selection, type TmuxClient } from "../tmux/client.ts";
-import type { Pane, PaneRef } from "../tmux/panes.ts";
+import { attachClient, type TmuxClient } from "../tmux/client.ts";
+import type { PaneRef } from "../tmux/panes.ts";
+import { type Pane, surveyPane } from "../tmux/survey.ts";
 import type { Channel } from "./channel.ts";
-import { isPassing, PaneTurns } from "./pane-turns.ts";
+import { Keyboard } from "./keyboard.ts";
+import { PaneFocus } from "./pane-focus.ts";
 import { Relay } from "./relay.ts";
-import { deskSizing, type Sizing, ViewerSizing } from "./sizing.ts";
-
-const TOO_BIG = 1009;
+import { desktopSizing, type Sizing, ViewerSizing } from "./sizing.ts";
 
 /** Starting a process holds the server up, so none starts while tmux draws. */
 const FIRST_SCREEN_MS = 20;
 
 type Request = Exclude<TerminalRequest, { type: "ping" | "credit" }>;
-
-type Selecting = Selection & { ticket?: number; isChosen?: boolean };
-
-interface Parts {
-  client: TmuxClient;
-  relay: Relay;
-  sizing: Sizing;
-  /** A viewer has an active pane of its own. */
-  turns?: PaneTurns;
-}
 
 type Attaching = Attach & { lastWindow?: Promise<string | undefined> };
 
@@ -34,29 +24,30 @@ type Attaching = Attach & { lastWindow?: Promise<string | undefined> };
 export class Attachment {
   readonly #channel: Channel;
   readonly #log: Log;
-  readonly #seat: Seat;
+  readonly #isViewer: boolean;
   readonly #paneAtStart: Pane | undefined;
-  #parts: Parts | undefined;
+  readonly #keyboard: Keyboard;
+  #parts: { client: TmuxClient; relay: Relay; sizing: Sizing } | undefined;
   /** Only the latest of each kind matters, so a page cannot pile up tmux commands. */
-  readonly #wanted: { size?: Size | "release"; select?: Selecting; giveBack?: boolean; check?: boolean } = {};
+  readonly #wanted: { size?: Size | "release"; check?: boolean } = {};
   #work: Promise<void> | undefined;
-  /** Keys wait here while it is not yet settled which pane they would reach. */
-  #held: Buffer[] | undefined = [];
-  #heldBytes = 0;
-  /** The page has given the keyboard to something else, so a turn is only borrowed. */
-  #hasLeft = false;
+  #coveredBy: Pane["coveredBy"] = null;
 
   constructor(channel: Channel, pane: PaneRef, attach: Attaching, reconciler: Reconciler, log: Log) {
-    this.#seat = attach.seat;
+    this.#isViewer = attach.seat === "viewer";
     this.#paneAtStart = reconciler.panes.find(pane);
     this.#channel = channel;
     this.#log = log;
+    this.#keyboard = new Keyboard(channel, {
+      wake: () => this.#wake(),
+      attachAgain: () => this.#attachAgain(),
+    });
     channel.listen(
       TerminalRequest,
       (request) => this.#request(request),
       (input) => {
         if (input.length === MAX_INPUT_FRAME_BYTES) channel.tell({ type: "receiving" });
-        this.#input(input);
+        this.#keyboard.type(input);
       },
     );
     this.#work = this.#open(pane, attach, reconciler).then(
@@ -70,51 +61,52 @@ export class Attachment {
 
   /** `latest` is the pane as the reconciler last saw it. */
   check(latest: Pane | undefined): void {
-    if (!this.#parts?.sizing.check) return;
-    if (latest && latest !== this.#paneAtStart && this.#parts.client.isAdrift(latest.window))
-      this.#attachAgain();
+    if (!this.#isViewer || !this.#parts || !latest) return;
+    if (latest !== this.#paneAtStart && this.#parts.client.isAdrift(latest.window)) this.#attachAgain();
+    if (latest.coveredBy !== this.#coveredBy) this.#channel.tell({ type: "covered", by: latest.coveredBy });
+    this.#coveredBy = latest.coveredBy;
     this.#wanted.check = true;
-    this.#work ??= this.#catchUp();
+    this.#wake();
   }
 
-  /** Resolves with the window that a desk was on. */
+  /** Resolves with the window that a desktop terminal was on. */
   async dispose(): Promise<string | undefined> {
     await this.#work;
     const parts = this.#parts;
     this.#parts = undefined;
-    parts?.turns?.leave();
+    this.#keyboard.dispose();
     await parts?.sizing.leave?.().catch(() => {});
-    const window = this.#seat === "desk" ? await parts?.client.currentWindow() : undefined;
-    parts?.client.pty.hangUp();
+    const window = this.#isViewer ? undefined : await parts?.client.currentWindow();
+    await parts?.client.detach();
     return window;
   }
 
   async #open(
     pane: PaneRef,
-    { seat, columns, rows, hidden, lastWindow }: Attaching,
+    { columns, rows, hidden, lastWindow }: Attaching,
     reconciler: Reconciler,
   ): Promise<void> {
+    const isViewer = this.#isViewer;
     const size = columns && rows ? { columns, rows } : undefined;
-    // A desk is drawn sooner from the last survey. Its keys wait until that is known to have been right.
-    const window = seat === "desk" && size ? this.#paneAtStart?.window : undefined;
-    const client = await attachClient(pane, { seat, size, hidden, window, lastWindow: await lastWindow });
+    // A desktop terminal is drawn sooner from the last survey. Its keys wait until that proves right.
+    const window = !isViewer && size ? this.#paneAtStart?.window : undefined;
+    const client = await attachClient(pane, { isViewer, size, hidden, window, lastWindow: await lastWindow });
     const relay = new Relay(client.pty, this.#channel);
     const announce = (next: Size, fitted: boolean): void => {
       relay.flush();
       this.#channel.tell({ type: "size", ...next, fitted });
     };
-    const sizing =
-      seat === "desk"
-        ? deskSizing(client, Boolean(hidden))
-        : new ViewerSizing(client, pane, reconciler, announce);
-    const turns = seat === "desk" ? new PaneTurns(pane, client) : undefined;
-    this.#parts = { client, relay, sizing, turns };
+    const sizing = isViewer
+      ? new ViewerSizing(client, pane, reconciler, announce)
+      : desktopSizing(client, Boolean(hidden));
+    this.#parts = { client, relay, sizing };
+    this.#keyboard.connect({ client, relay, focus: isViewer ? undefined : new PaneFocus(pane, client) });
     // Until tmux has drawn, the pty would cook keys, and commands would not find the client.
     const ended = new Promise<void>((resolve) => client.pty.onEnd(resolve));
     await Promise.race([ended, new Promise((drawn) => client.pty.onOutput(drawn))]);
     if (window) {
       await sleep(FIRST_SCREEN_MS);
-      const now = await readWindow(pane);
+      const now = (await surveyPane(pane)).window;
       if (now.id !== window.id || now.session.id !== window.session.id) this.#attachAgain();
     }
     void ended.then(() => {
@@ -123,107 +115,39 @@ export class Attachment {
     });
   }
 
-  /** The only way from a page to a pane. */
-  #input(input: Buffer): void {
-    if (this.#parts?.turns?.displaced && !this.#held && !isPassing(input))
-      this.#wantSelected({ window: false, pane: true });
-    const backlog = this.#heldBytes + (this.#parts?.client.pty.backlog ?? 0);
-    if (input.length > MAX_INPUT_FRAME_BYTES) {
-      this.#channel.refuse(`A frame of input is at most ${MAX_INPUT_FRAME_BYTES / 1024} KB.`, TOO_BIG);
-    } else if (backlog > MAX_INPUT_BACKLOG_BYTES) {
-      this.#channel.refuse("Input came faster than tmux takes it.");
-    } else if (this.#held) {
-      this.#held.push(input);
-      this.#heldBytes += input.length;
-    } else {
-      this.#write(input);
-    }
-  }
-
-  #write(input: Buffer): void {
-    if (!this.#parts || this.#parts.turns?.isBlindClick(input)) return;
-    this.#parts.client.pty.write(input);
-    this.#parts.relay.expectEcho();
-  }
-
   #request(request: Request): void {
     if (request.type === "size") this.#wanted.size = { columns: request.columns, rows: request.rows };
     else if (request.type === "release") this.#wanted.size = "release";
-    else if (request.type === "leave") this.#hasLeft = this.#wanted.giveBack = true;
-    else if (this.#seat === "desk") {
-      const { windowOnly, ticket } = request;
-      const before = this.#wanted.select;
-      if (!windowOnly) this.#hasLeft = false;
-      this.#wantSelected(
-        windowOnly
-          ? { pane: false, ...before, window: true, ticket }
-          : { pane: true, isChosen: true, window: true, ticket },
-      );
-    }
+    else if (request.type === "leave") this.#keyboard.leave();
+    else if (!this.#isViewer) this.#keyboard.select(request);
     // Someone is waiting to see the other window or the new size.
     if (this.#wanted.size !== "release" && request.type !== "leave") this.#parts?.relay.expectEcho();
+    this.#wake();
+  }
+
+  #wake(): void {
     this.#work ??= this.#catchUp();
   }
 
-  #wantSelected(select: Selecting): void {
-    this.#wanted.select = select;
-    this.#held ??= [];
-    this.#work ??= this.#catchUp();
-  }
-
+  /** The window is chosen first, so that a new size applies to the right one. */
   async #catchUp(): Promise<void> {
     const wanted = this.#wanted;
     const warn = (err: unknown): void => this.#log.warn({ err }, "terminal command failed");
-    // Requests that came in the same packet are all known by the next turn.
+    // Lets the other requests of the same packet be read first.
     await Promise.resolve();
     while (this.#parts && this.#channel.isOpen) {
-      const { client, sizing, turns } = this.#parts;
-      const { select, giveBack, size, check } = wanted;
-      wanted.select = wanted.giveBack = wanted.size = wanted.check = undefined;
-      if (select && turns) await this.#select(client, turns, select);
-      else this.#releaseHeld();
-      if (this.#hasLeft && (select || giveBack) && !wanted.select) await turns?.giveBack().catch(warn);
+      const { sizing } = this.#parts;
+      const { size, check } = wanted;
+      wanted.size = wanted.check = undefined;
+      await this.#keyboard.catchUp().catch(warn);
       if (size) await (size === "release" ? sizing.release() : sizing.take(size)).catch(warn);
       if (check) await sizing.check?.().catch(warn);
-      if (!wanted.select && !wanted.giveBack && !wanted.size && !wanted.check) break;
+      if (!this.#keyboard.isBehind && !wanted.size && !wanted.check) break;
     }
     this.#work = undefined;
   }
 
-  async #select(
-    client: TmuxClient,
-    turns: PaneTurns,
-    { ticket, isChosen, ...what }: Selecting,
-  ): Promise<void> {
-    const select = async (): Promise<void> => {
-      try {
-        if ((await client.select(what)).wasCovered) turns.uncovered();
-        if (ticket !== undefined) this.#channel.tell({ type: "selected", ticket });
-      } catch {
-        // The client has switched to another tmux session, where no key may go.
-        this.#attachAgain();
-      }
-      this.#releaseHeld();
-    };
-    if (!what.pane) return select();
-    if (what.window || (await client.currentWindow()) === client.windowId)
-      return turns.take(select, Boolean(isChosen) && !this.#hasLeft);
-    // The person is typing in another window, and this one is left as it is. Only one key passes,
-    // since it may be the one that comes back.
-    const key = this.#held?.shift();
-    if (key && this.#channel.isOpen) this.#write(key);
-    this.#releaseHeld();
-  }
-
   #attachAgain(): void {
     this.#channel.refuse("The pane is elsewhere now.", ATTACH_AGAIN);
-  }
-
-  #releaseHeld(): void {
-    if (this.#wanted.select) return;
-    const held = this.#held ?? [];
-    this.#held = undefined;
-    this.#heldBytes = 0;
-    if (this.#channel.isOpen) for (const input of held) this.#input(input);
   }
 }

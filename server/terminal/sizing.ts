@@ -1,8 +1,9 @@
 import type { Size } from "../../shared/terminal/contract.ts";
 import { poll } from "../platform/poll.ts";
 import type { Reconciler } from "../sessions/reconciler.ts";
-import { readWindow, type TmuxClient, viewersHaveFollowed } from "../tmux/client.ts";
-import type { Pane, PaneRef } from "../tmux/panes.ts";
+import type { TmuxClient } from "../tmux/client.ts";
+import type { PaneRef } from "../tmux/panes.ts";
+import { type Pane, surveyPane } from "../tmux/survey.ts";
 
 /** Who decides the window's size. Calls come one at a time. */
 export interface Sizing {
@@ -13,7 +14,7 @@ export interface Sizing {
   leave?(): Promise<void>;
 }
 
-export function deskSizing(client: TmuxClient, hidden: boolean): Sizing {
+export function desktopSizing(client: TmuxClient, hidden: boolean): Sizing {
   let counts = !hidden;
   return {
     async take(size) {
@@ -65,10 +66,10 @@ export class ViewerSizing implements Sizing {
   async take(size: Size): Promise<void> {
     if (!this.#fit) {
       // Noted first and once, so that a key at the desk during a fit or a refit still ends it.
-      const [{ size: before }] = await Promise.all([readWindow(this.#pane), this.#reconciler.survey()]);
+      const [{ window }] = await Promise.all([surveyPane(this.#pane), this.#reconciler.survey()]);
       const deskInputAt = this.#reconciler.panes.find(this.#pane)?.inputAt ?? 0;
       await this.#client.setSizing(true);
-      this.#fit = { before, deskInputAt };
+      this.#fit = { before: window.size, deskInputAt };
     }
     await this.#impose(size, true);
   }
@@ -78,7 +79,10 @@ export class ViewerSizing implements Sizing {
     // With no other client, nothing else would bring the old size back.
     await this.#impose(this.#fit.before, false);
     // Where there are only viewers, tmux takes the size from them, and one that lags would undo this.
-    await settle(() => viewersHaveFollowed(this.#pane));
+    await settle(async () => {
+      const { viewers, window } = await surveyPane(this.#pane);
+      return viewers.every((size) => isSame(size, window.size));
+    });
     await this.#client.setSizing(false);
     this.#fit = undefined;
   }
@@ -101,7 +105,7 @@ export class ViewerSizing implements Sizing {
   /** Ends with a survey, from which other viewers of the window learn of its size. */
   async #impose(size: Size, fitted: boolean): Promise<void> {
     this.#resize(size, fitted);
-    await settle(async () => isSame((await readWindow(this.#pane)).size, size));
+    await settle(async () => isSame((await surveyPane(this.#pane)).window.size, size));
     await this.#reconciler.survey();
   }
 

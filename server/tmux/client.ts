@@ -1,43 +1,15 @@
-import type { Seat, Size } from "../../shared/terminal/contract.ts";
+import type { Size } from "../../shared/terminal/contract.ts";
 import { isAlive } from "../platform/processes.ts";
-import { type PaneRef, type PaneWindow, SEAT_OPTION } from "./panes.ts";
+import { bindKeysToPane, ClientInput } from "./client-input.ts";
+import type { PaneRef } from "./panes.ts";
 import { Pty } from "./pty.ts";
-import { literal, TmuxError, tmux, tmuxArguments, tmuxPath } from "./tmux.ts";
+import { HELPER_OPTION, type PaneWindow, surveyPane } from "./survey.ts";
+import { literal, tmux, tmuxArguments, tmuxPath } from "./tmux.ts";
 
 // Stated, since a page answers no queries. tmux stops at the first that it does not know.
 const FEATURES = "256,RGB,clipboard,cstyle,focus,strikethrough,usstyle,hyperlinks";
 
-const HELPER_NAME = /^pocketdeck-(\d+)-\d+$/;
 let helpersMade = 0;
-
-const WINDOW_FORMAT = [
-  "#{pid}.#{start_time} #{window_id} #{window_width} #{window_height} #{window_panes}",
-  "#{session_id} #{session_path}",
-].join(" ");
-
-export async function readWindow({ socket, server, id }: PaneRef): Promise<PaneWindow> {
-  const outsideHelpers = `#{==:#{pane_id}#{${SEAT_OPTION}},${id}}`;
-  const output = await tmux(socket, [["list-panes", "-a", "-f", outsideHelpers, "-F", WINDOW_FORMAT]]);
-  const [line = ""] = output.split("\n");
-  const [found, window, columns, rows, panes, session, ...folder] = line.split(" ");
-  if (found !== server || !window || !session) throw new TmuxError("the pane is gone");
-  return {
-    id: window,
-    size: { columns: Number(columns), rows: Number(rows) },
-    isSplit: panes !== "1",
-    session: { id: session, folder: folder.join(" ") },
-  };
-}
-
-/** Whether tmux has every viewer of the pane's window at that window's size. */
-export async function viewersHaveFollowed(pane: PaneRef): Promise<boolean> {
-  const { id, size } = await readWindow(pane);
-  const format = `#{${SEAT_OPTION}} #{window_id} #{client_width}x#{client_height}`;
-  const clients = (await tmux(pane.socket, [["list-clients", "-F", format]])).split("\n");
-  return clients
-    .filter((client) => client.startsWith(`viewer ${id} `))
-    .every((viewer) => viewer.endsWith(` ${size.columns}x${size.rows}`));
-}
 
 /** Has the helper's status line and title show the name of the user's session, where they would show its own. */
 function showOwnName(target: string, sessionId: string): string[][] {
@@ -57,13 +29,13 @@ function showOwnName(target: string, sessionId: string): string[][] {
   ]);
 }
 
-/** A desk gets all the windows of the pane's session, and the user's configuration as it is. */
-function deskCommands(name: string, window: PaneWindow, { hidden, lastWindow }: Attaching): string[][] {
+/** A desktop terminal gets all the windows of the pane's session, and the user's configuration as it is. */
+function desktopCommands(name: string, window: PaneWindow, { hidden, lastWindow }: Attaching): string[][] {
   const target = `=${name}:`;
   const isStillThere = `#{m:*${lastWindow} *,#{W:#{window_id} }}`;
   return [
     ["new-session", "-d", "-E", "-s", name, "-t", window.session.id, "-c", literal(window.session.folder)],
-    ...helperOptions(target, "desk", window),
+    ...helperOptions(target, "desktop", window),
     ...showOwnName(target, window.session.id),
     ["select-window", "-t", target + window.id],
     ...(lastWindow
@@ -76,22 +48,24 @@ function deskCommands(name: string, window: PaneWindow, { hidden, lastWindow }: 
 /** A viewer gets the one window, and nothing with which to rearrange it or put it in copy mode. */
 function viewerCommands(name: string, pane: PaneRef, window: PaneWindow): string[][] {
   const target = `=${name}:`;
-  const off = { status: "off", mouse: "off", prefix: "None", prefix2: "None" };
-  // A client has an active pane of its own only once it has moved to another.
-  const pin = [`${target}.+`, `${target}.${pane.id}`].map((next) => ["select-pane", "-Z", "-t", next]);
+  const off = { status: "off", mouse: "off", prefix: "None", prefix2: "None", "assume-paste-time": "0" };
+  // Up to tmux 3.7, a client can show the cursor in a pane of its own, once it has moved to another.
+  // Later versions ignore the flag, and these commands would move the user's own cursor.
+  const pin = ["+", pane.id].map((next) => `select-pane -Z -t '${target}.${next}'`).join(" ; ");
   return [
     ["new-session", "-d", "-E", "-s", name, "--", "sleep", "10"],
     ...helperOptions(target, "viewer", window),
     ...Object.entries(off).map((option) => ["set-option", "-t", target, ...option]),
     ["link-window", "-k", "-s", window.id, "-t", `${target}^`],
     ["attach-session", "-E", "-t", target, "-f", "ignore-size,active-pane"],
-    ...(window.isSplit ? pin : []),
+    ...bindKeysToPane(name, pane.id),
+    ...(window.isSplit ? [["if-shell", "-F", "#{m:*active-pane*,#{client_flags}}", pin]] : []),
   ];
 }
 
-function helperOptions(target: string, seat: Seat, { id, session }: PaneWindow): string[][] {
+function helperOptions(target: string, kind: "desktop" | "viewer", { id, session }: PaneWindow): string[][] {
   // tmux itself removes the helper when its client goes, however that happens.
-  const options = { [SEAT_OPTION]: seat, "destroy-unattached": "on", "detach-on-destroy": "on" };
+  const options = { [HELPER_OPTION]: kind, "destroy-unattached": "on", "detach-on-destroy": "on" };
   // A bare `tmux attach` takes the latest session, which may be this one.
   const sendOn = `if-shell -F '#{session_many_attached}' "switch-client -t '\\${session.id}:${id}'"`;
   return [
@@ -108,21 +82,23 @@ export interface Selection {
 
 export interface TmuxClient {
   pty: Pty;
+  input: ClientInput;
   windowId: string;
   /** Whether this client's size counts towards the window's. */
   setSizing(counts: boolean): Promise<unknown>;
   select(what: Selection): Promise<{ wasCovered: boolean }>;
-  /** The window that a desk's client is on. Undefined if it has left its helper. */
+  /** The window that a desktop terminal's client is on. Undefined if it has left its helper. */
   currentWindow(): Promise<string | undefined>;
-  /** Whether a viewer's keys may no longer reach the pane, now that it is split off or beside another. */
+  /** Whether a viewer must attach again, now that its pane is in another window or beside another pane. */
   isAdrift(now: PaneWindow): boolean;
+  detach(): Promise<void>;
 }
 
 interface Attaching {
-  seat: Seat;
+  isViewer: boolean;
   size?: Size;
   hidden?: boolean;
-  /** For a desk that comes back: the window that it was on. */
+  /** For a desktop terminal that comes back: the window that it was on. */
   lastWindow?: string;
   /** Saves asking tmux first. */
   window?: PaneWindow;
@@ -130,16 +106,16 @@ interface Attaching {
 
 /** Attaches through a helper session, so that no other client's current window changes. */
 export async function attachClient(pane: PaneRef, attaching: Attaching): Promise<TmuxClient> {
-  const { seat, size } = attaching;
-  const window = attaching.window ?? (await readWindow(pane));
+  const { isViewer, size } = attaching;
+  const window = attaching.window ?? (await surveyPane(pane)).window;
   const name = `pocketdeck-${process.pid}-${++helpersMade}`;
-  const commands =
-    seat === "desk" ? deskCommands(name, window, attaching) : viewerCommands(name, pane, window);
+  const commands = isViewer ? viewerCommands(name, pane, window) : desktopCommands(name, window, attaching);
   const args = ["-N", "-T", FEATURES, ...tmuxArguments(pane.socket, commands)];
   // Even a client that ignores size sets it when it is the only one.
-  const pty = await Pty.spawn(tmuxPath(), args, (seat === "desk" && size) || window.size);
+  const pty = await Pty.spawn(tmuxPath(), args, (!isViewer && size) || window.size);
   return {
     pty,
+    input: new ClientInput(pty, { socket: pane.socket, id: isViewer ? pane.id : `=${name}:` }, isViewer),
     windowId: window.id,
     // Without -S, tmux would send the whole screen again.
     setSizing: (counts) =>
@@ -162,14 +138,34 @@ export async function attachClient(pane: PaneRef, attaching: Attaching): Promise
       return /^@\d+/.exec(await tmux(pane.socket, [active]).catch(() => ""))?.[0];
     },
     isAdrift: (now) => now.id !== window.id || (now.isSplit && !window.isSplit),
+    detach: async () => {
+      pty.hangUp();
+      if (isViewer) await removeHelper(pane.socket, name);
+    },
   };
 }
 
-/** On Linux, a child that outlives a crashed server holds its ptys open, and so its clients. */
+/** In one step, since without its table a viewer's last keys would go to the active pane. Either may be gone. */
+async function removeHelper(socket: string, name: string): Promise<void> {
+  const commands = [
+    ["unbind-key", "-q", "-a", "-T", name],
+    ["kill-session", "-t", `=${name}:`],
+  ];
+  await tmux(socket, commands).catch(() => {});
+}
+
+/**
+ * A crash leaves viewers' key tables behind. On Linux it may leave helper sessions too, since a child
+ * that outlives the server holds its ptys open.
+ */
 export async function removeOrphanedHelpers(socket: string): Promise<void> {
-  const names = await tmux(socket, [["list-sessions", "-f", `#{${SEAT_OPTION}}`, "-F", "#{session_name}"]]);
-  for (const name of names.split("\n")) {
-    const owner = HELPER_NAME.exec(name)?.[1];
-    if (owner && !isAlive(Number(owner))) await tmux(socket, [["kill-session", "-t", `=${name}:`]]);
-  }
+  const orphansIn = async (command: string[], name: RegExp): Promise<string[]> => {
+    const matches = [...(await tmux(socket, [command])).matchAll(name)];
+    return matches.flatMap(([found, owner]) => (isAlive(Number(owner)) ? [] : found));
+  };
+  const listHelpers = ["list-sessions", "-f", `#{${HELPER_OPTION}}`, "-F", "#{session_name}"];
+  for (const name of await orphansIn(listHelpers, /^pocketdeck-(\d+)-\d+$/gm))
+    await tmux(socket, [["kill-session", "-t", `=${name}:`]]);
+  for (const name of await orphansIn(["list-keys"], /(?<=-T )pocketdeck-(\d+)-\d+(?= +Any )/g))
+    await removeHelper(socket, name);
 }

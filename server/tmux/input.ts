@@ -3,6 +3,9 @@ import { capturePane, MARK_FORMAT } from "./capture.ts";
 import type { PaneRef } from "./panes.ts";
 import { tmux } from "./tmux.ts";
 
+/** A pane, by its id or as the active one of a session. */
+export type Target = Pick<PaneRef, "socket" | "id">;
+
 export interface Paste {
   buffer: string;
   /** To be loaded into the buffer first. */
@@ -12,6 +15,8 @@ export interface Paste {
 }
 
 const BETWEEN_PASTES = "\x1b[201~\x1b[200~";
+
+export const hasControlKeys = (text: string): boolean => /[^\P{Cc}\t\n\r]/u.test(text);
 
 const octal = (text: string): string =>
   [...Buffer.from(text)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
@@ -29,13 +34,14 @@ export function preparePaste(paneId: string, text: string | string[], bracketed:
     return { buffer, content, command: `${paste} -p -s "${octal(BETWEEN_PASTES)}"` };
   }
   if (bracketed) return { buffer, content: text, command: `${paste} -p` };
-  return /[^\P{Cc}\t\n\r]/u.test(text)
+  return hasControlKeys(text)
     ? { buffer, content: "\n", command: `${paste} -s "${octal(text)}"` }
     : { buffer, content: text, command: `${paste} -r` };
 }
 
 interface TypingOptions {
   bracketed?: boolean;
+  endCopyMode?: boolean;
   /** From a capture. tmux checks it and writes in one step, so no delay can put the text on another screen. */
   ifMark?: string;
 }
@@ -45,16 +51,18 @@ interface TypingOptions {
  * swallowed by copy mode, and `synchronize-panes` does not repeat it in other panes.
  */
 export async function typeInPane(
-  { socket, id }: PaneRef,
+  { socket, id }: Target,
   text: string | string[],
-  { bracketed = false, ifMark }: TypingOptions = {},
+  { bracketed = false, endCopyMode, ifMark }: TypingOptions = {},
 ): Promise<boolean> {
   const { buffer, content, command } = preparePaste(id, text, bracketed);
+  // In copy mode, tmux leaves a paste's brackets out, and each of its lines would be entered.
+  const before = endCopyMode || bracketed || Array.isArray(text) ? `copy-mode -q -t ${id} ; ` : "";
   const condition = ifMark === undefined ? "1" : `#{==:${MARK_FORMAT},${ifMark}}`;
   const giveUp = `delete-buffer -b ${buffer} ; display-message -p changed`;
   const commands = [
     ["load-buffer", "-b", buffer, "-"],
-    ["if-shell", "-F", "-t", id, condition, command, giveUp],
+    ["if-shell", "-F", "-t", id, condition, before + command, giveUp],
   ];
   return (await tmux(socket, commands, content)) === "";
 }

@@ -33,6 +33,7 @@ export const CORE_ERRORS = {
     status: 503,
     message: "tmux was not found. Install it with `brew install tmux` or `apt install tmux`.",
   },
+  tmux_too_old: { status: 503, message: "This tmux is too old. Install a newer one." },
   tmux_failed: { status: 502, message: "tmux refused the command." },
   port_taken: { status: 503, message: "The port is taken. Choose another with --port." },
   already_running: { status: 409, message: "pocketdeck is already running on this data folder." },

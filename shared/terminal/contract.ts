@@ -32,15 +32,12 @@ const Size = z.object({
 });
 export type Size = z.infer<typeof Size>;
 
-/** A `desk` is a tmux client like any other. A `viewer` follows the window's size and changes nothing. */
-const Seat = z.enum(["desk", "viewer"]);
-export type Seat = z.infer<typeof Seat>;
-
 export const Attach = Size.partial().extend({
   /** Names the terminal in its page, so that a reconnection replaces the socket that died. */
   terminal: z.string().min(1).max(100),
-  seat: Seat,
-  /** A desk that is out of sight has no say in the window's size. */
+  /** `desk` is a desktop terminal, a tmux client like any other. A `viewer` follows the window's size. */
+  seat: z.enum(["desk", "viewer"]),
+  /** A desktop terminal that is hidden has no say in the window's size. */
   hidden: z.stringbool().optional(),
 });
 export type Attach = z.infer<typeof Attach>;
@@ -56,13 +53,13 @@ export const TerminalRequest = z.discriminatedUnion("type", [
   /** Gives the window this size. From a viewer, it is "fit to this device". */
   Size.extend({ type: z.literal("size") }),
   z.object({ type: z.literal("release") }),
-  /** Brings the session's own window to the front of a desk, and its pane unless `windowOnly`. */
+  /** Brings the session's own window to the front of a desktop terminal, and its pane unless `windowOnly`. */
   z.object({
     type: z.literal("select"),
     windowOnly: z.boolean().optional(),
     ticket: z.number().int(),
   }),
-  /** The keyboard is elsewhere. Until the next `select` of its pane, a desk's input only borrows that. */
+  /** The keyboard is elsewhere. Until the next `select` of its pane, the terminal's input only borrows that. */
   z.object({ type: z.literal("leave") }),
 ]);
 export type TerminalRequest = z.infer<typeof TerminalRequest>;
@@ -75,6 +72,8 @@ export const TerminalNews = z.discriminatedUnion("type", [
   z.object({ type: z.literal("selected"), ticket: z.number().int() }),
   /** To a viewer: the size of the output that follows. */
   Size.extend({ type: z.literal("size"), fitted: z.boolean() }),
+  /** To a viewer: what hides the program's screen now, such as copy mode or another pane's zoom. */
+  z.object({ type: z.literal("covered"), by: z.enum(["mode", "zoom"]).nullable() }),
 ]);
 export type TerminalNews = z.infer<typeof TerminalNews>;
 

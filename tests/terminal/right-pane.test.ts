@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
-import { UNSEEN_MS } from "../../server/terminal/pane-turns.ts";
+import { UNSEEN_MS } from "../../server/terminal/pane-focus.ts";
 import { ATTACH_AGAIN } from "../../shared/terminal/frames.ts";
 import { MAX_INPUT_FRAME_BYTES } from "../../shared/terminal/limits.ts";
 import { speakFrames, terminalSocket } from "../support/terminal-client.ts";
@@ -27,7 +27,7 @@ test("a phone's keys keep to their pane when the desk splits the window, or zoom
   );
 });
 
-test("a desk's terminal takes the active pane only with the keyboard, and never types in another session", async () => {
+test("a desktop terminal takes the active pane only with the keyboard, and never types in another session", async () => {
   const { sandbox, device, launchRecorder } = await startTerminals();
   const [pane, elsewhere] = [await launchRecorder(), await launchRecorder()];
   await sandbox.tmux("split-window", "-t", pane.id, "cat");
@@ -45,7 +45,7 @@ test("a desk's terminal takes the active pane only with the keyboard, and never 
   expect(elsewhere.received()).toBe("");
 });
 
-/** Two sessions side by side in one window, and a desk's terminal for each. */
+/** Two sessions side by side in one window, and a desktop terminal for each. */
 async function startNeighbours() {
   const { sandbox, device, launchRecorder } = await startTerminals({ tmuxConf: "set -g mouse on" });
   const [left, right] = [await launchRecorder(), await launchRecorder()];
@@ -76,7 +76,7 @@ test("keys keep to their own pane of a window, in whatever order two terminals a
   }
 });
 
-test("a long paste is not cut in two by a turn to the pane beside it", async () => {
+test("a long paste is not cut in two by a switch to the pane beside it", async () => {
   const { left, right, atLeft, atRight } = await startNeighbours();
   const frame = "L".repeat(MAX_INPUT_FRAME_BYTES);
   atLeft.request({ type: "select", ticket: 1 });
@@ -153,7 +153,7 @@ test("keys follow a terminal's own click, and not its neighbour's, also after a 
   await left.gets("c");
 });
 
-test("a desk's terminal comes back to the window that it was on, while that is there", async () => {
+test("a desktop terminal comes back to the window that it was on, while that is there", async () => {
   const { device, launchRecorder } = await startTerminals();
   const pane = await launchRecorder();
   const connect = () => attach(device, pane.sessionId, { ...DESK, terminal: "one" });
@@ -202,7 +202,7 @@ test("input that trails a switch reaches its pane, and gives the window back", a
   expect(right.received()).toBe("");
 });
 
-test("two desks' keys keep to their panes while one keeps giving the window back", async () => {
+test("two desktop terminals' keys keep to their panes while one keeps giving the window back", async () => {
   const { left, right, atLeft, atRight, turnRight } = await startNeighbours();
   await turnRight(1);
   atLeft.request({ type: "leave" });
@@ -231,7 +231,7 @@ test("a choice that is heard after its terminal was left does not keep the windo
   await expect.poll(() => right.format("#{pane_active}")).toBe("1");
 });
 
-test("a terminal that had no turn gives none away", async () => {
+test("a terminal that never took the active pane does not give it away", async () => {
   const { sandbox, device, left, atLeft, turnRight } = await startNeighbours();
   await turnRight(1);
   atLeft.type("mine");

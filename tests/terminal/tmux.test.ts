@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { listProcesses } from "../../server/platform/processes.ts";
-import { surveyTmux } from "../../server/tmux/panes.ts";
+import { surveyTmux } from "../../server/tmux/survey.ts";
 import { paneAt } from "../support/claude.ts";
 import { until } from "../support/wait.ts";
 import { attach, clientsOf, helpersOf, sitDown, startTerminals } from "./support.ts";
@@ -158,8 +158,11 @@ test("no pty, process, client or helper is left after 500 terminals, or after a 
   const pane = await launchRecorder();
   const descriptors = () =>
     process.platform === "linux" ? readdirSync(`/proc/${server.pid()}/fd`).length : 0;
+  // Apart from the one client that watches tmux.
   const children = async () =>
-    [...(await listProcesses()).values()].filter(({ parent }) => parent === server.pid());
+    [...(await listProcesses()).values()].filter(
+      ({ parent, command }) => parent === server.pid() && !command.endsWith("source-file -"),
+    );
   const before = descriptors();
   await Promise.all(
     Array.from({ length: 5 }, async () => {
@@ -173,6 +176,8 @@ test("no pty, process, client or helper is left after 500 terminals, or after a 
   await expect
     .poll(() => Promise.all([clientsOf(sandbox), helpersOf(sandbox), children()]))
     .toEqual([[], [], []]);
+  const keyTables = async () => (await sandbox.tmux("list-keys")).match(/-T pocketdeck/g);
+  await expect.poll(keyTables).toBeNull();
   await expect.poll(descriptors).toBeLessThan(before + 5);
 
   await Promise.all([attach(device, pane.sessionId, DESK), attach(device, pane.sessionId, VIEWER)]);
@@ -182,8 +187,20 @@ test("no pty, process, client or helper is left after 500 terminals, or after a 
   await expect.poll(() => Promise.all([clientsOf(sandbox), helpersOf(sandbox)])).toEqual([[], []]);
 
   const orphan = `pocketdeck-${crashed}-1`;
-  await sandbox.tmux("new-session", "-d", "-s", orphan, ";", "set", "-t", orphan, "@pocketdeck-seat", "desk");
+  await sandbox.tmux(
+    "new-session",
+    "-d",
+    "-s",
+    orphan,
+    ";",
+    "set",
+    "-t",
+    orphan,
+    "@pocketdeck-helper",
+    "desktop",
+  );
   await server.start();
   await expect.poll(() => helpersOf(sandbox)).toEqual([]);
+  await expect.poll(keyTables).toBeNull();
   expect(pane.received()).toBe("");
 });

@@ -6,11 +6,9 @@ import { findProgram } from "../../platform/programs.ts";
 import { run } from "../../platform/run.ts";
 import { ghState } from "../../repo/gh/gh.ts";
 import { HOME_SOCKET } from "../../sessions/panes.ts";
-import { surveyTmux } from "../../tmux/panes.ts";
+import { surveyTmux } from "../../tmux/survey.ts";
+import { NEWEST_TESTED_TMUX, OLDEST_TMUX, supportFor, tmuxVersion } from "../../tmux/version.ts";
 import { type Finding, failed, note, ok, warning } from "./check.ts";
-
-/** The first with `new-session -e` and `attach -f`. */
-const OLDEST_TMUX = "3.2";
 
 /** The first with `worktree list -z`. */
 const OLDEST_GIT = "2.36";
@@ -28,16 +26,18 @@ export async function checkTmux(): Promise<Finding> {
   const file = findProgram("tmux");
   const fix = "Run `brew install tmux` or `apt install tmux`.";
   if (!file) return failed("tmux was not found.", fix);
-  const [version] = /\d+\.\d+\w?/.exec(await run(file, ["-V"])) ?? [];
+  const version = tmuxVersion();
   const problem = await surveyTmux(HOME_SOCKET).then(
     () => undefined,
     (error: Error) => error.message,
   );
   if (problem) return failed("The tmux server does not answer.", "See what `tmux ls` says.", problem);
   if (!version) return note("tmux does not say its version.", file);
-  return isAtLeast(version, OLDEST_TMUX)
+  const support = supportFor(version);
+  if (support === "too-old") return failed(`tmux ${version} is older than ${OLDEST_TMUX}.`, fix, file);
+  return support === "tested"
     ? ok(`tmux ${version}.`)
-    : failed(`tmux ${version} is older than ${OLDEST_TMUX}.`, fix, file);
+    : note(`tmux ${version} is newer than ${NEWEST_TESTED_TMUX}, with which this pocketdeck was tested.`);
 }
 
 export function checkClaude(version: string | undefined): Finding {

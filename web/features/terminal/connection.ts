@@ -13,6 +13,11 @@ const CONFIRM_AFTER_MS = 250;
 /** Keys that are unconfirmed for this long are worth a word. */
 const SILENCE_MS = 1500;
 
+const COVERED = {
+  mode: "tmux is holding this screen still, as in copy mode. Any key here ends that and reaches the program.",
+  zoom: "Another pane is zoomed at the desk. Keys here still go to this session, which is hidden behind it.",
+};
+
 /** Unlike a bare ESC, tmux need not wait to see whether more follows. The program gets a bare ESC. */
 const WHOLE_ESCAPE = "\x1b[27;1u";
 
@@ -67,6 +72,7 @@ export function connect(options: ConnectionOptions): Connection {
     onNews(news) {
       if (news.type === "pong") return settle();
       if (news.type === "selected") return onSelected?.(news.ticket);
+      if (news.type === "covered" && news.by) return say(COVERED[news.by]);
       if (news.type !== "size") return;
       setFitted(news.fitted);
       term.write("", () => term.resize(news.columns, news.rows));

@@ -3,10 +3,11 @@ import type { TmuxClient } from "../tmux/client.ts";
 import type { PaneRef } from "../tmux/panes.ts";
 
 interface SharedWindow {
-  desks: Set<PaneTurns>;
+  terminals: Set<PaneFocus>;
   queue: Queue;
-  lastDesk?: PaneTurns;
-  /** The pane that a person last turned to. */
+  /** The terminal that last set the active pane. */
+  holder?: PaneFocus;
+  /** The pane that a person last chose. */
   chosenPane?: string;
 }
 
@@ -28,15 +29,15 @@ export function isPassing(input: Buffer): boolean {
 }
 
 /**
- * A window has one active pane for all its desks, and nothing orders their sockets. So desks that
- * show different panes of it take turns.
+ * A window has one active pane for all its desktop terminals, and nothing orders their sockets. So
+ * each makes its own pane the active one before it types, one terminal at a time.
  */
-export class PaneTurns {
+export class PaneFocus {
   readonly #pane: string;
   readonly #client: TmuxClient;
   readonly #key: string;
   readonly #window: SharedWindow;
-  /** Whether a desk of another pane has had a turn since this one's. */
+  /** Whether another terminal has made its own pane the active one since this one did. */
   displaced: boolean;
   #uncoveredAt = -Infinity;
 
@@ -44,9 +45,9 @@ export class PaneTurns {
     this.#pane = id;
     this.#client = client;
     this.#key = `${client.windowId} ${socket}`;
-    this.#window = windows.get(this.#key) ?? { desks: new Set(), queue: new Queue() };
-    this.#window.desks.add(this);
-    this.displaced = (this.#window.lastDesk ?? this).#pane !== id;
+    this.#window = windows.get(this.#key) ?? { terminals: new Set(), queue: new Queue() };
+    this.#window.terminals.add(this);
+    this.displaced = (this.#window.holder ?? this).#pane !== id;
     windows.set(this.#key, this.#window);
   }
 
@@ -63,9 +64,9 @@ export class PaneTurns {
   /** Input can trail a switch, as a composed syllable or an upload's path does, and must not undo it. */
   giveBack(): Promise<void> {
     return this.#window.queue.run(async () => {
-      const { desks, lastDesk, chosenPane } = this.#window;
-      const heir = [...desks].find((desk) => desk.#pane === chosenPane);
-      if (!heir || lastDesk !== this || chosenPane === this.#pane) return;
+      const { terminals, holder, chosenPane } = this.#window;
+      const heir = [...terminals].find((terminal) => terminal.#pane === chosenPane);
+      if (!heir || holder !== this || chosenPane === this.#pane) return;
       await heir.#displaceOthers();
       if ((await heir.#client.select({ window: false, pane: true })).wasCovered) heir.uncovered();
       heir.displaced = false;
@@ -73,11 +74,11 @@ export class PaneTurns {
   }
 
   async #displaceOthers(): Promise<void> {
-    const others = [...this.#window.desks].filter((desk) => desk.#pane !== this.#pane);
-    for (const desk of others) desk.displaced = true;
-    this.#window.lastDesk = this;
+    const others = [...this.#window.terminals].filter((terminal) => terminal.#pane !== this.#pane);
+    for (const terminal of others) terminal.displaced = true;
+    this.#window.holder = this;
     // The rest of a long paste would follow the active pane.
-    await Promise.all(others.map((desk) => desk.#client.pty.drained()));
+    await Promise.all(others.map((terminal) => terminal.#client.input.drained()));
   }
 
   /** Notes that this pane has just replaced a zoomed one on the screen. */
@@ -90,7 +91,7 @@ export class PaneTurns {
   }
 
   leave(): void {
-    this.#window.desks.delete(this);
-    if (!this.#window.desks.size) windows.delete(this.#key);
+    this.#window.terminals.delete(this);
+    if (!this.#window.terminals.size) windows.delete(this.#key);
   }
 }
