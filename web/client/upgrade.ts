@@ -1,10 +1,11 @@
 import { createSignal } from "solid-js";
+import { hasUnstoredDraft } from "../ui/draft.ts";
 
 const RELOADED_FOR = "reloadedFor";
 const [isOutdated, setOutdated] = createSignal(false);
 let checkedBuild: string | undefined;
 
-/** True when a reload did not bring the server's version. The person is then asked, in place of a loop. */
+/** A reload did not bring the server's version, or would lose a draft. The person is then asked. */
 export const outdated = isOutdated;
 
 /** The worker may have started this page from an old copy, so only the server's own page can tell. */
@@ -33,7 +34,7 @@ export async function followBuild(build: string, compatible: boolean): Promise<v
   checkedBuild = build;
   try {
     if (compatible && (await runsServersBundle(build))) return sessionStorage.removeItem(RELOADED_FOR);
-    if (sessionStorage.getItem(RELOADED_FOR) === build) return void setOutdated(true);
+    if (sessionStorage.getItem(RELOADED_FOR) === build || hasUnstoredDraft()) return void setOutdated(true);
     sessionStorage.setItem(RELOADED_FOR, build);
     await reloadApp();
   } catch {

@@ -7,6 +7,11 @@ interface Entry<T> {
   savedAt: number;
 }
 
+const [unwritten, setUnwritten] = createSignal<string[]>([]);
+
+/** The keys whose latest value the browser refused to store. */
+export const unwrittenKeys = unwritten;
+
 export function readStored<T>(key: string): Entry<T> | undefined {
   try {
     return JSON.parse(localStorage.getItem(key) ?? "") ?? undefined;
@@ -17,11 +22,15 @@ export function readStored<T>(key: string): Entry<T> | undefined {
 
 /** Null removes it. False if storage is full or forbidden, without which the app works on. */
 export function writeStored(key: string, value: unknown): boolean {
+  const others = (keys: string[]): string[] =>
+    keys.includes(key) ? keys.filter((one) => one !== key) : keys;
   try {
     if (value === null) localStorage.removeItem(key);
     else localStorage.setItem(key, JSON.stringify({ value, savedAt: Date.now() }));
+    setUnwritten(others);
     return true;
   } catch {
+    setUnwritten((keys) => (value === null ? others(keys) : [...others(keys), key]));
     return false;
   }
 }

@@ -7,6 +7,7 @@ import { createQuery } from "../../client/query.ts";
 import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { serverNow } from "../../ui/clock.ts";
+import { Sentence } from "../../ui/sentence.tsx";
 
 /** Up while the server holds this device to the `approve` role. A proof renews the link, and every page with it. */
 export default function PasskeyBanner(): JSX.Element {
@@ -20,7 +21,9 @@ export default function PasskeyBanner(): JSX.Element {
     <Show when={unproven()}>
       <div class="passkey-banner" role="status">
         <ScanFace />
-        <p>{confirm.error() ?? "Terminals, files and devices need your passkey."}</p>
+        <p>
+          <Sentence text={confirm.error() ?? "Terminals, files and devices need your passkey."} />
+        </p>
         <Button variant="primary" held={confirm.busy()} onClick={confirm.run}>
           {status.value()?.enrolled ? "Use passkey" : "Add passkey"}
         </Button>

@@ -83,7 +83,8 @@ export function createBuffer(file: TreeFile, onSaved?: () => unknown): FileBuffe
   }
 
   const settlePending = (): void => void (timer && settle());
-  for (const type of ["pagehide", "beforeunload"]) onEvent(window, type, settlePending);
+  // iOS freezes a hidden app, timers and all, and may end it with no further event.
+  for (const type of ["visibilitychange", "pagehide", "beforeunload"]) onEvent(window, type, settlePending);
   onCleanup(settlePending);
 
   const disk = createQuery(async () => {

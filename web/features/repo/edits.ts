@@ -27,7 +27,6 @@ function listKeys(): string[] {
 
 const [keys, setKeys] = createSignal(listKeys(), { equals: (a, b) => String(a) === String(b) });
 addEventListener("storage", () => setKeys(listKeys()));
-addEventListener("beforeunload", (event) => unstored.size && event.preventDefault());
 
 export function editedFiles(): TreeFile[] {
   return keys().map((key) => JSON.parse(key.slice(LASTING_DRAFT_PREFIX.length)));

@@ -1,6 +1,5 @@
 import type { Terminal } from "@xterm/xterm";
 import { onEvent } from "../../ui/events.ts";
-import { dropStaleSelections } from "./selection.ts";
 import { gridOf, type Screen } from "./xterm.ts";
 
 export interface Point {
@@ -77,4 +76,17 @@ export function handleMouse(
       for (const final of "Mm") report(term, LEFT, event, final);
     pressed = undefined;
   });
+}
+
+/** A selection marks cells, and tmux draws new text into them. It ends when its text has gone. */
+function dropStaleSelections(term: Terminal, isSelecting: () => boolean): void {
+  let selected = "";
+  // After `clearSelection`, the DOM renderer paints the old selection again at the next resize.
+  const drop = (): void => term.select(0, 0, 0);
+  term.onSelectionChange(() => {
+    const hadOne = selected !== "";
+    selected = term.getSelection();
+    if (hadOne && !selected && !isSelecting()) drop();
+  });
+  term.onWriteParsed(() => selected && !isSelecting() && term.getSelection() !== selected && drop());
 }

@@ -7,18 +7,27 @@ import { createStored } from "../../../ui/stored.ts";
 /** `install`: iOS gives push only to an app on the Home Screen. */
 export type PushState = "install" | "unsupported" | "blocked" | "off" | "on";
 
-const readPermission = (): NotificationPermission | undefined =>
+const statedPermission = (): NotificationPermission | undefined =>
   "PushManager" in window ? window.Notification?.permission : undefined;
 
-const [permission, setPermission] = createSignal(readPermission());
 const [wanted, setWanted] = createStored("push", false);
+const [permission, setPermission] = createSignal(statedPermission());
+/** Until the check at launch has ended, a grant is taken to stand. */
+const [granted, setGranted] = createSignal(true);
 const [lapsed, setLapsed] = createSignal(false);
 
 export function pushState(): PushState {
   if (isIos() && !isInstalled()) return "install";
   if (!permission()) return "unsupported";
   if (permission() === "denied") return "blocked";
-  return permission() === "granted" && wanted() && !lapsed() ? "on" : "off";
+  return granted() && wanted() && !lapsed() ? "on" : "off";
+}
+
+/** A Home Screen app on iOS can read `default` after a grant. Its push manager knows better. */
+async function isGranted(stated: NotificationPermission | undefined): Promise<boolean> {
+  if (stated !== "default") return stated === "granted";
+  const { pushManager } = await navigator.serviceWorker.ready;
+  return (await pushManager.permissionState({ userVisibleOnly: true })) === "granted";
 }
 
 /** The server forgets a subscription as soon as its push service says that it has ended. */
@@ -45,7 +54,8 @@ async function ensureSubscribed(): Promise<void> {
 
 /** Call it straight from a tap: iOS asks for permission only inside one. */
 export async function turnPushOn(): Promise<void> {
-  if (setPermission(await Notification.requestPermission()) !== "granted") return;
+  setPermission(await Notification.requestPermission());
+  if (!setGranted(await isGranted(permission()))) return;
   await ensureSubscribed();
   setWanted(true);
 }
@@ -59,5 +69,7 @@ export async function turnPushOff(): Promise<void> {
 
 /** For each launch and resume: a browser can lose a subscription, and tells nobody. */
 export async function checkSubscription(): Promise<void> {
-  if (setPermission(readPermission()) === "granted" && wanted()) await ensureSubscribed();
+  setPermission(statedPermission());
+  if (!wanted()) return;
+  if (setGranted(await isGranted(permission()))) await ensureSubscribed();
 }

@@ -49,11 +49,12 @@ export default function GlancePage(): JSX.Element {
       : live.sessions.flatMap(({ id, pane, state }) => (pane && state !== "ended" && inView[id] ? id : [])),
   );
   const pictures = watchPictures(watched);
-  const mayFallAsleep = keepAwake();
+  const dimWarning = keepAwake();
 
   return (
     <div class="glance">
       <Page title="Glance" actions={loaded() && <p class="muted">{summarise(live.sessions)}</p>}>
+        <Show when={dimWarning()}>{(warning) => <small role="status">{warning()}</small>}</Show>
         <Show when={fresh() && pictures.staleSince()}>
           {(since) => (
             <div class="glance-stale loading" role="status">
@@ -79,9 +80,6 @@ export default function GlancePage(): JSX.Element {
               </For>
             </ul>
           </Show>
-        </Show>
-        <Show when={mayFallAsleep()}>
-          <small>This device has not agreed to stay awake. Tap the page, or turn its auto-lock off.</small>
         </Show>
       </Page>
       <Show when={enlarged()}>
