@@ -48,7 +48,7 @@ export function answerProblem(item: Item, answer: Answer): string | undefined {
   if (answer.files?.length) return "Only a gate takes files. Answer without them.";
   if (item.kind === "reply") return replyProblem(answer);
   if (decision === "dismiss") return "Only a reply can be dismissed.";
-  if (message && item.path === "screen") return "A note cannot reach this prompt. Answer without one.";
+  if (message && item.path === "screen") return "A note cannot reach this request. Answer without one.";
   if (message && decision !== "deny" && item.kind !== "plan")
     return 'A message goes only with the decision "deny".';
   switch (item.kind) {

@@ -1,8 +1,9 @@
 import { EventEmitter } from "node:events";
 import { and, eq, type SQL } from "drizzle-orm";
 import { AppError } from "../../shared/errors.ts";
-import type { Answer, AnswerPath, Card, Item, Outcome } from "../../shared/inbox/contract.ts";
+import type { Item, Outcome } from "../../shared/inbox/contract.ts";
 import { BY_RULE } from "../../shared/inbox/rules/describe.ts";
+import type { Delivery, Ending, NewRequest, Source, StoredRequest } from "../agents/requests.ts";
 import { newId } from "../platform/ids.ts";
 import { ifThereIsRoom } from "../platform/storage-faults.ts";
 import type { Core } from "../transport/core.ts";
@@ -12,28 +13,12 @@ import { inboxItems } from "./tables.ts";
 /** On a full disk. Nothing else would tell of the end again. */
 const RETRY_CLOSE_MS = 1000;
 
+export type { Delivery, Source };
+
 type Row = typeof inboxItems.$inferSelect;
 
-/** `overtaken`: it was sent, and turned out to have been answered elsewhere first. */
-export type Delivery = "taken" | "unconfirmed" | "overtaken";
-
-/** A feature that puts items in the inbox, and carries their answers back. */
-export interface Source {
-  /**
-   * Checks that the item still waits, and closes it if not. The function returned is called at
-   * once if this answer is the first, and never otherwise.
-   */
-  prepare(item: Item, answer: Answer): Promise<(() => Promise<Delivery>) | undefined>;
-}
-
-export interface NewItem {
-  source: string;
-  key: string;
-  sessionId: string | null;
-  card: Card;
-  path: AnswerPath;
-  memo?: unknown;
-}
+/** A loop's gate belongs to no session. */
+export type NewItem = Omit<NewRequest, "sessionId"> & { sessionId: string | null };
 
 function toItem({ source: _source, key: _key, memo: _memo, ...item }: Row): Item {
   return item as Item;
@@ -66,7 +51,7 @@ export class Inbox extends EventEmitter<Events> {
   }
 
   /** Returns the source's items that were pending when the server last stopped. */
-  addSource(name: string, source: Source): { item: Item; key: string; memo: unknown }[] {
+  addSource(name: string, source: Source): StoredRequest[] {
     this.#sources.set(name, source);
     const rows = this.#rows(and(eq(inboxItems.status, "pending"), eq(inboxItems.source, name)));
     return rows.map((row) => ({ item: toItem(row), key: row.key, memo: row.memo }));
@@ -126,7 +111,7 @@ export class Inbox extends EventEmitter<Events> {
   }
 
   /** Ends a pending item that was not answered here. */
-  close(id: string, status: "answered-elsewhere" | "gone"): void {
+  close(id: string, status: Ending): void {
     const stored = ifThereIsRoom(() => [
       this.#change(id, "pending", { status, endedAt: Date.now(), memo: null }),
     ]);
@@ -150,7 +135,7 @@ export class Inbox extends EventEmitter<Events> {
   }
 
   /** Takes in whether an ended item's call went on to run. No page shows the item, so none is told. */
-  learn(id: string, ran: boolean): void {
+  reportRun(id: string, ran: boolean): void {
     let item = this.#rows(eq(inboxItems.id, id)).map(toItem)[0];
     if (item?.outcome?.deviceId === BY_RULE) {
       const obeyed = (item.outcome.answer.decision === "allow") === ran;

@@ -34,6 +34,6 @@ export function startRequestHost(inbox: Inbox, sessions: Sessions, rules: Rules)
     revise: (id, changes) => inbox.revise(id, changes),
     close: (id, ending) => inbox.close(id, ending),
     settle: (id, delivery) => inbox.settle(id, delivery),
-    reportRun: (id, ran) => inbox.learn(id, ran),
+    reportRun: (id, ran) => inbox.reportRun(id, ran),
   };
 }

@@ -16,6 +16,7 @@ export function fakeAgent(sandbox: Sandbox, env = {}) {
     raw,
     send,
     /** Resolves with what the hook prints, once the request is over. */
-    ask: (command: string) => send("PermissionRequest", { tool_name: "Bash", tool_input: { command } }),
+    ask: (command: string) =>
+      send("PermissionRequest", { tool_name: "Bash", tool_input: { command }, permission_suggestions: [] }),
   };
 }

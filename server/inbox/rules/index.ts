@@ -2,25 +2,14 @@ import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import { AppError } from "../../../shared/errors.ts";
 import type { Act, Folders } from "../../../shared/inbox/rules/act.ts";
-import type { Lapse, Rule } from "../../../shared/inbox/rules/contract.ts";
+import type { Rule } from "../../../shared/inbox/rules/contract.ts";
 import { DECISION_MS, MAX_RULES } from "../../../shared/inbox/rules/limits.ts";
 import { hasLockFile } from "../../access/lock-file.ts";
+import type { Rules, Ruling } from "../../agents/requests.ts";
 import { newId } from "../../platform/ids.ts";
 import type { Core } from "../../transport/core.ts";
-import type { Decision } from "./decide.ts";
 import { keepLapses } from "./lapses.ts";
 import { rules as table } from "./tables.ts";
-
-export type Ruling = Pick<Decision, "effect" | "why">;
-
-export interface Rules {
-  /** Holds a call that is about to run against the denies and asks. */
-  guard(act: Act, folders: Folders): Promise<Ruling>;
-  /** Holds a call that the agent asks about against all the rules. */
-  answer(act: Act, folders: Folders): Promise<Ruling>;
-  /** Takes note of a spell in which calls did not reach the server. */
-  noteLapse(lapse: Lapse): void;
-}
 
 const SILENT: Ruling = { effect: undefined, why: "" };
 const UNCHECKED: Ruling = { effect: "ask", why: "It could not be checked against the rules." };

@@ -9,6 +9,11 @@ export function mayHaveReason({ suggestions }: ToolCall): boolean {
   return !suggestions?.length;
 }
 
+/** In those two cases the payload has no list of proposals at all. Its own warnings come with an empty one. */
+export function isAskedByAnother({ suggestions }: ToolCall): boolean {
+  return suggestions === undefined;
+}
+
 /** Why Claude Code asks, if its dialog says. */
 export function reasonIn({ text }: Dialog): string | undefined {
   const sections = text.split(RULE);

@@ -82,7 +82,7 @@ const Payload = z.looseObject({
   tool_use_id: Text,
   tool_input: z.record(z.string(), z.unknown()).nullable().catch(null),
   tool_calls: z.array(z.object({ tool_use_id: z.string() })).catch([]),
-  permission_suggestions: List,
+  permission_suggestions: z.array(z.unknown()).optional().catch(undefined),
   background_tasks: List,
 });
 

@@ -4,20 +4,20 @@ import type { FormDetail } from "../../../../shared/inbox/form.ts";
 import { CONFIRM_MS, MAX_DETAIL_BYTES, MAX_PENDING_PER_SESSION } from "../../../../shared/inbox/limits.ts";
 import { oneLine } from "../../../../shared/platform/visible-text.ts";
 import { MAX_TITLE_CHARACTERS } from "../../../../shared/sessions/limits.ts";
-import type { Delivery, Inbox, Source } from "../../../inbox/inbox.ts";
 import { steadyNow } from "../../../platform/clock.ts";
 import { newId } from "../../../platform/ids.ts";
 import { poll } from "../../../platform/poll.ts";
-import type { Tracking } from "../../../sessions/index.ts";
-import type { Tracked } from "../../../sessions/sessions.ts";
 import { pressIf } from "../../../tmux/input.ts";
 import type { PaneRef } from "../../../tmux/panes.ts";
+import type { Deliver, Delivery, Ending, RequestHost, Source } from "../../requests.ts";
+import type { AgentSession } from "../../session.ts";
 import { formReply, showsForm } from "../calls/forms.ts";
 import type { HookEvent } from "../hooks/events.ts";
 import { NO_DECISION } from "../hooks/reply.ts";
 import { ESCAPE } from "../screen/escape.ts";
 import { DEAF_MS } from "../screen/screen.ts";
-import { LAG_MS } from "./judge.ts";
+import type { RequestParts } from "./parts.ts";
+import { LAG_MS } from "./request.ts";
 import { readPane } from "./screen-reads.ts";
 
 const FORM_SOURCE = "form";
@@ -25,7 +25,7 @@ const LOOK_AGAIN_MS = 50;
 
 interface Form {
   itemId: string;
-  session: Tracked;
+  session: AgentSession;
   detail: FormDetail;
   askedAt: number;
   /** Ends the hook that keeps the form off the screen. */
@@ -40,30 +40,31 @@ interface Form {
  * answer in. Outside tmux the first hook is held, for as long as nobody is at the terminal.
  */
 export class Forms implements Source {
-  readonly #inbox: Inbox;
-  readonly #tracking: Tracking;
+  readonly #host: RequestHost;
+  readonly #sessions: RequestParts["sessions"];
   #forms: Form[] = [];
 
-  constructor(inbox: Inbox, tracking: Tracking) {
-    this.#inbox = inbox;
-    this.#tracking = tracking;
-    for (const { item } of inbox.addSource(FORM_SOURCE, this)) this.#restore(item);
-    tracking.reconciler.on("looked", (session) => this.#review(session));
-    tracking.sessions.on("changed", (session) => {
+  constructor({ host, sessions }: RequestParts) {
+    this.#host = host;
+    this.#sessions = sessions;
+    for (const { item } of host.addSource(FORM_SOURCE, this)) this.#restore(item);
+    sessions.on("looked", (session) => this.#review(session));
+    sessions.on("changed", (session) => {
       if (session.ending) for (const form of this.of(session)) this.#end(form, "gone");
-    });
-    tracking.hooks.on("event", ({ happening: { type } }, session) => {
-      const turnIsOver = type === "interrupted" || (type === "stopped" && !session?.status);
-      if (session && turnIsOver) for (const form of this.of(session)) this.#end(form, "answered-elsewhere");
     });
   }
 
-  of(session: Tracked): Form[] {
+  hear(session: AgentSession, { happening: { type } }: HookEvent): void {
+    const turnIsOver = type === "interrupted" || (type === "stopped" && !session.status);
+    if (turnIsOver) for (const form of this.of(session)) this.#end(form, "answered-elsewhere");
+  }
+
+  of(session: AgentSession): Form[] {
     return this.#forms.filter((form) => form.session === session);
   }
 
   /** What the hook is to print. */
-  replyTo(session: Tracked, event: HookEvent, dropped: AbortSignal): Promise<string> | string {
+  replyTo(session: AgentSession, event: HookEvent, dropped: AbortSignal): Promise<string> | string {
     const { happening } = event;
     if (happening.type === "form-asked") return this.#open(session, happening.form, dropped);
     if (happening.type !== "form-closed") return NO_DECISION;
@@ -73,11 +74,11 @@ export class Forms implements Source {
     this.#end(form, "answered-elsewhere");
     if (!form.sending) return NO_DECISION;
     form.sending.taken = happening.cancelled;
-    this.#inbox.settle(form.itemId, happening.cancelled ? "taken" : "overtaken");
+    this.#host.settle(form.itemId, happening.cancelled ? "taken" : "overtaken");
     return happening.cancelled ? formReply("after", form.sending.answer) : NO_DECISION;
   }
 
-  async prepare({ id }: Item, answer: Answer): Promise<(() => Promise<Delivery>) | undefined> {
+  async prepare({ id }: Item, answer: Answer): Promise<Deliver | undefined> {
     const form = this.#forms.find(({ itemId }) => itemId === id);
     if (form?.release) {
       return async () => {
@@ -111,12 +112,12 @@ export class Forms implements Source {
     return "unconfirmed";
   }
 
-  #open(session: Tracked, detail: FormDetail, dropped: AbortSignal): Promise<string> | string {
+  #open(session: AgentSession, detail: FormDetail, dropped: AbortSignal): Promise<string> | string {
     const isTooLarge = Buffer.byteLength(JSON.stringify(detail)) > MAX_DETAIL_BYTES;
     if (isTooLarge || this.of(session).length >= MAX_PENDING_PER_SESSION) return NO_DECISION;
-    const held = !session.pane && !this.#tracking.reconciler.someoneAtTerminal(session);
+    const held = !session.pane && !this.#sessions.someoneAtTerminal(session);
     const title = oneLine(`${detail.server}: ${detail.message}`, MAX_TITLE_CHARACTERS);
-    const item = this.#inbox.open({
+    const item = this.#host.raise({
       source: FORM_SOURCE,
       key: newId(),
       sessionId: session.id,
@@ -136,31 +137,31 @@ export class Forms implements Source {
 
   /** Only a form that has been on the screen since before its item was made is still the same one. */
   #restore(item: Item): void {
-    const session = this.#tracking.sessions.find(item.sessionId);
+    const session = this.#sessions.find(item.sessionId);
     const { status } = session ?? {};
     const stillUp = status?.kind === "waiting" && status.since < item.createdAt + 2 * LAG_MS;
     if (item.kind === "form" && session?.pane && stillUp)
       this.#forms.push({ itemId: item.id, session, detail: item.detail, askedAt: 0 });
-    else this.#inbox.close(item.id, "gone");
+    else this.#host.close(item.id, "gone");
   }
 
-  #review(session: Tracked): void {
+  #review(session: AgentSession): void {
     for (const form of this.of(session)) {
       if (form.release) {
-        if (!this.#tracking.reconciler.someoneAtTerminal(session)) continue;
+        if (!this.#sessions.someoneAtTerminal(session)) continue;
         form.release(NO_DECISION);
         Object.assign(form, { release: undefined, askedAt: steadyNow() });
-        this.#inbox.revise(form.itemId, { path: "none" });
+        this.#host.revise(form.itemId, { path: "none" });
       } else if (session.status && session.status.kind !== "waiting" && !form.sending) {
         if (steadyNow() - form.askedAt > CONFIRM_MS) this.#end(form, "answered-elsewhere");
       }
     }
   }
 
-  #end(form: Form, status: "answered-elsewhere" | "gone", reply = NO_DECISION): void {
+  #end(form: Form, ending: Ending, reply = NO_DECISION): void {
     this.#forms = this.#forms.filter((other) => other !== form);
     form.release?.(reply);
     form.release = undefined;
-    this.#inbox.close(form.itemId, status);
+    this.#host.close(form.itemId, ending);
   }
 }

@@ -3,53 +3,52 @@ import { CONFIRM_MS } from "../../../../shared/inbox/limits.ts";
 import { chosenOption } from "../../../../shared/inbox/role-needed.ts";
 import { oneLine } from "../../../../shared/platform/visible-text.ts";
 import { MAX_TITLE_CHARACTERS } from "../../../../shared/sessions/limits.ts";
-import type { Delivery, Inbox, Source } from "../../../inbox/inbox.ts";
 import { steadyNow } from "../../../platform/clock.ts";
 import { newId } from "../../../platform/ids.ts";
-import type { Log } from "../../../platform/log.ts";
 import { poll } from "../../../platform/poll.ts";
-import type { Tracking } from "../../../sessions/index.ts";
-import type { Tracked } from "../../../sessions/sessions.ts";
 import { pressIf } from "../../../tmux/input.ts";
 import type { PaneRef } from "../../../tmux/panes.ts";
+import type { Deliver, Delivery, Ending, RequestHost, Source } from "../../requests.ts";
+import type { AgentSession } from "../../session.ts";
 import { type HostQuestion, readHostQuestion } from "../screen/host-question.ts";
-import { LAG_MS } from "./judge.ts";
+import type { RequestParts } from "./parts.ts";
+import { LAG_MS } from "./request.ts";
 import { readPane } from "./screen-reads.ts";
 
 const HOST_SOURCE = "host";
 const LOOK_AGAIN_MS = 50;
 
 interface Watch {
-  /** The spell of rest whose screen has been read, and had no question. */
+  /** When the rest began whose screen has been read, and had no question. */
   cleared?: number;
   open?: { itemId: string; question: string };
   /** The screen is being read, or answered. */
   busy?: boolean;
 }
 
-/** The sandbox's questions about hosts. They show beside the prompt of a session that calls itself idle. */
+/** The sandbox's questions about hosts. They show beside the input box of a session that calls itself idle. */
 export class HostQuestions implements Source {
-  readonly #inbox: Inbox;
-  readonly #tracking: Tracking;
-  readonly #watches = new WeakMap<Tracked, Watch>();
+  readonly #host: RequestHost;
+  readonly #sessions: RequestParts["sessions"];
+  readonly #watches = new WeakMap<AgentSession, Watch>();
 
-  constructor(inbox: Inbox, tracking: Tracking, log: Log) {
-    this.#inbox = inbox;
-    this.#tracking = tracking;
-    for (const { item } of inbox.addSource(HOST_SOURCE, this)) {
-      const session = tracking.sessions.find(item.sessionId);
+  constructor({ host, sessions, log }: RequestParts) {
+    this.#host = host;
+    this.#sessions = sessions;
+    for (const { item } of host.addSource(HOST_SOURCE, this)) {
+      const session = sessions.find(item.sessionId);
       if (item.kind === "dialog" && session && !session.ending)
         this.#watchOf(session).open = { itemId: item.id, question: item.detail.text };
-      else inbox.close(item.id, "gone");
+      else host.close(item.id, "gone");
     }
-    tracking.reconciler.on("looked", (session) => {
+    sessions.on("looked", (session) => {
       this.#review(session).catch((err: unknown) => log.error({ err }, "a host question could not be read"));
     });
-    tracking.sessions.on("changed", (session) => session.ending && this.#end(session, "gone"));
+    sessions.on("changed", (session) => session.ending && this.#end(session, "gone"));
   }
 
-  async prepare(item: Item, answer: Answer): Promise<(() => Promise<Delivery>) | undefined> {
-    const session = this.#tracking.sessions.find(item.sessionId);
+  async prepare(item: Item, answer: Answer): Promise<Deliver | undefined> {
+    const session = this.#sessions.find(item.sessionId);
     const screen = session?.pane && (await readPane(session.pane));
     if (!session?.pane || !screen || item.kind !== "dialog") return undefined;
     const { pane } = session;
@@ -76,14 +75,14 @@ export class HostQuestions implements Source {
     return (await poll(hasGone, CONFIRM_MS, LOOK_AGAIN_MS)) ? "taken" : "unconfirmed";
   }
 
-  #watchOf(session: Tracked): Watch {
+  #watchOf(session: AgentSession): Watch {
     const watch = this.#watches.get(session) ?? {};
     this.#watches.set(session, watch);
     return watch;
   }
 
   /** It reads the screen once after each turn, and then only while a question is up. */
-  async #review(session: Tracked): Promise<void> {
+  async #review(session: AgentSession): Promise<void> {
     const { pane, status } = session;
     const watch = this.#watchOf(session);
     if (status?.kind === "busy") this.#end(session, "answered-elsewhere");
@@ -94,7 +93,7 @@ export class HostQuestions implements Source {
     watch.busy = true;
     const screen = await readPane(pane);
     // An answer that came meanwhile has taken over.
-    if (watch.open !== before && before && this.#inbox.get(before.itemId).outcome) return;
+    if (watch.open !== before && before && this.#host.get(before.itemId).outcome) return;
     watch.busy = false;
     if (screen === null || status !== session.status) return;
     const asked = readHostQuestion(screen);
@@ -103,9 +102,9 @@ export class HostQuestions implements Source {
     else watch.open ??= { itemId: this.#open(session, asked).id, question: asked.question };
   }
 
-  #open(session: Tracked, { question, options }: HostQuestion): Item {
+  #open(session: AgentSession, { question, options }: HostQuestion): Item {
     const detail = { text: question, options: options.map(({ label, meaning }) => ({ label, meaning })) };
-    return this.#inbox.open({
+    return this.#host.raise({
       source: HOST_SOURCE,
       key: newId(),
       sessionId: session.id,
@@ -114,10 +113,10 @@ export class HostQuestions implements Source {
     });
   }
 
-  #end(session: Tracked, status: "answered-elsewhere" | "gone"): void {
+  #end(session: AgentSession, ending: Ending): void {
     const watch = this.#watchOf(session);
     const { open } = watch;
     watch.open = undefined;
-    if (open) this.#inbox.close(open.itemId, status);
+    if (open) this.#host.close(open.itemId, ending);
   }
 }

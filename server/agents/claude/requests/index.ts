@@ -1,132 +1,184 @@
+// Where Claude Code's hooks come in. A request goes on to session-requests.ts, and its answer comes
+// back through answers.ts.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Item } from "../../../../shared/inbox/contract.ts";
 import type { Inbox } from "../../../inbox/inbox.ts";
-import type { Rules } from "../../../inbox/rules/index.ts";
+import { startRequestHost } from "../../../inbox/request-host.ts";
+import { newId } from "../../../platform/ids.ts";
 import type { Tracking } from "../../../sessions/index.ts";
-import type { Tracked } from "../../../sessions/sessions.ts";
 import type { Core } from "../../../transport/core.ts";
+import type { Rules } from "../../requests.ts";
+import { answerByRule } from "../../requests.ts";
+import type { AgentSession } from "../../session.ts";
 import { readTarget } from "../calls/file-change.ts";
+import { nobodyCanBeAsked } from "../calls/rule-subject.ts";
 import type { ToolCall } from "../calls/tools.ts";
 import { type HookEvent, parseHookEvent } from "../hooks/events.ts";
-import { hookReply, NO_DECISION } from "../hooks/reply.ts";
+import { guardReply, hookReply, NO_DECISION } from "../hooks/reply.ts";
 import { HookSpool } from "../hooks/spool.ts";
-import { guardCall, outcomeOf, putToRules, recordRuling } from "./by-rule.ts";
-import { Desk, HOOK_SOURCE } from "./desk.ts";
+import { hookSource, screenSource } from "./answers.ts";
 import { Forms } from "./forms.ts";
 import { HostQuestions } from "./host-questions.ts";
-import type { Request } from "./judge.ts";
-import { Prompt } from "./prompt.ts";
-import { type Blockage, SCREEN_SOURCE } from "./screen-item.ts";
-import { hookSource, screenSource } from "./sources.ts";
+import type { RequestParts } from "./parts.ts";
+import type { Facts } from "./request.ts";
+import { ruleBeforeCall, ruleOnRequest } from "./rules.ts";
+import { HOOK_SOURCE, replyFor, SessionRequests } from "./session-requests.ts";
+import { type DialogIdentity, SCREEN_SOURCE } from "./unhooked-dialog.ts";
 
 /** A call is held this long for a new session to be found, so that its later events come after it. */
 const SESSION_WAIT_MS = 500;
 
-/** Turns what Claude Code asks into inbox items, and carries their answers back. */
-export function startPrompts(core: Core, tracking: Tracking, inbox: Inbox, rules: Rules): void {
-  const { sessions, reconciler, hooks } = tracking;
-  const desks = new Map<Tracked, Desk>();
+export interface Requests {
+  /** Takes what the hook script sends, and resolves with what it is to print. */
+  handleHook(body: string, dropped: AbortSignal): Promise<string>;
+  dispose(): void;
+}
 
-  function deskOf(session: Tracked | undefined): Desk | undefined {
-    if (!session || session.ending) return undefined;
-    if (!desks.has(session)) desks.set(session, new Desk(session, { inbox, tracking, forms, log: core.log }));
-    return desks.get(session);
-  }
-  const deskFor = (item: Item): Desk | undefined => deskOf(sessions.find(item.sessionId));
+/** Raises what Claude Code asks of a person, and carries the answers back. `home` is the data folder. */
+export function startRequests(parts: RequestParts, home: string): Requests {
+  const { host, sessions, hooks, log } = parts;
+  const bySession = new Map<AgentSession, SessionRequests>();
+  const spool = new HookSpool(home, log);
+  const logFailure = (err: unknown): void => log.error({ err }, "a hook's event could not be handled");
+  let disposed = false;
 
-  function showWaiting({ sessionId }: Item): void {
-    const session = sessions.find(sessionId);
-    const oldest = inbox.pending().find((item) => item.sessionId === sessionId && item.kind !== "reply");
-    if (session) sessions.update(session, { waitingOn: oldest?.title ?? null });
-  }
-
-  async function ask(desk: Desk, id: string, event: HookEvent, dropped: AbortSignal): Promise<string> {
-    if (event.happening.type !== "asked") return forms.replyTo(desk.session, event, dropped);
-    const { call } = event.happening;
-    const key = `${desk.session.id}/${id}`;
-    const earlier = inbox.findByKey(key);
-    // The server died between storing an answer and sending it.
-    if (earlier?.outcome && earlier.path === "direct") return hookReply(call, earlier.outcome.answer);
-    const ruling = earlier ? undefined : await putToRules(rules.answer, call, event, desk.session.cwd);
-    if (ruling?.effect === "allow" || ruling?.effect === "deny") {
-      const outcome = outcomeOf(ruling);
-      await recordRuling(desk, key, call, event, outcome);
-      return hookReply(call, outcome.answer);
-    }
-    if (ruling?.effect === "ask") call.guard = ruling.why;
-    const file = earlier ? undefined : await readTarget(call, desk.session.cwd);
-    if (desk.session.ending) return NO_DECISION;
-    const prompt = earlier
-      ? desk.find((one) => one.key === key && one.pending)
-      : desk.open(key, call, event, file);
-    desk.followUp();
-    const reply = await prompt?.hold(dropped);
-    if (dropped.aborted && !stopped) desk.followUp();
-    return reply ?? NO_DECISION;
+  async function handleHook(body: string, dropped: AbortSignal): Promise<string> {
+    const event = parseHookEvent(body);
+    spool.drain();
+    if (!event) return NO_DECISION;
+    const { happening, askId } = event;
+    if (happening.type === "tool-started") return beforeCall(happening.call, event, dropped);
+    const requests = requestsOf(await hooks.receive(event));
+    // A headless run would stand still for as long as its hook was held.
+    if (!requests || !askId || event.headless) return NO_DECISION;
+    if (happening.type !== "asked") return forms.replyTo(requests.session, event, dropped);
+    return ask(requests, `${requests.session.id}/${askId}`, happening.call, event, dropped);
   }
 
-  for (const item of inbox.pending()) showWaiting(item);
-  inbox.on("opened", showWaiting).on("ended", showWaiting);
-  // Restored items are judged by the session files as they are now.
-  reconciler.readFiles();
-  const forms = new Forms(inbox, tracking);
-  new HostQuestions(inbox, tracking, core.log);
-  for (const { item, key, memo } of inbox.addSource(HOOK_SOURCE, hookSource(deskFor))) {
-    const desk = deskFor(item);
-    if (desk) desk.restore(new Prompt(inbox, item.id, key, memo as Request));
-    else inbox.close(item.id, "gone");
-  }
-  for (const { item, memo } of inbox.addSource(SCREEN_SOURCE, screenSource(deskFor))) {
-    const desk = deskFor(item);
-    if (desk) desk.screenItem.current = { itemId: item.id, blockage: memo as Blockage };
-    else inbox.close(item.id, "gone");
-  }
-
-  hooks.on("event", (event, session) => deskOf(session)?.hear(event));
-  reconciler.on("looked", (session) => deskOf(session)?.glance());
-  sessions.on("changed", (session, before) => {
-    const desk = desks.get(session);
-    desk?.noteMode();
-    if (session.ending && desks.delete(session)) desk?.close();
-    else if (session.view.state === "waiting" && before?.state !== "waiting") desk?.followUp();
-  });
-
-  let stopped = false;
-  core.onStop(() => {
-    stopped = true;
-    for (const desk of desks.values()) desk.dispose();
-  });
-
-  const logFailure = (err: unknown): void => core.log.error({ err }, "a hook's event could not be handled");
-  const spool = new HookSpool(core.home, core.log);
-  spool.on("event", (event) => hooks.receive(event).catch(logFailure)).on("lapse", rules.noteLapse);
-  spool.start();
-  core.onStop(() => spool.dispose());
-
-  /** The answer does not wait for the call's session to be found, which may take tmux. */
+  /** The reply does not wait for the call's session to be found, which may take tmux. */
   async function beforeCall(call: ToolCall, event: HookEvent, dropped: AbortSignal): Promise<string> {
     const received = hooks.receive(event).catch(logFailure);
-    const known = sessions.live().find(({ conversationId }) => conversationId === event.conversationId);
-    const { reply, record } = await guardCall(rules, call, event, known?.cwd);
+    const began = sessions.live().find(({ conversationId }) => conversationId === event.conversationId)?.cwd;
+    const ruling = await ruleBeforeCall(host.rules, call, event, began);
+    const refusal = ruling?.effect === "ask" && !nobodyCanBeAsked(event) ? undefined : ruling;
     // A hook that has given up let its call through, and the spool counts that.
     const isHeard = !dropped.aborted;
     const recorded = received.then((session) => {
-      const desk = isHeard && session ? deskOf(session) : undefined;
-      return desk && record?.(desk);
+      if (!refusal || !isHeard || !session) return undefined;
+      return requestsOf(session)?.record(`${session.id}/${newId()}`, call, event, refusal);
     });
     await Promise.race([recorded.catch(logFailure), sleep(SESSION_WAIT_MS)]);
+    if (refusal) return guardReply("deny", answerByRule(refusal).message ?? refusal.why);
+    return ruling ? guardReply("ask", ruling.why) : NO_DECISION;
+  }
+
+  /** `key` stays the same when the script asks again, after a restart of the server. */
+  async function ask(
+    requests: SessionRequests,
+    key: string,
+    call: ToolCall,
+    event: HookEvent,
+    dropped: AbortSignal,
+  ): Promise<string> {
+    const { session } = requests;
+    let item = host.findByKey(key);
+    // The server died between storing an answer and sending it.
+    if (item?.outcome && item.path === "direct") return replyFor(item, call, item.outcome.answer);
+    if (!item) {
+      const ruling = await ruleOnRequest(host.rules, call, event, session.cwd);
+      if (ruling && ruling.effect !== "ask") {
+        await requests.record(key, call, event, ruling);
+        return hookReply(call, answerByRule(ruling));
+      }
+      const file = await readTarget(call, session.cwd);
+      if (session.ending) return NO_DECISION;
+      item = requests.raise(key, ruling ? { ...call, guard: ruling.why } : call, event, file);
+    }
+    requests.observeSoon();
+    const reply = item ? await requests.holdHook(item.id, dropped) : NO_DECISION;
+    if (dropped.aborted && !disposed) requests.observeSoon();
     return reply;
   }
 
-  core.api.handle("POST /local/hook", async ({ context }) => {
-    const event = parseHookEvent(await context.req.text());
-    const dropped = context.req.raw.signal;
-    spool.drain();
-    if (event?.happening.type === "tool-started")
-      return context.text(await beforeCall(event.happening.call, event, dropped));
-    const desk = event && deskOf(await hooks.receive(event));
-    // A headless run would stand still for as long as its hook was held.
-    if (!desk || !event.askId || event.headless) return context.text(NO_DECISION);
-    return context.text(await ask(desk, event.askId, event, dropped));
+  function requestsOf(session: AgentSession | undefined): SessionRequests | undefined {
+    if (!session || session.ending) return undefined;
+    if (!bySession.has(session)) bySession.set(session, new SessionRequests(session, parts, forms));
+    return bySession.get(session);
+  }
+  const requestsFor = (item: Item): SessionRequests | undefined => requestsOf(sessions.find(item.sessionId));
+
+  // What was waiting when the server stopped is held against the session files as they are now.
+  sessions.refresh();
+  const forms = new Forms(parts);
+  new HostQuestions(parts);
+  for (const { item, memo } of host.addSource(HOOK_SOURCE, hookSource(requestsFor))) {
+    const requests = requestsFor(item);
+    if (!requests) host.close(item.id, "gone");
+    else
+      requests.dispatch({
+        type: "restored",
+        id: item.id,
+        facts: memo as Facts,
+        status: requests.session.status,
+      });
+  }
+  for (const { item, memo } of host.addSource(SCREEN_SOURCE, screenSource(requestsFor))) {
+    const requests = requestsFor(item);
+    if (!requests) host.close(item.id, "gone");
+    else requests.unhooked.restore(item.id, memo as DialogIdentity);
+  }
+
+  hooks.on("event", (event, session) => {
+    if (session) forms.hear(session, event);
+    requestsOf(session)?.hear(event);
   });
+  sessions.on("looked", (session) => requestsOf(session)?.check());
+  sessions.on("changed", (session, before) => {
+    const requests = bySession.get(session);
+    requests?.noteMode();
+    if (session.ending && bySession.delete(session)) requests?.end();
+    else if (session.view.state === "waiting" && before?.state !== "waiting") requests?.observeSoon();
+  });
+  spool.on("event", (event) => hooks.receive(event).catch(logFailure)).on("lapse", host.rules.noteLapse);
+  spool.start();
+
+  return {
+    handleHook,
+    dispose() {
+      disposed = true;
+      spool.dispose();
+      for (const requests of bySession.values()) requests.dispose();
+    },
+  };
+}
+
+export function startPrompts(
+  core: Core,
+  { sessions, reconciler, hooks }: Tracking,
+  inbox: Inbox,
+  rules: Rules,
+): void {
+  const requests = startRequests(
+    {
+      host: startRequestHost(inbox, sessions, rules),
+      log: core.log,
+      hooks,
+      sessions: {
+        live: () => sessions.live(),
+        find: (id) => sessions.find(id),
+        update: (session, facts) => sessions.update(sessions.get(session.id), facts),
+        refresh: () => reconciler.readFiles(),
+        someoneAtTerminal: (session) => reconciler.someoneAtTerminal(sessions.get(session.id)),
+        on: (type: "changed" | "looked", listener: (session: AgentSession, before: never) => void) =>
+          void (type === "looked"
+            ? reconciler.on(type, listener as never)
+            : sessions.on(type, listener as never)),
+      },
+    },
+    core.home,
+  );
+  core.onStop(requests.dispose);
+  core.api.handle("POST /local/hook", async ({ context }) =>
+    context.text(await requests.handleHook(await context.req.text(), context.req.raw.signal)),
+  );
 }

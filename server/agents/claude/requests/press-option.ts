@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CONFIRM_MS } from "../../../../shared/inbox/limits.ts";
-import type { Delivery } from "../../../inbox/inbox.ts";
 import { steadyNow } from "../../../platform/clock.ts";
 import { typeInPane } from "../../../tmux/input.ts";
 import type { PaneRef } from "../../../tmux/panes.ts";
+import type { Delivery } from "../../requests.ts";
 import { type Dialog, keyToward, type ScreenOption } from "../screen/screen.ts";
 
 const LOOK_AGAIN_MS = 40;

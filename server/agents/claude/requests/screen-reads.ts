@@ -4,25 +4,25 @@ import type { PaneRef } from "../../../tmux/panes.ts";
 // tmux refuses a command line past 16 KB.
 const PANES_PER_READ = 64;
 
-interface Wish {
+interface Read {
   pane: PaneRef;
-  give(text: string | null): void;
+  resolve(text: string | null): void;
 }
 
 /** By tmux socket, for as long as a read of it is under way. */
-const queues = new Map<string, Wish[]>();
+const queues = new Map<string, Read[]>();
 
-async function grant(socket: string, wishes: Wish[]): Promise<void> {
-  const panes = wishes.map(({ pane }) => pane);
+async function readTogether(socket: string, reads: Read[]): Promise<void> {
+  const panes = reads.map(({ pane }) => pane);
   const screens = await capturePanes(socket, panes).catch(() => undefined);
   // One pane that is gone fails the whole read.
-  if (!screens && wishes.length > 1) await Promise.all(wishes.map((wish) => grant(socket, [wish])));
-  else for (const [at, { give }] of wishes.entries()) give(screens?.[at]?.text ?? null);
+  if (!screens && reads.length > 1) await Promise.all(reads.map((read) => readTogether(socket, [read])));
+  else for (const [at, { resolve }] of reads.entries()) resolve(screens?.[at]?.text ?? null);
 }
 
-async function drain(socket: string, queue: Wish[]): Promise<void> {
+async function drain(socket: string, queue: Read[]): Promise<void> {
   queues.set(socket, queue);
-  while (queue.length) await grant(socket, queue.splice(0, PANES_PER_READ));
+  while (queue.length) await readTogether(socket, queue.splice(0, PANES_PER_READ));
   queues.delete(socket);
 }
 
@@ -31,9 +31,9 @@ async function drain(socket: string, queue: Wish[]): Promise<void> {
  * Node accepts one connection for each turn of its loop, so turns spent starting many keep hooks waiting.
  */
 export function readPane(pane: PaneRef): Promise<string | null> {
-  return new Promise((give) => {
+  return new Promise((resolve) => {
     const queue = queues.get(pane.socket);
-    if (queue) queue.push({ pane, give });
-    else void drain(pane.socket, [{ pane, give }]);
+    if (queue) queue.push({ pane, resolve });
+    else void drain(pane.socket, [{ pane, resolve }]);
   });
 }

@@ -1,5 +1,4 @@
 import { MAX_PENDING_PER_SESSION } from "../../../../shared/inbox/limits.ts";
-import { steadyNow } from "../../../platform/clock.ts";
 import type { ToolCall } from "../calls/tools.ts";
 import { callSignature } from "../calls/tools.ts";
 import type { HookEvent } from "../hooks/events.ts";
@@ -19,11 +18,11 @@ export class StartedCalls {
     return this.#calls.length > 0;
   }
 
-  note({ happening, subagent }: HookEvent): void {
+  note({ happening, subagent }: HookEvent, now: number): void {
     const subagentId = subagent?.id ?? null;
     switch (happening.type) {
       case "tool-started":
-        this.#calls.push({ callId: happening.callId, call: happening.call, subagentId, at: steadyNow() });
+        this.#calls.push({ callId: happening.callId, call: happening.call, subagentId, at: now });
         this.#calls = this.#calls.slice(-MAX_PENDING_PER_SESSION);
         break;
       case "tool-ran":

@@ -1,39 +1,22 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { judge, LAG_MS } from "../../server/agents/claude/requests/judge.ts";
+import { weigh } from "../../../../server/agents/claude/requests/evidence.ts";
+import { LAG_MS } from "../../../../server/agents/claude/requests/request.ts";
+import { dialogFor, facts, RULE } from "./events.ts";
 
-const RULE = "╌".repeat(20);
 const ASKED_AT = 10_000;
 
-const request = (command, more = {}) => ({
-  call: { tool: "Bash", input: { command } },
-  callId: null,
-  subagentId: null,
-  askedAt: ASKED_AT,
-  seen: true,
-  hidden: false,
-  waitingSince: ASKED_AT + 10,
-  ...more,
-});
+const request = (command, more = {}) =>
+  facts(command, ASKED_AT, { seen: true, waitingSince: ASKED_AT + 10, ...more });
 
-const dialogFor = (command, queued = 1, description = "Run it") => ({
-  showing: "dialog",
-  dialog: {
-    kind: "tool",
-    heading: "Bash command",
-    text: ["Bash command", description, RULE, command, RULE, "Do you want to proceed?"].join("\n"),
-    whole: true,
-    options: [],
-    numbered: true,
-    cursor: 0,
-    queued,
-    fingerprint: command,
-  },
-});
+function findings(requests, observation) {
+  const waiting = requests.map((one, id) => ({ ...one, id, stage: { name: "waiting" } }));
+  const found = weigh(waiting, observation, ASKED_AT + 10 * LAG_MS);
+  return [...found.values()].map(({ over, learnt }) => ({ over, dialog: learnt.dialog }));
+}
 
 const waiting = { kind: "waiting", since: ASKED_AT + 10, steadySince: ASKED_AT + 10 };
-const later = ASKED_AT + 10 * LAG_MS;
-const over = (requests, sight) => judge(requests, { now: later, ...sight }).map((verdict) => verdict.over);
+const over = (requests, observation) => findings(requests, observation).map((finding) => finding.over);
 
 test("a Yes in the terminal to the first of two ends that one alone", () => {
   const requests = [request("touch a"), request("touch b", { seen: false })];
@@ -56,19 +39,18 @@ test("a dialog is never given to another command, whatever its description says"
   const property = fc.property(commands, ([shown, ...others]) => {
     const screen = dialogFor(shown, others.length + 1, [RULE, others[0], RULE].join("\n"));
     const requests = [...others, shown].map((command) => request(command));
-    const verdicts = judge(requests, { now: later, status: waiting, screen });
-    expect(verdicts.map(({ dialog }) => dialog)).toEqual([...others.map(() => undefined), screen.dialog]);
+    const found = findings(requests, { status: waiting, screen });
+    expect(found.map(({ dialog }) => dialog)).toEqual([...others.map(() => undefined), screen.dialog]);
   });
   fc.assert(property, { seed: 7 });
 });
 
 test("two requests for one command are both kept, and neither is given the dialog", () => {
-  const verdicts = judge([request("ls"), request("ls")], {
-    now: later,
+  const found = findings([request("ls"), request("ls")], {
     status: waiting,
     screen: dialogFor("ls", 2),
   });
-  expect(verdicts).toMatchObject([
+  expect(found).toMatchObject([
     { over: false, dialog: undefined },
     { over: false, dialog: undefined },
   ]);
@@ -80,7 +62,7 @@ test("a dialog is given to the file or URL that it asks about, whatever else it 
     const shown = { ...dialog, heading: sections[0].split("\n")[0], text: sections.join(`\n${RULE}\n`) };
     const requests = calls.map((call) => request("", { call }));
     const screen = { showing: "dialog", dialog: shown };
-    return judge(requests, { now: later, status: waiting, screen }).map((verdict) => Boolean(verdict.dialog));
+    return findings(requests, { status: waiting, screen }).map((finding) => Boolean(finding.dialog));
   }
   const edits = ["helpers.ts", "a.ts", "data.ts"].map((name) => ({
     tool: "Edit",

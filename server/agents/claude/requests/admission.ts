@@ -1,0 +1,38 @@
+// Whether a hook's request gets a card at all. One that does not is left to unhooked-dialog.ts.
+import { MAX_DETAIL_BYTES, MAX_PENDING_PER_SESSION } from "../../../../shared/inbox/limits.ts";
+import type { AgentStatus } from "../../session.ts";
+import type { ToolCall } from "../calls/tools.ts";
+import type { HookEvent } from "../hooks/events.ts";
+import { stillAsks } from "./evidence.ts";
+import { type Facts, isWaiting, LAG_MS, type Request } from "./request.ts";
+
+export interface Asking extends Pick<HookEvent, "askedBy" | "askedBefore" | "subagent"> {
+  call: ToolCall;
+  /** The start of its call, if that was heard. */
+  started: { callId: string | null; at: number } | undefined;
+  status: AgentStatus | null;
+  inTmux: boolean;
+}
+
+export const fitsOnCard = (call: ToolCall): boolean =>
+  Buffer.byteLength(JSON.stringify(call)) <= MAX_DETAIL_BYTES;
+
+/** Undefined for a request that may be over already, or that no card can show whole. */
+export function admit(others: Request[], asking: Asking, now: number): Facts | undefined {
+  const { call, askedBy, askedBefore, subagent, started, status } = asking;
+  // A crash also lost the events that tell it from a like request after it. The screen needs none.
+  if (askedBefore && asking.inTmux) return undefined;
+  const late = askedBefore || now > askedBy + LAG_MS;
+  if (late && !stillAsks(askedBy, status)) return undefined;
+  if (others.filter(isWaiting).length >= MAX_PENDING_PER_SESSION || !fitsOnCard(call)) return undefined;
+  return {
+    call,
+    subagentId: subagent?.id ?? null,
+    callId: started?.callId ?? null,
+    askedAt: Math.min(started?.at ?? askedBy, (late && status?.steadySince) || Infinity),
+    askedBy,
+    seen: false,
+    hidden: subagent !== null,
+    waitingSince: null,
+  };
+}

@@ -1,0 +1,79 @@
+// The way back: from a device's answer to the hook or the keys that carry it.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Answer, Item } from "../../../../shared/inbox/contract.ts";
+import { chosenOption } from "../../../../shared/inbox/role-needed.ts";
+import { steadyNow } from "../../../platform/clock.ts";
+import type { Deliver, Source } from "../../requests.ts";
+import { DEAF_MS, type Dialog } from "../screen/screen.ts";
+import { dialogIn } from "./evidence.ts";
+import { pressOption } from "./press-option.ts";
+import { routeOf } from "./route.ts";
+import type { SessionRequests } from "./session-requests.ts";
+
+type RequestsFor = (item: Item) => SessionRequests | undefined;
+
+const OBSERVE_AGAIN_MS = 50;
+
+/** Answers a hook's request through that hook, or else through its dialog. */
+export function hookSource(requestsFor: RequestsFor): Source {
+  return {
+    async prepare(item, answer) {
+      const { id } = item;
+      const requests = requestsFor(item);
+      const since = steadyNow();
+      while (requests?.find(id)) {
+        const { screen } = await requests.observe();
+        const request = requests.find(id);
+        const route = routeOf(request, { answer, shownPath: item.path, since, screen }, steadyNow());
+        if (route === "refuse") break;
+        if (route === "hook") return () => requests.answerByHook(id, answer);
+        if (route === "keys") {
+          const press = byKeys(requests, request?.dialog, answer);
+          if (!press) break;
+          return () => {
+            requests.dispatch({ type: "answered-by-keys", id });
+            return press().finally(() => requests.dispatch({ type: "keys-done", id }));
+          };
+        }
+        await sleep(OBSERVE_AGAIN_MS);
+      }
+      return undefined;
+    },
+  };
+}
+
+/** Answers a dialog that no hook told of. */
+export function screenSource(requestsFor: RequestsFor): Source {
+  return {
+    async prepare(item, answer) {
+      const requests = requestsFor(item);
+      await requests?.observe();
+      if (requests?.unhooked.itemId !== item.id || item.path === "none") return undefined;
+      const { unhooked } = requests;
+      const press = byKeys(requests, unhooked.dialog, answer);
+      if (!press) return undefined;
+      return async () => {
+        const delivery = await press();
+        // The dialog is still up, and gets a new item.
+        if (delivery === "unconfirmed" && unhooked.itemId === item.id) unhooked.end("gone");
+        return delivery;
+      };
+    },
+  };
+}
+
+function byKeys(requests: SessionRequests, dialog: Dialog | undefined, answer: Answer): Deliver | undefined {
+  const { pane, status } = requests.session;
+  const option = dialog && chosenOption(dialog.options, answer);
+  if (!pane || !dialog || !option || answer.message) return undefined;
+  const sameDialog = async (): Promise<Dialog | undefined> => {
+    const observation = await requests.observe();
+    const shown = dialogIn(observation);
+    const isSame = shown?.fingerprint === dialog.fingerprint && observation.status?.since === status?.since;
+    return isSame ? shown : undefined;
+  };
+  return async () => {
+    await sleep(Math.max(0, requests.shown.since + DEAF_MS - steadyNow()));
+    return pressOption(pane, option, sameDialog).finally(() => requests.observeSoon());
+  };
+}

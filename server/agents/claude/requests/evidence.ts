@@ -1,0 +1,88 @@
+// What the session file and the screen say of a request. A Yes in the terminal sends no event until
+// its tool ends, and leaves the hook running, so only these two can tell of it in time.
+
+import type { AgentStatus } from "../../session.ts";
+import { matchDialog } from "../calls/dialog-match.ts";
+import type { Dialog, ScreenReading } from "../screen/screen.ts";
+import { type Facts, isOpen, LAG_MS, RECONNECT_MS, type Request } from "./request.ts";
+
+export interface Observation {
+  /** Null for a Claude Code that writes no session file. */
+  status: AgentStatus | null;
+  /** Undefined outside tmux, and when there was no need to look. */
+  screen: ScreenReading | undefined;
+}
+
+export interface Finding {
+  /** Its dialog has been answered, by someone. */
+  over: boolean;
+  learnt: Pick<Request, "dialog" | "seen" | "hidden" | "waitingSince">;
+}
+
+export function dialogIn({ screen }: Observation): Dialog | undefined {
+  return screen?.showing === "dialog" ? screen.dialog : undefined;
+}
+
+/** The session file has left the wait that this request belonged to. */
+export function movedOn({ askedAt, waitingSince }: Facts, status: AgentStatus | null, now: number): boolean {
+  if (!status || status.steadySince < askedAt) return false;
+  if (waitingSince !== null) return status.since !== waitingSince;
+  return status.kind !== "waiting" && now - askedAt > LAG_MS;
+}
+
+/**
+ * For a request that reaches the server late, after a crash or a stall. Its hook being open proves
+ * nothing, since a hook outlives a Yes in the terminal: the wait that it began must still be going on.
+ */
+export function stillAsks(askedBy: number, status: AgentStatus | null): boolean {
+  if (!status) return true;
+  // Any other state must be from before the second in which it asked, with the dialog yet to come.
+  return status.steadySince <= (status.kind === "waiting" ? askedBy + LAG_MS : askedBy - 1000);
+}
+
+/** Whether the open requests leave a doubt that only the screen can settle. Reading it takes a process. */
+export function needsScreen(open: Request[], status: AgentStatus, now: number): boolean {
+  if (!open.length) return status.kind === "waiting";
+  return open.some((request) => {
+    if (!request.hookOpen || (!request.seen && now - request.askedAt < RECONNECT_MS)) return true;
+    return request.hidden ? status.kind === "waiting" : open.length > 1 || movedOn(request, status, now);
+  });
+}
+
+/** A finding for each request whose dialog may be up. They share one screen, so they are weighed together. */
+export function weigh(all: Request[], observation: Observation, now: number): Map<string, Finding> {
+  const requests = all.filter((request) => isOpen(request, now) && !request.awaitsHook);
+  const { status, screen } = observation;
+  const dialog = dialogIn(observation);
+  const shown = dialog ? matchDialog(dialog, requests) : [];
+  const inQueue = requests.filter((request) => !request.hidden || shown.includes(request)).length;
+  const waiting = status?.kind === "waiting" ? status : undefined;
+
+  function isOver(request: Request): boolean {
+    const hasMovedOn = movedOn(request, status, now);
+    // With another request's dialog up the file still says "waiting", and the dialog's count tells.
+    if (dialog && shown.length)
+      return inQueue > dialog.queued && (request.seen || request.stage.name === "sent" || hasMovedOn);
+    if (request.unproven && !request.seen && dialog?.whole && dialog.queued === 1) return true;
+    return status ? hasMovedOn : request.seen && screen?.showing === "prompt";
+  }
+
+  function findingFor(request: Request): Finding {
+    const isShown = shown.includes(request);
+    const waitsForIt = waiting !== undefined && waiting.steadySince >= request.askedAt;
+    // With no screen to read, a lone request is the only thing that the session can be waiting for.
+    const hidden = request.hidden && !isShown && !(waitsForIt && !screen && requests.length === 1);
+    const joinsWait = request.waitingSince === null && (waitsForIt || now - request.askedAt > LAG_MS);
+    return {
+      over: !request.hidden && !isShown && isOver(request),
+      learnt: {
+        dialog: isShown && shown.length === 1 ? dialog : undefined,
+        seen: request.seen || isShown,
+        hidden,
+        waitingSince: waiting && !hidden && (isShown || joinsWait) ? waiting.since : request.waitingSince,
+      },
+    };
+  }
+
+  return new Map(requests.map((request) => [request.id, findingFor(request)]));
+}

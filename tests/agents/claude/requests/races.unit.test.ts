@@ -1,0 +1,225 @@
+import { describe, expect, test } from "vitest";
+import { admit } from "../../../../server/agents/claude/requests/admission.ts";
+import { step } from "../../../../server/agents/claude/requests/life.ts";
+import { factsOf, LAG_MS, RECONNECT_MS } from "../../../../server/agents/claude/requests/request.ts";
+import { CONFIRM_MS, MAX_DETAIL_BYTES, MAX_PENDING_PER_SESSION } from "../../../../shared/inbox/limits.ts";
+import {
+  asked,
+  BY_SUBAGENT,
+  bash,
+  dialogFor,
+  ESCAPED,
+  facts,
+  file,
+  heard,
+  INPUT_BOX,
+  observed,
+  play,
+  ran,
+  refused,
+  tap,
+} from "./events.ts";
+
+const WAITING = file("waiting", 1010);
+const onScreen = [asked("a", 1000), [1200, observed(WAITING, dialogFor("a"))]];
+const closedElsewhere = ["a: answered-elsewhere", "a: hook says nothing"];
+
+describe("a device against another device, or the terminal", () => {
+  test.each([
+    ["allow", "deny", ran("a"), "a: ran"],
+    ["deny", "allow", refused("a"), "a: did not run"],
+    ["allow", "allow", ran("a"), "a: ran"],
+  ])("of %s and %s at once, the first alone is sent", (first, second, result, run) => {
+    const { told } = play(...onScreen, [2000, tap("a", first), tap("a", second)], [2100, result]);
+    expect(told).toEqual([`a: hook says ${first}`, "a: refuse", "a: taken", run]);
+  });
+
+  test.each(["allow", "deny"])("after a Yes in the terminal, a late %s reaches nothing", (decision) => {
+    const { told, paths } = play(
+      ...onScreen,
+      [2000, observed(WAITING, INPUT_BOX), tap("a", decision)],
+      [2100, observed(file("busy", 2050), INPUT_BOX), tap("a", decision)],
+      [3000, ran("a")],
+      asked("next", 3100),
+      [3300, observed(file("waiting", 3110), dialogFor("next")), tap("a", decision)],
+    );
+    expect(told).toEqual(["a: wait", ...closedElsewhere, "a: refuse", "a: ran", "a: refuse"]);
+    expect(paths.next).toBe("direct");
+  });
+
+  test("an Esc in the terminal kills the hook, and no keys go out before its event is heard", () => {
+    const dropped = { type: "hook-dropped", id: "a" };
+    const { told } = play(
+      ...onScreen,
+      [2000, dropped, tap("a", "allow")],
+      [2100, ESCAPED, tap("a", "allow")],
+    );
+    expect(told).toEqual([
+      "a: hook says nothing",
+      "a: wait",
+      "a: answered-elsewhere",
+      "a: did not run",
+      "a: refuse",
+    ]);
+  });
+
+  test("a denial is not called taken at once, since a Yes in the terminal may have beaten it", () => {
+    const busy = observed(file("busy", 2010), INPUT_BOX);
+    const sent = [...onScreen, [2000, tap("a", "deny")], [2100, busy]];
+    expect(play(...sent).told).toEqual(["a: hook says deny"]);
+    expect(play(...sent, [2001 + LAG_MS, busy], [9000, ran("a")]).told).toEqual([
+      "a: hook says deny",
+      "a: taken",
+      "a: overtaken",
+      "a: ran",
+    ]);
+  });
+
+  test("an allow that an Esc beat is overtaken, and one whose tool was stopped later is not", () => {
+    const allowed = [...onScreen, [2000, tap("a", "allow")]];
+    const idle = observed(file("idle", 2010), INPUT_BOX);
+    expect(play(...allowed, [2100, idle], [2200, ESCAPED]).told.slice(1, 2)).toEqual(["a: overtaken"]);
+    const stopped = heard({ type: "interrupted", byRefusal: false });
+    const busy = observed(file("busy", 2010), INPUT_BOX);
+    expect(play(...allowed, [2100, busy], [2200, stopped]).told).toEqual(["a: hook says allow", "a: taken"]);
+  });
+
+  test("an answer with no sign is never called taken", () => {
+    const later = [2000 + CONFIRM_MS, observed(WAITING, dialogFor("a")), heard({ type: "stopped" })];
+    expect(play(...onScreen, [2000, tap("a", "allow")], later).told).toEqual(["a: hook says allow"]);
+  });
+
+  test("three that wait together are each answered on their own", () => {
+    const { told } = play(
+      ...["a", "b", "c"].map((command) => asked(command, 1000)),
+      [1200, observed(WAITING, dialogFor("a", 3))],
+      // The file still says "waiting": only the screen tells of the Yes to the first.
+      [2000, observed(WAITING, dialogFor("b", 2)), tap("c", "deny")],
+      [2800, observed(WAITING, dialogFor("b", 1)), tap("b", "allow")],
+      [2900, observed(file("busy", 2850), INPUT_BOX)],
+    );
+    expect(told).toEqual([
+      ...closedElsewhere,
+      "c: hook says deny",
+      "c: taken",
+      "b: hook says allow",
+      "b: taken",
+    ]);
+  });
+
+  test("a refusal in the terminal says nothing of which of two calls did not run", () => {
+    expect(play(asked("a", 1000), asked("b", 1000), [2000, ESCAPED]).told.join()).not.toContain("run");
+  });
+
+  test("a killed session takes its request with it", () => {
+    const { told, requests } = play(...onScreen, [2000, { type: "session-ended" }, tap("a", "allow")]);
+    expect([told, requests]).toEqual([["a: gone", "a: hook says nothing", "a: refuse"], []]);
+  });
+
+  test("a rule's answer is followed until its call has run", () => {
+    const byRule = [1000, { type: "answered-by-rule", id: "a", facts: facts("a", 1000) }, tap("a", "deny")];
+    const { told, requests } = play(byRule, [2000, ran("b"), ran("a")]);
+    expect([told, requests]).toEqual([["a: refuse", "a: ran"], []]);
+  });
+});
+
+describe("a request whose hook has gone", () => {
+  const byScreen = [...onScreen, [2000, { type: "hook-dropped", id: "a" }], [3000, onScreen[1][1]]];
+
+  test("is answered by keys, once, and Always only from a card that showed the dialog's rule", () => {
+    const taps = [tap("a", "always", "direct"), tap("a", "always", "screen"), tap("a", "allow", "screen")];
+    const { told, paths } = play(...byScreen, [3100, ...taps]);
+    expect([paths.a, told.slice(1)]).toEqual(["screen", ["a: refuse", "a: keys", "a: refuse"]]);
+  });
+
+  test("keeps its dialog from getting a second card while the keys go out", () => {
+    const explains = (...rows) =>
+      step(play(...byScreen, ...rows).requests, onScreen[1][1], 3300).effects.map(({ type }) => type);
+    const pressing = [3100, tap("a", "allow", "screen")];
+    expect(explains(pressing)).toEqual(["explain-wait"]);
+    expect(explains(pressing, [3200, { type: "keys-done", id: "a" }])).toEqual([]);
+  });
+});
+
+describe("a background subagent", () => {
+  const busy = file("busy", 500);
+  const held = [asked("a", 1000, BY_SUBAGENT), [5000, observed(busy), heard({ type: "stopped" })]];
+
+  test("is held for a device, whose answer nothing can beat", () => {
+    expect(play(...held, [6000, tap("a", "allow")]).told).toEqual(["a: hook says allow", "a: taken"]);
+  });
+
+  test("is let through to the terminal when someone sits down there, and can still be answered", () => {
+    const { told, paths } = play(
+      ...held,
+      [6000, observed(busy, undefined, true)],
+      [6200, observed(file("waiting", 6100), dialogFor("a")), tap("a", "allow", "screen")],
+    );
+    expect([told, paths.a]).toEqual([["a: hook says nothing", "a: keys"], "screen"]);
+  });
+});
+
+describe("after kill -9 of the server", () => {
+  const restored = (memo, status) => [9000, { type: "restored", id: "a", facts: memo, status }];
+  const stored = JSON.parse(JSON.stringify(factsOf(play(...onScreen).requests[0])));
+  const ofLastRelease = facts("a", 1000, { seen: true, waitingSince: 1010 });
+
+  test.each([stored, ofLastRelease])("an answer waits for the hook to come back", (memo) => {
+    const { told } = play(
+      restored(memo, WAITING),
+      [9100, observed(WAITING, dialogFor("a")), tap("a", "deny")],
+      [9400, { type: "hook-opened", id: "a" }, tap("a", "deny")],
+    );
+    expect(told).toEqual(["a: wait", "a: hook says deny"]);
+  });
+
+  test.each([stored, facts("a", 1000)])("the same command in a later wait is another request", (memo) => {
+    const again = file("waiting", 5000);
+    const { told } = play(restored(memo, again), [
+      12_000,
+      observed(again, dialogFor("a")),
+      tap("a", "allow"),
+    ]);
+    expect(told).toEqual(["a: answered-elsewhere", "a: refuse"]);
+  });
+
+  test("a held subagent's card is gone if its hook gave up, whatever dialog is up by then", () => {
+    const next = file("waiting", 5000);
+    const { told } = play(
+      restored(facts("a", 1000, BY_SUBAGENT), next),
+      [9100, observed(next, dialogFor("a")), tap("a", "allow")],
+      [9000 + RECONNECT_MS, observed(next, dialogFor("a")), tap("a", "allow")],
+    );
+    expect(told).toEqual(["a: wait", "a: gone", "a: refuse"]);
+  });
+
+  test("a wall clock that was set while the request waited does not end it", () => {
+    const memo = facts("a", 1000, { wallAheadMs: 6000 });
+    expect(play(restored(memo, file("waiting", 7010))).told).toEqual([]);
+    expect(play(restored({ ...memo, wallAheadMs: 0 }, file("waiting", 7010))).told).toHaveLength(1);
+  });
+});
+
+describe("a hook gets no card", () => {
+  const asking = { call: bash("a"), askedBy: 1000, subagent: null, status: WAITING, inTmux: true };
+  const admits = (more, now, others = []) => Boolean(admit(others, { ...asking, ...more }, now));
+
+  test("if a frozen server reads it after its dialog was answered", () => {
+    expect(admits({}, 6000)).toBe(true);
+    expect(admits({ status: file("busy", 3000) }, 6000)).toBe(false);
+    expect(admits({ status: file("waiting", 3000) }, 6000)).toBe(false);
+  });
+
+  test("if it first asked a server that crashed, and there is a screen to go by", () => {
+    expect(admits({ askedBefore: true }, 1100)).toBe(false);
+    expect(admits({ askedBefore: true, inTmux: false }, 1100)).toBe(true);
+  });
+
+  test("past the limits", () => {
+    const { requests } = play(
+      ...Array.from({ length: MAX_PENDING_PER_SESSION }, (_, n) => asked(`c${n}`, 1)),
+    );
+    expect([admits({}, 1100, requests.slice(1)), admits({}, 1100, requests)]).toEqual([true, false]);
+    expect(admits({ call: bash("a".repeat(MAX_DETAIL_BYTES)) }, 1100)).toBe(false);
+  });
+});
