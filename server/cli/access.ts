@@ -17,8 +17,10 @@ async function trySetLock(locked: boolean): Promise<{ locked: boolean } | undefi
   try {
     return await callServer(locked ? "POST /local/lock" : "DELETE /local/lock");
   } catch (error) {
-    if (!(error instanceof AppError && error.code === "server_down")) throw error;
+    const code = error instanceof AppError && error.code;
+    if (code !== "server_down" && code !== "server_silent") throw error;
     setLockFile(createDataFolder(), locked);
+    if (code === "server_silent") throw new AppError("lock_unconfirmed");
     return findMarker(await listProcesses(), serverMarker(dataFolder())) ? undefined : { locked };
   }
 }

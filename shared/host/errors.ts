@@ -14,4 +14,8 @@ export const HOST_ERRORS = {
   },
   service_failed: { status: 502, message: "The service did not start. See `pocketdeck service logs`." },
   needs_terminal: { status: 400, message: "This command asks questions. Run it in a terminal." },
+  server_silent: {
+    status: 503,
+    message: "pocketdeck is running, and does not answer. If Ctrl-Z suspended it, type `fg` in its terminal.",
+  },
 } as const satisfies ErrorTable;

@@ -36,3 +36,18 @@ export const SERVICE_WAIT_MS = 30_000;
 
 /** For each thing that the self-test waits for. The slowest, an agent's start, takes a few seconds. Past it, the step has failed. */
 export const SELFTEST_WAIT_MS = 25_000;
+
+/** While a command waits for the server, it asks this often whether the server still answers at all. */
+export const SIGN_OF_LIFE_EVERY_MS = 1000;
+
+/** A server that gives no sign of life for this long is suspended or stuck, and the command says so. */
+export const SERVER_SILENT_MS = 7000;
+
+/** For the person to answer one of macOS's privacy dialogs during setup. Past it, setup names it and goes on. */
+export const PRIVACY_DIALOG_MS = 120_000;
+
+/** A folder that takes longer to list is taken to be behind a privacy dialog. */
+export const FOLDER_TRY_MS = 4000;
+
+/** How long setup waits for notifications to be turned on. An iPhone has to add the app to its Home Screen first. */
+export const SUBSCRIBE_WAIT_MS = 10 * 60_000;

@@ -47,6 +47,16 @@ test("a lock closes sockets, voids codes and stops pushes, through a restart, un
   }
 });
 
+test("a suspended server does not hold the command up, and is locked when it goes on", async () => {
+  const { sandbox, server, phone } = await startDeck();
+  process.kill(server.pid(), "SIGSTOP");
+  const [lock, list] = await Promise.all([sandbox.pocketdeck("lock"), sandbox.pocketdeck("ls")]);
+  process.kill(server.pid(), "SIGCONT");
+  expect(lock).toMatchObject({ code: 1, stderr: expect.stringContaining("Not confirmed") });
+  expect(list).toMatchObject({ code: 1, stderr: expect.stringContaining("does not answer") });
+  expect((await phone.get("/api/inbox")).status).toBe(423);
+});
+
 test("a request whose body is still on its way does not outlast a lock or a revocation", async () => {
   const { sandbox, server, phone } = await startDeck();
   for (const [command, status] of [
