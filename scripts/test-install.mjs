@@ -21,5 +21,5 @@ if (!given.length && !which.sync("micromamba", { nothrow: true })) {
   process.exit(1);
 }
 const env = { ...process.env, INSTALL_NODES: (given.length ? given : MAJORS.map(fetchNode)).join(delimiter) };
-const vitest = ["vitest", "run", "--reporter=verbose", "tests/install"];
+const vitest = ["vitest", "run", "--reporter=verbose", "tests/host/install"];
 process.exitCode = spawnSync("npx", vitest, { env, stdio: "inherit" }).status ?? 1;

@@ -5,20 +5,37 @@ import { packagePath } from "./package.ts";
 
 const require = createRequire(import.meta.url);
 
+const OLD_NODE = "it needs Node 22.14 or later";
+
+/**
+ * From Node 22, npm picks the better-sqlite3 that carries its binaries. They need Node-API 10, and
+ * crash an earlier Node 22 with no message.
+ */
+function checkNodeApi(): void {
+  const { version } = require("better-sqlite3/package.json");
+  if (Number.parseInt(version, 10) >= 13 && Number(process.versions.napi) < 10) throw new Error(OLD_NODE);
+}
+
 const LOADERS: Record<string, () => unknown> = {
-  // It loads its binary only when a database is opened.
-  "better-sqlite3": () => new (require("better-sqlite3"))(":memory:").close(),
+  "better-sqlite3"() {
+    checkNodeApi();
+    // It loads its binary only when a database is opened.
+    new (require("better-sqlite3"))(":memory:").close();
+  },
   "node-pty": () => require("node-pty"),
 };
 
 export interface BrokenModule {
   name: string;
   problem: string;
+  /** False when only a later Node helps. */
+  rebuildHelps: boolean;
   /** Where `npm rebuild` finds it. */
   folder: string;
 }
 
 function causeOf({ message }: Error): string {
+  if (message === OLD_NODE) return message;
   if (message.includes("NODE_MODULE_VERSION")) return "it was built for another Node";
   if (/bindings file|Failed to load native/.test(message)) return "its install script has not run";
   return message.includes("Cannot find module") ? "it is missing" : "its binary does not fit this machine";
@@ -39,7 +56,12 @@ export function findBrokenModule(): BrokenModule | undefined {
       load();
     } catch (error) {
       const problem = `The native module ${name} does not load on Node ${process.versions.node}: ${causeOf(error as Error)}.`;
-      return { name, problem, folder: folderHolding(name) };
+      return {
+        name,
+        problem,
+        rebuildHelps: (error as Error).message !== OLD_NODE,
+        folder: folderHolding(name),
+      };
     }
   }
   return undefined;
