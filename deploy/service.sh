@@ -7,7 +7,7 @@ node_folder=__nodeFolder__
 export __environment__
 PATH=$PATH:$node_folder
 
-cd "${0%/*}" && mkdir -p logs || exit 1
+cd "$POCKETDECK_HOME" && mkdir -p logs || exit 1
 log=logs/service.log
 if [ -f $log ] && [ $(($(wc -c <$log))) -ge __maxLogBytes__ ]; then mv $log $log.1; fi
 exec >>$log 2>&1

@@ -1,5 +1,7 @@
 import { AppError } from "../../shared/errors.ts";
 import { SERVICE_WAIT_MS } from "../../shared/host/limits.ts";
+import { accountEnvironment } from "../agents/claude/settings/accounts.ts";
+import { claudeConfigDir } from "../agents/claude/settings/config-dir.ts";
 import {
   installService,
   type ServiceStatus,
@@ -28,7 +30,7 @@ export async function startService(): Promise<string> {
   const home = createDataFolder();
   loadConfig(home);
   const [before, service] = await Promise.all([runningServer(), serviceStatus(home)]);
-  await installService(home);
+  await installService(home, accountEnvironment(claudeConfigDir()));
   if (before && before.pid !== service.pid) {
     return "The service is installed. It takes over when you stop the `pocketdeck up` that is running.";
   }

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 // Stands in for launchctl and systemctl, by the name it is called under. It reads the definition that
 // was installed, and does as that says, with a bare environment. Its state is in ~/manager.
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -21,7 +21,17 @@ function die(status, message) {
 function readPlist(path) {
   const parse = "import json, plistlib, sys; print(json.dumps(plistlib.load(open(sys.argv[1], 'rb'))))";
   const plist = JSON.parse(execFileSync("python3", ["-c", parse, path]));
-  return { argv: plist.ProgramArguments, atLogin: plist.RunAtLoad, restarts: plist.KeepAlive };
+  const argv = plist.ProgramArguments;
+  if (statSync(path).mode & 0o022 || !argv[0].startsWith("/"))
+    die(5, "Bootstrap failed: 5: Input/output error");
+  writeFileSync(file("login-item"), basename(argv[0]));
+  return {
+    argv,
+    atLogin: plist.RunAtLoad,
+    restarts: plist.KeepAlive,
+    endsGroup: !plist.AbandonProcessGroup,
+    env: { PATH: "/usr/bin:/bin:/usr/sbin:/sbin", XPC_SERVICE_NAME: plist.Label },
+  };
 }
 
 function readUnit() {
@@ -32,7 +42,7 @@ function readUnit() {
   return { argv: [program, argument], atLogin, restarts: /^Restart=always$/m.test(unit) };
 }
 
-async function supervise({ argv: [program, ...args], restarts }) {
+async function supervise({ argv: [program, ...args], restarts, endsGroup, env }) {
   let child;
   let wanted = true;
   process.on("SIGTERM", () => {
@@ -41,12 +51,14 @@ async function supervise({ argv: [program, ...args], restarts }) {
   });
   do {
     child = spawn(program, args, {
-      env: { HOME: homedir(), PATH: "/usr/bin:/bin" },
+      env: { HOME: homedir(), PATH: "/usr/bin:/bin", ...env },
+      detached: true,
       cwd: "/",
       stdio: "ignore",
     });
     writeFileSync(file("pid"), String(child.pid));
     await once(child, "exit");
+    if (endsGroup) spawnSync("kill", ["-KILL", "--", `-${child.pid}`]);
     rmSync(file("pid"));
     await sleep(300);
   } while (wanted && restarts);

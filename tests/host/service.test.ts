@@ -49,7 +49,7 @@ test.for(process.platform === "darwin" ? ["launchctl"] : ["launchctl", "systemct
     const { pid, path, state } = await manager.status();
     expect(state).toBe("running");
     expect((await fetch(`${manager.url}/api/health`)).status).toBe(200);
-    const script = readFileSync(join(sandbox.dataDir, "pocketdeck-service.sh"), "utf8");
+    const script = readFileSync(join(sandbox.dataDir, "service", "pocketdeck"), "utf8");
     expect(script).not.toContain(sandbox.env.ANTHROPIC_API_KEY);
     expect(readFileSync(path, "utf8")).toMatch(
       /^KillMode=process$|<key>AbandonProcessGroup<\/key>\s*<true\/>/m,
@@ -143,6 +143,33 @@ test("a refusal leaves nothing behind, and a server started by hand is taken ove
   await server.stop();
   await serves(manager.url);
   expect((await sandbox.pocketdeck("service", "logs", "-n", "x")).stderr).toContain("--lines takes a number");
+});
+
+test("a service from the first release is recognised, and installing again names it pocketdeck", async () => {
+  const sandbox = await testSandbox();
+  const manager = await installManager(sandbox);
+  await sandbox.pocketdeck("service", "install");
+  const { path } = await manager.status();
+  await sandbox.run("launchctl", ["log-out"]);
+  const [script, former] = ["service/pocketdeck", "pocketdeck-service.sh"].map((name) =>
+    join(sandbox.dataDir, name),
+  );
+  renameSync(script, former);
+  const formerArguments = `<string>/bin/sh</string>\n    <string>${former}</string>`;
+  sandbox.write(path, readFileSync(path, "utf8").replace(`<string>${script}</string>`, formerArguments));
+  await sandbox.run("launchctl", ["bootstrap", "gui", path]);
+  await serves(manager.url);
+  expect([manager.loginItem(), await manager.status()]).toMatchObject([
+    "sh",
+    { state: "running", outdated: true },
+  ]);
+
+  await sandbox.pocketdeck("service", "install");
+  expect([manager.loginItem(), await manager.status()]).toMatchObject([
+    "pocketdeck",
+    { state: "running", outdated: false },
+  ]);
+  expect(existsSync(former)).toBe(false);
 });
 
 test("full logs are rotated, and the oldest is dropped", async () => {
