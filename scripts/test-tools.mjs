@@ -7,6 +7,7 @@ export const TOOLS = {
   git: { names: ["git"], apt: "git", brew: "git" },
   gh: { names: ["gh"], apt: "gh", brew: "gh" },
   openssl: { names: ["openssl"], apt: "openssl", brew: "openssl" },
+  lsof: { names: ["lsof"], apt: "lsof" },
   ps: { names: ["ps"], apt: "procps" },
   webkit: { names: ["WebKitWebDriver", "safaridriver"], apt: "webkit2gtk-driver" },
   ...(process.platform === "linux" && {

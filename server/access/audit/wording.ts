@@ -58,6 +58,7 @@ const WORDING: { [K in RouteKey]?: Wording<K> } = {
     ({ body }) => [`${body.effect} ${body.tool}(${body.pattern})`, body.project],
   ],
   "DELETE /api/rules/:id": ["Deleted a rule"],
+  "DELETE /api/rule-lapses": ["Dismissed the notice that rules were off"],
   "PUT /api/sessions/:id/file": ["Saved a file", ({ query }) => [query.path]],
   "PUT /api/file": ["Saved a file", ({ query }) => [query.path, query.root]],
   "POST /api/undo/:id": ["Undid a change to files"],

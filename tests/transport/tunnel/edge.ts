@@ -18,12 +18,16 @@ export async function installTunnels(sandbox: Sandbox) {
   sandbox.write(file("cert.pem"), cert);
   const port = await freePort();
   sandbox.write(file("port"), String(port));
+  const secondPort = await freePort();
+  sandbox.write(file("second-port"), String(secondPort));
   for (const program of ["cloudflared", "tailscale"]) {
     symlinkSync(join(import.meta.dirname, `${program}-stand-in.mjs`), join(sandbox.bin, program));
   }
   return {
     /** Where a named tunnel or Tailscale listens. */
     port,
+    /** Another that Funnel serves. */
+    secondPort,
     host: `127.0.0.1:${port}`,
     account: () => JSON.parse(readFileSync(file("account.json"), "utf8")),
     setAccount: (account: object) => sandbox.write(file("account.json"), JSON.stringify(account)),

@@ -1,13 +1,14 @@
 #!/usr/bin/env node
 // Stands in for tailscale, in a tailnet where this machine is "localhost". In ~/edge, "signed-out"
 // stops it, and "funnel-enabled" is the admin's consent to Funnel.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { die, file, is, openEdge, record } from "./edge-server.mjs";
 
 const words = process.argv.slice(2);
 const [, command, port, origin] = /^(serve|funnel) --https=(\d+) (\S+)$/.exec(words.join(" ")) ?? [];
-const funnelPorts = ["443", "8443", readFileSync(file("port"), "utf8")];
+const read = (name) => readFileSync(file(name), "utf8");
+const funnelPorts = ["443", "8443", read("port"), read("second-port")];
 record("calls", [process.argv]);
 
 if (words.join(" ") === "status --json") {
@@ -18,7 +19,9 @@ if (words.join(" ") === "status --json") {
     JSON.stringify(is("signed-out") ? { BackendState: "NeedsLogin", CertDomains: null } : signedIn),
   );
 } else if (words.join(" ") === "serve status --json") {
-  console.log(is("serving") ? readFileSync(file("serving"), "utf8") : "{}");
+  const rules = readdirSync(file("")).filter((name) => name.startsWith("serving-"));
+  const Foreground = Object.fromEntries(rules.map((name) => [name, JSON.parse(read(name))]));
+  console.log(JSON.stringify(rules.length ? { Foreground } : {}));
 } else if (!origin || is("signed-out")) {
   die(origin ? "Logged out." : "unknown command");
 } else {
@@ -33,6 +36,6 @@ if (words.join(" ") === "status --json") {
   record("runs", { pid: process.pid, command, origin });
   await openEdge(origin, port);
   const Web = { [`localhost:${port}`]: { Handlers: { "/": { Proxy: origin } } } };
-  writeFileSync(file("serving"), JSON.stringify({ Foreground: { session: { Web } } }));
-  process.on("SIGTERM", () => process.exit()).on("exit", () => rmSync(file("serving")));
+  writeFileSync(file(`serving-${port}`), JSON.stringify({ TCP: { [port]: { HTTPS: true } }, Web }));
+  process.on("SIGTERM", () => process.exit()).on("exit", () => rmSync(file(`serving-${port}`)));
 }

@@ -17,6 +17,9 @@ const Terminal = lazy(async () => ({
 const Conversation = lazy(async () => ({
   default: (await import("../../features/sessions/conversation/conversation.tsx")).Conversation,
 }));
+const Preview = lazy(async () => ({
+  default: (await import("../../features/sessions/previews/preview.tsx")).Preview,
+}));
 const Activity = lazy(async () => ({
   default: (await import("../../features/sessions/conversation/activity.tsx")).Activity,
 }));
@@ -33,8 +36,11 @@ export function SessionView(props: SessionViewProps): JSX.Element {
   const view = createMemo(() => viewOf(props.session));
   const inTerminal = (): boolean => view() === "terminal";
   const hasTerminal = createMemo((had) => props.session.pane !== null && (had || inTerminal()));
+  // A shell would run a note about the preview as a command.
+  const takesNotes = (): boolean => view() === "preview" && props.session.agent !== null;
   const hasComposer = (): boolean =>
-    props.session.pane !== null && (view() === "conversation" || (inTerminal() && !isDesktop()));
+    props.session.pane !== null &&
+    (view() === "conversation" || takesNotes() || (inTerminal() && !isDesktop()));
   const canBeSteered = (): boolean =>
     view() === "conversation" && props.session.agent !== null && props.session.state !== "ended";
   const hasKeyboard = createMemo(() => props.focused && isDesktop() && sessionsHaveKeyboard());
@@ -64,6 +70,9 @@ export function SessionView(props: SessionViewProps): JSX.Element {
           <Suspense>
             <Show when={view() === "conversation"}>
               <Conversation sessionId={id} />
+            </Show>
+            <Show when={view() === "preview"}>
+              <Preview sessionId={id} />
             </Show>
             <Show when={view() === "activity"}>
               <div class="session-activity">

@@ -1,3 +1,4 @@
+import AppWindow from "lucide-solid/icons/app-window";
 import Gauge from "lucide-solid/icons/gauge";
 import MessagesSquare from "lucide-solid/icons/messages-square";
 import SquareTerminal from "lucide-solid/icons/square-terminal";
@@ -10,6 +11,7 @@ import { isWide } from "../../ui/width.tsx";
 export const VIEWS = {
   terminal: { label: "Terminal", icon: SquareTerminal },
   conversation: { label: "Conversation", icon: MessagesSquare },
+  preview: { label: "Preview", icon: AppWindow },
   activity: { label: "Activity", icon: Gauge },
 };
 export type View = keyof typeof VIEWS;
@@ -17,8 +19,9 @@ export type View = keyof typeof VIEWS;
 const [chosen, setChosen] = createStored<Record<string, View>>("views", {});
 
 /** The first is the default: the terminal in a wide window, and the conversation in a narrow one. */
-export function viewsOf({ pane }: Session): View[] {
+export function viewsOf({ pane, state }: Session): View[] {
   const order: View[] = isWide() ? ["terminal", "conversation"] : ["conversation", "terminal"];
+  if (state !== "ended") order.push("preview");
   return [...order.filter((view) => (view === "terminal" ? pane : may("full"))), "activity"];
 }
 

@@ -6,8 +6,10 @@ import X from "lucide-solid/icons/x";
 import { createSignal, For, type JSX, onCleanup, onMount, Show } from "solid-js";
 import type { OfferedPort } from "../../../../shared/sessions/previews/contract.ts";
 import { PORTS_REFRESH_MS } from "../../../../shared/sessions/previews/limits.ts";
-import { ApiError, api } from "../../../client/client.ts";
-import { createAction, createQuery } from "../../../client/requests.ts";
+import { api } from "../../../client/client.ts";
+import { ApiError } from "../../../client/http.ts";
+import { createQuery } from "../../../client/query.ts";
+import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { ErrorNotice } from "../../../ui/notice.tsx";
 import { Empty, Loading } from "../../../ui/page.tsx";
@@ -46,7 +48,10 @@ function Offers(props: { ports: OfferedPort[]; opening?: number; onOpen(port: nu
 /** A session's dev server in a frame, or the ports to choose from. */
 export function Preview(props: { sessionId: string }): JSX.Element {
   const params = { id: props.sessionId };
-  const offers = createQuery(async () => (await api("GET /api/sessions/:id/previews", { params })).ports, PORTS_REFRESH_MS);
+  const offers = createQuery(
+    async () => (await api("GET /api/sessions/:id/previews", { params })).ports,
+    PORTS_REFRESH_MS,
+  );
   const [opening, setOpening] = createSignal<number>();
   const [frame, setFrame] = createSignal<{ port: number; url: string }>();
   const [tabUrl, setTabUrl] = createSignal<string>();
@@ -66,7 +71,9 @@ export function Preview(props: { sessionId: string }): JSX.Element {
     const { url } = await link(port).finally(() => setOpening());
     lastShown.set(params.id, port);
     // A list that is still on its way was made before this link.
-    offers.set((offers.value() ?? []).map((offer) => (offer.port === port ? { ...offer, open: true } : offer)));
+    offers.set(
+      (offers.value() ?? []).map((offer) => (offer.port === port ? { ...offer, open: true } : offer)),
+    );
     setFrame({ port, url });
   }
 
@@ -85,7 +92,8 @@ export function Preview(props: { sessionId: string }): JSX.Element {
   }
 
   const action = createAction((work: () => Promise<void>) => work());
-  const run = (work: (port: number) => Promise<void>, port: number): void => void action.run(() => work(port));
+  const run = (work: (port: number) => Promise<void>, port: number): void =>
+    void action.run(() => work(port));
 
   onMount(() => {
     const port = lastShown.get(params.id);
@@ -112,17 +120,32 @@ export function Preview(props: { sessionId: string }): JSX.Element {
             <div class="preview-bar dense">
               <span class="truncate">localhost:{port}</span>
               <Show when={tabUrl()}>
-                <a href={tabUrl()} target="_blank" rel="noopener" onClick={() => setTimeout(() => setTabUrl())}>
+                <a
+                  href={tabUrl()}
+                  target="_blank"
+                  rel="noopener"
+                  onClick={() => setTimeout(() => setTabUrl())}
+                >
                   Go to the tab
                 </a>
               </Show>
               <Button variant="icon" aria-label="Reload" title="Reload" onClick={() => run(show, port)}>
                 <RotateCw />
               </Button>
-              <Button variant="icon" aria-label="Open in a tab" title="Open in a tab" onClick={() => run(openTab, port)}>
+              <Button
+                variant="icon"
+                aria-label="Open in a tab"
+                title="Open in a tab"
+                onClick={() => run(openTab, port)}
+              >
                 <ExternalLink />
               </Button>
-              <Button variant="icon" aria-label="End the preview" title="End the preview" onClick={() => run(close, port)}>
+              <Button
+                variant="icon"
+                aria-label="End the preview"
+                title="End the preview"
+                onClick={() => run(close, port)}
+              >
                 <X />
               </Button>
             </div>
