@@ -1,7 +1,8 @@
 // Makes a push or a merge fail in every process of a run, a test script included, and marks its commits.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { git, gitLines, type Settings, settingsEnvironment } from "./git.ts";
+import { type Settings, settingsEnvironment } from "../repo/git/config.ts";
+import { git, gitLines } from "./git.ts";
 
 /** Ends the committer's name in a role's commits, which tells them from those a person makes meanwhile. */
 export const COMMITTER_MARK = "(loop)";

@@ -1,43 +1,27 @@
 import { AppError } from "../../shared/errors.ts";
 import type { RoundRecord } from "../../shared/loop/contract.ts";
-import { childEnvironment } from "../platform/programs.ts";
 import { ProjectFiles, unlessBlocked } from "../platform/project-files.ts";
-import { run } from "../platform/run.ts";
+import { type GitConfig, harmlessEnvironment } from "../repo/git/config.ts";
+import { readGit } from "../repo/git/read.ts";
 
-// `git status` in a large repo with a cold cache.
-const GIT_TIMEOUT_MS = 60_000;
+/** Enough for the status of a large repo with a cold cache. */
+const LIMITS = { timeoutMs: 60_000, maxBytes: 64 * 1024 * 1024 };
 
-export type Settings = [key: string, value: string][];
-
-/** Settings that outrank every config file, in each git that inherits them. */
-export function settingsEnvironment(settings: Settings): NodeJS.ProcessEnv {
-  const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
-  const variables = settings.flatMap(([key, value], at) => [
-    [`GIT_CONFIG_KEY_${first + at}`, key],
-    [`GIT_CONFIG_VALUE_${first + at}`, value],
-  ]);
-  return { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) };
-}
-
-/** Only ever reads, takes no lock, and starts no file monitor that a role may have configured. */
-async function gitWith(settings: Settings, repo: string, args: string[]): Promise<string> {
-  const env = { ...childEnvironment(), ...settingsEnvironment([...settings, ["core.fsmonitor", "false"]]) };
-  const flags = ["--no-optional-locks", "-C", repo];
-  return (await run("git", [...flags, ...args], { env, timeoutMs: GIT_TIMEOUT_MS })).replace(/\n$/, "");
+async function read(repo: string, config: GitConfig, args: string[]): Promise<string> {
+  const { stdout, cut } = await readGit(repo, harmlessEnvironment(config), args, LIMITS);
+  if (cut) throw new AppError("git_failed", "git listed over 64 MB. Have it ignore what the build makes.");
+  return stdout.toString().replace(/\n$/, "");
 }
 
 export function git(repo: string, ...args: string[]): Promise<string> {
-  return gitWith([], repo, args);
+  return read(repo, [], args);
 }
 
-/** For a command that reads the working tree. A filter is a program, and would run outside any run. */
+/** For a command that reads the working tree. A role could have set any filter, even in the user's own files. */
 export async function gitUnfiltered(repo: string, ...args: string[]): Promise<string> {
   const keys = await gitLines(repo, "config", "--name-only", "--get-regexp", "^filter\\.").catch(() => []);
-  return gitWith(
-    keys.map((key) => [key, ""]),
-    repo,
-    args,
-  );
+  const filters = keys.map((key) => ({ key, value: "", local: true }));
+  return read(repo, filters, args);
 }
 
 export async function gitLines(repo: string, ...args: string[]): Promise<string[]> {

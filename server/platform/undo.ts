@@ -4,10 +4,10 @@ import { isDeepStrictEqual } from "node:util";
 import { AppError } from "../../shared/errors.ts";
 import type { UndoEntry } from "../../shared/repo/undo/contract.ts";
 import { MAX_LISTED_UNDOS, UNDO_KEPT_MS } from "../../shared/repo/undo/limits.ts";
+import { NO_FILE } from "./file-threads.ts";
 import { newId } from "./ids.ts";
 import { KeptCopy, type Note } from "./kept-copy.ts";
 import { ProjectFiles } from "./project-files.ts";
-import { NO_FILE } from "./stamp.ts";
 
 export interface Change {
   /** For the list of what can be undone, such as "Discarded notes.md". */

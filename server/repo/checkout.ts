@@ -3,13 +3,13 @@ import { PR_BASE_WAIT_MS } from "../../shared/repo/limits.ts";
 import type { Changes, PrLookup, RepoSummary } from "../../shared/repo/model.ts";
 import { unlessBlocked } from "../platform/project-files.ts";
 import { Queue } from "../platform/queue.ts";
+import { SharedReading } from "../platform/shared-reading.ts";
 import { viewPullRequest } from "./gh/pull-requests.ts";
 import { githubOf } from "./git/config.ts";
 import { Git } from "./git/git.ts";
 import type { Place } from "./git/place.ts";
 import { currentBranch } from "./git/refs.ts";
 import { readChanges } from "./git/status.ts";
-import { SharedReading } from "./shared-reading.ts";
 
 const UNKNOWN: PrLookup = { pr: null, problem: null };
 

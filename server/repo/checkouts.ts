@@ -4,12 +4,12 @@ import { AppError } from "../../shared/errors.ts";
 import { PR_POLL_MS, PR_SETTLED_MS } from "../../shared/repo/limits.ts";
 import type { RepoSummary } from "../../shared/repo/model.ts";
 import { isBlocked, isGone } from "../platform/project-files.ts";
+import { SharedReading } from "../platform/shared-reading.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Sessions, Tracked } from "../sessions/sessions.ts";
 import type { Core } from "../transport/core.ts";
 import { Checkout } from "./checkout.ts";
 import { findPlace, type Place } from "./git/place.ts";
-import { SharedReading } from "./shared-reading.ts";
 
 /** Above 1 when its pull request is due to be looked up again. */
 function overdue({ lastLookup: { pr, problem }, pullRequest }: Checkout): number {

@@ -9,6 +9,7 @@ import { newId } from "../platform/ids.ts";
 import type { Note } from "../platform/kept-copy.ts";
 import { isGone } from "../platform/project-files.ts";
 import { Queue } from "../platform/queue.ts";
+import { SharedReading } from "../platform/shared-reading.ts";
 import type { Tracking } from "../sessions/index.ts";
 import { resolveFolder } from "../sessions/launch.ts";
 import type { Tracked } from "../sessions/sessions.ts";
@@ -24,7 +25,6 @@ import {
   restoreWorktree,
 } from "./git/worktree.ts";
 import { isWithin } from "./paths.ts";
-import { SharedReading } from "./shared-reading.ts";
 import { worktrees } from "./tables.ts";
 
 type Row = typeof worktrees.$inferSelect;

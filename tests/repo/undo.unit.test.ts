@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, w
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { stampOf } from "../../server/platform/stamp.ts";
+import { ProjectFiles } from "../../server/platform/project-files.ts";
 import { Undo } from "../../server/platform/undo.ts";
 import { UNDO_KEPT_MS } from "../../shared/repo/undo/limits.ts";
 
@@ -57,7 +57,7 @@ test("a discard that the first release kept is listed and undone", async () => {
   const folder = join(home, "discarded", "old1");
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "file"), "discarded");
-  const note = { root, paths: ["a"], index: "", stamps: [await stampOf(file)] };
+  const note = { root, paths: ["a"], index: "", stamps: await new ProjectFiles(root).stamps([file]) };
   writeFileSync(join(folder, "note.json"), JSON.stringify(note));
   expect(await undo.list()).toMatchObject([{ id: "old1", root }]);
   await undo.undo("old1");

@@ -22,28 +22,36 @@ export function setting(config: GitConfig, key: string): string | undefined {
   return config.findLast((one) => one.key === key)?.value;
 }
 
+export type Settings = [key: string, value: string][];
+
+/** Settings that outrank every config file, in each git that inherits them. */
+export function settingsEnvironment(settings: Settings): NodeJS.ProcessEnv {
+  const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
+  const variables = settings.flatMap(([key, value], at) => [
+    [`GIT_CONFIG_KEY_${first + at}`, key],
+    [`GIT_CONFIG_VALUE_${first + at}`, value],
+  ]);
+  return { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) };
+}
+
 /** Turns off each way in which merely reading a repository would lock it, or run a program of its choosing. */
 export function harmlessEnvironment(config: GitConfig): NodeJS.ProcessEnv {
   const filters = config.flatMap(({ key, local }) => (local && /^filter\..*\./s.exec(key)?.[0]) || []);
-  const overrides = [
+  const overrides: Settings = [
     // `true` is git's own daemon. Anything else names a program.
     ["core.fsmonitor", setting(config, "core.fsmonitor") === "true" ? "true" : ""],
     ["core.hooksPath", "/dev/null"],
     ["diff.suppressBlankEmpty", "false"],
-    ...[...new Set(filters)].flatMap((filter) => [
-      [`${filter}clean`, ""],
-      [`${filter}process`, ""],
-      [`${filter}required`, "false"],
-    ]),
+    ...[...new Set(filters)].flatMap(
+      (filter): Settings => [
+        [`${filter}clean`, ""],
+        [`${filter}process`, ""],
+        [`${filter}required`, "false"],
+      ],
+    ),
   ];
-  const inherited = Number(process.env.GIT_CONFIG_COUNT) || 0;
-  const numbered = overrides.flatMap(([key, value], at) => [
-    [`GIT_CONFIG_KEY_${inherited + at}`, key],
-    [`GIT_CONFIG_VALUE_${inherited + at}`, value],
-  ]);
   return {
-    ...Object.fromEntries(numbered),
-    GIT_CONFIG_COUNT: String(inherited + overrides.length),
+    ...settingsEnvironment(overrides),
     GIT_OPTIONAL_LOCKS: "0",
     // A partial clone would fetch what it lacks, through whatever its config names.
     GIT_ALLOW_PROTOCOL: "",

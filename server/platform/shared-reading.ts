@@ -1,3 +1,5 @@
+import { steadyNow } from "./clock.ts";
+
 /** Something slow to read, which several askers can share. */
 export class SharedReading<T> {
   readonly #read: () => Promise<T>;
@@ -9,7 +11,7 @@ export class SharedReading<T> {
 
   /** How long ago the last reading ended: negative while one runs, infinite when there is none. */
   get ageMs(): number {
-    return this.#latest ? Date.now() - this.#latest.endedAt : Infinity;
+    return this.#latest ? steadyNow() - this.#latest.endedAt : Infinity;
   }
 
   /** Joins a reading that is under way, or that ended less than `maxAgeMs` ago. */
@@ -17,7 +19,7 @@ export class SharedReading<T> {
     if (this.#latest && this.ageMs < maxAgeMs) return this.#latest.value;
     const reading = { value: this.#read(), endedAt: Infinity };
     const end = (): void => {
-      reading.endedAt = Date.now();
+      reading.endedAt = steadyNow();
     };
     reading.value.then(end, end);
     this.#latest = reading;
