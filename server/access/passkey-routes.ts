@@ -13,6 +13,7 @@ export function startPasskeys({ api, db, config, addresses }: Core): void {
     return { enrolled, required, minutes, provenUntil: enrolled && until > Date.now() ? until : null };
   }
 
+  api.admission.needsProof = (id) => required || passkeys.find(id) !== undefined;
   api.admission.provenUntil = ({ id }, context) => {
     if (passkeys.find(id)) return proofs.until(id, context);
     return required ? 0 : undefined;

@@ -160,5 +160,12 @@ export const INBOX_ROUTES = {
   /** It is a part of the conversation, so it needs `full`. */
   "GET /api/inbox/:id/lead-up": { access: "full", reply: LeadUp },
   /** Safe to repeat. Some answers need `full`. A 409 has `item` beside `error`. */
-  "POST /api/inbox/:id/answer": { access: "approve", body: Answer, reply: OneItem },
+  "POST /api/inbox/:id/answer": {
+    access: "approve",
+    body: Answer.extend({
+      /** The app's digest of a card that came in a link. If that is not the item's content: 409. */
+      shown: z.string().max(64).optional(),
+    }),
+    reply: OneItem,
+  },
 } as const satisfies RouteTable;

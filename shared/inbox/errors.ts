@@ -6,6 +6,10 @@ export const INBOX_ERRORS = {
   already_answered: { status: 409, message: "Another answer came first. Yours was not sent." },
   answered_elsewhere: { status: 409, message: "It was answered in the terminal. Yours was not used." },
   item_gone: { status: 409, message: "This request is gone. Your answer was not used." },
+  content_changed: {
+    status: 409,
+    message: "That is not what waits on your Mac. Your answer was not used. Read the card again.",
+  },
   needs_terminal: {
     status: 503,
     message: "This request cannot be reached from here just now. Answer it in the terminal.",

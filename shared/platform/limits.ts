@@ -45,3 +45,9 @@ export const MAX_LIVE_DETAIL_BYTES = 4 * 1024;
 
 /** A reason, a note or a typed answer. Past it: 400. */
 export const MAX_MESSAGE_CHARACTERS = 20_000;
+
+/** Conversations of which a device keeps a copy: as many as run at once. Past it, the oldest is deleted. */
+export const MAX_KEPT_COPIES = 8;
+
+/** Lasts over a weekend. A device that has not renewed a copy for this long deletes it. */
+export const MAX_KEPT_MS = 3 * 86_400_000;

@@ -6,6 +6,8 @@ import { startServer } from "./server.ts";
 interface Shape {
   bitsPerSecond?: number;
   roundTripMs?: number;
+  /** What a new connection costs before its first byte leaves, as TCP and TLS do. */
+  connectRoundTrips?: number;
 }
 
 const PACKET_BYTES = 1400;
@@ -14,17 +16,18 @@ const PACKET_BYTES = 1400;
 const QUEUE_BYTES = 64 * 1024;
 
 /** A TCP proxy on loopback that counts bytes, can be slow, and can lose or cut its connections. */
-export async function startLinkProxy(
-  portOf: () => number,
-  { bitsPerSecond = Infinity, roundTripMs = 0 }: Shape = {},
-) {
+export async function startLinkProxy(portOf: () => number, shape: Shape = {}) {
+  let { bitsPerSecond = Infinity, roundTripMs = 0, connectRoundTrips = 0 } = shape;
   const sockets = new Set<Socket>();
-  let state: "up" | "silent" | "down" = "up";
+  let state: "up" | "held" | "silent" | "down" = "up";
+  const held = new Set<() => void>();
 
   function carry(from: Socket, to: Socket, direction: "up" | "down") {
     const queue: { packet: Buffer; dueAt: number }[] = [];
-    let [queued, freeAt] = [0, 0];
+    let queued = 0;
+    let freeAt = direction === "up" ? performance.now() + connectRoundTrips * roundTripMs : 0;
     function deliver() {
+      if (state === "held") return void held.add(deliver);
       while (queue[0] && queue[0].dueAt <= performance.now()) {
         const { packet } = queue.shift() as (typeof queue)[0];
         queued -= packet.length;
@@ -65,10 +68,18 @@ export async function startLinkProxy(
   const proxy = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     bytes: { up: 0, down: 0 },
-    /** `silent` keeps connections open and loses all that is sent. `down` cuts them, and refuses more. */
+    /**
+     * `held` delivers nothing until the next state. `silent` keeps connections open and loses all that
+     * is sent. `down` cuts them, and refuses more.
+     */
     set(next: typeof state) {
       state = next;
       if (next === "down") for (const socket of sockets) socket.destroy();
+      for (const deliver of [...held]) if (held.delete(deliver)) deliver();
+    },
+    /** Changes the link for all that is sent from now on. */
+    reshape(next: Shape) {
+      ({ bitsPerSecond = Infinity, roundTripMs = 0, connectRoundTrips = 0 } = next);
     },
     stop() {
       proxy.set("down");

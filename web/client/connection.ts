@@ -9,6 +9,7 @@ import { openSocket } from "./address.ts";
 import { api } from "./client.ts";
 import { setDevice } from "./device.ts";
 import type { ApiError } from "./http.ts";
+import { allowKeeping, stopKeeping } from "./kept.ts";
 import { type LinkEvent, starting, step, type Transition, timeoutMs } from "./link-status.ts";
 import { reportAttention, reportPresence } from "./presence.ts";
 import {
@@ -54,10 +55,18 @@ export function keepLink(): void {
     close();
     socket = openSocket("/api/link");
     socket.onmessage = ({ data }) => batch(() => receive(JSON.parse(data)));
-    socket.onclose = ({ code }) => (code === CLOSE_CODES.revoked ? setDevice(null) : dispatch("closed"));
+    socket.onclose = ({ code }) => {
+      if (code === CLOSE_CODES.locked || code === CLOSE_CODES.proveAgain) stopKeeping();
+      if (code === CLOSE_CODES.revoked) setDevice(null);
+      else dispatch("closed");
+    };
+    const askedAt = Date.now();
     // A browser does not say why an upgrade was refused. This does, and it renews the cookie.
     api("GET /api/me").then(
-      ({ device }) => setDevice(device),
+      ({ device, provenForMs }) => {
+        setDevice(device);
+        allowKeeping({ deviceId: device.id, askedAt, provenForMs });
+      },
       ({ code }: ApiError) => code === "locked" && shutOut(),
     );
   }

@@ -3,6 +3,7 @@ import { toWireRequest } from "../../shared/request.ts";
 import type { ApiRouteKey, ReplyOf } from "../../shared/routes.ts";
 import { apiAddress } from "./address.ts";
 import { setDevice } from "./device.ts";
+import { stopKeeping } from "./kept.ts";
 
 /** Longer than any route takes. A resumed phone can otherwise wait on a dead connection for minutes. */
 const REQUEST_TIMEOUT_MS = 15_000;
@@ -37,6 +38,7 @@ export async function callRoute<T>(
   const reply = await response?.json().catch(() => undefined);
   const error = new ApiError(reply?.error?.code ? reply : undefined);
   if (error.code === "unpaired") setDevice(null);
+  if (error.code === "locked" || error.code === "passkey_needed") stopKeeping();
   throw error;
 }
 

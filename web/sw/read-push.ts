@@ -3,7 +3,7 @@ import type { PushPayload } from "../../shared/inbox/push/contract.ts";
 export interface Shown {
   title: string;
   body: string;
-  /** A path, or a whole URL when the server has moved to another address. */
+  /** A path, with any card in its fragment, or a whole URL when the server has moved to another address. */
   target: string;
   tag?: string;
   badge?: number;
@@ -19,12 +19,12 @@ const UNREADABLE: Shown = {
 export function readPush(text = ""): Shown {
   try {
     const { title, body, tag, navigate, app_badge } = (JSON.parse(text) as PushPayload).notification;
-    const { origin, pathname } = new URL(navigate);
+    const { origin, pathname, hash } = new URL(navigate);
     return {
       title: title || UNREADABLE.title,
       body,
       tag,
-      target: origin === self.location.origin ? pathname : navigate,
+      target: origin === self.location.origin ? pathname + hash : navigate,
       badge: app_badge,
     };
   } catch {

@@ -3,6 +3,7 @@ import { createSignal } from "solid-js";
 const [tick, setTick] = createSignal(undefined, { equals: false });
 const [offset, setOffset] = createSignal(0);
 setInterval(() => document.hidden || setTick(), 1000);
+document.addEventListener("visibilitychange", () => setTick());
 
 export function setServerTime(serverNow: number): void {
   setOffset(serverNow - Date.now());

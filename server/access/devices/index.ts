@@ -53,7 +53,10 @@ export function startDevices(core: Core): Pairing {
     await tokens.grant(context, device.id);
     return { device };
   });
-  api.handle("GET /api/me", ({ device }) => ({ device }));
+  api.handle("GET /api/me", ({ device, context }) => {
+    const until = api.admission.provenUntil(device, context);
+    return { device, provenForMs: until === undefined ? null : Math.max(0, until - Date.now()) };
+  });
   api.handle("DELETE /api/me", ({ device, context }) => {
     devices.revoke(device.id);
     tokens.forget(context);

@@ -13,7 +13,13 @@ export function startPush(core: Core, watched: Watched): Notifier {
   const { api } = core;
   const store = new PushStore(core.db);
   const transport = new Transport(core);
-  const notifier = new Notifier({ core, store, transport, badge: () => watched.inbox.pending().length });
+  const notifier = new Notifier({
+    core,
+    store,
+    transport,
+    badge: () => watched.inbox.pending().length,
+    readsAll: (id) => watched.devices.find(id)?.role === "full" && !api.admission.needsProof(id),
+  });
   const testing: string[] = [];
   applyPolicy(notifier, core.link, watched);
 

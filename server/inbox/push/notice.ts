@@ -1,6 +1,8 @@
+import type { PushedCard } from "../../../shared/inbox/push/card.ts";
 import type { PushPayload, PushPreferences } from "../../../shared/inbox/push/contract.ts";
 import { MAX_PAYLOAD_BYTES } from "../../../shared/inbox/push/limits.ts";
 import { maskSecrets } from "../../platform/mask-secrets.ts";
+import { packCard } from "./card.ts";
 
 /** Something to tell the paired devices. */
 export interface Notice {
@@ -13,6 +15,8 @@ export interface Notice {
   /** What a tap opens, such as `/inbox/<id>`. */
   path: string;
   itemId?: string;
+  /** Its item as it is now, for a device that may read all that `full` does, or for any other. */
+  cards?(readsAll: boolean): PushedCard[];
   /** The notices that this one stands for. Each is recorded by itself. */
   parts?: Notice[];
   /** Asked before each retry. */
@@ -32,6 +36,8 @@ interface Audience {
   origin: string;
   hideDetails: boolean;
   badge: number;
+  /** The link carries the first of them that fits. */
+  cards?: PushedCard[];
 }
 
 const GRAPHEMES = new Intl.Segmenter();
@@ -50,20 +56,18 @@ function shorten(text: string, bytes: number): string {
   return `${kept}…`;
 }
 
-/** Anyone can read a lock screen, so credentials are masked. */
-export function buildPayload(notice: Notice, { origin, hideDetails, badge }: Audience): string {
+/** Anyone can read a lock screen, so credentials are masked. It does not show the link, which has the card. */
+export function buildPayload(notice: Notice, { origin, hideDetails, badge, cards = [] }: Audience): string {
   const title = hideDetails ? "pocketdeck" : shorten(maskSecrets(notice.title), MAX_PAYLOAD_BYTES / 4);
-  const withBody = (body: string): string =>
+  const link = origin + notice.path;
+  const payload = (body: string, fragment = ""): string =>
     JSON.stringify({
       web_push: 8030,
       // Safari has read the badge in each of these two places.
-      notification: { title, body, navigate: origin + notice.path, tag: notice.path, app_badge: badge },
+      notification: { title, body, navigate: link + fragment, tag: notice.path, app_badge: badge },
       app_badge: badge,
     } satisfies PushPayload);
-  return withBody(
-    shorten(
-      hideDetails ? notice.discreet : maskSecrets(notice.body),
-      MAX_PAYLOAD_BYTES - Buffer.byteLength(withBody("")),
-    ),
-  );
+  const roomBeside = (body: string): number => MAX_PAYLOAD_BYTES - Buffer.byteLength(payload(body));
+  const body = shorten(hideDetails ? notice.discreet : maskSecrets(notice.body), roomBeside(""));
+  return payload(body, packCard(cards, roomBeside(body)));
 }

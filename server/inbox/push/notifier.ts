@@ -12,6 +12,8 @@ interface NotifierParts {
   store: PushStore;
   transport: Transport;
   badge(): number;
+  /** Whether a device will be `full` at any moment at which it may open the push. */
+  readsAll(deviceId: string): boolean;
 }
 
 /** Tells devices, retries, and writes down each attempt. */
@@ -66,7 +68,7 @@ export class Notifier {
 
   /** Resolves after the first attempt. */
   async send(deviceId: string, notice: Notice, delays = RETRY_DELAYS_MS): Promise<void> {
-    const { core, store, transport, badge } = this.#parts;
+    const { core, store, transport, badge, readsAll } = this.#parts;
     const { subscription, origin, preferences } = store.target(deviceId);
     if (!subscription) return;
     if (core.api.admission.isLocked())
@@ -87,6 +89,8 @@ export class Notifier {
       origin: home,
       hideDetails: preferences.hideDetails,
       badge: badge(),
+      // At another address than its own, the device has no app yet to show a card.
+      cards: home === (origin ?? home) ? notice.cards?.(readsAll(deviceId)) : [],
     });
     const { outcome, explanation, retryAfterMs = 0 } = await transport.send(subscription, payload);
     if (outcome === "dropped") store.drop(subscription.endpoint);

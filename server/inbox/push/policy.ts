@@ -7,6 +7,7 @@ import type { Tracking } from "../../sessions/index.ts";
 import type { Link } from "../../transport/live-state.ts";
 import type { Inbox } from "../inbox.ts";
 import type { TurnEnds } from "../replies/turn-ends.ts";
+import { cardsFor } from "./card.ts";
 import type { Notice } from "./notice.ts";
 import type { Notifier } from "./notifier.ts";
 import { ReplyPool } from "./reply-pool.ts";
@@ -33,6 +34,7 @@ export function applyPolicy(notifier: Notifier, link: Link, watched: Watched): v
       discreet: kind === "reply" ? "A session has replied." : "Something is waiting for you.",
       path: `/inbox/${id}`,
       itemId: id,
+      cards: (readsAll) => cardsFor(inbox.get(id), sessions.find(sessionId)?.view, readsAll),
       stillTrue: () => inbox.isPending(id),
     };
   }

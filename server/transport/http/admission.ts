@@ -19,6 +19,7 @@ export class Admission {
   authenticate: (context: Context) => Promise<Device> = () => Promise.reject(new AppError("unpaired"));
   isPaired: (deviceId: string) => boolean = () => false;
   isLocked: () => boolean = () => true;
+  needsProof: (deviceId: string) => boolean = () => true;
   /** Undefined for a device that needs no proof. */
   provenUntil: (device: Device, context: Context) => number | undefined = () => 0;
   /** Throws to turn away a caller on the Unix socket. */

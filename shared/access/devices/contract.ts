@@ -38,7 +38,12 @@ export const DEVICE_ROUTES = {
     body: z.object({ code: z.string().max(100), name: Name.default("Unnamed device") }),
     reply: OneDevice,
   },
-  "GET /api/me": { access: "view", passkey: false, reply: OneDevice },
+  /** `provenForMs`: how much longer its passkey's proof lasts. Null for a device that needs none. */
+  "GET /api/me": {
+    access: "view",
+    passkey: false,
+    reply: OneDevice.extend({ provenForMs: z.number().nullable() }),
+  },
   "DELETE /api/me": { access: "view", reply: Done },
   "POST /api/invitations": { access: "full", ...invite },
   /** `gone`: it has expired, or a lock or a restart has withdrawn it. */

@@ -45,7 +45,7 @@ export const PushPayload = z.object({
   notification: z.object({
     title: z.string(),
     body: z.string(),
-    /** Absolute; for an item, `<address>/inbox/<id>`. */
+    /** Absolute; for an item, `<address>/inbox/<id>`, with its card in the fragment. */
     navigate: z.url(),
     tag: z.string(),
     app_badge: z.number().int(),

@@ -22,6 +22,9 @@ export const MAX_RETRY_AFTER_MS = 15 * 60_000;
 /** Apple's limit on a payload before encryption. Longer text is cut between characters. */
 export const MAX_PAYLOAD_BYTES = 3993;
 
+/** A card's JSON before it is deflated into a push. Of a larger card, the push has the head. */
+export const MAX_PUSHED_CARD_BYTES = 64 * 1024;
+
 /** How long a push service keeps a message for a phone that is off. */
 export const PUSH_TTL_S = 12 * 3600;
 

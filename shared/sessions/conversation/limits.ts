@@ -33,6 +33,9 @@ export const RENEW_FOLLOW_MS = 10_000;
 /** A page that follows for days drops its oldest entries past this. They can be loaded again. */
 export const MAX_SHOWN_ENTRIES = 1000;
 
+/** A device keeps this much of a conversation's end. All its copies leave most of its storage to drafts. */
+export const MAX_KEPT_CHARACTERS = 100_000;
+
 export const PAST_CONVERSATIONS_PER_PAGE = 30;
 
 /** `claude mcp list` starts every server. This is just under the time that the app waits for a reply. */

@@ -1,8 +1,11 @@
 import { useParams } from "@solidjs/router";
 import ChevronLeft from "lucide-solid/icons/chevron-left";
 import SquareTerminal from "lucide-solid/icons/square-terminal";
-import { type JSX, Show } from "solid-js";
+import { createMemo, type JSX, Show } from "solid-js";
+import { may } from "../../client/device.ts";
 import { loaded, member } from "../../client/store.ts";
+import { askAhead } from "../../features/sessions/conversation/ahead.ts";
+import { keptConversation } from "../../features/sessions/conversation/kept.ts";
 import { Empty, Loading, Page } from "../../ui/page.tsx";
 import { isMedium } from "../../ui/width.tsx";
 import { SessionView } from "./session-view.tsx";
@@ -21,21 +24,28 @@ function Unlisted(): JSX.Element {
 /** One session: alone on a phone, beside the list on a tablet. */
 export default function SessionPage(): JSX.Element {
   const params = useParams<{ id: string }>();
+  // At a launch, the page does not wait for the live state.
+  const session = createMemo(() =>
+    loaded() ? member("sessions", params.id) : keptConversation(params.id)?.session,
+  );
+  if (!loaded() && !session() && may("full")) askAhead(params.id);
   const back = (): JSX.Element => (
     <a class="button" data-variant="icon" href="/sessions" aria-label="Back to sessions">
       <ChevronLeft />
     </a>
   );
   return (
-    <Show when={member("sessions", params.id)} fallback={<Unlisted />}>
-      <div class="session-screen">
-        <Show when={isMedium()}>
-          <Sidebar />
-        </Show>
-        <Show keyed when={member("sessions", params.id)}>
-          {(session) => <SessionView session={session} visible focused lead={isMedium() || back()} />}
-        </Show>
-      </div>
+    <Show when={session()} fallback={<Unlisted />}>
+      {(known) => (
+        <div class="session-screen">
+          <Show when={isMedium()}>
+            <Sidebar />
+          </Show>
+          <Show keyed when={known().id}>
+            {(_id) => <SessionView session={known()} visible focused lead={isMedium() || back()} />}
+          </Show>
+        </div>
+      )}
     </Show>
   );
 }

@@ -14,6 +14,9 @@ import { localNow } from "../../ui/clock.ts";
 /** A routine reconnect is over before this, and is not worth a banner. */
 const GRACE_MS = 1500;
 
+/** A launch takes three round trips, on a radio that has to wake first. */
+const LAUNCH_GRACE_MS = 4000;
+
 const PasskeyBanner = lazy(() => import("../../features/access/passkey-banner.tsx"));
 
 /** Says which link is down, and for how long. */
@@ -44,7 +47,7 @@ export function LinkBanner(): JSX.Element {
               </small>
             </p>
           </Match>
-          <Match when={linkStatus().failures > 1 || downFor() > GRACE_MS}>
+          <Match when={linkStatus().failures > 1 || downFor() > (loaded() ? GRACE_MS : LAUNCH_GRACE_MS)}>
             <CloudOff />
             <p>
               <strong>{cause()}</strong>

@@ -19,6 +19,7 @@ import { KINDS, type Kind } from "./kinds.tsx";
 import { LeadUp } from "./lead-up.tsx";
 import { MissingDetail } from "./missing-detail.tsx";
 import { describeEnding } from "./outcome.ts";
+import type { Unchecked } from "./pushed-card.ts";
 
 /** Long enough to read what became of an item before it leaves a list. */
 const LINGER_MS = 5000;
@@ -28,6 +29,7 @@ const WITH_LEAD_UP: Item["kind"][] = ["permission", "question", "plan", "form"];
 interface CardProps extends Pick<FollowedItem, "answer" | "loadDetail"> {
   /** The same item for the card's whole life. */
   item: LiveItem;
+  unchecked?: Unchecked;
   /** Called when the card has nothing more to say. */
   onDone?(): void;
 }
@@ -57,17 +59,19 @@ export function Card(props: CardProps): JSX.Element {
       <header>
         <div class="card-origin">
           <Show
-            when={member("sessions", props.item.sessionId)}
+            when={props.unchecked ? props.unchecked.session : member("sessions", props.item.sessionId)}
             fallback={<span>{props.item.kind === "gate" ? "Loop" : "Agent"}</span>}
           >
             {(session) => (
-              <a class="truncate" href={`/sessions/${session().id}`}>
+              <a class="truncate" href={`/sessions/${props.item.sessionId}`}>
                 <strong>{folderName(session().cwd)}</strong>
                 {session().title !== folderName(session().cwd) && ` · ${session().title}`}
               </a>
             )}
           </Show>
-          <Elapsed since={props.item.createdAt} />
+          <Show when={props.unchecked} fallback={<Elapsed since={props.item.createdAt} />}>
+            <span class="card-unchecked">Still being checked…</span>
+          </Show>
         </div>
         <Show when={!ending()}>
           <TodoProgress sessionId={props.item.sessionId} />
@@ -84,7 +88,7 @@ export function Card(props: CardProps): JSX.Element {
       <Show when={may("full") && WITH_LEAD_UP.includes(props.item.kind) && !ending()}>
         <LeadUp itemId={props.item.id} agent={agentName(props.item.sessionId, "Agent")} />
       </Show>
-      <AnsweringContext.Provider value={{ item: () => props.item, send }}>
+      <AnsweringContext.Provider value={{ item: () => props.item, send, unchecked: () => props.unchecked }}>
         <Show when={whole()}>{(item) => <Body item={item()} />}</Show>
         <Show when={isSummary(props.item) && props.item}>
           {(summary) => <MissingDetail item={summary()} load={props.loadDetail} />}

@@ -20,10 +20,12 @@ import { Button, type ButtonProps } from "../../ui/button.tsx";
 import { TextArea } from "../../ui/fields.tsx";
 import { ErrorNotice, Notice } from "../../ui/notice.tsx";
 import { type Arming, createArming } from "./arming.ts";
+import type { Unchecked } from "./pushed-card.ts";
 
 export interface Answering {
   item(): LiveItem;
   send: Action<[Answer]>;
+  unchecked(): Unchecked | undefined;
 }
 
 export const AnsweringContext = createContext<Answering>();
@@ -37,9 +39,9 @@ export function canType(item: LiveItem): boolean {
   return canAnswer(item) && item.path === "direct" && may("full");
 }
 
-/** Nobody agrees to what has not loaded yet. */
-function mayGive(item: LiveItem, answer: Answer): boolean {
-  return isSummary(item) ? answer.decision === "deny" : may(roleNeeded(item, answer));
+/** Nobody agrees to what has not loaded yet, and a head that only a link vouches for takes no answer. */
+function mayGive(item: LiveItem, answer: Answer, unchecked?: Unchecked): boolean {
+  return isSummary(item) ? answer.decision === "deny" && !unchecked : may(roleNeeded(item, answer));
 }
 
 /** Holds a card's buttons, and shows them only while this device can answer. */
@@ -77,14 +79,14 @@ interface AnswerButtonProps extends ParentProps {
 }
 
 export function AnswerButton(props: AnswerButtonProps): JSX.Element {
-  const { item, send } = useContext(AnsweringContext) as Answering;
+  const { item, send, unchecked } = useContext(AnsweringContext) as Answering;
   const { armed, check } = useContext(ArmingContext) as Arming;
   let pressedEarly = false;
   return (
     <Button
       variant={props.variant}
       data-answer={props.answer.answers ? "allow" : props.answer.decision}
-      held={!armed() || send.busy() || props.incomplete || !mayGive(item(), props.answer)}
+      held={!armed() || send.busy() || props.incomplete || !mayGive(item(), props.answer, unchecked())}
       onPointerDown={() => {
         check();
         pressedEarly = !armed();

@@ -4,6 +4,7 @@ import { type ItemSummary, isSummary, type LiveItem } from "../../../shared/inbo
 import { api } from "../../client/client.ts";
 import type { ApiError } from "../../client/http.ts";
 import { fresh, member } from "../../client/store.ts";
+import { sha256 } from "../../ui/sha256.ts";
 import { fetchDetail } from "./fetch-detail.ts";
 
 export interface FollowedItem {
@@ -13,7 +14,11 @@ export interface FollowedItem {
   /** The server has no such item. */
   missing(): boolean;
   /** Resolves once the item's fate is known, whoever decided it. */
-  answer(answer: Answer): Promise<void>;
+  answer(answer: Answer, shown?: string): Promise<void>;
+  /** The item as the server last gave it in a reply, which is all that this device may read of it. */
+  replied(): Item | undefined;
+  /** Saves loading a detail that is already here. It is used only for a summary that has its hash. */
+  offerDetail(detail: Item["detail"]): Promise<void>;
 }
 
 export function isSettled(item: LiveItem | undefined): boolean {
@@ -21,7 +26,7 @@ export function isSettled(item: LiveItem | undefined): boolean {
 }
 
 /** One item through its whole life. The link has only pending ones, so an end that it missed is fetched. */
-export function followItem(id: string): FollowedItem {
+export function followItem(id: string, { needsReply = false } = {}): FollowedItem {
   const [replied, setReplied] = createSignal<Item>();
   const [missing, setMissing] = createSignal(false);
   const listed = createMemo(() => member("inbox", id));
@@ -36,12 +41,21 @@ export function followItem(id: string): FollowedItem {
     const { omitted: _omitted, ...rest } = known;
     return { ...rest, detail: body.detail } as Item;
   });
-  // Replies can overtake each other, and an end is final.
-  const learn = (reply: { item: Item }): void => void (isSettled(replied()) || setReplied(reply.item));
+
+  async function offerDetail(detail: Item["detail"]): Promise<void> {
+    setFetched({ hash: await sha256(JSON.stringify(detail)), detail });
+  }
+
+  function learn({ item }: { item: Item }): void {
+    // Replies can overtake each other, and an end is final.
+    if (isSettled(replied())) return;
+    setReplied(item);
+    if (needsReply) void offerDetail(item.detail);
+  }
 
   createEffect(
     on([listed, fresh], () => {
-      if (listed() || isSettled(item())) return;
+      if ((listed() && (replied() || !needsReply)) || isSettled(item())) return;
       api("GET /api/inbox/:id", { params: { id } }).then(learn, ({ code }: ApiError) =>
         setMissing(code === "unknown_item"),
       );
@@ -53,7 +67,8 @@ export function followItem(id: string): FollowedItem {
     setFetched({ hash, detail: await fetchDetail(summary, signal) });
   }
 
-  function answer(body: Answer): Promise<void> {
+  function answer(given: Answer, shown?: string): Promise<void> {
+    const body = { ...given, shown };
     return api("POST /api/inbox/:id/answer", { params: { id }, body }).then(learn, (error: ApiError) => {
       if ("item" in error.body) learn(error.body as { item: Item });
       if (item()?.status !== "pending") return;
@@ -62,5 +77,5 @@ export function followItem(id: string): FollowedItem {
     });
   }
 
-  return { item, missing, answer, loadDetail };
+  return { item, missing, answer, loadDetail, replied, offerDetail };
 }

@@ -1,5 +1,5 @@
 import "./reply.css";
-import { createEffect, createSignal, type JSX, lazy, onCleanup, Show, Suspense } from "solid-js";
+import { createEffect, createMemo, createSignal, type JSX, lazy, onCleanup, Show, Suspense } from "solid-js";
 import type { ItemOf } from "../../../shared/inbox/contract.ts";
 import type { ReplyDetail } from "../../../shared/inbox/reply.ts";
 import { api } from "../../client/client.ts";
@@ -27,7 +27,9 @@ function followDetail(item: () => ItemOf<"reply">): () => ReplyDetail {
       () => {},
     );
   });
-  return () => whole() ?? item().detail;
+  // A push can have brought all of it before the live state brought its end.
+  const fullest = createMemo<ReplyDetail>((last) => (item().detail.abridged && last) || item().detail);
+  return () => whole() ?? fullest();
 }
 
 export function Reply(props: { item: ItemOf<"reply"> }): JSX.Element {

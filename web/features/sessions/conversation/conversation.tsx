@@ -28,6 +28,11 @@ function Messages(props: { sessionId: string }): JSX.Element {
           />
         </div>
       </section>
+      <Show when={reading.isKept()}>
+        <small class="conversation-kept" role="status">
+          As you last saw it. Checking for more…
+        </small>
+      </Show>
       <Show when={!scrolling.atEnd()}>
         <Button aria-label="Go to the latest message" onClick={scrolling.toEnd}>
           <ArrowDown />

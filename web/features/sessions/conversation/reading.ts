@@ -1,8 +1,12 @@
-import { createMemo, createSignal } from "solid-js";
+import { batch, createEffect, createMemo, createSignal, on } from "solid-js";
 import type { Entry, EntryOf, Excerpt, Stretch } from "../../../../shared/sessions/conversation/contract.ts";
 import { MAX_SHOWN_ENTRIES } from "../../../../shared/sessions/conversation/limits.ts";
 import { api } from "../../../client/client.ts";
+import { mayKeep } from "../../../client/kept.ts";
+import { member } from "../../../client/store.ts";
+import { takeAskedAhead } from "./ahead.ts";
 import { follow } from "./follow.ts";
+import { keepConversation, keptConversation } from "./kept.ts";
 import type { Scrolling } from "./scrolling.ts";
 
 export interface Source {
@@ -17,6 +21,8 @@ export interface Reading {
   resultOf(callId: string): EntryOf<"result"> | undefined;
   /** Prompts that the agent has taken and not yet read. */
   queued(): Excerpt[];
+  /** The entries are the device's own copy, and the server has not yet been heard. */
+  isKept(): boolean;
   hasEarlier(): boolean;
   loadEarlier(): Promise<void>;
   error(): string | undefined;
@@ -28,9 +34,16 @@ function withoutOldest(stretch: Stretch): Stretch {
   return { ...stretch, start, entries: stretch.entries.filter(({ offset }) => offset >= start) };
 }
 
+/** With the old object for each entry that has not changed, so that what was drawn and unfolded stays. */
+function reusing(old: Entry[], stretch: Stretch): Stretch {
+  const byText = new Map(old.map((entry) => [JSON.stringify(entry), entry]));
+  return { ...stretch, entries: stretch.entries.map((entry) => byText.get(JSON.stringify(entry)) ?? entry) };
+}
+
 /** The part of a conversation that has been loaded. It grows live at its end, and on request at its start. */
 export function createReading({ sessionId, subagent }: Source, view?: Scrolling): Reading {
-  const [held, setHeld] = createSignal<Stretch>();
+  const [held, setHeld] = createSignal(subagent ? undefined : keptConversation(sessionId)?.stretch);
+  const [isKept, setIsKept] = createSignal(held() !== undefined);
   const [queued, setQueued] = createSignal<Excerpt[]>([], {
     equals: (a, b) => JSON.stringify(a) === JSON.stringify(b),
   });
@@ -43,7 +56,19 @@ export function createReading({ sessionId, subagent }: Source, view?: Scrolling)
     return reply;
   }
 
+  /** The newest page replaces a kept copy whole: what lies before its end may have changed too. */
+  async function refreshKept(): Promise<void> {
+    const newest = await ask();
+    batch(() => {
+      setHeld((kept) => reusing(kept?.entries ?? [], newest));
+      setIsKept(false);
+    });
+  }
+
   async function catchUp(): Promise<void> {
+    if (isKept()) return refreshKept();
+    const ahead = subagent ? undefined : takeAskedAhead(sessionId);
+    if (ahead) setHeld(await ahead);
     const after = held()?.end;
     const news = after ? await ask({ after }) : undefined;
     const now = held();
@@ -63,6 +88,19 @@ export function createReading({ sessionId, subagent }: Source, view?: Scrolling)
   }
   const error = follow(sessionId, catchUp);
 
+  createEffect(() => {
+    const [session, stretch] = [member("sessions", sessionId), held()];
+    if (session && stretch && !subagent && !isKept()) keepConversation(session, stretch);
+  });
+  createEffect(
+    on(mayKeep, (may, could) => {
+      if (may || !could) return;
+      setHeld();
+      setQueued([]);
+      setIsKept(false);
+    }),
+  );
+
   async function loadEarlier(): Promise<void> {
     const before = held()?.start;
     if (!before) return;
@@ -80,6 +118,7 @@ export function createReading({ sessionId, subagent }: Source, view?: Scrolling)
     entries: createMemo(() => held()?.entries.filter(({ kind }) => kind !== "result")),
     resultOf: (callId) => results().get(callId),
     hasEarlier: () => Boolean(held()?.start),
+    isKept,
     loadEarlier,
     queued,
     error,
