@@ -99,7 +99,7 @@ test("a real prompt reaches the phone as a push, and a tap on Allow runs the com
   const notification = await deliverPush(phone, push.text);
   expect(notification.body).toContain("touch approved.txt");
   await notification.tap();
-  await phone.waitForURL(push.payload.notification.navigate);
+  await phone.waitForURL(push.payload.notification.navigate.split("#")[0]);
   const card = phone.getByRole("article");
   expect(await card.locator("pre").first().innerText()).toBe("touch approved.txt");
   await expect.poll(() => phone.title()).toBe("(1) Waiting: Leave a marker · pocketdeck");

@@ -75,7 +75,7 @@ export function startDevice({ name, seed, client, pushes, ledger }: DeviceParts)
           ledger.stalest = { ms: now - since, prompt: JSON.stringify([prompt, item]) };
       }
       if (!prompt || prompt.plan === "terminal" || item.path === "none" || taps.has(item.id)) continue;
-      const told = pushes.slice(-100).some(({ payload }) => payload.notification.navigate.endsWith(item.id));
+      const told = pushes.slice(-100).some(({ payload }) => payload.notification.tag.endsWith(item.id));
       if (prompt.plan === "push" && !told) continue;
       const dice = diceFor(seed, `${name} ${prompt.name}`);
       const mayDeny = !prompt.real || item.path === "direct";

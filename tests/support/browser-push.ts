@@ -47,12 +47,12 @@ export async function deliverPush(page: Page, data: string) {
       `${newest}.then((one) => one && { title: one.title, body: one.body })`,
     ),
   );
+  const click = `${newest}.then((notification) => dispatchEvent(new NotificationEvent("notificationclick", { notification })))`;
   return {
     title,
     body,
-    tap: () =>
-      worker.evaluate(
-        `${newest}.then((notification) => dispatchEvent(new NotificationEvent("notificationclick", { notification })))`,
-      ),
+    tap: () => worker.evaluate(click),
+    /** With the app closed. Gives what the worker opens: only a real tap may open a window. */
+    tapClosed: () => worker.evaluate<string>(`new Promise((opened) => { clients.openWindow = opened; ${click}; })`),
   };
 }

@@ -26,7 +26,7 @@ test("each device is told what it chose, in a payload that Safari shows by itsel
   agent.ask("npm publish");
   const item = await phone.item();
   const first = await inbox.next();
-  const navigate = `https://deck.example.com/inbox/${item.id}`;
+  const navigate = expect.stringContaining(`https://deck.example.com/inbox/${item.id}#card=`);
   expect(first.payload).toMatchObject({
     web_push: 8030,
     app_badge: 1,
