@@ -87,7 +87,7 @@ export async function startServer(home: string, config: Config): Promise<Running
   const pairing = startDevices(core);
   const tracking = startSessions(core);
   startWorkspaces(core, tracking);
-  const inbox = startInbox(core);
+  const inbox = startInbox(core, tracking.sessions);
   startHistory(core, tracking, inbox);
   const prompter = startTerminal(core, tracking);
   const turnEnds = startReplies(core, tracking, inbox, prompter);

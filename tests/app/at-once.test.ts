@@ -28,7 +28,9 @@ const withCard = (address: string, card: object) =>
   `${address.split("#")[0]}#card=${deflateRawSync(JSON.stringify(card)).toString("base64url")}`;
 
 const keptText = (page: Page) =>
-  page.evaluate(() => Object.entries(localStorage).flatMap(([key, text]) => (key.startsWith("kept:") ? text : [])));
+  page.evaluate(() =>
+    Object.entries(localStorage).flatMap(([key, text]) => (key.startsWith("kept:") ? text : [])),
+  );
 
 async function checkSizes(page: Page, name: string) {
   for (const size of process.env.SCREENSHOTS ? ["desktop", "tablet", "phone"] : ["phone"]) {
@@ -61,13 +63,18 @@ test("a push shows its card with the network held back, and a forged link approv
   await checkSizes(page, "forged-link");
 
   // A head can be neither allowed nor denied, and nonsense breaks nothing.
-  page = await launchHeld(withCard(navigate, { item: { ...card.item, detail: undefined }, omittedBytes: 9000 }));
+  page = await launchHeld(
+    withCard(navigate, { item: { ...card.item, detail: undefined }, omittedBytes: 9000 }),
+  );
   await sees(page, "Loading all of it (9 KB)");
   await page.waitForTimeout(1000);
   expect(await page.locator("[data-answer]:not([aria-disabled=true])").count()).toBe(0);
   link.set("up");
   await sees(page, /^npm publish --tag next$/);
-  for (const address of [withCard(navigate, { item: { kind: "gate", detail: 1 } }), `${navigate.slice(0, -40)}%`]) {
+  for (const address of [
+    withCard(navigate, { item: { kind: "gate", detail: 1 } }),
+    `${navigate.slice(0, -40)}%`,
+  ]) {
     page = await launchHeld(address);
     await page.getByRole("heading", { name: "Inbox" }).waitFor();
     link.set("up");

@@ -35,7 +35,12 @@ export default async function* (): AsyncIterable<Figure> {
           return sample(await closeApp());
         }),
       );
-      return { measure, value: (slow - loopback) / MOBILE.roundTripMs, unit: "round trips", target: { atMost } };
+      return {
+        measure,
+        value: (slow - loopback) / MOBILE.roundTripMs,
+        unit: "round trips",
+        target: { atMost },
+      };
     }
     async function open(page: Page, address: string, selector: string, text: string) {
       await page.goto(address, { waitUntil: "commit" });
@@ -64,7 +69,9 @@ export default async function* (): AsyncIterable<Figure> {
     const read = (page: Page, id: string) => open(page, `${url}/sessions/${id}`, ".entry", "All tests pass.");
     const reader = await closeApp();
     await read(reader, session.id);
-    await until(() => reader.evaluate(() => Object.keys(localStorage).some((key) => key.startsWith("kept:"))));
+    await until(() =>
+      reader.evaluate(() => Object.keys(localStorage).some((key) => key.startsWith("kept:"))),
+    );
     yield await inRoundTrips("to a conversation that was read before", 0.5, (page) =>
       timed(() => read(page, session.id)),
     );

@@ -53,6 +53,7 @@ export async function deliverPush(page: Page, data: string) {
     body,
     tap: () => worker.evaluate(click),
     /** With the app closed. Gives what the worker opens: only a real tap may open a window. */
-    tapClosed: () => worker.evaluate<string>(`new Promise((opened) => { clients.openWindow = opened; ${click}; })`),
+    tapClosed: () =>
+      worker.evaluate<string>(`new Promise((opened) => { clients.openWindow = opened; ${click}; })`),
   };
 }

@@ -19,10 +19,20 @@ const permission = (command: string, more = {}) => ({
   kind: "permission",
   detail: { tool: "Bash", action: { type: "command", command }, fields: [], always: null, ...more },
 });
-const reply = (text: string) => ({ ...BASE, kind: "reply", detail: { text, changes: CHANGES, abridged: false } });
+const reply = (text: string) => ({
+  ...BASE,
+  kind: "reply",
+  detail: { text, changes: CHANGES, abridged: false },
+});
 
 function push(item, { readsAll = true, hideDetails = false, body = "Bash" } = {}) {
-  const notice = { topic: "waiting", title: "Ship it", body, discreet: "It waits.", path: "/inbox/i" } as const;
+  const notice = {
+    topic: "waiting",
+    title: "Ship it",
+    body,
+    discreet: "It waits.",
+    path: "/inbox/i",
+  } as const;
   const cards = cardsFor(item, SESSION, readsAll);
   const text = buildPayload(notice, { origin: "https://deck.example.com", hideDetails, badge: 1, cards });
   const { notification } = JSON.parse(text);
@@ -61,13 +71,18 @@ test("a device that may not read all, and a reply that does not fit, get the rep
   const long = reply(`The start. ${"More words. ".repeat(300)}Go on?`);
   expect(push(long).card.item.detail).toEqual(long.detail);
   for (const { card } of [push(long, { readsAll: false }), push(reply(`The start. ${noise(200)} Go on?`))]) {
-    expect(card.item.detail).toMatchObject({ changes: null, abridged: true, text: expect.stringMatching(/Go on\?$/) });
+    expect(card.item.detail).toMatchObject({
+      changes: null,
+      abridged: true,
+      text: expect.stringMatching(/Go on\?$/),
+    });
     expect(JSON.stringify(card)).not.toMatch(/The start|secret-plan/);
   }
 });
 
 test("an answer fits each copy that a push can have had, and no other content", () => {
-  const names = (item, shown, session = SESSION) => wasShown(item, SESSION, sha256(spellContent(shown, session)));
+  const names = (item, shown, session = SESSION) =>
+    wasShown(item, SESSION, sha256(spellContent(shown, session)));
   const item = permission("rm -rf build");
   const long = reply("Words. ".repeat(400));
   expect(names(item, push(item).card.item)).toBe(true);
