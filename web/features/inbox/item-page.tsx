@@ -11,7 +11,7 @@ import { type FollowedItem, followItem } from "./follow-item.ts";
 import { followPushedItem, readPushedCard, type Unchecked } from "./pushed-card.ts";
 
 function OneItem(props: { followed: FollowedItem; unchecked?: Unchecked }): JSX.Element {
-  const { item, missing, ...actions } = props.followed;
+  const { item, missing, answer, loadDetail } = props.followed;
   return (
     <Switch fallback={<Loading />}>
       <Match when={missing()}>
@@ -20,7 +20,9 @@ function OneItem(props: { followed: FollowedItem; unchecked?: Unchecked }): JSX.
         </Empty>
       </Match>
       <Match when={item()}>
-        {(known) => <Card item={known()} unchecked={props.unchecked} {...actions} />}
+        {(known) => (
+          <Card item={known()} unchecked={props.unchecked} answer={answer} loadDetail={loadDetail} />
+        )}
       </Match>
     </Switch>
   );
