@@ -4,7 +4,7 @@ import { createEffect, ErrorBoundary, type JSX, lazy, type ParentProps, Show, Su
 import { keepLink } from "../../client/connection.ts";
 import { device } from "../../client/device.ts";
 import { fresh } from "../../client/store.ts";
-import { sweepDrafts } from "../../ui/draft.ts";
+import { hasUnstoredDraft, sweepDrafts } from "../../ui/draft.ts";
 import { onEvent, onResume } from "../../ui/events.ts";
 import { isDesktop } from "../../ui/platform.ts";
 import { isMedium } from "../../ui/width.tsx";
@@ -51,6 +51,12 @@ function Shell(props: ParentProps): JSX.Element {
       <Tabs />
       <main>
         <LinkBanner />
+        {/* iOS has no `beforeunload`, so this cannot wait until the person leaves. */}
+        <Show when={hasUnstoredDraft()}>
+          <p class="link-banner" role="alert">
+            This device has no room to keep what you typed. Send or save it before you leave the app.
+          </p>
+        </Show>
         <Suspense>{props.children}</Suspense>
         <Suspense>
           <Show when={hasDeck()}>
