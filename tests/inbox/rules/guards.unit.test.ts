@@ -1,11 +1,12 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the shell's
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { decisionOn, projectWithLinks, put, rule, rulesOf } from "./project.ts";
 
 const { root, app } = projectWithLinks();
 vi.stubEnv("HOME", root);
+afterAll(() => void vi.unstubAllEnvs());
 
 const git = (...args: string[]) =>
   execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@example.com", ...args], {
