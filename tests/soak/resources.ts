@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
 import { lineage, listProcesses } from "../../server/platform/processes.ts";
+import { countDescriptors } from "../support/descriptors.ts";
 import { sleep } from "../support/wait.ts";
 
 export interface Resources {
@@ -10,11 +10,6 @@ export interface Resources {
 }
 
 const output = (file: string, ...args: string[]) => execFileSync(file, args, { encoding: "utf8" });
-
-function countDescriptors(pid: number): number {
-  if (existsSync(`/proc/${pid}/fd`)) return readdirSync(`/proc/${pid}/fd`).length;
-  return output("lsof", "-p", String(pid), "-F", "f").match(/^f\d/gm)?.length ?? 0;
-}
 
 /** The server at rest, and all that runs under it, tmux or a hook. The least of ten samples leaves out passing work. */
 export async function measureResources(server: number, otherRoots: () => number[]): Promise<Resources> {

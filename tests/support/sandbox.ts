@@ -43,6 +43,8 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {} }: S
   symlinkSync(CLI, join(bin, "pocketdeck"));
   // On a Mac, the todo mirror would otherwise write to the real Reminders.
   write(join(bin, "osascript"), `#!/usr/bin/env node\nimport(${JSON.stringify(OSASCRIPT)});\n`, 0o755);
+  // Nor may Claude Code reach the real Keychain. 44 is "no such item".
+  write(join(bin, "security"), "#!/bin/sh\nexit 44\n", 0o755);
 
   const model = await startModel();
   const cleanUps: (() => unknown)[] = [];

@@ -1,8 +1,8 @@
-import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { listProcesses } from "../../server/platform/processes.ts";
 import { surveyTmux } from "../../server/tmux/survey.ts";
 import { paneAt } from "../support/claude.ts";
+import { countDescriptors } from "../support/descriptors.ts";
 import { until } from "../support/wait.ts";
 import { attach, clientsOf, helpersOf, sitDown, startTerminals } from "./support.ts";
 
@@ -156,8 +156,7 @@ test("a session that the user kills ends, though a page shows it", async () => {
 test("no pty, process, client or helper is left after 500 terminals, or after a crash", async () => {
   const { sandbox, server, device, launchRecorder } = await startTerminals();
   const pane = await launchRecorder();
-  const descriptors = () =>
-    process.platform === "linux" ? readdirSync(`/proc/${server.pid()}/fd`).length : 0;
+  const descriptors = () => countDescriptors(server.pid());
   // Apart from the one client that watches tmux.
   const children = async () =>
     [...(await listProcesses()).values()].filter(
