@@ -1,3 +1,4 @@
+// Each way of answering, once on the real CLI. The orders of events are in agents/claude/requests/.
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { gated, startWithClaude } from "../support/asking.ts";
@@ -8,52 +9,50 @@ import { sleep, until } from "../support/wait.ts";
 const taken = { status: 200, body: { item: { outcome: { delivery: "taken" } } } };
 const refused = (code: string) => ({ status: 409, body: { error: { code } } });
 
-test("of two devices that answer at once, one wins, and the tool does as that one said", async () => {
-  const { server, phone, play, state, made } = await startWithClaude();
+test("a request gets one answer: the first device's, or the terminal's, or none if its agent is killed", async () => {
+  const { sandbox, server, phone, pane, play, state, made } = await startWithClaude();
   const tablet = await server.pair("approve");
-  for (const [round, [mine, theirs]] of [
-    ["allow", "deny"],
-    ["deny", "allow"],
-    ["allow", "allow"],
-  ].entries()) {
-    await play(bash(`touch round${round}`));
-    const item = await phone.item();
-    const replies = await Promise.all([
-      phone.answer(item, { decision: mine }),
-      tablet.answer(item, { decision: theirs }),
-    ]);
-    const [winner, loser] = replies.sort((a, b) => a.status - b.status);
-    expect(winner).toMatchObject(taken);
-    expect(loser).toMatchObject(refused("already_answered"));
-    expect(loser.body.item.outcome.deviceId).toBe(winner.body.item.outcome.deviceId);
-    await state("idle");
-    expect(made(`round${round}`)).toBe(winner.body.item.outcome.answer.decision === "allow");
-  }
+  await play(bash("touch raced"), bash(gated("go", "ran")), bash("touch next"));
+  const raced = await phone.item();
+  const replies = await Promise.all([
+    phone.answer(raced, { decision: "allow" }),
+    tablet.answer(raced, { decision: "deny" }),
+  ]);
+  const [winner, loser] = replies.sort((a, b) => a.status - b.status);
+  expect(winner).toMatchObject(taken);
+  expect(loser).toMatchObject(refused("already_answered"));
+  expect(loser.body.item.outcome.deviceId).toBe(winner.body.item.outcome.deviceId);
+
+  // After a Yes in the terminal, a late answer touches neither the tool nor the next dialog.
+  const late = await phone.item("until");
+  expect(made("raced")).toBe(winner.body.item.outcome.answer.decision === "allow");
+  await pane.choose("1");
+  await until(async () => !(await pane.screen()).includes("Do you want"));
+  expect(await phone.answer(late, { decision: "deny" })).toMatchObject(refused("answered_elsewhere"));
+  sandbox.write(join(sandbox.project, "go"), "");
+  const next = await phone.item("touch next");
+  expect(made("ran")).toBe(true);
+  expect(await phone.answer(late, { decision: "allow" })).toMatchObject(refused("answered_elsewhere"));
+  await pane.sees("Do you want");
+  expect(await phone.inbox()).toEqual([next]);
+  await pane.choose("Escape");
+  await state("idle");
+  expect(await phone.answer(next, { decision: "allow" })).toMatchObject(refused("answered_elsewhere"));
+
+  // Of two sessions in one folder, only the one that asks waits.
+  const other = await startClaude(sandbox);
+  await play(bash("touch never"));
+  const item = await phone.item();
+  expect(item.sessionId).toBe((await state("waiting")).id);
+  await phone.session({ pane: other.id, state: "idle" });
+  process.kill(await pane.pid(), "SIGKILL");
+  await phone.session({ id: item.sessionId as string, state: "ended" });
+  expect(await phone.inbox()).toEqual([]);
+  expect(await phone.answer(item, { decision: "allow" })).toMatchObject(refused("item_gone"));
+  expect(["next", "never"].filter(made)).toEqual([]);
 });
 
-test("after a Yes in the terminal, a late allow or deny touches neither the tool nor the next dialog", async () => {
-  const { sandbox, phone, pane, play, state, made } = await startWithClaude();
-  for (const decision of ["deny", "allow"]) {
-    await play(bash(gated(`go-${decision}`, `ran-${decision}`)), bash("touch next"));
-    const item = await phone.item("until");
-    await pane.choose("1");
-    await until(async () => !(await pane.screen()).includes("Do you want"));
-    expect(await phone.answer(item, { decision })).toMatchObject(refused("answered_elsewhere"));
-
-    sandbox.write(join(sandbox.project, `go-${decision}`), "");
-    const next = await phone.item("touch next");
-    expect(made(`ran-${decision}`)).toBe(true);
-    expect(await phone.answer(item, { decision })).toMatchObject(refused("answered_elsewhere"));
-    await pane.sees("Do you want");
-    expect(await phone.inbox()).toEqual([next]);
-    await pane.choose("Escape");
-    await state("idle");
-    expect(await phone.answer(next, { decision: "allow" })).toMatchObject(refused("answered_elsewhere"));
-    expect(made("next")).toBe(false);
-  }
-});
-
-test("prompts pending together in one session are each answered on their own", async () => {
+test("requests pending together in one session are each answered on their own", async () => {
   const { sandbox, model, phone, pane, play, state, statusOf } = await startWithClaude({ args: WITH_MCP });
   const waitFor = join(sandbox.root, "go");
   const titles = ["apples", "beans", "carrots"];
@@ -119,22 +118,7 @@ test("a background subagent is held for the phone, until someone sits down at it
   await pane.sees("manual mode on");
 });
 
-test("of two sessions in one folder only the one that asks waits, and killing it takes its prompt", async () => {
-  const { sandbox, phone, pane, play, state, made } = await startWithClaude();
-  const other = await startClaude(sandbox);
-  await play(bash("touch never"));
-  const item = await phone.item();
-  expect(item.sessionId).toBe((await state("waiting")).id);
-  await phone.session({ pane: other.id, state: "idle" });
-
-  process.kill(await pane.pid(), "SIGKILL");
-  await phone.session({ id: item.sessionId as string, state: "ended" });
-  expect(await phone.inbox()).toEqual([]);
-  expect(await phone.answer(item, { decision: "allow" })).toMatchObject(refused("item_gone"));
-  expect(made("never")).toBe(false);
-});
-
-test("a prompt outlives kill -9 of the server, unless the terminal answered it meanwhile", async () => {
+test("a request outlives kill -9 of the server, unless the terminal answered it meanwhile", async () => {
   const { model, server, phone, pane, play, state, made, statusOf } = await startWithClaude();
   await play(bash("touch first"), bash("touch twice"), bash("touch twice"));
   const first = await phone.item();
@@ -159,23 +143,4 @@ test("a prompt outlives kill -9 of the server, unless the terminal answered it m
   expect(await phone.answer(fresh, { decision: "allow" })).toMatchObject(taken);
   await state("idle");
   expect([made("first"), made("twice"), model.toolResults().length]).toEqual([false, true, 3]);
-});
-
-test("a held subagent's card is gone if its hook gave up while the server was down", async () => {
-  const { sandbox, server, model, phone, pane, play, statusOf } = await startWithClaude();
-  const write = (content: string) => tool("Write", { file_path: `${sandbox.project}/note.txt`, content });
-  model.script("Write twice", write("first words"), write("other words"));
-  const agent = { description: "Notes", prompt: "Write twice", subagent_type: "general-purpose" };
-  await play(tool("Agent", { ...agent, run_in_background: true }));
-  const held = await phone.item("note.txt");
-  await server.stop("SIGKILL");
-  await pane.sees("Do you want to create");
-  await sleep(1200);
-  await pane.press("1");
-  await pane.sees("Do you want to overwrite");
-  await server.start();
-
-  await expect.poll(() => statusOf(held)).toBe("gone");
-  await expect.poll(phone.inbox).toMatchObject([{ path: "screen" }]);
-  expect(JSON.stringify(await phone.inbox())).toContain("other words");
 });

@@ -15,7 +15,7 @@ export function startHistory({ api, db, config, log }: Core, { sessions }: Track
       const entry = entryFor(item, sessions.find(item.sessionId)?.view, ran);
       db.insert(history).values(entry).onConflictDoUpdate({ target: history.id, set: entry }).run();
     } catch (err) {
-      log.error({ err, item: item.id }, "a prompt could not be added to the history");
+      log.error({ err, item: item.id }, "a request could not be added to the history");
     }
   });
 

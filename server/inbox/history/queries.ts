@@ -14,7 +14,7 @@ const ROWS_PER_TURN = 2000;
 
 const { words: _words, ...LISTED } = getTableColumns(history);
 
-/** A page of the prompts that hold every word of `search`. */
+/** A page of the past requests that hold every word of `search`. */
 export async function searchHistory(
   db: Database,
   { search, before = Number.POSITIVE_INFINITY }: { search: string; before?: number },
@@ -47,7 +47,7 @@ export async function searchHistory(
     );
     await nextTurn();
   }
-  const prompts = rows.slice(0, HISTORY_PAGE).map(({ position: _position, ...prompt }) => prompt);
+  const prompts = rows.slice(0, HISTORY_PAGE).map(({ position: _position, ...request }) => request);
   return { prompts, next: (rows[HISTORY_PAGE] && rows[HISTORY_PAGE - 1]?.position) ?? null };
 }
 

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { MAX_PATTERN_CHARACTERS, MAX_RULES } from "../../../shared/inbox/rules/limits.ts";
 import { startWithClaude } from "../../support/asking.ts";
 import { button, checkScreen, SIZES, sees, startBrowser } from "../../support/browser.ts";
+import { MANUAL } from "../../support/claude.ts";
 import { startDeck } from "../../support/deck.ts";
 import { fakeAgent } from "../../support/fake-agent.ts";
 import { bash, tool } from "../../support/model.ts";
@@ -97,8 +98,14 @@ test("rules made on a phone answer the real CLI, and the history says who answer
   await phone.item("touch six");
 });
 
-test("rules answer a background subagent and a session that has changed folder, and are seen to be obeyed", async () => {
-  const { sandbox, model, phone, play, made } = await startWithClaude();
+test("rules answer a background subagent and a session that has changed folder, and never past another's ask", async () => {
+  const ask = { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "ask" } };
+  const command = `grep -q 'touch guarded' && echo '${JSON.stringify(ask)}' || true`;
+  const hooks = { PreToolUse: [{ hooks: [{ type: "command", command }] }] };
+  const settings = JSON.stringify({ hooks, permissions: { ask: ["Bash(touch listed)"] } });
+  const { sandbox, model, phone, play, made, state } = await startWithClaude({
+    args: [...MANUAL, "--settings", settings],
+  });
   await phone.post("/api/rules", { effect: "allow", tool: "Bash", pattern: "touch *" });
   await phone.post("/api/rules", { effect: "allow", tool: "Edit" });
   await phone.post("/api/rules", { effect: "deny", tool: "Edit", pattern: "config/prod.yml" });
@@ -115,6 +122,12 @@ test("rules answer a background subagent and a session that has changed folder, 
   await play(bash("cd config"), bash("touch two"), write);
   await expect.poll(endings, { timeout: 60_000 }).toEqual([...obeyed, ...obeyed]);
   expect(["one", "config/two", "config/prod.yml"].filter(made)).toEqual(["one", "config/two"]);
+
+  await state("idle");
+  await play(bash("touch guarded"), bash("touch listed"));
+  for (const name of ["guarded", "listed"]) await phone.answer(await phone.item(name), { decision: "deny" });
+  await state("idle");
+  expect(["config/guarded", "config/listed"].filter(made)).toEqual([]);
 });
 
 test("a rule's answer is not called taken without a sign, and gives way to what really happened", async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { parseHookEvent } from "../../../../server/agents/claude/hooks/events.ts";
 import { admit } from "../../../../server/agents/claude/requests/admission.ts";
 import { step } from "../../../../server/agents/claude/requests/life.ts";
 import { factsOf, LAG_MS, RECONNECT_MS } from "../../../../server/agents/claude/requests/request.ts";
@@ -205,6 +206,14 @@ describe("a hook gets no card", () => {
   const admits = (more, now, others = []) => Boolean(admit(others, { ...asking, ...more }, now));
 
   test("if a frozen server reads it after its dialog was answered", () => {
+    const payload = {
+      hook_event_name: "PermissionRequest",
+      session_id: "s",
+      tool_name: "Bash",
+      tool_input: {},
+    };
+    // The script began within the first second, as its id says.
+    expect(parseHookEvent(`ask=77-0&payload&${JSON.stringify(payload)}`).askedBy).toBe(asking.askedBy);
     expect(admits({}, 6000)).toBe(true);
     expect(admits({ status: file("busy", 3000) }, 6000)).toBe(false);
     expect(admits({ status: file("waiting", 3000) }, 6000)).toBe(false);
