@@ -11,10 +11,15 @@ import type { Figure } from "./figure.ts";
 const SETTLE_MS = PR_POLL_MS + 3000;
 const MINUTE_MS = 60_000;
 
-/** The minute begins with a process, so that both servers are caught at the same point of their cycle. */
-function countInMinute({ started }: Usage, from: number): number {
-  const first = started.find(({ at }) => at >= from)?.at ?? from;
-  return started.filter(({ at }) => at >= first && at < first + MINUTE_MS).length;
+/** Long enough to take in a renewal of the client that watches tmux. */
+const WATCHED_MS = 130_000;
+
+function countInBusiestMinute({ started }: Usage, from: number): number {
+  const times = started.map(({ at }) => at).filter((at) => at >= from);
+  return Math.max(
+    0,
+    ...times.map((first) => times.filter((at) => at >= first && at < first + MINUTE_MS).length),
+  );
 }
 
 async function deskWith(sandbox: Sandbox, browser: Browser, count: number) {
@@ -27,15 +32,17 @@ export default async function* (): AsyncIterable<Figure> {
   try {
     const desks = await Promise.all([deskWith(small, browser, 8), deskWith(large, browser, 80)]);
     const from = Date.now() + SETTLE_MS;
-    await sleep(SETTLE_MS + MINUTE_MS + 2000);
-    const [few, many] = await Promise.all(desks.map(async ({ usage }) => countInMinute(await usage(), from)));
-    yield {
-      measure: "processes started by the server in an idle minute, 80 sessions",
-      value: many,
-      unit: "",
-      against: { name: "8 sessions", value: few },
-      target: { times: 1 },
-    };
+    await sleep(SETTLE_MS + WATCHED_MS);
+    const [few, many] = await Promise.all(
+      desks.map(async ({ usage }) => countInBusiestMinute(await usage(), from)),
+    );
+    for (const [count, value] of [
+      [8, few],
+      [80, many],
+    ]) {
+      const measure = `processes started by the server in its busiest idle minute, ${count} sessions`;
+      yield { measure, value, unit: "", target: { atMost: 6 } };
+    }
   } finally {
     await browser.close();
     await Promise.all([small.dispose(), large.dispose()]);
