@@ -20,6 +20,8 @@ export class Panes extends EventEmitter<{ "silence-changed": []; outdated: [] }>
   #unanswered = new Set<string | undefined>();
   readonly #silent = new Set<string | undefined>();
   readonly #watches = new Map<string | undefined, TmuxWatch>();
+  /** `rested` if the last refresh took a report on trust, and `doubted` once a pane was missing from that. */
+  #basis: "asked" | "rested" | "doubted" = "asked";
 
   constructor(log: Log) {
     super();
@@ -30,9 +32,15 @@ export class Panes extends EventEmitter<{ "silence-changed": []; outdated: [] }>
   async refresh(socketsInUse: string[], onlyIfChanged = false): Promise<void> {
     const servers = new Map<string | undefined, TmuxServer>();
     const unanswered = new Set<string | undefined>();
+    const mayRest = onlyIfChanged && this.#basis !== "doubted";
+    let hasRested = false;
     const ask = async (socket: string | undefined): Promise<void> => {
       const known = this.#servers.get(socket);
-      if (onlyIfChanged && known && this.#isCurrent(socket)) return void servers.set(socket, known);
+      if (mayRest && known && this.#isCurrent(socket)) {
+        hasRested = true;
+        servers.set(socket, known);
+        return;
+      }
       const timer = setTimeout(() => this.#setSilent(socket, true), SILENT_AFTER_MS);
       const server = await surveyTmux(socket).catch((err: unknown) => {
         if (!this.#unanswered.has(socket)) this.#log.warn({ err, socket }, "tmux did not answer");
@@ -49,6 +57,7 @@ export class Panes extends EventEmitter<{ "silence-changed": []; outdated: [] }>
     await Promise.all([...new Set(socketsInUse)].filter((socket) => socket !== homePath).map(ask));
     this.#servers = servers;
     this.#unanswered = unanswered;
+    this.#basis = hasRested ? "rested" : "asked";
     const panes = [...servers.values()].flatMap((server) => server.panes);
     this.#byKey = new Map(panes.map((pane) => [paneKey(pane.ref), pane]));
     for (const socket of this.#watches.keys()) if (!servers.has(socket)) this.#unwatch(socket);
@@ -66,9 +75,14 @@ export class Panes extends EventEmitter<{ "silence-changed": []; outdated: [] }>
     return this.#byKey.get(paneKey(ref));
   }
 
-  /** A tmux that is merely slow has not lost its panes. */
+  /**
+   * A tmux that is merely slow has not lost its panes. A report may be older than the pane, so one that
+   * lacks it only makes the next refresh ask.
+   */
   isGone(ref: PaneRef): boolean {
-    return !this.find(ref) && !this.#unanswered.has(ref.socket);
+    if (this.find(ref) || this.#unanswered.has(ref.socket)) return false;
+    if (this.#basis === "rested") this.#basis = "doubted";
+    return this.#basis === "asked";
   }
 
   /** Whether the pane's server has stopped answering, so that what is shown of it is out of date. */
