@@ -32,7 +32,7 @@ const ERASE = "\x1b[3~\x0b\x1b[3~\x15".repeat(40);
 
 type View = Capture & { box: PromptBox };
 
-/** What is on the capture, for a caller that waits for Claude Code to act on Enter. */
+/** What is on the screen, for a caller that waits for Claude Code to act on Enter. */
 export type AfterEnter = "holding" | "moved-on" | "unclear";
 
 const isEmpty = ({ text, typedIn }: PromptBox): boolean => !typedIn && !text.trim();
