@@ -11,6 +11,7 @@ export function checkRequirements({ repair = false } = {}): void {
   if (!findProgram("curl")) throw new AppError("curl_missing");
   const broken = findBrokenModule();
   if (!broken) return;
+  if (!broken.rebuildHelps) throw new AppError("native_module", broken.problem);
   // A process that has tried the wrong binary cannot be trusted to load the right one.
   const next =
     repair && rebuild(broken)

@@ -7,10 +7,9 @@ import type { Invitation } from "../../../shared/access/devices/contract.ts";
 import type { Answer, Item } from "../../../shared/inbox/contract.ts";
 import type { Session } from "../../../shared/sessions/contract.ts";
 import type { Rehearsal } from "../../agents/rehearsal.ts";
-import { findBrokenModule } from "../../platform/native-modules.ts";
-import { findUserProgram } from "../../platform/programs.ts";
 import { expectThat } from "./expect.ts";
 import { Phone } from "./phone.ts";
+import { lendPrograms } from "./programs.ts";
 import type { Scratch } from "./scratch.ts";
 
 export interface Step {
@@ -76,23 +75,6 @@ export function mainJob(scratch: Scratch, program: string, agent: Rehearsal): St
 
   const replied = (text: string): Promise<Item> =>
     pending("the reply", (item) => item.kind === "reply" && item.detail.text.includes(text));
-
-  async function programs(): Promise<string> {
-    const broken = findBrokenModule();
-    if (broken) throw new Error(broken.problem);
-    const found = [`Node ${process.versions.node}`];
-    for (const [name, flag] of [
-      ["tmux", "-V"],
-      ["curl", "--version"],
-      [program, "--version"],
-    ] as const) {
-      const path = await findUserProgram(name);
-      if (!path) throw new Error(`${name} was not found.`);
-      scratch.provide(basename(name), path);
-      found.push(`${basename(name)} ${/\d+\.\d[\w.]*/.exec(await scratch.run(path, [flag]))?.[0] ?? "?"}`);
-    }
-    return [...found, basename(scratch.env.SHELL ?? "")].join(", ");
-  }
 
   async function server(): Promise<void> {
     phone = new Phone(await scratch.startServer());
@@ -188,7 +170,7 @@ export function mainJob(scratch: Scratch, program: string, agent: Rehearsal): St
   }
 
   return [
-    { id: "programs", name: "The programs run", run: programs },
+    { id: "programs", name: "The programs run", run: () => lendPrograms(scratch, program) },
     { id: "server", name: "The server serves the app", run: server },
     { id: "pairing", name: "A device pairs", run: pairing },
     { id: "hooks", name: "The hooks reach the server", run: hooks },
