@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { on } from "node:events";
 import { WebSocket } from "ws";
 import type { ErrorBody } from "../../../shared/errors.ts";
 import { SELFTEST_WAIT_MS } from "../../../shared/host/limits.ts";
@@ -31,21 +30,24 @@ export class Phone {
   }
 
   /** Resolves once the terminal has drawn something. */
-  async openTerminal(sessionId: string): Promise<WebSocket> {
+  openTerminal(sessionId: string): Promise<WebSocket> {
     const query = { terminal: randomUUID(), seat: "viewer" };
     const { path } = toWireRequest("GET /api/sessions/:id/terminal", { params: { id: sessionId }, query });
     const socket = new WebSocket(this.#url.replace("http", "ws") + path, {
       headers: { cookie: this.#cookie },
     });
-    // A socket that fails later shows as keys that never arrive.
-    socket.on("error", () => {});
-    const signal = AbortSignal.timeout(SELFTEST_WAIT_MS);
-    try {
-      for await (const [, isOutput] of on(socket, "message", { signal })) if (isOutput) break;
-    } catch (error) {
-      socket.terminate();
-      throw signal.aborted ? new Error("The terminal drew nothing.") : error;
-    }
-    return socket;
+    return new Promise((resolve, reject) => {
+      const late = setTimeout(
+        () => reject(new Error("The terminal drew nothing.")),
+        SELFTEST_WAIT_MS,
+      ).unref();
+      socket.on("error", reject);
+      socket.on("close", (code, reason) => reject(new Error(`The terminal was closed (${code}). ${reason}`)));
+      socket.on("message", (_, isOutput) => {
+        if (!isOutput) return;
+        clearTimeout(late);
+        resolve(socket);
+      });
+    });
   }
 }
