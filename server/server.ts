@@ -2,7 +2,9 @@ import { join } from "node:path";
 import { AppError } from "../shared/errors.ts";
 import { type Pairing, startDevices } from "./access/devices/index.ts";
 import { startAccess } from "./access/index.ts";
-import { startPrompts } from "./agents/claude/requests/index.ts";
+import type { AgentKind } from "./agents/agent.ts";
+import { Agents } from "./agents/agents.ts";
+import { claude } from "./agents/claude/index.ts";
 import { startHost } from "./host/index.ts";
 import { pruneAuditedTitles } from "./inbox/history/audited-titles.ts";
 import { startHistory } from "./inbox/history/index.ts";
@@ -12,6 +14,7 @@ import { serveLeadUps } from "./inbox/lead-up.ts";
 import { startPush } from "./inbox/push/index.ts";
 import { prunePushAttempts } from "./inbox/push/retention.ts";
 import { startReplies } from "./inbox/replies/index.ts";
+import { startRequestHost } from "./inbox/request-host.ts";
 import { startRules } from "./inbox/rules/index.ts";
 import { startLoops } from "./loop/index.ts";
 import type { Config } from "./platform/config.ts";
@@ -23,6 +26,7 @@ import { checkForDamage, storageFault } from "./platform/storage-faults.ts";
 import { Undo } from "./platform/undo.ts";
 import { startRepos } from "./repo/index.ts";
 import { serveUndo } from "./repo/undo-routes.ts";
+import { hostFor } from "./sessions/agent-host.ts";
 import { startConversations } from "./sessions/conversation/index.ts";
 import { startSessions } from "./sessions/index.ts";
 import { startPreviews } from "./sessions/previews/index.ts";
@@ -41,6 +45,9 @@ import { Link } from "./transport/live-state.ts";
 import { startRetention } from "./transport/retention.ts";
 import { Tunnel } from "./transport/tunnel/tunnel.ts";
 
+/** The first is the one that starts where a person names none. */
+const AGENTS: AgentKind[] = [claude];
+
 export interface RunningServer {
   core: Core;
   pairing: Pairing;
@@ -49,7 +56,7 @@ export interface RunningServer {
 }
 
 /** Wires the features together, and listens on the port and the Unix socket. */
-export async function startServer(home: string, config: Config): Promise<RunningServer> {
+export async function startServer(home: string, config: Config, kinds = AGENTS): Promise<RunningServer> {
   const unlock = tryLock(join(home, "server.lock"));
   if (!unlock) {
     const fix = "Stop that one, or set POCKETDECK_HOME to another folder.";
@@ -85,18 +92,21 @@ export async function startServer(home: string, config: Config): Promise<Running
   api.handle("GET /api/health", () => ({ ok: true, version: VERSION }));
   api.socket("GET /api/link", () => (socket) => link.accept(socket));
   const pairing = startDevices(core);
-  const tracking = startSessions(core);
+  const agents = new Agents(kinds);
+  const tracking = startSessions(core, agents);
   startWorkspaces(core, tracking);
   const inbox = startInbox(core, tracking.sessions);
   startHistory(core, tracking, inbox);
+  const requests = startRequestHost(inbox, tracking.sessions, startRules(core, agents));
+  agents.create((name) => hostFor(name, core, tracking, requests));
   const prompter = startTerminal(core, tracking);
   const turnEnds = startReplies(core, tracking, inbox, prompter);
-  startPrompts(core, tracking, inbox, startRules(core));
+  for (const agent of agents.all) agent.start();
   const notifier = startPush(core, { inbox, tracking, turnEnds, devices: pairing.devices });
-  const loops = startLoops(core, inbox, notifier);
+  const loops = startLoops(core, inbox, notifier, agents.default);
   const todos = startTodos(core, tracking);
   startConversations(core, tracking);
-  serveLeadUps(core, tracking.sessions, inbox);
+  serveLeadUps(core, tracking, inbox);
   startSteering(core, tracking);
   startPreviews(core, tracking);
   startRepos(core, tracking, loops);

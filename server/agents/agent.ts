@@ -1,5 +1,6 @@
 // What pocketdeck asks of an agent, and what it hands one. To add an agent, write an `AgentKind` in a
 // folder beside this file, and list it in server.ts.
+
 import type { PermissionDetail } from "../../shared/inbox/contract.ts";
 import type { Act } from "../../shared/inbox/rules/act.ts";
 import type { AgentChoices, Session } from "../../shared/sessions/contract.ts";
@@ -10,6 +11,7 @@ import type { Log } from "../platform/log.ts";
 import type { Process, ProcessTable } from "../platform/processes.ts";
 import type { PaneRef } from "../tmux/panes.ts";
 import type { Headless } from "./headless.ts";
+import type { RequestHost } from "./requests.ts";
 import type { AgentEvent, AgentReport, AgentSession, TodoStep } from "./session.ts";
 import type { AgentChecks } from "./setup.ts";
 import type { Transcripts } from "./transcripts.ts";
@@ -17,16 +19,16 @@ import type { Transcripts } from "./transcripts.ts";
 export interface AgentKind {
   /** As the API shows it and the database stores it, such as `claude`. */
   name: string;
-  /** Only builds the agent. It may use `host` from `start` on. */
-  create(host: AgentHost): Omit<Agent, "name">;
-}
-
-/** A part that an agent lacks is absent. */
-export interface Agent {
-  name: string;
   /** For people, such as "Claude Code". */
   label: string;
-  /** Begins to report sessions and raise requests. Every feature is listening by then. */
+  create(host: AgentHost): AgentParts;
+}
+
+export interface Agent extends Pick<AgentKind, "name" | "label">, AgentParts {}
+
+/** A part that an agent lacks is absent. */
+export interface AgentParts {
+  /** Begins to report sessions and raise requests. Before this, the agent may only listen to its host. */
   start(): void;
   processes?: Processes;
   launching?: Launching;
@@ -43,8 +45,8 @@ export interface Agent {
   checkMcpServers?(cwd: string): Promise<McpServer[]>;
   tools?: Tools;
   headless?: Headless;
-  /** The doctor's checks of this agent. */
-  checks?(): AgentChecks;
+  /** For the doctor. `config` is as the file has it now, or undefined if that has a mistake. */
+  checks?(config: Config | undefined): AgentChecks;
 }
 
 /** All that an agent may use of the server. */
@@ -54,6 +56,7 @@ export interface AgentHost {
   config: Config;
   log: Log;
   sessions: SessionHost;
+  requests: RequestHost;
   /** Takes what the agent's own scripts post to the server's socket. The result is the reply's text. */
   onMessage(kind: "hook" | "status-line", handle: MessageHandler): void;
   onStop(cleanUp: () => unknown): void;

@@ -1,11 +1,28 @@
 import { AppError } from "../../shared/errors.ts";
 import { oneLine } from "../../shared/platform/visible-text.ts";
-import type { Agent } from "./agent.ts";
-import type { AgentSession } from "./session.ts";
+import type { Process } from "../platform/processes.ts";
+import type { Agent, AgentHost, AgentKind } from "./agent.ts";
+import type { AgentReport, AgentSession } from "./session.ts";
+import type { PastReply } from "./transcripts.ts";
 
 /** The agents that this server works with. */
 export class Agents {
   readonly all: Agent[] = [];
+  readonly #kinds: AgentKind[];
+
+  constructor(kinds: AgentKind[]) {
+    this.#kinds = kinds;
+  }
+
+  /** A step of its own, since the sessions that an agent is handed are built on this list. */
+  create(hostFor: (name: string) => AgentHost): void {
+    for (const { name, label, create } of this.#kinds)
+      this.all.push({ ...create(hostFor(name)), name, label });
+  }
+
+  labelOf(name: string | null): string | null {
+    return this.#kinds.find((kind) => kind.name === name)?.label ?? name;
+  }
 
   /** The first one, which is started where a person names none. */
   get default(): Agent {
@@ -23,9 +40,25 @@ export class Agents {
     throw new AppError("bad_request", `"${oneLine(name, 40)}" is no agent. Use one of: ${known}.`);
   }
 
+  /** The agent whose program a process runs. */
+  running(process: Process): Agent | undefined {
+    return this.all.find((agent) => agent.processes?.isOwn(process));
+  }
+
+  /** What the processes of every agent say of themselves, by pid. */
+  reports(): Map<number, AgentReport> {
+    return new Map(this.all.flatMap((agent) => [...(agent.processes?.reports() ?? [])]));
+  }
+
   /** Undefined for a pane in which no agent is known to run. */
   of(session: AgentSession | undefined): Agent | undefined {
     return this.find(session?.view.agent);
+  }
+
+  /** As `Transcripts.lastReply`, for a session's own conversation. */
+  async lastReply(session: AgentSession): Promise<PastReply | null | undefined> {
+    const path = session.transcriptPath;
+    return path ? this.of(session)?.transcripts?.lastReply(path) : undefined;
   }
 }
 

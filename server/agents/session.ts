@@ -1,4 +1,5 @@
 // What an agent knows and tells of its sessions, in terms that hold for every agent.
+import { AppError } from "../../shared/errors.ts";
 import type { Session, SessionState } from "../../shared/sessions/contract.ts";
 import type { TodoStatus } from "../../shared/todos/contract.ts";
 import type { PaneRef } from "../tmux/panes.ts";
@@ -108,4 +109,9 @@ export interface AgentEvent {
   subagent?: { id: string; type: string } | null;
   /** What the event does to the conversation's todo list. */
   editTodos?: (steps: TodoStep[]) => TodoStep[];
+}
+
+export function paneOf({ pane }: AgentSession): PaneRef {
+  if (!pane) throw new AppError("no_terminal");
+  return pane;
 }

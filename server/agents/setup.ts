@@ -1,6 +1,8 @@
 // What the command line asks of an agent. None of it needs a running server.
+
 import type { Check } from "../../shared/host/contract.ts";
 import type { Config } from "../platform/config.ts";
+import type { Rehearsal } from "./rehearsal.ts";
 
 export interface AgentChecks {
   /** Whether it is installed, and recent enough. */
@@ -25,6 +27,14 @@ export interface Removal {
   apply(): unknown;
 }
 
+/** Who ran `pocketdeck todo`. */
+export interface TodoCaller {
+  id: string;
+  /** The agent's process that it ran under, if any. */
+  pid: number | null;
+  cwd: string;
+}
+
 /** `home` is the data folder. */
 export interface AgentSetup {
   /** The steps of `pocketdeck setup` that connect the agent. Each runs even if the one before it failed. */
@@ -41,6 +51,10 @@ export interface AgentSetup {
   removals(home: string): Removal[];
   /** `config` is undefined when it has a mistake. */
   checks(home: string, config: Config | undefined): AgentChecks;
+  /** What the service needs in its environment to use the same account as this process. */
+  serviceVariables?(): NodeJS.ProcessEnv;
   /** The ids of the conversations that are open now. */
   runningConversations(): string[];
+  /** For the self-test: the agent's program, and how to make it ready in a scratch home. */
+  selfTest?: { program: string; rehearse(home: string): Promise<Rehearsal> };
 }

@@ -3,10 +3,11 @@ import { forBugReport } from "../../shared/host/bug-report.ts";
 import type { Check, Diagnosis } from "../../shared/host/contract.ts";
 import { verdictOf } from "../../shared/host/verdict.ts";
 import { visibleText } from "../../shared/platform/visible-text.ts";
-import { check, diagnosisOf, failed, warning } from "../host/doctor/check.ts";
 import { machineChecks } from "../host/doctor/machine.ts";
+import { check, diagnosisOf, failed, warning } from "../platform/checks.ts";
 import { dataFolder } from "../platform/home.ts";
 import { VERSION } from "../platform/package.ts";
+import { loadAgentSetups } from "./agents.ts";
 import { callServer } from "./client.ts";
 import { type JsonFlag, report } from "./output.ts";
 import { runningServer } from "./running.ts";
@@ -21,7 +22,9 @@ const MARKS = {
 async function diagnose(testPush: boolean): Promise<Diagnosis> {
   const server = await runningServer();
   if (!server) {
-    const { before, beside } = machineChecks(dataFolder());
+    const home = dataFolder();
+    const agents = (await loadAgentSetups()).map(({ checks }) => ({ checks: checks.bind(null, home) }));
+    const { before, beside } = machineChecks(home, agents);
     const down =
       "pocketdeck does not answer, so hook events, the address, push and Reminders were not checked.";
     const fix = "Start it with `pocketdeck service install` or `pocketdeck up`.";

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { claudeCommands } from "./agents.ts";
 import { type JsonFlag, jsonOption, report } from "./output.ts";
 
 const ACTIONS = {
@@ -15,7 +16,7 @@ export function addHookCommands(program: Command): void {
       .description(ACTIONS[name])
       .addOption(jsonOption())
       .action(async (options: JsonFlag) => {
-        const { data, text } = await (await import("./hook-actions.ts"))[name]();
+        const { data, text } = await (await claudeCommands.hooks())[name]();
         report(options, data, text);
       });
   }

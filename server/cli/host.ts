@@ -75,8 +75,7 @@ export function addHostCommands(program: Command): void {
     .description("try the main job with this machine's programs, in a scratch home and with no account")
     .addOption(jsonOption())
     .action(async (flags: JsonFlag) => {
-      const { rehearse } = await import("../agents/claude/selftest/index.ts");
-      await (await import("./selftest.ts")).selftest(flags, { program: "claude", rehearse });
+      await (await import("./selftest.ts")).selftest(flags);
     });
   program
     .command("uninstall")

@@ -1,5 +1,7 @@
-import { runSelfTest, type SelfTestOptions, type StepResult } from "../host/selftest/index.ts";
+import { AppError } from "../../shared/errors.ts";
+import { runSelfTest, type StepResult } from "../host/selftest/index.ts";
 import { SYSTEM, VERSION } from "../platform/package.ts";
+import { loadAgentSetups } from "./agents.ts";
 import { type JsonFlag, report } from "./output.ts";
 
 const MARKS = { ok: "ok  ", failed: "FAIL", skipped: "skip" };
@@ -10,10 +12,9 @@ function describe({ status, name, ms, detail }: StepResult): string {
   return detail ? `${line}\n${detail.replace(/^/gm, "      ")}` : line;
 }
 
-export async function selftest(
-  flags: JsonFlag,
-  agent: Pick<SelfTestOptions, "program" | "rehearse">,
-): Promise<void> {
+export async function selftest(flags: JsonFlag): Promise<void> {
+  const [agent] = (await loadAgentSetups()).flatMap(({ selfTest }) => selfTest ?? []);
+  if (!agent) throw new AppError("agent_cannot", "No agent has a self-test.");
   const say = flags.json ? () => {} : console.log;
   const interruption = new AbortController();
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => interruption.abort());

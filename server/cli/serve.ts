@@ -1,5 +1,4 @@
-import { claudeVersion } from "../agents/claude/settings/version.ts";
-import { hooksStatus, refreshHookScript } from "../agents/claude/setup/install.ts";
+import type { AgentSetup } from "../agents/setup.ts";
 import { onDataLost } from "../host/data-folder.ts";
 import { loadConfig } from "../platform/config.ts";
 import { createDataFolder } from "../platform/home.ts";
@@ -7,30 +6,15 @@ import { serverMarker, startMarker } from "../platform/marker-process.ts";
 import { type RunningServer, startServer } from "../server.ts";
 import type { Core } from "../transport/core.ts";
 import { requireNamedTunnel } from "../transport/tunnel/named.ts";
+import { loadAgentSetups } from "./agents.ts";
 import { Announcer } from "./announce.ts";
 import { askOnFirstRun } from "./first-run.ts";
-import { hooksProblem } from "./hook-actions.ts";
 import { inTerminal } from "./questions.ts";
 import type { UpFlags } from "./up-config.ts";
 import { withFlags } from "./up-config.ts";
 
-/** Brings the hook script up to date, and says what else the hooks need. */
-function checkHooks(home: string, version?: string): string | undefined {
-  try {
-    refreshHookScript(home);
-    const status = hooksStatus(home, version);
-    const { state, missingEvents } = status;
-    return version && state === "outdated" && missingEvents.length
-      ? `Claude Code ${version} has hook events that are not used yet (${missingEvents.join(", ")}). Run \`pocketdeck hooks install\`.`
-      : hooksProblem(status);
-  } catch (error) {
-    return `The hooks could not be checked. ${(error as Error).message}`;
-  }
-}
-
-/** Claude Code takes a moment to give its version, so this comes last, and only when all else is in order. */
-async function reportOnHooks({ home, config, log }: Core): Promise<void> {
-  const problem = checkHooks(home) ?? checkHooks(home, await claudeVersion(config.claudeCommand));
+async function reportProblem(agent: AgentSetup, { home, config, log }: Core): Promise<void> {
+  const problem = await agent.problem?.(home, config);
   if (!problem) return;
   log.warn(problem);
   console.log(problem);
@@ -54,17 +38,18 @@ export async function serve(flags: UpFlags, asService: boolean): Promise<void> {
   const home = createDataFolder();
   const config = withFlags(loadConfig(home), flags);
   if (config.tunnel === "named") requireNamedTunnel(home);
+  const agents = await loadAgentSetups();
   const server = await startServer(home, config);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.once(signal, () => server.stop().finally(() => process.exit()));
   }
   onDataLost(server.core, (path) => stopForLostData(server, path));
   startMarker(serverMarker(home));
-  checkHooks(home);
+  for (const agent of agents) agent.refresh?.(home);
   console.log(`pocketdeck is serving at ${server.core.addresses.localUrl}`);
 
   if (inTerminal()) await askOnFirstRun(server.core, flags);
-  void reportOnHooks(server.core);
+  for (const agent of agents) void reportProblem(agent, server.core);
 
   // The service's output is a file that rotates only between starts. server.log has the tunnel's news.
   const askedForQuick = flags.tunnel !== undefined && config.tunnel === "quick";

@@ -1,7 +1,5 @@
 import { AppError } from "../../shared/errors.ts";
 import { SERVICE_WAIT_MS } from "../../shared/host/limits.ts";
-import { accountEnvironment } from "../agents/claude/settings/accounts.ts";
-import { claudeConfigDir } from "../agents/claude/settings/config-dir.ts";
 import {
   installService,
   type ServiceStatus,
@@ -11,6 +9,7 @@ import {
 import { loadConfig } from "../platform/config.ts";
 import { createDataFolder, dataFolder } from "../platform/home.ts";
 import { poll } from "../platform/poll.ts";
+import { loadAgentSetups } from "./agents.ts";
 import { type JsonFlag, report } from "./output.ts";
 import { checkRequirements } from "./requirements.ts";
 import { runningServer } from "./running.ts";
@@ -30,7 +29,8 @@ export async function startService(): Promise<string> {
   const home = createDataFolder();
   loadConfig(home);
   const [before, service] = await Promise.all([runningServer(), serviceStatus(home)]);
-  await installService(home, accountEnvironment(claudeConfigDir()));
+  const variables = (await loadAgentSetups()).map((agent) => agent.serviceVariables?.());
+  await installService(home, Object.assign({}, ...variables));
   if (before && before.pid !== service.pid) {
     return "The service is installed. It takes over when you stop the `pocketdeck up` that is running.";
   }

@@ -1,8 +1,6 @@
 import { intro, log, note, outro } from "@clack/prompts";
 import { TUNNEL_TIMING } from "../../shared/transport/limits.ts";
-import { claudeVersion } from "../agents/claude/settings/version.ts";
-import { hooksStatus, installHooks, otherAccountsHooks } from "../agents/claude/setup/install.ts";
-import { setUpTodos, todoSetupStatus } from "../agents/claude/setup/todo-setup.ts";
+import type { SetupDialog } from "../agents/setup.ts";
 import { serviceScript, serviceStatus } from "../host/service/service.ts";
 import { shellStatus, shellsInUse } from "../host/shell/shell.ts";
 import { loadConfig } from "../platform/config.ts";
@@ -10,42 +8,20 @@ import { createDataFolder } from "../platform/home.ts";
 import { poll } from "../platform/poll.ts";
 import { applyChoice } from "./address-choice.ts";
 import { askForAddress } from "./address-questions.ts";
+import { loadAgentSetups } from "./agents.ts";
 import { callServer } from "./client.ts";
 import { markFirstRunDone } from "./first-run.ts";
-import { hooksProblem, install } from "./hook-actions.ts";
 import { describeInvitation } from "./invitation.ts";
 import { agrees, requireTerminal } from "./questions.ts";
 import { runningServer } from "./running.ts";
 import { startService } from "./service-actions.ts";
 import { installShells } from "./shell-actions.ts";
-import { askTodoSource } from "./todo-setup.ts";
 import { savedAddress } from "./tunnel-actions.ts";
 
 /** Shows the changes, and asks. */
 function allows(changes: string[], question: string): Promise<boolean> {
   note(changes.join("\n"), "This will");
   return agrees(question);
-}
-
-async function hooks(home: string): Promise<void> {
-  const status = hooksStatus(home, await claudeVersion(loadConfig(home).claudeCommand));
-  if (status.installed) return log.success(hooksProblem(status) ?? "The hooks are installed.");
-  const changes = [
-    `Put pocketdeck's hooks in ${status.settingsPath}, and keep all else there`,
-    `Copy the script that they run to ${status.scriptPath}`,
-  ];
-  if (await allows(changes, "Install the hooks, so that prompts reach pocketdeck?"))
-    log.success((await install()).text);
-}
-
-async function otherAccounts(home: string): Promise<void> {
-  const version = await claudeVersion(loadConfig(home).claudeCommand);
-  for (const { installed, account, settingsPath } of otherAccountsHooks(home, version)) {
-    const changes = [`Put pocketdeck's hooks in ${settingsPath}, and keep all else there`];
-    if (installed || !(await allows(changes, "Install the hooks in this account too?"))) continue;
-    installHooks(home, version, account);
-    log.success(`Installed the hooks in ${settingsPath}.`);
-  }
 }
 
 async function shell(home: string): Promise<void> {
@@ -78,20 +54,6 @@ async function service(home: string, addressChanged: boolean): Promise<void> {
     `Have ${manager} start pocketdeck now and at each login`,
   ];
   if (await allows(changes, "Install the service?")) log.success(await startService());
-}
-
-async function todos(home: string): Promise<void> {
-  const { tools, rule, settingsPath, instructionsPath } = todoSetupStatus();
-  if (tools || rule) return log.success("Claude Code keeps todos.");
-  const source = await askTodoSource();
-  if (!source) return;
-  const changes =
-    source === "tools"
-      ? [`Switch the todo tools on under "env" in ${settingsPath}`]
-      : [`Add a marked rule to ${instructionsPath}`, `Allow \`pocketdeck todo\` in ${settingsPath}`];
-  if (!(await allows(changes, "Set todos up?"))) return;
-  setUpTodos(home, source);
-  log.success("New sessions keep todos.");
 }
 
 async function pairing(home: string): Promise<void> {
@@ -129,14 +91,16 @@ export async function setup(): Promise<void> {
       return void log.error(message);
     });
 
+  const agents = await loadAgentSetups();
+  const dialog: SetupDialog = { allows, done: (text) => log.success(text) };
+
   intro("pocketdeck setup");
-  await attempt(hooks(home));
-  await attempt(otherAccounts(home));
+  for (const step of agents.flatMap(({ steps }) => steps)) await attempt(step(home, dialog));
   await attempt(shell(home));
   const addressChanged = await attempt(address(home));
   markFirstRunDone(home);
   await attempt(service(home, addressChanged === true));
-  await attempt(todos(home));
+  for (const step of agents.flatMap(({ todoStep }) => todoStep ?? [])) await attempt(step(home, dialog));
   await attempt(pairing(home));
   outro(
     process.exitCode

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { createDataFolder, dataFolder } from "../platform/home.ts";
+import { claudeCommands } from "./agents.ts";
 import { type JsonFlag, jsonOption, report } from "./output.ts";
 
 const ACTIONS = {
@@ -16,7 +17,7 @@ export function addStatusLineCommands(program: Command): void {
       .description(description)
       .addOption(jsonOption())
       .action(async (options: JsonFlag) => {
-        const { readsStatusLine, setStatusLine } = await import("../agents/claude/setup/status-line.ts");
+        const { readsStatusLine, setStatusLine } = await claudeCommands.statusLine();
         const wanted = name === "install";
         const changed =
           name !== "status" && setStatusLine(wanted ? createDataFolder() : dataFolder(), wanted);

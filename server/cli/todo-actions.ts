@@ -1,8 +1,9 @@
-import { type Caller, findCaller } from "../agents/claude/todos/caller.ts";
+import type { TodoCaller } from "../agents/setup.ts";
 import { dataFolder } from "../platform/home.ts";
 import { finishSteps, numbered, printable, type Step, setSteps, startStep } from "../todos/edits.ts";
 import { dryRunFromEnvironment, listNameFromEnvironment } from "../todos/environment.ts";
 import { emptyList, type StoredList, TodoStore } from "../todos/store.ts";
+import { claudeCommands } from "./agents.ts";
 import type { TodoFlags } from "./report.ts";
 import { report } from "./report.ts";
 
@@ -10,13 +11,17 @@ const MARKS = { pending: "[ ]", in_progress: "[▶]", completed: "[x]" };
 
 const store = new TodoStore(dataFolder());
 
+async function findCaller(flag: string | undefined, madeForHooks: boolean): Promise<TodoCaller> {
+  return (await claudeCommands.todoCaller()).findCaller(flag, madeForHooks);
+}
+
 /** The ended list of a session that now runs in another process, which the server may not have seen. */
-function resumedList({ id, pid }: Caller): StoredList | undefined {
+function resumedList({ id, pid }: TodoCaller): StoredList | undefined {
   const ended = pid ? store.readEnded(id) : undefined;
   return ended?.pid && ended.pid !== pid ? ended : undefined;
 }
 
-const listOf = (caller: Caller): StoredList =>
+const listOf = (caller: TodoCaller): StoredList =>
   store.read(caller.id) ?? resumedList(caller) ?? emptyList(caller.id, caller.cwd);
 
 function print(steps: Step[], flags: TodoFlags): void {

@@ -1,23 +1,16 @@
 import { AppError } from "../../shared/errors.ts";
-import { SessionFiles } from "../agents/claude/sessions/session-files.ts";
 import { dataFolder } from "../platform/home.ts";
 import { isAlive } from "../platform/processes.ts";
 import { printable } from "../todos/edits.ts";
 import { dryRunFromEnvironment } from "../todos/environment.ts";
 import { previewChanges } from "../todos/preview.ts";
 import { type StoredList, TodoStore } from "../todos/store.ts";
+import { loadAgentSetups } from "./agents.ts";
 import { callServer } from "./client.ts";
 import { report } from "./output.ts";
 import type { TodoFlags } from "./report.ts";
 
 const HOUR_MS = 3_600_000;
-
-function runningConversations(): string[] {
-  const files = new SessionFiles(() => {});
-  const reports = [...files.read().values()];
-  files.dispose();
-  return reports.filter(({ pid }) => isAlive(pid)).map(({ conversationId }) => conversationId);
-}
 
 async function liveSessions(): Promise<string[]> {
   const { sessions } = await callServer("GET /local/sessions").catch(() => ({ sessions: [] }));
@@ -33,7 +26,8 @@ export async function prune(hours: string, flags: TodoFlags): Promise<void> {
   }
   const before = Date.now() - Number(hours) * HOUR_MS;
   const store = new TodoStore(dataFolder());
-  const [spare, sessions] = [runningConversations(), await liveSessions()];
+  const spare = (await loadAgentSetups()).flatMap((agent) => agent.runningConversations());
+  const sessions = await liveSessions();
   const isLive = ({ id, pid, sessionId }: StoredList): boolean =>
     spare.includes(id) || sessions.includes(sessionId ?? "") || (pid !== null && isAlive(pid));
   const leftOver = (): StoredList[] =>

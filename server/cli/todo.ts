@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import { AppError } from "../../shared/errors.ts";
 import { DEFAULT_PRUNE_HOURS, MAX_TODO_CHARACTERS, MAX_TODOS } from "../../shared/todos/limits.ts";
-import { jsonOption } from "./output.ts";
+import { dryRunFromEnvironment } from "../todos/environment.ts";
+import { claudeCommands } from "./agents.ts";
+import { jsonOption, report } from "./output.ts";
 import type { TodoFlags } from "./report.ts";
-import type { SetupFlags } from "./todo-setup.ts";
 
 const actions = (): Promise<typeof import("./todo-actions.ts")> => import("./todo-actions.ts");
 
@@ -70,5 +71,10 @@ export function addTodoCommands(program: Command): void {
     .option("--tools", "turn Claude Code's own todo tools on")
     .option("--rule", "add a rule to your CLAUDE.md, and allow the commands that it names")
     .option("--undo", "take both back")
-    .action(async (own: SetupFlags) => (await import("./todo-setup.ts")).setup({ ...flags(), ...own }));
+    .action(async (own: { tools?: boolean; rule?: boolean; undo?: boolean }) => {
+      const { setup } = await claudeCommands.todoSetup();
+      const dryRun = flags().dryRun || dryRunFromEnvironment();
+      const { data, text } = await setup({ ...own, dryRun, canAsk: !flags().json && process.stdin.isTTY });
+      report(flags(), data, text);
+    });
 }

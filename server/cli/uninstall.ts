@@ -3,9 +3,6 @@ import { homedir } from "node:os";
 import { join, sep } from "node:path";
 import { AppError } from "../../shared/errors.ts";
 import { SERVICE_WAIT_MS } from "../../shared/host/limits.ts";
-import { hooksStatus, otherAccountsHooks, uninstallHooks } from "../agents/claude/setup/install.ts";
-import { readsStatusLine, setStatusLine } from "../agents/claude/setup/status-line.ts";
-import { todoSetupStatus, undoTodoSetup } from "../agents/claude/setup/todo-setup.ts";
 import { serviceStatus, uninstallService } from "../host/service/service.ts";
 import { markedStartFiles, uninstallShell } from "../host/shell/shell.ts";
 import { configPath, loadConfig, saveSetting } from "../platform/config.ts";
@@ -13,6 +10,7 @@ import { dataFolder } from "../platform/home.ts";
 import { poll } from "../platform/poll.ts";
 import { readNamedTunnel } from "../transport/tunnel/named.ts";
 import { removeNamedTunnel } from "../transport/tunnel/named-setup.ts";
+import { loadAgentSetups } from "./agents.ts";
 import { type JsonFlag, report } from "./output.ts";
 import { agrees, requireTerminal } from "./questions.ts";
 import { runningServer } from "./running.ts";
@@ -36,20 +34,8 @@ const service: Planner = async (home) => {
   return { change: `Stop the service, and remove ${path}`, apply: () => uninstallService(home) };
 };
 
-/** The status line and the hooks of each account. */
-function agentSettings(home: string): Removal[] {
-  const own = { ...hooksStatus(home, undefined), account: undefined };
-  return [own, ...otherAccountsHooks(home, undefined)].flatMap(({ state, settingsPath, account }) => {
-    const statusLine = {
-      change: `Stop reading the status line in ${settingsPath}`,
-      apply: () => setStatusLine(home, false, account),
-    };
-    const hooks = {
-      change: `Remove the hooks from ${settingsPath}`,
-      apply: () => uninstallHooks(home, account),
-    };
-    return [...(readsStatusLine(account) ? [statusLine] : []), ...(state === "missing" ? [] : [hooks])];
-  });
+async function agentSettings(home: string): Promise<Removal[]> {
+  return (await loadAgentSetups()).flatMap((agent) => agent.removals(home));
 }
 
 const shell: Planner = async (home) => {
@@ -59,12 +45,6 @@ const shell: Planner = async (home) => {
     change: `Remove the function \`claude\` from ${files.join(", ")}`,
     apply: () => uninstallShell(home),
   };
-};
-
-const todos: Planner = (home) => {
-  const { tools, rule } = todoSetupStatus();
-  if (!tools && !rule) return undefined;
-  return { change: "Take back whatever `pocketdeck todo setup` added", apply: () => undoTodoSetup(home) };
 };
 
 const tunnelSetting: Planner = (home) =>
@@ -108,7 +88,7 @@ export async function uninstall(flags: UninstallFlags): Promise<void> {
   }
   // The data goes last: a failure before it leaves all that a second try needs.
   const planned = await Promise.all(
-    [service, agentSettings, shell, todos, tunnelSetting, namedTunnel].map((plan) => plan(home)),
+    [service, agentSettings, shell, tunnelSetting, namedTunnel].map((plan) => plan(home)),
   );
   const removals = planned.flat().filter((removal) => removal !== undefined);
   if (flags.deleteData && existsSync(home)) removals.push(dataRemoval(home));

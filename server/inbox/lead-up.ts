@@ -3,9 +3,9 @@ import { LEAD_UP_CHARACTERS, LEAD_UP_PAGES } from "../../shared/inbox/limits.ts"
 import { endOf } from "../../shared/inbox/reply.ts";
 import type { Entry } from "../../shared/sessions/conversation/contract.ts";
 import { excerpt } from "../../shared/sessions/conversation/excerpt.ts";
+import type { Transcripts } from "../agents/transcripts.ts";
 import { poll } from "../platform/poll.ts";
-import { readStretch } from "../sessions/conversation/read.ts";
-import type { Sessions } from "../sessions/sessions.ts";
+import type { Tracking } from "../sessions/index.ts";
 import type { Core } from "../transport/core.ts";
 import type { Inbox } from "./inbox.ts";
 
@@ -13,11 +13,11 @@ import type { Inbox } from "./inbox.ts";
 const TRANSCRIPT_LAG_MS = 1500;
 
 /** The entries from the last prompt up to the time `until`. A long turn's may lack the prompt. */
-async function turnUpTo(path: string, until: number): Promise<Entry[]> {
+async function turnUpTo(transcripts: Transcripts, path: string, until: number): Promise<Entry[]> {
   let entries: Entry[] = [];
   let before: number | undefined;
   for (let pages = 0; pages < LEAD_UP_PAGES; pages++) {
-    const page = await readStretch({ path, ofSubagent: false }, { before });
+    const page = await transcripts.read({ path, ofSubagent: false }, { before });
     entries = [...page.entries.filter(({ at }) => (at ?? 0) <= until), ...entries];
     const start = entries.findLastIndex(({ kind }) => kind === "prompt");
     if (start >= 0) return entries.slice(start);
@@ -27,13 +27,13 @@ async function turnUpTo(path: string, until: number): Promise<Entry[]> {
   return entries;
 }
 
-async function readLeadUp(path: string, { createdAt }: Item): Promise<LeadUp> {
+async function readLeadUp(transcripts: Transcripts, path: string, { createdAt }: Item): Promise<LeadUp> {
   const withCall = async (): Promise<Entry[] | undefined> => {
-    const turn = await turnUpTo(path, createdAt);
+    const turn = await turnUpTo(transcripts, path, createdAt);
     return turn.at(-1)?.kind === "call" ? turn : undefined;
   };
   const patience = Math.min(TRANSCRIPT_LAG_MS, createdAt + TRANSCRIPT_LAG_MS - Date.now());
-  const turn = (await poll(withCall, patience)) ?? (await turnUpTo(path, createdAt));
+  const turn = (await poll(withCall, patience)) ?? (await turnUpTo(transcripts, path, createdAt));
   const prompt = turn.find(({ kind }) => kind === "prompt");
   const words = turn.findLast(({ kind }) => kind === "reply");
   const start = prompt && excerpt(prompt.text, LEAD_UP_CHARACTERS);
@@ -43,10 +43,12 @@ async function readLeadUp(path: string, { createdAt }: Item): Promise<LeadUp> {
   };
 }
 
-export function serveLeadUps({ api }: Core, sessions: Sessions, inbox: Inbox): void {
+export function serveLeadUps({ api }: Core, { agents, sessions }: Tracking, inbox: Inbox): void {
   api.handle("GET /api/inbox/:id/lead-up", ({ params }) => {
     const item = inbox.get(params.id);
-    const path = sessions.find(item.sessionId)?.transcriptPath;
-    return path ? readLeadUp(path, item) : { prompt: null, words: null };
+    const session = sessions.find(item.sessionId);
+    const path = session?.transcriptPath;
+    const transcripts = agents.of(session)?.transcripts;
+    return path && transcripts ? readLeadUp(transcripts, path, item) : { prompt: null, words: null };
   });
 }

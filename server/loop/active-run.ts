@@ -2,27 +2,27 @@ import type { ChildProcess } from "node:child_process";
 import { rmSync } from "node:fs";
 import { MAX_ENTRY_CHARACTERS } from "../../shared/loop/limits.ts";
 import { formatDuration } from "../../shared/platform/duration.ts";
-import { entriesOf, type HeadlessResult, refusalsOf, resultOf } from "../agents/claude/headless/output.ts";
+import type { HeadlessResult } from "../agents/headless.ts";
 import { listProcesses } from "../platform/processes.ts";
 import { BUS, CONFIG_FILE } from "./bus.ts";
-import { endFamily, isLeader } from "./family.ts";
 import type { OpenRun, RunRow } from "./ledger.ts";
 import { lastLines, outputPath } from "./output.ts";
-import type { LoopParts } from "./parts.ts";
+import type { LoopParts, RoleAgent } from "./parts.ts";
 import { watchProcess } from "./process-watch.ts";
+import { endProcesses, isLeader } from "./run-processes.ts";
 
 type Ending = Pick<RunRow, "outcome" | "problem">;
 
-function judge({ rateLimited, failure }: HeadlessResult): Ending {
+function endingOf({ rateLimited, failure }: HeadlessResult, { label }: RoleAgent): Ending {
   if (rateLimited) return { outcome: "rate_limited", problem: failure };
   return failure === null
     ? { outcome: "ok", problem: null }
-    : { outcome: "failed", problem: `Claude Code failed: ${failure}` };
+    : { outcome: "failed", problem: `${label} failed: ${failure}` };
 }
 
-/** Adds Claude Code's last words, such as an option that it does not know. */
-function explain({ outcome, problem }: Ending, lines: string[]): Ending {
-  const last = lines.flatMap(entriesOf).at(-1);
+/** Adds the agent's last output, such as an option that it does not know. */
+function explain({ outcome, problem }: Ending, lines: string[], { headless }: RoleAgent): Ending {
+  const last = lines.flatMap(headless.entriesOf).at(-1);
   const said = last?.kind === "error" ? ` ${last.text.slice(0, MAX_ENTRY_CHARACTERS)}` : "";
   return { outcome, problem: problem && problem + said };
 }
@@ -33,7 +33,7 @@ export class ActiveRun {
   readonly #parts: LoopParts;
   readonly #timers: NodeJS.Timeout[] = [];
   /** Set when it is over: what to record if it left no result. */
-  #cut: Ending | undefined;
+  #fallback: Ending | undefined;
 
   constructor(parts: LoopParts, run: OpenRun, child?: ChildProcess) {
     this.#parts = parts;
@@ -45,29 +45,34 @@ export class ActiveRun {
     this.#timers.push(setTimeout(() => fail(late), Math.max(0, deadline - Date.now())));
     if (!child) this.#lookForIt();
     if (!child && run.pid) this.#timers.push(watchProcess(run.pid, () => this.#lookForIt()));
-    child?.on("error", ({ message }) => fail(`Claude Code did not start: ${message}.`));
+    child?.on("error", ({ message }) => fail(`${parts.agent.label} did not start: ${message}.`));
     child?.on("exit", (status, signal) =>
-      fail(`Claude Code ended with no result (${signal ?? `exit status ${status}`}).`),
+      fail(`${parts.agent.label} ended with no result (${signal ?? `exit status ${status}`}).`),
     );
     child?.unref();
   }
 
   get isOver(): boolean {
-    return this.#cut !== undefined;
+    return this.#fallback !== undefined;
   }
 
   /** Ends every process of the run, and completes its row in the ledger. */
   async end(): Promise<void> {
-    const cut = this.#cut ?? { outcome: "stopped", problem: null };
-    const { core, ledger } = this.#parts;
+    const fallback = this.#fallback ?? { outcome: "stopped", problem: null };
+    const { core, ledger, agent } = this.#parts;
     this.dispose();
-    await endFamily(this.run);
+    await endProcesses(this.run);
     const lines = lastLines(outputPath(core.home, this.run.id));
-    const result = resultOf(lines);
-    const ending = result ? judge(result) : explain(cut, lines);
+    const result = agent.headless.resultOf(lines);
+    const ending = result ? endingOf(result, agent) : explain(fallback, lines, agent);
     const { inputTokens, outputTokens, costUsd, resetsAt } = result ?? {};
     const spent = { inputTokens, outputTokens, costUsd, resetsAt };
-    ledger.update(this.run.id, { ...ending, ...spent, refusals: refusalsOf(lines), endedAt: Date.now() });
+    ledger.update(this.run.id, {
+      ...ending,
+      ...spent,
+      refusals: agent.headless.refusalsOf(lines),
+      endedAt: Date.now(),
+    });
     rmSync(this.run.open.scratch, { recursive: true, force: true });
   }
 
@@ -82,8 +87,8 @@ export class ActiveRun {
     if (!process || !isLeader(this.run, process)) this.#finish({ outcome: "interrupted", problem: null });
   }
 
-  #finish(cut: Ending): void {
-    this.#cut ??= cut;
+  #finish(fallback: Ending): void {
+    this.#fallback ??= fallback;
     this.#parts.wake();
   }
 }

@@ -58,7 +58,7 @@ export function mountHistoryRoutes({ api, home }: Core, runners: Runners): void 
   api.handle(["GET /api/loop-runs/:id/output", "GET /local/loop-runs/:id/output"], ({ params, query }) => {
     const run = ledger.find(params.id);
     if (!run) throw new AppError("unknown_run");
-    const page = readEntries(outputPath(home, run.id), query.from);
+    const page = readEntries(runners.agent.headless, outputPath(home, run.id), query.from);
     return { ...page, ended: run.endedAt !== null && page.next === query.from };
   });
   api.handle("GET /api/loops/:id/document", async ({ params, query: { path } }) => {

@@ -1,3 +1,5 @@
+import type { Agent } from "../agents/agent.ts";
+import { partOf } from "../agents/agents.ts";
 import type { Inbox, Source } from "../inbox/inbox.ts";
 import type { Notifier } from "../inbox/push/notifier.ts";
 import type { Core } from "../transport/core.ts";
@@ -25,8 +27,13 @@ export interface Loops {
   openTicketIn(folder: string): string | undefined;
 }
 
-export function startLoops(core: Core, inbox: Inbox, notifier: Notifier): Loops {
-  const runners = new Runners(core, inbox, notifier);
+export function startLoops(core: Core, inbox: Inbox, notifier: Notifier, agent: Agent): Loops {
+  const roleAgent = {
+    label: agent.label,
+    launching: partOf(agent, "launching"),
+    headless: partOf(agent, "headless"),
+  };
+  const runners = new Runners(core, roleAgent, inbox, notifier);
   inbox.addSource(GATE_SOURCE, gateSource(runners));
   core.link.provide("loops", () => runners.list());
   keepRolesOut(core.api, runners.ledger);

@@ -7,7 +7,6 @@ import type { Baton, Stage } from "../../shared/loop/baton.ts";
 import { ROLE_AT } from "../../shared/loop/baton.ts";
 import { MAX_TICKET_BYTES } from "../../shared/loop/limits.ts";
 import { positionOf } from "../../shared/loop/stages.ts";
-import { headlessArguments, PROJECT_GUIDES } from "../agents/claude/headless/arguments.ts";
 import { newId } from "../platform/ids.ts";
 import { startClockNow, startMark } from "../platform/processes.ts";
 import { findUserProgram } from "../platform/programs.ts";
@@ -15,22 +14,22 @@ import { ProjectFiles, unlessBlocked } from "../platform/project-files.ts";
 import { ActiveRun } from "./active-run.ts";
 import { writeBrief } from "./briefs.ts";
 import { BUS, GUIDE_FILE, roundFile, ticketFile } from "./bus.ts";
-import { snapshotRepo } from "./conduct.ts";
 import type { LoopConfig } from "./config.ts";
-import { NICENESS } from "./family.ts";
 import { prepareGitFence } from "./git-fence.ts";
 import { outputPath, prepareOutputFolder } from "./output.ts";
 import type { LoopParts } from "./parts.ts";
+import { snapshotRepo } from "./repo-checks.ts";
 import { describeRole, prepareFolder, roleEnvironment, roleSettings } from "./role-setup.ts";
 import { addToRecord, readRecord } from "./rounds.ts";
+import { NICENESS } from "./run-processes.ts";
 
-// Asking a login shell for it takes longer than a hand-over may.
+// The agent's program. Asking a login shell for it again would take longer than a hand-over may.
 let found: string | undefined;
 
-async function readGuides(repo: string): Promise<string> {
+async function readGuides(repo: string, paths: string[]): Promise<string> {
   const project = new ProjectFiles(repo);
   const read = (path: string) => project.read(join(repo, path), MAX_TICKET_BYTES).catch(unlessBlocked);
-  return (await Promise.all(PROJECT_GUIDES.map(read))).filter(Boolean).join("\n\n");
+  return (await Promise.all(paths.map(read))).filter(Boolean).join("\n\n");
 }
 
 /** Does all that takes time, and returns the step that starts the role at once. */
@@ -41,18 +40,18 @@ export async function prepareRun(
   config: LoopConfig,
 ): Promise<() => ActiveRun> {
   const { id: loopId, core, files, copy, ledger } = parts;
+  const { launching, headless } = parts.agent;
   const role = ROLE_AT[stage];
-  const [name = "claude", ...leading] = core.config.claudeCommand;
+  const [name = "", ...leading] = launching.command;
   const [program, before, fence, guides] = await Promise.all([
     found && existsSync(found) ? found : findUserProgram(name),
     snapshotRepo(files.repo, role),
     prepareGitFence(files.repo),
-    role === "impl" ? readGuides(files.repo) : "",
+    role === "impl" ? readGuides(files.repo, headless.projectGuides) : "",
     copy.update(),
   ]);
   found = program;
-  if (!program)
-    throw new Error(`${name} was not found. Install Claude Code, or set claudeCommand in config.json.`);
+  if (!program) throw new Error(`${name} was not found. ${launching.howToInstall}`);
   if (!files.read(ticketFile(baton))?.trim())
     throw new AppError(
       "bad_loop_file",
@@ -94,10 +93,10 @@ export async function prepareRun(
     try {
       writeFileSync(brief, writeBrief(files, baton, stage, config));
       opened.push(openSync(brief, "r"), openSync(outputPath(core.home, run.id), "a", 0o600));
-      const args = headlessArguments(describeRole(files, config, stage, scratch), scratch);
+      const args = headless.arguments(describeRole(files, config, stage, scratch), scratch);
       child = spawn("/usr/bin/nice", ["-n", String(NICENESS), program, ...leading, ...args], {
         cwd: prepareFolder(files, baton, config, scratch),
-        env: { ...roleEnvironment(files.repo, config, run.id, scratch), ...fence(scratch) },
+        env: { ...roleEnvironment(headless, files.repo, config, run.id, scratch), ...fence(scratch) },
         detached: true,
         stdio: [opened[0], opened[1], opened[1]],
       });

@@ -1,9 +1,10 @@
 // A role writes straight to a file, so that its run does not depend on the server staying up.
+
 import { closeSync, mkdirSync, openSync, readdirSync, readSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { OutputEntry } from "../../shared/loop/contract.ts";
 import { MAX_ENTRY_CHARACTERS, OUTPUT_LIFETIME_MS, OUTPUT_PAGE_BYTES } from "../../shared/loop/limits.ts";
-import { entriesOf } from "../agents/claude/headless/output.ts";
+import type { Headless } from "../agents/headless.ts";
 
 const folderIn = (home: string): string => join(home, "logs", "loop");
 
@@ -37,7 +38,11 @@ export function lastLines(path: string): string[] {
 }
 
 /** The whole lines from an offset on. */
-export function readEntries(path: string, from: number): { entries: OutputEntry[]; next: number } {
+export function readEntries(
+  { entriesOf }: Headless,
+  path: string,
+  from: number,
+): { entries: OutputEntry[]; next: number } {
   const page = readPage(path, from);
   const end = page.lastIndexOf("\n") + 1;
   const entries = page.toString("utf8", 0, end).split("\n").flatMap(entriesOf);

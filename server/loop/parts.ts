@@ -1,3 +1,4 @@
+import type { Agent } from "../agents/agent.ts";
 import type { Notifier } from "../inbox/push/notifier.ts";
 import type { Core } from "../transport/core.ts";
 import type { BatonKeeper } from "./baton-keeper.ts";
@@ -5,10 +6,14 @@ import type { BusCopy } from "./bus-copy.ts";
 import type { Ledger } from "./ledger.ts";
 import type { TrustedFiles } from "./trusted-files.ts";
 
+/** The agent that plays the roles. */
+export type RoleAgent = Required<Pick<Agent, "label" | "launching" | "headless">>;
+
 /** What the steps of one loop work with. */
 export interface LoopParts {
   id: string;
   core: Core;
+  agent: RoleAgent;
   notifier: Notifier;
   ledger: Ledger;
   files: TrustedFiles;

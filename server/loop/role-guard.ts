@@ -3,10 +3,10 @@ import { AppError } from "../../shared/errors.ts";
 import type { RouteKey } from "../../shared/routes.ts";
 import { MARKER_HEADER } from "../platform/marker-process.ts";
 import type { Api } from "../transport/http/api.ts";
-import { isPersonsCall } from "./family.ts";
 import type { Ledger } from "./ledger.ts";
+import { isPersonsCall } from "./run-processes.ts";
 
-/** Claude Code's reports decide nothing, and nothing may stand in the way of a lock. */
+/** An agent's reports decide nothing, and nothing may stand in the way of a lock. */
 const OPEN_TO_ALL: RouteKey[] = ["POST /local/hook", "POST /local/status-line", "POST /local/lock"];
 
 /** While a role runs, every other write on the socket must show that it comes from outside its run. */

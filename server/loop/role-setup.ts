@@ -1,9 +1,10 @@
 // What a role may do in its run.
+
 import { cpSync, mkdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Baton, Stage } from "../../shared/loop/baton.ts";
 import { ROLE_AT } from "../../shared/loop/baton.ts";
-import { type HeadlessRun, headlessEnvironment } from "../agents/claude/headless/arguments.ts";
+import type { Headless, HeadlessRun } from "../agents/headless.ts";
 import { childEnvironment } from "../platform/programs.ts";
 import { BATON_FILE, BUS, busPath, CONFIG_FILE, PROMPT_FILES } from "./bus.ts";
 import { type LoopConfig, taskCommands } from "./config.ts";
@@ -55,7 +56,7 @@ export function describeRole(
 
 /**
  * Makes ready the folder that a role works in. The recount gets one with only the raw data: in the
- * repo, `grep -r` reads past any deny rule, and Claude Code puts recent commits in the prompt.
+ * repo, `grep -r` reads past any deny rule, and an agent puts recent commits in the prompt.
  */
 export function prepareFolder(
   files: TrustedFiles,
@@ -73,6 +74,7 @@ export function prepareFolder(
 }
 
 export function roleEnvironment(
+  headless: Headless,
   repo: string,
   config: LoopConfig,
   runId: string,
@@ -80,7 +82,8 @@ export function roleEnvironment(
 ): NodeJS.ProcessEnv {
   return {
     ...childEnvironment(),
-    ...headlessEnvironment(config.keepApiKey),
+    ...headless.environment,
+    ...(!config.keepApiKey && { [headless.apiKeyVariable]: undefined }),
     [RUN_VARIABLE]: runId,
     POCKETDECK_IGNORE: "1",
     // A `pocketdeck` that the role runs finds no server.

@@ -10,6 +10,7 @@ import type { Core } from "../transport/core.ts";
 import { BATON_FILE, BUS, CONFIG_FILE, PROMPT_FILES, parseBaton, readBusFile } from "./bus.ts";
 import { BusCopy, copiesIn } from "./bus-copy.ts";
 import { Ledger } from "./ledger.ts";
+import type { RoleAgent } from "./parts.ts";
 import { defineLoopUndo, keepRemovedLoop } from "./removal.ts";
 import { Runner } from "./runner.ts";
 import { loops } from "./tables.ts";
@@ -20,13 +21,15 @@ type Row = typeof loops.$inferSelect;
 /** One runner for each repo that has a loop. */
 export class Runners {
   readonly ledger: Ledger;
+  readonly agent: RoleAgent;
   readonly #core: Core;
   readonly #inbox: Inbox;
   readonly #notifier: Notifier;
   readonly #all = new Map<string, Runner>();
 
-  constructor(core: Core, inbox: Inbox, notifier: Notifier) {
+  constructor(core: Core, agent: RoleAgent, inbox: Inbox, notifier: Notifier) {
     this.#core = core;
+    this.agent = agent;
     this.#inbox = inbox;
     this.#notifier = notifier;
     this.ledger = new Ledger(core.db);
@@ -68,7 +71,10 @@ export class Runners {
     const files = new TrustedFiles(row, this.#core.db, this.ledger);
     const copy = new BusCopy(files, join(copiesIn(this.#core.home), row.id));
     const parts = { id: row.id, core: this.#core, notifier: this.#notifier, ledger: this.ledger, files };
-    const runner = new Runner({ ...parts, copy, forget: () => this.#forget(row) }, this.#inbox);
+    const runner = new Runner(
+      { ...parts, agent: this.agent, copy, forget: () => this.#forget(row) },
+      this.#inbox,
+    );
     this.#all.set(row.id, runner);
     return runner;
   }

@@ -1,33 +1,37 @@
 import { blockedGate } from "../../shared/loop/gates.ts";
 import type { LoopEvent } from "../../shared/loop/moves.ts";
 import { positionOf, STAGE_NAMES } from "../../shared/loop/stages.ts";
-import { type HeadlessResult, resultOf } from "../agents/claude/headless/output.ts";
+import type { HeadlessResult } from "../agents/headless.ts";
 import { BUS, CONFIG_FILE } from "./bus.ts";
-import { findBreach } from "./conduct.ts";
 import { type LoopConfig, loopConfigOrDefaults } from "./config.ts";
 import { fileResult } from "./file-result.ts";
 import { commitsSince } from "./git.ts";
 import { COMMITTER_MARK } from "./git-fence.ts";
 import type { OpenRun } from "./ledger.ts";
 import { lastLines, outputPath } from "./output.ts";
-import type { LoopParts } from "./parts.ts";
+import type { LoopParts, RoleAgent } from "./parts.ts";
+import { findBreach } from "./repo-checks.ts";
 import { BadOutput } from "./results.ts";
 import { addToRecord, readRecord } from "./rounds.ts";
 
-function fixFor(needs: NonNullable<HeadlessResult["needs"]>, { keepApiKey }: LoopConfig): string {
+function fixFor(
+  needs: NonNullable<HeadlessResult["needs"]>,
+  { keepApiKey }: LoopConfig,
+  { label, headless }: RoleAgent,
+): string {
   const config = `${BUS}/${CONFIG_FILE}`;
   if (needs === "model") return `The role's model is not available. Set another "model" in ${config}.`;
   if (needs === "credit") return `The account has no credit. Add some, or change "keepApiKey" in ${config}.`;
   return keepApiKey
-    ? 'Not logged in. "keepApiKey" is on: start pocketdeck with a valid ANTHROPIC_API_KEY, or log in to Claude Code.'
-    : `Not logged in. Log in to Claude Code, or set "keepApiKey": true in ${config} to use ANTHROPIC_API_KEY.`;
+    ? `Not logged in. "keepApiKey" is on: start pocketdeck with a valid ${headless.apiKeyVariable}, or log in to ${label}.`
+    : `Not logged in. Log in to ${label}, or set "keepApiKey": true in ${config} to use ${headless.apiKeyVariable}.`;
 }
 
-function eventOf({ core, ledger, files, keeper }: LoopParts, run: OpenRun): LoopEvent | undefined {
-  const { output, needs, failure } = resultOf(lastLines(outputPath(core.home, run.id))) ?? {};
+function eventOf({ core, agent, ledger, files, keeper }: LoopParts, run: OpenRun): LoopEvent | undefined {
+  const { output, needs, failure } = agent.headless.resultOf(lastLines(outputPath(core.home, run.id))) ?? {};
   const config = loopConfigOrDefaults(files.read(CONFIG_FILE));
   if (run.outcome === "failed" && needs)
-    return { type: "held", gate: { ...blockedGate(fixFor(needs, config)), evidence: failure ?? "" } };
+    return { type: "held", gate: { ...blockedGate(fixFor(needs, config, agent)), evidence: failure ?? "" } };
   if (run.outcome === "failed" || run.outcome === "bad_output")
     return { type: "failed", complaint: String(run.problem) };
   if (run.outcome !== "ok") return undefined;

@@ -1,6 +1,6 @@
 import { index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Run } from "../../shared/loop/contract.ts";
-import type { RepoSnapshot } from "./conduct.ts";
+import type { RepoSnapshot } from "./repo-checks.ts";
 
 /** Files of `_bus` by their path in it. Null is a file that does not exist. */
 export type Texts = Record<string, string | null>;

@@ -43,3 +43,8 @@ export async function findUserProgram(name: string): Promise<string | undefined>
   const path = /^PATH=(.+)$/m.exec(output)?.[1];
   return (path && which.sync(name, { path, nothrow: true })) || undefined;
 }
+
+/** Compares versions such as "3.2a" and "2.1.358". */
+export function isAtLeast(version: string, minimum: string): boolean {
+  return version.localeCompare(minimum, "en", { numeric: true }) >= 0;
+}

@@ -27,14 +27,14 @@ export class Checkouts {
   readonly #newLookups = new SharedReading(() => this.#lookUpNew());
   readonly #repeatLookup = new SharedReading(() => this.#lookUpMostOverdue());
 
-  constructor(core: Core, { sessions, hooks }: Tracking) {
+  constructor(core: Core, { sessions, events }: Tracking) {
     this.#core = core;
     this.#sessions = sessions;
     core.link.provide("repos", () => [...this.#published.values()]);
     for (const session of sessions.all()) void this.#tryToFollow(session);
     sessions.on("changed", (session, before) => session.cwd === before?.cwd || this.#tryToFollow(session));
     sessions.on("unlisted", ({ id }) => this.#drop(id));
-    hooks.on("event", async ({ happening: { type } }, session) => {
+    events.on("event", async ({ happening: { type } }, session) => {
       if (!session || (type !== "tool-ran" && type !== "stopped")) return;
       const checkout = await this.#tryToFollow(session);
       checkout?.changes.forget();

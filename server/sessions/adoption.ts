@@ -9,12 +9,13 @@ export function sessionInPane(sessions: Sessions, pane: PaneRef): Tracked | unde
 }
 
 interface Arrival extends Partial<Omit<Facts, "process">> {
+  agent: string;
   cwd: string;
   pane: PaneRef | null;
   process: Process | null;
 }
 
-/** Gives a newly found Claude Code its session: that of its pane, or a new one. */
+/** Gives a newly found agent its session: that of its pane, or a new one. */
 export function adopt(sessions: Sessions, { process, ...arrival }: Arrival, since?: number): Tracked {
   const facts = {
     ...arrival,
@@ -30,7 +31,7 @@ export function adopt(sessions: Sessions, { process, ...arrival }: Arrival, sinc
     sessions.update(holder, { ending: null, heard: false, status: null, activity: READY, ...facts }, since);
     return holder;
   }
-  // The pane's earlier Claude Code lives on, suspended, but what is typed there no longer reaches it.
+  // The pane's earlier agent lives on, suspended, but what is typed there no longer reaches it.
   if (holder) sessions.update(holder, { pane: null });
   return sessions.add(facts, since);
 }

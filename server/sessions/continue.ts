@@ -1,19 +1,11 @@
-import { constants, existsSync, statSync } from "node:fs";
+import { constants, statSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { AppError } from "../../shared/errors.ts";
 import { oneLine } from "../../shared/platform/visible-text.ts";
 import type { ContinuePreview } from "../../shared/sessions/contract.ts";
 import { AGENT_EXIT_MS, AGENT_START_MS } from "../../shared/sessions/limits.ts";
-import { readScreen } from "../agents/claude/screen/screen.ts";
-import { runningCommands, tasksWithin } from "../agents/claude/sessions/background-tasks.ts";
-import {
-  choicesIn,
-  lastingArguments,
-  savesConversation,
-} from "../agents/claude/sessions/launch-arguments.ts";
-import { resumeArguments } from "../agents/claude/transcript/files.ts";
-import { lastChoices } from "../agents/claude/transcript/last-choices.ts";
-import { findTranscript } from "../agents/claude/transcript/summary.ts";
+import type { Moving } from "../agents/agent.ts";
+import { type Agents, partOf } from "../agents/agents.ts";
 import { maskSecrets } from "../platform/mask-secrets.ts";
 import { poll } from "../platform/poll.ts";
 import { readProcessStart } from "../platform/process-start.ts";
@@ -21,7 +13,6 @@ import { isAlive, listProcesses, type Process } from "../platform/processes.ts";
 import { capturePane } from "../tmux/capture.ts";
 import { tmux } from "../tmux/tmux.ts";
 import { isSameProcess } from "./discovery.ts";
-import type { HookIntake } from "./hook-intake.ts";
 import type { Launcher } from "./launch.ts";
 import { HOME_SOCKET } from "./panes.ts";
 import type { Reconciler } from "./reconciler.ts";
@@ -31,7 +22,9 @@ type AgentProcess = NonNullable<Tracked["process"]>;
 
 const POLL_MS = 50;
 
-const SUSPENDED = "Claude Code is suspended in its terminal. Type `fg` there first.";
+function whySuspended({ view }: Tracked): string {
+  return `${view.agentLabel} is suspended in its terminal. Type \`fg\` there first.`;
+}
 
 /** By the process table, since a signal still reaches one that has exited and not been waited for. */
 async function lookUpProcess(known: AgentProcess): Promise<Process | undefined> {
@@ -48,7 +41,7 @@ function openTerminal({ tty }: AgentProcess): Promise<FileHandle | undefined> {
   return open(tty ?? "", O_WRONLY | O_NOCTTY | O_NONBLOCK).catch(() => undefined);
 }
 
-function farewell(id: string): string {
+function movedNotice(id: string): string {
   const lines = [
     "pocketdeck moved this session into tmux, where it goes on. Do not resume it a second time.",
     `To have it back here: pocketdeck attach ${id}`,
@@ -58,31 +51,30 @@ function farewell(id: string): string {
 
 /** Moves a session from a plain terminal into tmux: its agent is ended there, and resumed here. */
 export class Continuer {
+  readonly #agents: Agents;
   readonly #sessions: Sessions;
   readonly #reconciler: Reconciler;
   readonly #launcher: Launcher;
   readonly #moves = new Map<Tracked, Promise<Tracked>>();
-  readonly #tasks = new WeakMap<Tracked, string[]>();
 
-  constructor(sessions: Sessions, reconciler: Reconciler, hooks: HookIntake, launcher: Launcher) {
+  constructor(agents: Agents, sessions: Sessions, reconciler: Reconciler, launcher: Launcher) {
     this.#sessions = sessions;
     this.#reconciler = reconciler;
     this.#launcher = launcher;
-    hooks.on("event", (event, session) => {
-      if (session && event.happening.type === "stopped") this.#tasks.set(session, tasksWithin(event));
-    });
+    this.#agents = agents;
   }
 
   async preview(session: Tracked): Promise<ContinuePreview> {
     const { pane, process, view } = session;
     if (pane || session.moving) return { obstacle: null, ending: [] };
     const processes = await listProcesses();
-    const commands = process ? runningCommands(processes, process.pid) : [];
+    const work = this.#agents.of(session)?.moving?.runningWork(session, processes) ?? [];
     const typedAt = process?.tty && statSync(process.tty, { throwIfNoEntry: false })?.atimeMs;
     const draft = typedAt && typedAt > view.since ? ["Anything typed in its terminal and not yet sent"] : [];
-    const ending = [...commands, ...(this.#tasks.get(session) ?? []), ...draft];
+    const ending = [...work, ...draft];
     return {
-      obstacle: process && processes.get(process.pid)?.suspended ? SUSPENDED : this.#obstacle(session),
+      obstacle:
+        process && processes.get(process.pid)?.suspended ? whySuspended(session) : this.#obstacle(session),
       ending: ending.map((text) => oneLine(maskSecrets(text), 200)),
     };
   }
@@ -98,12 +90,13 @@ export class Continuer {
     const { ending, process, conversationId, view } = session;
     if (ending) return "This session has ended. Resume its conversation instead.";
     if (!process?.tty) return "This session runs in no terminal, so it cannot be moved.";
+    const moving = this.#agents.of(session)?.moving;
+    if (!moving) return `A session of ${view.agentLabel} cannot be moved.`;
     if (view.state === "working") return "This session is working. It can be moved once its turn ends.";
     if (view.state === "waiting")
       return "This session waits for an answer. It can be moved once its turn ends.";
-    // That process would outlive the one in the terminal, and go on writing.
-    if (this.#reconciler.reports.get(process.pid)?.workerPid)
-      return "Claude Code has moved this conversation to a background agent. Answer it in its terminal.";
+    const own = moving.obstacle(session);
+    if (own) return own;
     const hasTwin = [...this.#reconciler.reports.values(), ...this.#sessions.live().map(writerOf)].some(
       (writer) =>
         writer.conversationId === conversationId &&
@@ -111,12 +104,12 @@ export class Continuer {
         (!writer.pid || isAlive(writer.pid)),
     );
     return conversationId && hasTwin
-      ? "Another Claude Code has this conversation open. End one of the two first."
+      ? `Another ${view.agentLabel} has this conversation open. End one of the two first.`
       : null;
   }
 
   #refuseObstacle(session: Tracked): AgentProcess {
-    this.#reconciler.readFiles();
+    this.#reconciler.applyReports();
     const obstacle = this.#obstacle(session);
     if (obstacle) throw new AppError("cannot_continue", obstacle);
     return session.process as AgentProcess;
@@ -126,63 +119,58 @@ export class Continuer {
     await this.#reconciler.survey();
     if (session.pane && !session.ending) return session;
     const old = this.#refuseObstacle(session);
+    const agent = this.#agents.get(session.agent ?? "");
+    const moving = partOf(agent, "moving");
     const { args, env } = await readProcessStart(old.pid);
-    if (!savesConversation(args))
+    if (!moving.savesConversation(args))
       throw new AppError(
         "cannot_continue",
         "This session does not save its conversation, so it would be lost.",
       );
     // Whatever can be refused is refused while the old process still runs.
-    const plan = await this.#launcher.plan({ cwd: session.cwd, env });
+    const plan = await this.#launcher.plan({ agent: agent.name, cwd: session.cwd, env });
     await tmux(HOME_SOCKET, [["start-server"]]);
     const startedAt = this.#reconciler.reports.get(old.pid)?.startedAt ?? old.startedAt;
     const terminal = await openTerminal(old);
     try {
       await this.#endAgent(session, old);
-      const { conversationId: id } = session;
-      const path = id && (session.transcriptPath ?? findTranscript(id));
-      // One in which nothing was said has no transcript, and starts afresh.
-      const saved = id && path && existsSync(path) ? { id, ...(await lastChoices(path, startedAt)) } : null;
-      const given = choicesIn(args);
-      const more = [...lastingArguments(args), ...(saved ? resumeArguments(saved.id) : [])];
-      const choices = { model: saved?.model ?? given.model, mode: saved?.mode ?? session.mode ?? given.mode };
+      const { args: more, ...choices } = await moving.restart(session, { args, startedAt });
       await this.#launcher.start({ ...plan, ...choices, command: [...plan.command, ...more] }, session);
-      this.#tasks.delete(session);
-      await terminal?.write(farewell(session.id)).catch(() => {});
+      await terminal?.write(movedNotice(session.id)).catch(() => {});
     } finally {
       this.#sessions.update(session, { moving: false });
       await terminal?.close();
     }
-    return this.#whenReady(session);
+    return this.#whenReady(session, moving);
   }
 
   async #endAgent(session: Tracked, old: AgentProcess): Promise<void> {
     const found = await lookUpProcess(old);
     // A suspended one would take the signal later, when its user came back to it.
     if (!found || found.suspended)
-      throw new AppError("cannot_continue", found ? SUSPENDED : "This session has ended.");
+      throw new AppError("cannot_continue", found ? whySuspended(session) : "This session has ended.");
     // Nothing is awaited between this look and the signal, so a turn that has just begun is spared.
     this.#refuseObstacle(session);
     this.#sessions.update(session, { moving: true });
     process.kill(old.pid, "SIGTERM");
     if (!(await poll(async () => !(await lookUpProcess(old)), AGENT_EXIT_MS, POLL_MS))) {
-      const problem = "Claude Code did not exit when asked, so no second one was started.";
+      const problem = `${session.view.agentLabel} did not exit when asked, so no second one was started.`;
       throw new AppError("cannot_continue", problem);
     }
-    this.#reconciler.discovery.seeOut(session);
+    this.#reconciler.discovery.expectExit(session);
   }
 
-  async #whenReady(session: Tracked): Promise<Tracked> {
+  async #whenReady(session: Tracked, moving: Moving): Promise<Tracked> {
     const outcome = async (): Promise<"ready" | "stuck" | undefined> => {
       if (!session.pane || session.ending || session.waitingOn) return "stuck";
       const screen = session.process && (await capturePane(session.pane).catch(() => undefined));
-      return screen && readScreen(screen.text).showing === "prompt" ? "ready" : undefined;
+      return screen && moving.takesPrompts(screen.text) ? "ready" : undefined;
     };
     if ((await poll(outcome, AGENT_START_MS, POLL_MS)) === "ready") return session;
     if (session.ending)
       throw new AppError(
         "continue_unconfirmed",
-        "Claude Code exited as it started in tmux. Resume the conversation.",
+        `${session.view.agentLabel} exited as it started in tmux. Resume the conversation.`,
       );
     throw new AppError("continue_unconfirmed");
   }

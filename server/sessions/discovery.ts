@@ -1,5 +1,6 @@
-import { readScreen } from "../agents/claude/screen/screen.ts";
-import { type AgentReport, isClaudeProcess } from "../agents/claude/sessions/session-files.ts";
+import type { Agent } from "../agents/agent.ts";
+import type { Agents } from "../agents/agents.ts";
+import type { AgentReport } from "../agents/session.ts";
 import { steadyNow, toWall } from "../platform/clock.ts";
 import {
   isAlive,
@@ -22,7 +23,9 @@ const START_TOLERANCE_MS = 5000;
 
 const EXIT_TAKES_MS = 5000;
 
-export interface Sighting {
+/** A process that may be a new session. */
+export interface Candidate {
+  agent: string;
   pid: number;
   cwd: string;
   headless: boolean;
@@ -35,30 +38,32 @@ export function isSameProcess(known: NonNullable<Tracked["process"]>, now: Proce
     : Math.abs(now.startedAt - known.startedAt) < START_TOLERANCE_MS;
 }
 
-/** A killed Claude Code leaves its file behind, and a later process may get its pid. */
-function wrote(process: Process, report: AgentReport): boolean {
-  // The wall clock may have been set before or after the file was written.
+/** A killed agent leaves its report behind, and a later process may get its pid. */
+function wrote(process: Process, report: AgentReport, agent: Agent | undefined): boolean {
+  // The wall clock may have been set before or after the report was written.
   const startedAt = Math.min(process.startedAt, toWall(process.startedAt));
-  return isClaudeProcess(process) || startedAt < report.startedAt + START_TOLERANCE_MS;
+  return agent?.processes?.isOwn(process) || startedAt < report.startedAt + START_TOLERANCE_MS;
 }
 
-/** Finds the Claude Codes that have no session yet. It runs `ps` only when something is new. */
+/** Finds the agents' processes that have no session yet. It runs `ps` only when something is new. */
 export class Discovery {
   readonly #sessions: Sessions;
   readonly #panes: Panes;
+  readonly #agents: Agents;
   /** Live pids that are no session, and until when: another's child, a reused pid, one that is exiting. */
   readonly #passedOver = new Map<number, number>();
   #signatures: Map<string, string> | undefined;
-  /** Claude Codes that have no file yet, as at the trust prompt. */
-  #silent: { process: Process; pane: Pane }[] = [];
+  /** Agents that have no report yet, as while they ask whether to trust a folder. */
+  #silent: { agent: Agent; process: Process; pane: Pane }[] = [];
 
-  constructor(sessions: Sessions, panes: Panes) {
+  constructor(sessions: Sessions, panes: Panes, agents: Agents) {
+    this.#agents = agents;
     this.#sessions = sessions;
     this.#panes = panes;
   }
 
-  /** Keeps a Claude Code that is on its way out from being taken for a new one. */
-  seeOut({ process }: Tracked): void {
+  /** Keeps an agent that is exiting from being taken for a new one. */
+  expectExit({ process }: Tracked): void {
     if (process) this.#passedOver.set(process.pid, steadyNow() + EXIT_TAKES_MS);
   }
 
@@ -68,40 +73,42 @@ export class Discovery {
     return !known && isAlive(pid);
   }
 
-  /** Headless runs are left to their hooks, so that a program can run Claude Code unseen. */
+  /** Headless runs are left to their events, so that a program can run an agent without its being listed. */
   newcomers(reports: Map<number, AgentReport>): AgentReport[] {
     return [...reports.values()].filter(({ pid, headless }) => !headless && this.isNew(pid));
   }
 
-  async run(reports: Map<number, AgentReport>, sighting?: Sighting): Promise<void> {
+  async run(reports: Map<number, AgentReport>, candidate?: Candidate): Promise<void> {
     for (const [pid, until] of this.#passedOver) {
       if (steadyNow() > until || !isAlive(pid)) this.#passedOver.delete(pid);
     }
     const newcomers = this.newcomers(reports);
-    if (this.#panesChanged() || newcomers.length || sighting) {
+    if (this.#panesChanged() || newcomers.length || candidate) {
       // One that is admitted meanwhile may be younger than the table.
       const known = this.#sessions.live().filter(({ process }) => process);
       const processes = await listProcesses();
       this.#recheck(known, processes);
       for (const report of newcomers.sort((a, b) => a.startedAt - b.startedAt)) {
         const process = processes.get(report.pid);
-        if (process && wrote(process, report)) this.#admit(report, processes, reports);
+        if (process && wrote(process, report, this.#agents.find(report.agent)))
+          this.#admit(report, processes, reports);
         else this.#passedOver.set(report.pid, Infinity);
       }
-      if (sighting) this.#admit(sighting, processes, reports);
-      this.#silent = [...processes.values()].filter(isClaudeProcess).flatMap((process) => {
-        const pane = this.#panes.holding(process.pid, processes);
-        return pane ? { process, pane } : [];
+      if (candidate) this.#admit(candidate, processes, reports);
+      this.#silent = [...processes.values()].flatMap((process) => {
+        const agent = this.#agents.running(process);
+        const pane = agent && this.#panes.holding(process.pid, processes);
+        return pane ? { agent, process, pane } : [];
       });
     }
     await this.#admitSilent(reports);
   }
 
   /** Admits a process without asking tmux. False if it runs under tmux, and so needs a whole survey. */
-  async admitOutsideTmux(sighting: Sighting, reports: Map<number, AgentReport>): Promise<boolean> {
+  async admitOutsideTmux(candidate: Candidate, reports: Map<number, AgentReport>): Promise<boolean> {
     const processes = await listProcesses();
-    if (lineage(processes, sighting.pid).some(isTmuxServer)) return false;
-    this.#admit(sighting, processes, reports);
+    if (lineage(processes, candidate.pid).some(isTmuxServer)) return false;
+    this.#admit(candidate, processes, reports);
     return true;
   }
 
@@ -124,19 +131,23 @@ export class Discovery {
       const { pid } = session.process;
       const same = isSameProcess(session.process, processes.get(pid));
       const pane = !session.pane && this.#panes.holding(pid, processes);
-      if (!same) this.#sessions.end(session, "Claude Code is no longer running");
+      if (!same) this.#sessions.end(session, `${session.view.agentLabel} is no longer running`);
       else if (pane && session.status && !sessionInPane(this.#sessions, pane.ref)) {
         this.#sessions.update(session, { pane: pane.ref });
       }
     }
   }
 
-  #admit({ pid, cwd, headless }: Sighting, processes: ProcessTable, reports: Map<number, AgentReport>): void {
+  #admit(
+    { agent, pid, cwd, headless }: Candidate,
+    processes: ProcessTable,
+    reports: Map<number, AgentReport>,
+  ): void {
     if (!this.isNew(pid)) return;
     const [process, ...ancestors] = lineage(processes, pid);
-    const agents = new Set(this.#sessions.live().map((session) => session.process?.pid));
+    const listed = new Set(this.#sessions.live().map((session) => session.process?.pid));
     const isAgent = (ancestor: Process): boolean =>
-      agents.has(ancestor.pid) || (reports.has(ancestor.pid) && isClaudeProcess(ancestor));
+      listed.has(ancestor.pid) || (reports.has(ancestor.pid) && this.#agents.running(ancestor) !== undefined);
     if (!process || ancestors.some(isAgent)) {
       this.#passedOver.set(pid, Infinity);
       return;
@@ -144,18 +155,18 @@ export class Discovery {
     const pane = this.#panes.holding(pid, processes);
     const usable = pane && (!headless || this.#isVacant(pane));
     const status = reports.get(pid)?.status ?? null;
-    adopt(this.#sessions, { cwd, process, status, pane: usable ? pane.ref : null }, status?.since);
+    adopt(this.#sessions, { agent, cwd, process, status, pane: usable ? pane.ref : null }, status?.since);
   }
 
-  /** By its screen, which tells a session from `claude --version` and the like. */
+  /** By its screen, which tells a session from a run such as `--version`. */
   async #admitSilent(reports: Map<number, AgentReport>): Promise<void> {
     this.#silent = this.#silent.filter(
       ({ process: { pid }, pane }) => this.isNew(pid) && !reports.has(pid) && this.#isVacant(pane),
     );
-    for (const { process, pane } of this.#silent) {
+    for (const { agent, process, pane } of this.#silent) {
       const screen = await capturePane(pane.ref).catch(() => undefined);
-      if (screen && readScreen(screen.text).showing !== "unknown" && this.#isVacant(pane)) {
-        adopt(this.#sessions, { cwd: pane.cwd, process, pane: pane.ref });
+      if (screen && agent.processes?.isOnScreen(screen.text) && this.#isVacant(pane)) {
+        adopt(this.#sessions, { agent: agent.name, cwd: pane.cwd, process, pane: pane.ref });
       }
     }
   }

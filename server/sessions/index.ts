@@ -1,51 +1,53 @@
 import { homedir } from "node:os";
 import { MAX_RECENT_FOLDERS } from "../../shared/sessions/limits.ts";
-import { OFFERED } from "../agents/claude/sessions/launch-arguments.ts";
-import { knownAccounts } from "../agents/claude/settings/accounts.ts";
+import { type Agents, partOf } from "../agents/agents.ts";
 import { capturePane } from "../tmux/capture.ts";
 import { killPane } from "../tmux/panes.ts";
 import type { Core } from "../transport/core.ts";
 import { learnAccounts } from "./accounts.ts";
 import { Continuer } from "./continue.ts";
-import { HookIntake } from "./hook-intake.ts";
+import { EventIntake } from "./event-intake.ts";
 import { createLauncher, existingFolders, type Launch } from "./launch.ts";
 import { Reconciler } from "./reconciler.ts";
 import { Sessions, type Tracked } from "./sessions.ts";
 import { publishStaleScreens } from "./stale-screens.ts";
 
+/** What other features use of the sessions. */
 export interface Tracking {
+  agents: Agents;
   sessions: Sessions;
   reconciler: Reconciler;
-  hooks: HookIntake;
+  events: EventIntake;
   launch: Launch;
   /** Moves a session into tmux, and resolves once it takes prompts there. Its id stays. */
   continueInTmux(session: Tracked): Promise<Tracked>;
 }
 
 async function terminate({ sessions, reconciler }: Tracking, session: Tracked): Promise<void> {
-  reconciler.discovery.seeOut(session);
+  reconciler.discovery.expectExit(session);
   if (session.pane) await killPane(session.pane);
   else if (session.process) process.kill(session.process.pid, "SIGTERM");
   sessions.update(session, { pane: null, status: null, ending: "Ended from pocketdeck" });
 }
 
 /** The reconciler is left for the caller to start, once every feature listens to it. */
-export function startSessions(core: Core): Tracking {
+export function startSessions(core: Core, agents: Agents): Tracking {
   const { api } = core;
-  const sessions = new Sessions(core);
-  const reconciler = new Reconciler(sessions, core.log);
-  const hooks = new HookIntake(sessions, reconciler);
-  const launcher = createLauncher(core, sessions, reconciler);
-  const continuer = new Continuer(sessions, reconciler, hooks, launcher);
+  const sessions = new Sessions(core, agents);
+  const reconciler = new Reconciler(sessions, agents, core.log);
+  const events = new EventIntake(sessions, reconciler);
+  const launcher = createLauncher(core, agents, sessions, reconciler);
+  const continuer = new Continuer(agents, sessions, reconciler, launcher);
   const { launch } = launcher;
   const tracking: Tracking = {
+    agents,
     sessions,
     reconciler,
-    hooks,
+    events,
     launch,
     continueInTmux: (session) => continuer.continueInTmux(session),
   };
-  learnAccounts(sessions, core.log);
+  learnAccounts(sessions, agents, core.log);
 
   api.handle(["GET /api/sessions", "GET /local/sessions"], () => ({ sessions: sessions.list() }));
   api.handle(["POST /api/sessions", "POST /local/sessions"], async ({ body }) => ({
@@ -77,7 +79,10 @@ export function startSessions(core: Core): Tracking {
   api.handle("POST /api/sessions/:id/continue", async ({ params }) => ({
     session: (await continuer.continueInTmux(sessions.get(params.id))).view,
   }));
-  api.handle("GET /api/session-choices", () => ({ ...OFFERED, accounts: knownAccounts() }));
+  api.handle("GET /api/session-choices", () => ({
+    ...partOf(agents.default, "launching").offers,
+    accounts: agents.default.accounts?.known() ?? [],
+  }));
   api.handle("GET /api/folders", async () => ({
     folders: (await existingFolders(sessions.recentFolders())).slice(0, MAX_RECENT_FOLDERS),
     home: homedir(),

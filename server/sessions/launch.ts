@@ -7,8 +7,7 @@ import { folded } from "../../shared/platform/folded.ts";
 import { oneLine } from "../../shared/platform/visible-text.ts";
 import type { NewSession } from "../../shared/sessions/contract.ts";
 import { MAX_COMMAND_BYTES, MAX_LIVE_SESSIONS } from "../../shared/sessions/limits.ts";
-import { choiceArguments, LAUNCH_MODES } from "../agents/claude/sessions/launch-arguments.ts";
-import { accountEnvironment, knownAccounts, rememberAccount } from "../agents/claude/settings/accounts.ts";
+import { type Agents, partOf } from "../agents/agents.ts";
 import { resolveTypedPath } from "../platform/home.ts";
 import { newId } from "../platform/ids.ts";
 import { findUserProgram } from "../platform/programs.ts";
@@ -42,6 +41,7 @@ export async function resolveFolder(typed: string): Promise<string> {
 async function resolveCommand(
   [program = "", ...args]: string[],
   cwd: string,
+  fix: string,
   callersPath?: string,
 ): Promise<string[]> {
   if (Buffer.byteLength([program, ...args].join(" ")) > MAX_COMMAND_BYTES) {
@@ -55,18 +55,13 @@ async function resolveCommand(
   const callersOwn = name && folders && (await which(name, { path: folders.join(delimiter), nothrow: true }));
   const path = callersOwn || (name && (await findUserProgram(name)));
   if (path) return [path, ...args];
-  const fix =
-    program === "claude" ? "Install Claude Code, or set claudeCommand in config.json." : "Check its name.";
   throw new AppError("command_missing", `"${oneLine(program, 200)}" was not found. ${fix}`);
 }
 
-function resolveMode(typed: string): string {
-  const mode = LAUNCH_MODES.find((known) => folded(known) === folded(typed));
+function resolveMode(typed: string, modes: string[]): string {
+  const mode = modes.find((known) => folded(known) === folded(typed));
   if (mode) return mode;
-  throw new AppError(
-    "bad_request",
-    `"${oneLine(typed, 40)}" is no mode. Use one of: ${LAUNCH_MODES.join(", ")}.`,
-  );
+  throw new AppError("bad_request", `"${oneLine(typed, 40)}" is no mode. Use one of: ${modes.join(", ")}.`);
 }
 
 function tmuxName(cwd: string): string {
@@ -80,6 +75,7 @@ export type Launch = (request: LaunchRequest) => Promise<Tracked>;
 
 /** A request that has been checked, with its folder, program and account found. */
 interface Plan extends LaunchRequest {
+  agent: string;
   command: string[];
   program: string;
 }
@@ -91,30 +87,41 @@ export interface Launcher {
   start(plan: Plan, session?: Tracked): Promise<Tracked>;
 }
 
-export function createLauncher({ config, home }: Core, sessions: Sessions, reconciler: Reconciler): Launcher {
+export function createLauncher(
+  { home }: Core,
+  agents: Agents,
+  sessions: Sessions,
+  reconciler: Reconciler,
+): Launcher {
   async function plan(request: LaunchRequest): Promise<Plan> {
     const { env, mode, account } = request;
+    const agent = request.agent ? agents.get(request.agent) : agents.default;
+    const { command, modes, howToInstall } = partOf(agent, "launching");
     const cwd = await resolveFolder(request.cwd);
-    const typed = request.command ?? config.claudeCommand;
+    const typed = request.command ?? command;
+    const fix = typed[0] === command[0] ? howToInstall : "Check its name.";
     return {
       ...request,
+      agent: agent.name,
       cwd,
-      mode: mode && resolveMode(mode),
-      account: account && resolveAccount(account),
+      mode: mode && resolveMode(mode, modes),
+      account: account && resolveAccount(account, partOf(agent, "accounts").known()),
       program: basename(typed[0] ?? ""),
-      command: await resolveCommand(typed, cwd, env?.PATH),
+      command: await resolveCommand(typed, cwd, fix, env?.PATH),
     };
   }
 
   async function start(planned: Plan, session?: Tracked): Promise<Tracked> {
     const { cwd, env, program } = planned;
+    const agent = agents.get(planned.agent);
+    const { accounts } = agent;
     // A tmux server that was already running may name another account than the server's own.
-    const chosen = planned.account || (env ? undefined : knownAccounts()[0]);
-    const account = chosen ?? rememberAccount(env ?? {}, cwd);
+    const chosen = planned.account || (env ? undefined : accounts?.known()[0]);
+    const account = chosen ?? accounts?.remember(env ?? {}, cwd) ?? null;
     const script = await writeStartScript(home, {
-      command: [...planned.command, ...choiceArguments(planned)],
+      command: [...planned.command, ...partOf(agent, "launching").choiceArguments(planned)],
       env,
-      overrides: { POCKETDECK_HOME: home, ...(chosen && accountEnvironment(chosen)) },
+      overrides: { POCKETDECK_HOME: home, ...(chosen && accounts?.environment(chosen)) },
     });
     const activity = { state: "idle", reason: `Running ${oneLine(program, 40)}` } as const;
     const open = async (): Promise<Tracked> => {

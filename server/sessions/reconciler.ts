@@ -2,14 +2,14 @@ import { EventEmitter } from "node:events";
 import { statSync } from "node:fs";
 import { AT_DESK_MS } from "../../shared/platform/limits.ts";
 import { ENDED_LISTED_MS } from "../../shared/sessions/limits.ts";
-import { type AgentReport, SessionFiles } from "../agents/claude/sessions/session-files.ts";
-import { findTranscript, summariseTranscript } from "../agents/claude/transcript/summary.ts";
+import type { Agents } from "../agents/agents.ts";
+import type { AgentReport, AgentSession } from "../agents/session.ts";
 import { steadyNow } from "../platform/clock.ts";
 import type { Log } from "../platform/log.ts";
 import { isAlive } from "../platform/processes.ts";
 import { Queue } from "../platform/queue.ts";
 import { conversationFacts } from "./adoption.ts";
-import { Discovery, type Sighting } from "./discovery.ts";
+import { type Candidate, Discovery } from "./discovery.ts";
 import { Panes } from "./panes.ts";
 import type { Facts, Sessions, Tracked } from "./sessions.ts";
 import { THINKING } from "./state.ts";
@@ -22,12 +22,12 @@ const TRANSCRIPT_LAG_MS = 2500;
 
 interface SurveyOptions {
   socket?: string;
-  sighting?: Sighting;
+  candidate?: Candidate;
   onlyIfChanged?: boolean;
 }
 
 /**
- * Pulls the truth from Claude Code's session files, the process table and tmux, so that a lost
+ * Pulls the truth from the agents' reports, the process table and tmux, so that a lost
  * event, a kill or a late start heals itself. `looked` follows each reading.
  */
 export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
@@ -35,7 +35,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
   readonly discovery: Discovery;
   readonly #sessions: Sessions;
   readonly #log: Log;
-  readonly #files = new SessionFiles(() => this.#onFileChange());
+  readonly #agents: Agents;
   readonly #transcriptDue = new WeakMap<Tracked, number>();
   reports = new Map<number, AgentReport>();
   readonly #queue = new Queue();
@@ -44,12 +44,13 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
   #surveyWanted = false;
   #stopped = false;
 
-  constructor(sessions: Sessions, log: Log) {
+  constructor(sessions: Sessions, agents: Agents, log: Log) {
     super();
+    this.#agents = agents;
     this.#sessions = sessions;
     this.#log = log;
     this.panes = new Panes(log).on("outdated", () => void this.#surveyIfChanged());
-    this.discovery = new Discovery(sessions, this.panes);
+    this.discovery = new Discovery(sessions, this.panes, agents);
   }
 
   async start(): Promise<void> {
@@ -65,7 +66,6 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     clearTimeout(this.#timer);
     await Promise.all([this.#queue.settled(), this.#outsideTmux.settled()]);
     this.panes.dispose();
-    this.#files.dispose();
   }
 
   /** Runs `work` between surveys, which must not see a pane before it has its session. */
@@ -73,34 +73,36 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     return this.#queue.run(work);
   }
 
-  survey({ socket, sighting, onlyIfChanged }: SurveyOptions = {}): Promise<void> {
+  survey({ socket, candidate, onlyIfChanged }: SurveyOptions = {}): Promise<void> {
     return this.exclusively(async () => {
       if (this.#stopped) return;
       this.#surveyWanted = false;
       const sockets = this.#sessions.all().flatMap(({ pane }) => pane?.socket ?? []);
       // A new process may be in a pane that tmux has yet to report.
-      const mayRest = onlyIfChanged && !this.discovery.newcomers(this.#files.read()).length;
+      const mayRest = onlyIfChanged && !this.discovery.newcomers(this.#agents.reports()).length;
       await this.panes.refresh(socket ? [...sockets, socket] : sockets, mayRest);
       for (const session of this.#sessions.all()) this.#checkLife(session);
-      await this.discovery.run(this.#files.read(), sighting);
-      this.readFiles();
+      await this.discovery.run(this.#agents.reports(), candidate);
+      this.applyReports();
       for (const session of this.#sessions.live()) this.#look(session);
     });
   }
 
-  /** Gives a process that a hook has told of its session. One outside tmux never waits for tmux. */
-  async admit(sighting: Sighting, socket: string | undefined): Promise<void> {
-    const alone = (): Promise<boolean> => this.discovery.admitOutsideTmux(sighting, this.#files.read());
-    const admitted = this.discovery.isNew(sighting.pid) && !socket && (await this.#outsideTmux.run(alone));
-    if (!admitted) await this.survey({ socket, sighting });
-    else if (!this.#stopped) this.readFiles();
+  /** Gives a process that an event has named its session. One outside tmux never waits for tmux. */
+  async admit(candidate: Candidate, socket: string | undefined): Promise<void> {
+    const alone = (): Promise<boolean> => this.discovery.admitOutsideTmux(candidate, this.#agents.reports());
+    const admitted = this.discovery.isNew(candidate.pid) && !socket && (await this.#outsideTmux.run(alone));
+    if (!admitted) await this.survey({ socket, candidate });
+    else if (!this.#stopped) this.applyReports();
   }
 
   /** Brings every status up to date, at once and without starting a process. */
-  readFiles(): void {
+  applyReports(): void {
     const before = this.reports;
-    this.reports = this.#files.read();
+    this.reports = this.#agents.reports();
     for (const session of this.#sessions.live()) {
+      // An agent that has no reports sets the status itself.
+      if (session.agent && !this.#agents.of(session)?.processes) continue;
       const report = this.reports.get(session.process?.pid ?? 0);
       const unchanged =
         report === before.get(session.process?.pid ?? 0) && session.status === (report?.status ?? null);
@@ -115,13 +117,26 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     }
   }
 
+  /** Applies the reports, and surveys if one of them is from a new process. */
+  reportsChanged(): void {
+    if (this.#stopped) return;
+    try {
+      this.applyReports();
+    } catch (err) {
+      this.#log.error({ err }, "the agents' reports could not be applied");
+    }
+    if (this.#surveyWanted || !this.discovery.newcomers(this.reports).length) return;
+    this.#surveyWanted = true;
+    void this.survey();
+  }
+
   expectTranscript(session: Tracked): void {
     this.#transcriptDue.set(session, steadyNow() + TRANSCRIPT_LAG_MS);
     this.#readTranscript(session);
   }
 
   /** When a person last typed in the session's own terminal, or 0. */
-  typedAt({ pane, process }: Tracked): number {
+  typedAt({ pane, process }: AgentSession): number {
     // Outside tmux, a terminal's access time is when it was last typed in.
     const typedAt = pane
       ? this.panes.find(pane)?.inputAt
@@ -129,7 +144,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     return typedAt || 0;
   }
 
-  someoneAtTerminal(session: Tracked): boolean {
+  someoneAtTerminal(session: AgentSession): boolean {
     return Date.now() - this.typedAt(session) < AT_DESK_MS;
   }
 
@@ -152,28 +167,16 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     }
   }
 
-  #onFileChange(): void {
-    if (this.#stopped) return;
-    try {
-      this.readFiles();
-    } catch (err) {
-      this.#log.error({ err }, "session files could not be applied");
-    }
-    if (this.#surveyWanted || !this.discovery.newcomers(this.reports).length) return;
-    this.#surveyWanted = true;
-    void this.survey();
-  }
-
   #checkLife(session: Tracked): void {
     if (session.pane && this.panes.isGone(session.pane)) {
-      if (!session.ending) this.discovery.seeOut(session);
+      if (!session.ending) this.discovery.expectExit(session);
       this.#sessions.update(session, {
         pane: null,
         status: null,
         ending: session.ending ?? "Its pane was closed",
       });
     } else if (session.process && !isAlive(session.process.pid)) {
-      this.#sessions.end(session, "Claude Code is no longer running");
+      this.#sessions.end(session, `${session.view.agentLabel} is no longer running`);
     }
     if (session.ending && Date.now() - session.view.since > ENDED_LISTED_MS) this.#sessions.unlist(session);
   }
@@ -185,14 +188,15 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
       cwd,
       ...(givenName && { summary: givenName }),
     };
-    // Without hooks, nothing else would end the last turn's reason or failure.
+    // Without events, nothing else would end the last turn's reason or failure.
     return !session.heard && status?.kind === "busy" ? { ...facts, activity: THINKING } : facts;
   }
 
   #readTranscript(session: Tracked): void {
     if (!session.conversationId || steadyNow() > (this.#transcriptDue.get(session) ?? 0)) return;
-    const transcriptPath = session.transcriptPath ?? findTranscript(session.conversationId);
-    const transcript = transcriptPath && summariseTranscript(transcriptPath);
+    const transcripts = this.#agents.of(session)?.transcripts;
+    const transcriptPath = session.transcriptPath ?? transcripts?.find(session.conversationId);
+    const transcript = transcriptPath && transcripts?.summarise(transcriptPath);
     if (!transcript) return;
     const { title, firstPrompt, failure } = transcript;
     const named = this.reports.get(session.process?.pid ?? 0)?.givenName;
@@ -202,7 +206,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
       firstPrompt: firstPrompt ?? session.firstPrompt,
       mode: session.mode ?? transcript.mode,
     };
-    // A hook tells of a failure sooner. The transcript is for one that no hook was heard for.
+    // An event tells of a failure sooner. The transcript is for sessions that send none.
     if (!session.heard && (session.status?.kind === "idle" || session.status?.kind === "background")) {
       const failed = failure && failure.at > (session.process?.startedAt ?? 0);
       if (failed) facts.activity = { state: "error", reason: failure.reason };

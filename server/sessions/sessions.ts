@@ -6,21 +6,23 @@ import { AppError } from "../../shared/errors.ts";
 import { oneLine } from "../../shared/platform/visible-text.ts";
 import type { Session } from "../../shared/sessions/contract.ts";
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
+import type { Agents } from "../agents/agents.ts";
+import { paneOf } from "../agents/session.ts";
 import { newId } from "../platform/ids.ts";
 import { ifThereIsRoom } from "../platform/storage-faults.ts";
 import type { PaneRef } from "../tmux/panes.ts";
 import type { Core } from "../transport/core.ts";
-import { type Evidence, READY, standingOf } from "./state.ts";
+import { type Evidence, READY, stateOf } from "./state.ts";
 import { type SessionRow, sessions } from "./tables.ts";
 
 /** All that is known of a session. Its title and state follow from this. */
 export interface Facts
   extends Evidence,
-    Pick<SessionRow, "name" | "cwd" | "pane" | "process" | "conversationId" | "transcriptPath"> {
-  /** Claude's own summary. */
+    Pick<SessionRow, "agent" | "name" | "cwd" | "pane" | "process" | "conversationId" | "transcriptPath"> {
+  /** The agent's own summary. */
   summary: string | null;
   firstPrompt: string | null;
-  /** Whether a hook has been heard from this process since the server started. */
+  /** Whether an event has come from this process since the server started. */
   heard: boolean;
   mode: Session["mode"];
   account: Session["account"];
@@ -36,7 +38,10 @@ export interface Tracked extends Readonly<Facts> {
 
 type Entry = Facts & { id: string; view: Session; saved?: SessionRow; lackedRoom?: boolean };
 
+const MAX_LISTENERS = 32;
+
 const UNKNOWN = {
+  agent: null,
   name: null,
   pane: null,
   process: null,
@@ -54,16 +59,13 @@ const UNKNOWN = {
   activity: READY,
 };
 
-function agentOf({ process, conversationId }: Pick<Facts, "process" | "conversationId">): Session["agent"] {
-  return process || conversationId ? "claude" : null;
-}
-
-function restore(saved: SessionRow): Entry {
+function restore(saved: SessionRow, agentLabel: string | null): Entry {
   const { id, title, state, reason, since, createdAt, cwd, pane, process, conversationId, transcriptPath } =
     saved;
   return {
     ...UNKNOWN,
     ...{ id, cwd, pane, process, conversationId, transcriptPath, saved },
+    agent: saved.agent,
     name: saved.name,
     firstPrompt: saved.name || title === basename(cwd) ? null : title,
     ending: state === "ended" ? reason : null,
@@ -77,7 +79,8 @@ function restore(saved: SessionRow): Entry {
       cwd,
       createdAt,
       pane: pane?.id ?? null,
-      agent: agentOf(saved),
+      agent: saved.agent,
+      agentLabel,
       account: null,
       mode: null,
     },
@@ -90,18 +93,22 @@ export class Sessions extends EventEmitter<{
   unlisted: [Tracked];
 }> {
   readonly #core: Core;
+  readonly #agents: Agents;
   readonly #entries = new Map<string, Entry>();
 
-  constructor(core: Core) {
+  constructor(core: Core, agents: Agents) {
     super();
+    // Most features listen here, which is more than the 10 past which Node warns of a leak.
+    this.setMaxListeners(MAX_LISTENERS);
     this.#core = core;
+    this.#agents = agents;
     const rows = core.db
       .select()
       .from(sessions)
       .where(eq(sessions.listed, true))
       .orderBy(sessions.createdAt)
       .all();
-    for (const row of rows) this.#entries.set(row.id, restore(row));
+    for (const row of rows) this.#entries.set(row.id, restore(row, agents.labelOf(row.agent)));
     core.link.provide("sessions", () => this.list());
   }
 
@@ -128,9 +135,7 @@ export class Sessions extends EventEmitter<{
   }
 
   paneOf(id: string): PaneRef {
-    const { pane } = this.get(id);
-    if (!pane) throw new AppError("no_terminal");
-    return pane;
+    return paneOf(this.get(id));
   }
 
   add(facts: Partial<Facts> & Pick<Facts, "cwd">, since = Date.now()): Tracked {
@@ -143,6 +148,7 @@ export class Sessions extends EventEmitter<{
       cwd: facts.cwd,
       pane: null,
       agent: null,
+      agentLabel: null,
       account: null,
       mode: null,
       createdAt: Date.now(),
@@ -154,7 +160,7 @@ export class Sessions extends EventEmitter<{
   }
 
   /** `at` is when the change happened, and becomes `since` if the state changes with it. */
-  update({ id }: Tracked, facts: Partial<Facts>, at = Date.now()): void {
+  update({ id }: Pick<Tracked, "id">, facts: Partial<Facts>, at = Date.now()): void {
     const entry = this.#entries.get(id);
     if (!entry) return;
     const before = entry.saved ? entry.view : null;
@@ -164,20 +170,21 @@ export class Sessions extends EventEmitter<{
     }
     Object.assign(entry, facts);
     const { name, cwd, pane, process, conversationId, transcriptPath } = entry;
-    const standing = standingOf(entry);
+    const shown = stateOf(entry);
     const view: Session = {
       ...entry.view,
-      ...standing,
+      ...shown,
       cwd,
       pane: pane?.id ?? null,
-      agent: agentOf(entry),
+      agent: entry.agent,
+      agentLabel: this.#agents.labelOf(entry.agent),
       mode: entry.mode,
       account: entry.account,
       title: oneLine(
         name || entry.summary || entry.firstPrompt || basename(cwd) || cwd,
         MAX_TITLE_CHARACTERS,
       ),
-      since: standing.state === entry.view.state ? entry.view.since : at,
+      since: shown.state === entry.view.state ? entry.view.since : at,
     };
     const row: SessionRow = { ...view, name, pane, process, conversationId, transcriptPath, listed: true };
     if (isDeepStrictEqual(row, entry.saved) && !entry.lackedRoom) return;

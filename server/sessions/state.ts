@@ -1,25 +1,17 @@
-import type { SessionState } from "../../shared/sessions/contract.ts";
-import { describeCall } from "../agents/claude/calls/tools.ts";
-import type { HookEvent } from "../agents/claude/hooks/events.ts";
-import type { AgentStatus } from "../agents/claude/sessions/session-files.ts";
+import type { Activity, AgentEvent, AgentStatus } from "../agents/session.ts";
 
-export interface Standing {
-  state: SessionState;
-  reason: string;
-}
-
-export const READY: Standing = { state: "idle", reason: "Ready for a prompt" };
-export const THINKING: Standing = { state: "working", reason: "Thinking" };
-export const FINISHED: Standing = { state: "idle", reason: "Finished" };
+export const READY: Activity = { state: "idle", reason: "Ready for a prompt" };
+export const THINKING: Activity = { state: "working", reason: "Thinking" };
+export const FINISHED: Activity = { state: "idle", reason: "Finished" };
 /** Idle, since the agent takes a prompt: a dev server may run for days. */
-const IN_BACKGROUND: Standing = { state: "idle", reason: "Finished, with a background task running" };
-const IN_TERMINAL: Standing = { state: "waiting", reason: "Waiting in the terminal" };
+const IN_BACKGROUND: Activity = { state: "idle", reason: "Finished, with a background task running" };
+const IN_TERMINAL: Activity = { state: "waiting", reason: "Waiting in the terminal" };
 
-/** What the hooks alone say that a session is doing. */
+/** What the events alone say that a session is doing. */
 export function afterEvent(
-  before: Standing,
-  { happening, subagent }: Pick<HookEvent, "happening" | "subagent">,
-): Standing {
+  before: Activity,
+  { happening, subagent }: Pick<AgentEvent, "happening" | "subagent">,
+): Activity {
   // A subagent may outlive its parent's turn, and says nothing of the parent.
   if (subagent) return before;
   switch (happening.type) {
@@ -31,7 +23,7 @@ export function afterEvent(
       return THINKING;
     case "tool-started":
     case "asked":
-      return { state: "working", reason: describeCall(happening.call) };
+      return { state: "working", reason: happening.title };
     case "needs-person":
       return IN_TERMINAL;
     case "stopped":
@@ -54,12 +46,12 @@ export interface Evidence {
   ending: string | null;
   /** The title of its oldest pending item. */
   waitingOn: string | null;
-  /** Claude Code's own word. It decides the state; the hooks then only give the reason. */
+  /** The agent's own word. It decides the state; events then only give the reason. */
   status: AgentStatus | null;
-  activity: Standing;
+  activity: Activity;
 }
 
-export function standingOf({ ending, waitingOn, status, activity }: Evidence): Standing {
+export function stateOf({ ending, waitingOn, status, activity }: Evidence): Activity {
   if (ending) return { state: "ended", reason: ending };
   if (waitingOn) return { state: "waiting", reason: waitingOn };
   switch (status?.kind) {

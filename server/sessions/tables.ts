@@ -15,7 +15,9 @@ export const sessions = sqliteTable(
     cwd: text("cwd").notNull(),
     createdAt: integer("created_at").notNull(),
     pane: text("pane", { mode: "json" }).$type<PaneRef>(),
-    /** Claude Code's process, once there is one. */
+    /** Null while no agent is known to run there. */
+    agent: text("agent"),
+    /** The agent's process, once there is one. */
     process: text("process", { mode: "json" }).$type<{
       pid: number;
       startedAt: number;

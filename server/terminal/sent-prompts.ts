@@ -1,9 +1,8 @@
 import { and, eq, lt } from "drizzle-orm";
 import { PROMPT_REMEMBERED_MS } from "../../shared/terminal/limits.ts";
+import type { PromptProgress } from "../agents/agent.ts";
 import type { Database } from "../platform/database.ts";
 import { sentPrompts } from "./tables.ts";
-
-type Stage = (typeof sentPrompts.$inferSelect)["stage"];
 
 export function forgetOldPrompts(db: Database): void {
   db.delete(sentPrompts)
@@ -11,16 +10,7 @@ export function forgetOldPrompts(db: Database): void {
     .run();
 }
 
-/** How far one prompt has got, kept across restarts. */
-export interface Progress {
-  /** Where an earlier attempt ended. */
-  earlier: { stage: Stage; at: number } | undefined;
-  /** The time of the first stage is kept, since a sign of any attempt counts. */
-  reach(stage: Stage): void;
-  forget(): void;
-}
-
-export function progressOf(db: Database, sessionId: string, id: string): Progress {
+export function progressOf(db: Database, sessionId: string, id: string): PromptProgress {
   const row = and(eq(sentPrompts.sessionId, sessionId), eq(sentPrompts.id, id));
   const target = [sentPrompts.sessionId, sentPrompts.id];
   return {

@@ -1,13 +1,9 @@
 import { AppError } from "../../shared/errors.ts";
-import type { Todo, TodoStatus } from "../../shared/todos/contract.ts";
+import type { Todo } from "../../shared/todos/contract.ts";
 import { MAX_TODO_CHARACTERS, MAX_TODOS } from "../../shared/todos/limits.ts";
+import type { TodoStep } from "../agents/session.ts";
 
-export interface Step {
-  text: string;
-  status: TodoStatus;
-  /** What the agent's own tool calls it, if it came from one that updates steps singly. */
-  ref?: string;
-}
+export type Step = TodoStep;
 
 export const numbered = (steps: Step[]): Todo[] =>
   steps.map(({ text, status }, index) => ({ n: index + 1, text, status }));

@@ -1,13 +1,10 @@
-import type { HookEvent } from "../agents/claude/hooks/events.ts";
-import { recoverTodos } from "../agents/claude/todos/records.ts";
-import { todoEditOf } from "../agents/claude/todos/tools.ts";
-import { findTranscript } from "../agents/claude/transcript/summary.ts";
+import type { AgentEvent } from "../agents/session.ts";
 import { isAlive } from "../platform/processes.ts";
 import type { Tracking } from "../sessions/index.ts";
 import { fitted } from "./edits.ts";
 import { emptyList, type StoredList, type TodoStore } from "./store.ts";
 
-/** Keeps the stored lists in step with Claude Code: its tools' calls, and its sessions' lives. */
+/** Keeps the stored lists in step with the agents' own todo tools, and with their sessions' starts and ends. */
 export class Follower {
   readonly #store: TodoStore;
   readonly #tracking: Tracking;
@@ -20,11 +17,10 @@ export class Follower {
   }
 
   /** The change that an event calls for, if any. */
-  changeFor(event: HookEvent): (() => Promise<void>) | undefined {
-    const { conversationId: id, cwd, pid, happening } = event;
+  changeFor(event: AgentEvent): (() => Promise<void>) | undefined {
+    const { conversationId: id, cwd, pid = null, happening, editTodos: edit } = event;
     const store = this.#store;
     if (happening.type === "exited") return () => this.#end(id, pid);
-    const edit = todoEditOf(event);
     if (!edit) return undefined;
     return () =>
       store.locked(() => {
@@ -33,17 +29,17 @@ export class Follower {
       });
   }
 
-  /** Brings back the list of a resumed session, and reads what its tools did unheard. */
+  /** Brings back the list of a resumed session, and reads changes that no event told of. */
   async catchUp(): Promise<void> {
     const before = this.#caughtUp;
     this.#caughtUp = new Map();
-    for (const { conversationId: id, cwd, heard, view } of this.#tracking.sessions.live()) {
+    for (const { agent, conversationId: id, cwd, heard, view } of this.#tracking.sessions.live()) {
       if (!id) continue;
-      // With no hooks, a change of state is the only sign that there may be something new.
+      // With no events, a change of state is the only sign that there may be something new.
       const moment = heard ? 0 : view.since;
       this.#caughtUp.set(id, moment);
       if (before.get(id) === moment) continue;
-      const record = await recoverTodos(id);
+      const record = await this.#tracking.agents.find(agent)?.storedTodos?.(id);
       const resumed = !before.has(id) && this.#store.readEnded(id);
       if (!record && !resumed) continue;
       await this.#store.locked(() => {
@@ -70,7 +66,7 @@ export class Follower {
     return true;
   }
 
-  async #end(id: string, leaver: HookEvent["pid"]): Promise<void> {
+  async #end(id: string, leaver: AgentEvent["pid"]): Promise<void> {
     // A second process may have resumed a conversation that the first goes on with.
     const stays = this.#tracking.sessions
       .live()
@@ -96,6 +92,9 @@ export class Follower {
     if (!pid) return false;
     const current = this.#tracking.reconciler.reports.get(pid)?.conversationId ?? id;
     // An id that an agent made up has no transcript, and lasts as long as that agent.
-    return !isAlive(pid) || (current !== id && findTranscript(id) !== null);
+    return (
+      !isAlive(pid) ||
+      (current !== id && this.#tracking.agents.all.some(({ transcripts }) => transcripts?.find(id)))
+    );
   }
 }

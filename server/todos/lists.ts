@@ -1,7 +1,7 @@
 import { type FSWatcher, mkdirSync, statSync, watch } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { TodoList } from "../../shared/todos/contract.ts";
-import type { HookEvent } from "../agents/claude/hooks/events.ts";
+import type { AgentEvent } from "../agents/session.ts";
 import type { Tracking } from "../sessions/index.ts";
 import type { Core } from "../transport/core.ts";
 import { numbered } from "./edits.ts";
@@ -39,18 +39,18 @@ export class LiveLists {
     core.link.provide("todos", () => this.views());
 
     const refresh = (): void => this.#refresh();
-    const onEvent = (event: HookEvent): void => {
+    const onEvent = (event: AgentEvent): void => {
       const change = this.#follower.changeFor(event);
       if (!change) return;
       this.#enqueue(change);
       this.#reread();
     };
-    tracking.hooks.on("event", onEvent);
+    tracking.events.on("event", onEvent);
     tracking.sessions.on("changed", refresh);
     const timer = setInterval(refresh, TICK_MS);
     const watcher = this.#watch();
     core.onStop(() => {
-      tracking.hooks.off("event", onEvent);
+      tracking.events.off("event", onEvent);
       tracking.sessions.off("changed", refresh);
       clearInterval(timer);
       watcher?.close();

@@ -21,8 +21,10 @@ export const Session = z.object({
   cwd: z.string(),
   /** tmux's id, such as `%3`. Null outside tmux, and once the pane is gone. */
   pane: z.string().nullable(),
-  /** Null while no agent is known to run there, as in a plain shell. */
-  agent: z.enum(["claude"]).nullable(),
+  /** Such as `claude`. Null while no agent is known to run there, as in a plain shell. */
+  agent: z.string().nullable(),
+  /** That agent's name for people, such as "Claude Code". */
+  agentLabel: z.string().nullable(),
   /** The agent's own name for its permission mode, such as `auto` or `plan`. Null until it has said. */
   mode: z.string().nullable(),
   /** The agent's config folder, such as `/Users/me/.claude`. Null until it is known. */
@@ -51,7 +53,8 @@ export type AgentChoices = z.infer<typeof AgentChoices>;
 export const NewSession = z.object({
   cwd: Argument.trim().min(1).max(MAX_PATH_CHARACTERS),
   command: z.array(Argument).min(1).optional(),
-  agent: z.enum(["claude"]).optional(),
+  /** Such as `claude`, which is the default. */
+  agent: z.string().trim().max(40).optional(),
   ...AgentChoices.shape,
 });
 export type NewSession = z.infer<typeof NewSession>;
@@ -80,7 +83,7 @@ const start = { body: NewSession, reply: z.object({ session: Session }) };
 export const SESSION_ROUTES = {
   "GET /api/sessions": { access: "view", ...list },
   "POST /api/sessions": { access: "full", ...start },
-  /** An empty title goes back to Claude Code's own. */
+  /** An empty title goes back to the agent's own. */
   "PATCH /api/sessions/:id": {
     access: "full",
     body: z.object({ title: z.string().normalize().trim().max(MAX_TITLE_CHARACTERS) }),

@@ -14,7 +14,7 @@ export const SESSION_ERRORS = {
   cannot_continue: { status: 409, message: "This session cannot be moved into tmux now." },
   continue_unconfirmed: {
     status: 409,
-    message: "The session is in tmux now, but Claude Code is not at its prompt yet. Look at its terminal.",
+    message: "The session is in tmux now, but its agent is not at its prompt yet. Look at its terminal.",
   },
   too_many_sessions: { status: 429, message: "Too many sessions are running. End some first." },
 } as const satisfies ErrorTable;

@@ -10,7 +10,7 @@ export const TERMINAL_ERRORS = {
     status: 409,
     message: "Claude Code's prompt is in shell mode, so nothing was sent.",
   },
-  not_an_agent: { status: 409, message: "Claude Code is not running in this session, so nothing was sent." },
+  not_an_agent: { status: 409, message: "No agent is running in this session, so nothing was sent." },
   prompt_left: {
     status: 409,
     message:
@@ -20,7 +20,7 @@ export const TERMINAL_ERRORS = {
     status: 409,
     message: "Claude Code is not at its prompt, so nothing was sent. Look at the terminal.",
   },
-  agent_gone: { status: 409, message: "Claude Code has ended in this pane, so nothing was sent." },
+  agent_gone: { status: 409, message: "The agent has ended in this pane, so nothing was sent." },
   agent_not_in_front: {
     status: 409,
     message: "Claude Code is suspended, so nothing was sent. Run `fg` in its terminal, then send again.",

@@ -3,13 +3,12 @@ import { join } from "node:path";
 import type { Diagnosis } from "../../../shared/host/contract.ts";
 import type { Devices } from "../../access/devices/devices.ts";
 import type { Notifier } from "../../inbox/push/notifier.ts";
+import { check, diagnosisOf, type Finding, failed, ok, warning } from "../../platform/checks.ts";
 import { SOCKET_NAME } from "../../platform/home.ts";
 import type { Tracking } from "../../sessions/index.ts";
 import type { Todos } from "../../todos/index.ts";
 import type { Core } from "../../transport/core.ts";
 import type { Tunnel } from "../../transport/tunnel/tunnel.ts";
-import { check, diagnosisOf, type Finding, failed, ok, warning } from "./check.ts";
-import { watchHooks } from "./hooks.ts";
 import { machineChecks } from "./machine.ts";
 import { checkMirror } from "./mirror.ts";
 import { checkPush } from "./push.ts";
@@ -42,12 +41,11 @@ export function startDoctor(
   { tracking, notifier, tunnel, devices, todos }: Checked,
   restartDue: () => boolean,
 ): void {
-  const checkHooksFire = watchHooks(tracking);
   const checkAddress = offerEcho(core, tunnel);
   const underWay = new Map<boolean, Promise<Diagnosis>>();
 
   async function diagnose(testPush: boolean): Promise<Diagnosis> {
-    const { before, beside } = machineChecks(core.home, process.pid);
+    const { before, events, beside } = machineChecks(core.home, tracking.agents.all, process.pid);
     const pushes = devices
       .list()
       .map((device, at) =>
@@ -59,7 +57,7 @@ export function startDoctor(
         ...before,
         check("socket", "Socket", () => checkSocket(core.home)),
         ...(restartDue() ? [check("build", "Build", oldBuild)] : []),
-        check("hooks-fire", "Hook events", checkHooksFire),
+        ...events,
         check("address", "Address", checkAddress),
         ...(pushes.length ? pushes : [check("push", "Push", noDevice)]),
         check("reminders", "Reminders", () => checkMirror(todos.tryMirror())),

@@ -2,14 +2,13 @@ import { existsSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import type { Check } from "../../../shared/host/contract.ts";
 import { LOW_DISK_BYTES } from "../../../shared/host/limits.ts";
-import { claudeVersion } from "../../agents/claude/settings/version.ts";
+import type { AgentChecks } from "../../agents/setup.ts";
+import { check, type Finding, failed, note, ok, warning } from "../../platform/checks.ts";
 import { type Config, loadConfig } from "../../platform/config.ts";
 import { findBrokenModule } from "../../platform/native-modules.ts";
 import { checkForDamage, storageFault } from "../../platform/storage-faults.ts";
 import { serviceStatus } from "../service/service.ts";
-import { check, type Finding, failed, note, ok, warning } from "./check.ts";
-import { checkHooksInstalled } from "./hooks.ts";
-import { checkClaude, checkGh, checkGit, checkNode, checkTmux } from "./programs.ts";
+import { checkGh, checkGit, checkNode, checkTmux } from "./programs.ts";
 
 function tryConfig(home: string): Config | Error {
   try {
@@ -60,27 +59,29 @@ async function checkService(home: string, serverPid: number | undefined): Promis
       );
 }
 
-/** What needs no server: the links before it, and what stands beside it. */
+/** The checks of this machine: what a request passes before the server, the agents' events, and the rest. */
 export function machineChecks(
   home: string,
+  agents: { checks?(config: Config | undefined): AgentChecks }[],
   serverPid?: number,
-): Record<"before" | "beside", Promise<Check>[]> {
+): Record<"before" | "events" | "beside", Promise<Check>[]> {
   const config = tryConfig(home);
   const isBroken = config instanceof Error;
-  const version = claudeVersion(isBroken ? ["claude"] : config.claudeCommand);
+  const ofAgents = agents.flatMap((agent) => agent.checks?.(isBroken ? undefined : config) ?? []);
   return {
     before: [
       check("node", "Node", checkNode),
       check("tmux", "tmux", checkTmux),
-      check("claude", "Claude Code", async () => checkClaude(await version)),
+      ...ofAgents.map(({ program }) => program),
       check("settings", "Settings", () =>
         isBroken
           ? failed("config.json has a mistake.", "Correct it.", config.message)
           : ok("config.json is valid."),
       ),
       check("database", "Database", () => checkDatabase(home)),
-      check("hooks", "Hooks", async () => checkHooksInstalled(home, await version)),
+      ...ofAgents.flatMap(({ settings }) => settings),
     ],
+    events: ofAgents.flatMap(({ events }) => events),
     beside: [
       check("git", "git", checkGit),
       check("gh", "GitHub", checkGh),

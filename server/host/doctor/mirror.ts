@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ERRORS, type ErrorCode } from "../../../shared/errors.ts";
 import { LINK_TRY_MS } from "../../../shared/host/limits.ts";
 import type { MirrorStatus } from "../../../shared/todos/contract.ts";
-import { type Finding, note, ok, warning } from "./check.ts";
+import { type Finding, note, ok, warning } from "../../platform/checks.ts";
 
 export async function checkMirror(attempt: Promise<MirrorStatus>): Promise<Finding> {
   const status = await Promise.race([attempt, sleep(LINK_TRY_MS, undefined, { ref: false })]);

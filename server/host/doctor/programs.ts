@@ -1,14 +1,12 @@
-import { isAtLeast, TESTED_VERSION } from "../../agents/claude/settings/version.ts";
-import { OLDEST_VERSION } from "../../agents/claude/setup/install-entries.ts";
+import { type Finding, failed, note, ok, warning } from "../../platform/checks.ts";
 import { findBrokenModule, rebuildCommand } from "../../platform/native-modules.ts";
 import { OLDEST_NODE } from "../../platform/package.ts";
-import { findProgram } from "../../platform/programs.ts";
+import { findProgram, isAtLeast } from "../../platform/programs.ts";
 import { run } from "../../platform/run.ts";
 import { ghState } from "../../repo/gh/gh.ts";
 import { HOME_SOCKET } from "../../sessions/panes.ts";
 import { surveyTmux } from "../../tmux/survey.ts";
 import { NEWEST_TESTED_TMUX, OLDEST_TMUX, supportFor, tmuxVersion } from "../../tmux/version.ts";
-import { type Finding, failed, note, ok, warning } from "./check.ts";
 
 /** The first with `worktree list -z`. */
 const OLDEST_GIT = "2.36";
@@ -38,21 +36,6 @@ export async function checkTmux(): Promise<Finding> {
   return support === "tested"
     ? ok(`tmux ${version}.`)
     : note(`tmux ${version} is newer than ${NEWEST_TESTED_TMUX}, with which this pocketdeck was tested.`);
-}
-
-export function checkClaude(version: string | undefined): Finding {
-  if (!version) {
-    return failed(
-      "Claude Code was not found.",
-      'Put `claude` on the PATH, or set "claudeCommand" in config.json.',
-    );
-  }
-  if (!isAtLeast(version, OLDEST_VERSION)) {
-    return failed(`Claude Code ${version} cannot be answered by a hook.`, "Run `claude update`.");
-  }
-  return isAtLeast(TESTED_VERSION, version)
-    ? ok(`Claude Code ${version}.`)
-    : note(`Claude Code ${version} is newer than ${TESTED_VERSION}, with which this pocketdeck was tested.`);
 }
 
 export async function checkGit(): Promise<Finding> {

@@ -5,9 +5,9 @@ import { isStranded } from "../../inbox/push/new-address.ts";
 import { TEST_NOTICE } from "../../inbox/push/notice.ts";
 import type { Notifier } from "../../inbox/push/notifier.ts";
 import { isPushService } from "../../inbox/push/subscriptions.ts";
+import { type Finding, failed, note, ok, warning } from "../../platform/checks.ts";
 import { errorCode } from "../../platform/files.ts";
 import type { Core } from "../../transport/core.ts";
-import { type Finding, failed, note, ok, warning } from "./check.ts";
 
 const TURN_ON =
   "Turn them on under Settings on that device. An iPhone needs the app on its Home Screen first.";

@@ -3,10 +3,10 @@ import { upgradeWebSocket } from "@hono/node-server";
 import { WebSocket } from "ws";
 import { AppError } from "../../../shared/errors.ts";
 import { PROBE_TIMEOUT_MS } from "../../../shared/transport/limits.ts";
+import { type Finding, failed, note, ok, warning } from "../../platform/checks.ts";
 import { errorCode } from "../../platform/files.ts";
 import type { Core } from "../../transport/core.ts";
 import type { Tunnel } from "../../transport/tunnel/tunnel.ts";
-import { type Finding, failed, note, ok, warning } from "./check.ts";
 
 const KEY_HEADER = "x-pocketdeck-echo";
 const ECHO = "echo";

@@ -2,13 +2,13 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, st
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { AppError } from "../../../shared/errors.ts";
-import { writeUserFile } from "../../agents/claude/settings/file.ts";
 import { readTextIfExists } from "../../platform/files.ts";
 import { pathSetting } from "../../platform/home.ts";
 import { fillTemplate, packagePath } from "../../platform/package.ts";
 import { childEnvironment, findProgram } from "../../platform/programs.ts";
 import { run } from "../../platform/run.ts";
 import { shellWord } from "../../platform/shell-word.ts";
+import { writeUserFile } from "../../platform/user-file.ts";
 import { tmuxPath } from "../../tmux/tmux.ts";
 import { hasAnyLine, hasLine, withLine, withoutLine } from "./marked-line.ts";
 import { SHELLS, type Shell, startFilesOf } from "./start-files.ts";

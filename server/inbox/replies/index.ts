@@ -6,18 +6,17 @@ import type { Prompter } from "../../terminal/prompter.ts";
 import type { Core } from "../../transport/core.ts";
 import type { Inbox } from "../inbox.ts";
 import { cardForReply } from "./card.ts";
-import { readLastReply } from "./last-reply.ts";
 import { REPLY_SOURCE, ReplyItems, repliesOpenedSince } from "./reply-items.ts";
 import { noteTurnStart, readTurnChanges, type TurnStart } from "./turn-changes.ts";
 import { TurnEnds } from "./turn-ends.ts";
 
 /** Puts the last message of each turn that nobody watched in the inbox. Start it before states are first read. */
 export function startReplies(core: Core, tracking: Tracking, inbox: Inbox, prompter: Prompter): TurnEnds {
-  const { sessions, hooks, reconciler } = tracking;
+  const { agents, sessions, events, reconciler } = tracking;
   const turnEnds = new TurnEnds(core, tracking);
   const items = new ReplyItems(inbox, async (id, prompt) => {
-    // An answer has to be typed, which takes tmux.
-    if (!sessions.get(id).pane) await tracking.continueInTmux(sessions.get(id));
+    const session = sessions.get(id);
+    if (!session.pane && agents.of(session)?.prompts?.typing) await tracking.continueInTmux(session);
     await prompter.send(id, prompt);
   });
   const starts = new WeakMap<Tracked, Promise<TurnStart | undefined>>();
@@ -41,10 +40,10 @@ export function startReplies(core: Core, tracking: Tracking, inbox: Inbox, promp
     if (changes) inbox.revise(id, { detail: { ...card.detail, changes } });
   }
 
-  /** For when no hook can have told of a prompt. */
+  /** For when no event can have told of a prompt. */
   async function closeIfPassed(session: Tracked): Promise<void> {
     const [item] = items.of(session.id);
-    const last = item && (await readLastReply(session));
+    const last = item && (await agents.lastReply(session));
     const isPassed = item && (last === null || (last && last.at > item.createdAt));
     if (isPassed && inbox.isPending(item.id)) items.close(session.id, "answered-elsewhere");
   }
@@ -52,7 +51,7 @@ export function startReplies(core: Core, tracking: Tracking, inbox: Inbox, promp
   turnEnds.on("watched", ({ id }) => items.close(id, "gone"));
   turnEnds.on("unwatched", (session, end) => end.type === "replied" && open(session, end.text));
 
-  hooks.on("event", ({ happening, subagent, headless }, session) => {
+  events.on("event", ({ happening, subagent, headless }, session) => {
     // A prompt of the agent's own, as when a background task ends, answers nothing.
     if (!session || subagent || headless || happening.type !== "prompted" || happening.text === null) return;
     items.close(session.id, "answered-elsewhere");

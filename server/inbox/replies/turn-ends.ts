@@ -1,19 +1,19 @@
 import { EventEmitter } from "node:events";
 import { TURN_SETTLE_MS } from "../../../shared/inbox/limits.ts";
 import type { Session } from "../../../shared/sessions/contract.ts";
-import type { HookEvent } from "../../agents/claude/hooks/events.ts";
+import type { Agents } from "../../agents/agents.ts";
+import type { AgentEvent } from "../../agents/session.ts";
 import { steadyNow, toSteady } from "../../platform/clock.ts";
 import type { Tracking } from "../../sessions/index.ts";
 import type { Tracked } from "../../sessions/sessions.ts";
 import type { Core } from "../../transport/core.ts";
-import { readLastReply } from "./last-reply.ts";
 import { whoWatched } from "./watching.ts";
 
 const LOOK_AGAIN_MS = 500;
 
 /** A turn that may be over, until it is known whether anyone has to be told. */
 interface Ending {
-  /** Set once the agent's hook has said that it stopped. */
+  /** Set once the agent has said that it stopped. */
   stopped?: { reply: string | null };
   /** A reply in the transcript that is older than this belongs to an earlier turn. */
   begunAt: number;
@@ -30,7 +30,7 @@ export type TurnEnd = { type: "replied"; text: string } | { type: "finished" } |
 
 const isAtRest = ({ state }: Session): boolean => state === "idle" || state === "error";
 
-/** A failed session is failed again after a local command, so a failure is left to its hook if there is one. */
+/** A failed session is failed again after a local command, so a failure is left to its event if there is one. */
 function hasRun({ view, heard }: Tracked, before: Session): boolean {
   return view.state === "error" ? !heard : before.state !== "idle";
 }
@@ -45,7 +45,7 @@ export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watc
     super();
     this.#core = core;
     this.#tracking = tracking;
-    tracking.hooks.on("event", (event, session) => session && this.#hear(session, event));
+    tracking.events.on("event", (event, session) => session && this.#hear(session, event));
     tracking.sessions.on("changed", (session, before) => before && this.#follow(session, before));
     core.link.on("touched", (sessionId) => {
       const session = tracking.sessions.find(sessionId);
@@ -57,7 +57,7 @@ export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watc
     });
   }
 
-  /** Looks in the transcript for a reply newer than `begunAt`, as when no hook can have told of it. */
+  /** Looks in the transcript for a reply newer than `begunAt`, as when no event can have told of it. */
   expectReply(session: Tracked, begunAt: number): void {
     if (!this.#endings.has(session)) this.#begin(session, { begunAt });
   }
@@ -71,7 +71,7 @@ export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watc
     return toSteady(this.#tracking.reconciler.typedAt(session));
   }
 
-  #hear(session: Tracked, { happening, subagent, headless }: HookEvent): void {
+  #hear(session: Tracked, { happening, subagent, headless }: AgentEvent): void {
     if (subagent || headless) return;
     switch (happening.type) {
       case "stopped":
@@ -130,7 +130,7 @@ export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watc
   }
 
   async #tell(session: Tracked, ending: Ending): Promise<void> {
-    const end = await describeEnd(session, ending);
+    const end = await describeEnd(this.#tracking.agents, session, ending);
     if (this.#endings.get(session) !== ending) return;
     this.#forget(session);
     if (end) this.emit("unwatched", session, end);
@@ -143,10 +143,14 @@ export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watc
 }
 
 /** Undefined when no turn ended: a local command or an interruption also brings a session to rest. */
-async function describeEnd(session: Tracked, { stopped, begunAt }: Ending): Promise<TurnEnd | undefined> {
+async function describeEnd(
+  agents: Agents,
+  session: Tracked,
+  { stopped, begunAt }: Ending,
+): Promise<TurnEnd | undefined> {
   if (session.view.state === "error") return { type: "failed" };
   if (stopped?.reply?.trim()) return { type: "replied", text: stopped.reply };
-  const last = await readLastReply(session);
+  const last = await agents.lastReply(session);
   if (last && (stopped || last.at > begunAt)) return { type: "replied", text: last.text };
   return stopped && { type: "finished" };
 }

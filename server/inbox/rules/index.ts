@@ -5,6 +5,8 @@ import type { Act, Folders } from "../../../shared/inbox/rules/act.ts";
 import type { Rule } from "../../../shared/inbox/rules/contract.ts";
 import { DECISION_MS, MAX_RULES } from "../../../shared/inbox/rules/limits.ts";
 import { hasLockFile } from "../../access/lock-file.ts";
+import type { Tools } from "../../agents/agent.ts";
+import type { Agents } from "../../agents/agents.ts";
 import type { Rules, Ruling } from "../../agents/requests.ts";
 import { newId } from "../../platform/ids.ts";
 import type { Core } from "../../transport/core.ts";
@@ -17,18 +19,19 @@ const UNCHECKED: Ruling = { effect: "ask", why: "It could not be checked against
 const isGuard = ({ effect }: Rule): boolean => effect !== "allow";
 
 /** The shell parser is imported when first needed, since most servers have no rule. */
-export function startRules(core: Core): Rules {
+export function startRules(core: Core, agents: Agents): Rules {
   const { api, db, home, log } = core;
   const load = (): Rule[] => db.select().from(table).all();
   let rules = load();
   const without = (id: string | undefined): Rule[] => rules.filter((rule) => rule.id !== id);
   const addLapse = keepLapses(core);
+  const tools = (): Tools[] => agents.all.flatMap((agent) => agent.tools ?? []);
   const calledTools = new Set<string>();
 
   api.handle("GET /api/rules", () => ({ rules }));
 
   api.handle("POST /api/rules", async ({ body: { replaces, ...draft }, device }) => {
-    const rule = await (await import("./tidy.ts")).tidy(draft, calledTools);
+    const rule = await (await import("./tidy.ts")).tidy(draft, tools(), calledTools);
     const others = without(replaces);
     const isNew = !others.some(({ id: _id, ...other }) => isDeepStrictEqual(other, rule));
     if (isNew && others.length >= MAX_RULES) throw new AppError("too_many_rules");
@@ -53,7 +56,7 @@ export function startRules(core: Core): Rules {
 
   api.handle("POST /api/rules/trial", async ({ body: { replaces, ...draft } }) => {
     const [{ tidy }, { tryRule }] = await Promise.all([import("./tidy.ts"), import("./trial.ts")]);
-    return tryRule(db, await tidy(draft, calledTools), without(replaces));
+    return tryRule(db, tools(), await tidy(draft, tools(), calledTools), without(replaces));
   });
 
   /** A call that cannot be checked in time is asked, unless no rule could have stopped it. */

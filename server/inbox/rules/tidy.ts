@@ -4,14 +4,7 @@ import { RULE_TOOLS } from "../../../shared/inbox/rules/act.ts";
 import type { RuleDraft } from "../../../shared/inbox/rules/contract.ts";
 import { folded } from "../../../shared/platform/folded.ts";
 import { visibleText } from "../../../shared/platform/visible-text.ts";
-import {
-  familyOf,
-  isMcpTool,
-  isQuestionOrPlan,
-  namesOneMcpServer,
-  OTHER_TOOLS,
-  withMcpTools,
-} from "../../agents/claude/calls/rule-subject.ts";
+import type { Tools } from "../../agents/agent.ts";
 import { withLookups } from "../../platform/file-lookups.ts";
 import { resolveFolder } from "../../sessions/launch.ts";
 import { realPattern } from "./paths.ts";
@@ -59,10 +52,25 @@ function tidyHost({ pattern }: RuleDraft): string {
   return isHost ? url.host : refuse("Write a host with no path, such as docs.rs or *.example.com.");
 }
 
-function checkToolName({ effect, tool, pattern }: RuleDraft, seen: Iterable<string>): void {
+function isMcpTool(tool: string): boolean {
+  return /^mcp__./i.test(tool);
+}
+
+/** Such as `mcp__notes__*`, and not `mcp__*`. */
+function namesOneMcpServer(pattern: string): boolean {
+  return /^mcp__[^*]+__[^*]*\*$/i.test(pattern);
+}
+
+/** In Claude Code's settings, `mcp__notes` stands for all of that server's tools. */
+function withMcpTools(tool: string): string {
+  return /^mcp__(?!.*(__|\*))./i.test(tool) ? `${tool}__*` : tool;
+}
+
+function checkToolName({ effect, tool, pattern }: RuleDraft, agents: Tools[], seen: Iterable<string>): void {
   if (!/^[\w.*-]+$/.test(tool)) refuse("Name one tool, such as Bash, Edit or mcp__notes__save.");
-  if (isQuestionOrPlan(tool)) refuse("Questions and plans always go to a person.");
-  const known = [...Object.values(RULE_TOOLS), ...OTHER_TOOLS, ...seen];
+  if (agents.some((tools) => tools.isQuestionOrPlan(tool)))
+    refuse("Questions and plans always go to a person.");
+  const known = [...Object.values(RULE_TOOLS), ...agents.flatMap(({ others }) => others), ...seen];
   if (!isMcpTool(tool) && !known.some((name) => textFits(folded(tool), folded(name))))
     refuse(
       `There is no tool named ${tool}. Name one such as Bash, Edit, Read, WebSearch or mcp__notes__save.`,
@@ -77,14 +85,18 @@ function checkToolName({ effect, tool, pattern }: RuleDraft, seen: Iterable<stri
  * A rule as it is stored. One that could never apply, or would allow anything, is refused with the reason.
  * `seen` has the tools that agents have called, since a newer agent may have more than are listed here.
  */
-export async function tidy(draft: RuleDraft, seen: Iterable<string> = []): Promise<RuleDraft> {
+export async function tidy(
+  draft: RuleDraft,
+  agents: Tools[],
+  seen: Iterable<string> = [],
+): Promise<RuleDraft> {
   const { effect, pattern } = draft;
   if (visibleText(pattern) !== pattern)
     refuse(`“${visibleText(pattern)}” holds a hidden character. Type it again.`);
   if (/[‘’“”]|(^| )[–—]/.test(pattern)) refuse("The keyboard changed a quote or a dash. Use ', \" and --.");
   const project = draft.project && (await resolveFolder(draft.project));
-  const tool = familyOf(draft.tool);
-  if (!tool) checkToolName(draft, seen);
+  const tool = agents.map((tools) => tools.ruleToolOf(draft.tool)).find(Boolean);
+  if (!tool) checkToolName(draft, agents, seen);
   const tidyPattern = tool === "Bash" ? tidyCommand : pattern && (tool === "WebFetch" ? tidyHost : tidyPath);
   return {
     effect,

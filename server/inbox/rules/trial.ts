@@ -1,20 +1,25 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { RuleDraft, Trial } from "../../../shared/inbox/rules/contract.ts";
 import { TRIAL_EXAMPLES, TRIAL_PROMPTS } from "../../../shared/inbox/rules/limits.ts";
-import { actOnCard } from "../../agents/claude/calls/rule-subject.ts";
+import type { Tools } from "../../agents/agent.ts";
 import type { Database } from "../../platform/database.ts";
 import { pastPermissions } from "../history/queries.ts";
 import { decide } from "./decide.ts";
 
 /** What `rule` would have done with the newest prompts, beside the `others`. */
-export async function tryRule(db: Database, rule: RuleDraft, others: RuleDraft[]): Promise<Trial> {
+export async function tryRule(
+  db: Database,
+  agents: Tools[],
+  rule: RuleDraft,
+  others: RuleDraft[],
+): Promise<Trial> {
   const found: Trial["examples"] = [];
   const counts = { allow: 0, deny: 0, ask: 0 };
   let tried = 0;
   for (const { id, title, detail, verdict, byRule, cwd } of pastPermissions(db, TRIAL_PROMPTS)) {
     tried++;
-    await nextTurn();
-    const act = actOnCard(detail);
+    await yieldToOthers();
+    const act = agents.map((tools) => tools.actOnCard(detail)).find(Boolean);
     if (!act) continue;
     const folders = { session: cwd, current: cwd };
     // Most requests have nothing to do with the rule, and the others may cost a search of the disk.

@@ -1,36 +1,37 @@
 import { basename } from "node:path";
 import type { RunningTool, Usage } from "../../../shared/sessions/conversation/contract.ts";
-import { parseStatusLine } from "../../agents/claude/setup/status-line.ts";
-import { findSubagentTranscript } from "../../agents/claude/transcript/files.ts";
+import type { Agent } from "../../agents/agent.ts";
+import { partOf } from "../../agents/agents.ts";
+import { NO_LATEST } from "../../agents/transcripts.ts";
 import type { Core } from "../../transport/core.ts";
 import type { Tracking } from "../index.ts";
 import type { Tracked } from "../sessions.ts";
 import { Following } from "./following.ts";
-import { checkMcpServers } from "./mcp.ts";
 import { onceAtATime } from "./once-at-a-time.ts";
 import { servePastConversations } from "./past.ts";
-import { QueuedPrompts } from "./queued.ts";
-import { NOTHING_TOLD, readLatest, readStretch } from "./read.ts";
 import { runningAfter } from "./running-tools.ts";
 
 /** Serves what a session has said and what it is doing. */
 export function startConversations(core: Core, tracking: Tracking): void {
   const { api } = core;
-  const { sessions, hooks } = tracking;
+  const { agents, sessions, events } = tracking;
   const running = new WeakMap<Tracked, RunningTool[]>();
-  const usages = new WeakMap<Tracked, Usage & { conversationId: string }>();
-  const queuedPrompts = new QueuedPrompts();
+  const usages = new WeakMap<Tracked, Usage & { conversationId: string | null }>();
   const following = new Following(core.link);
   core.onStop(() => following.dispose());
 
-  hooks.on("event", (event, session) => {
+  events.on("usage", (session, usage) => {
+    usages.set(session, { ...usage, conversationId: session.conversationId });
+    following.changed(session.id);
+  });
+  events.on("event", (event, session) => {
     if (!session) return;
     running.set(session, runningAfter(running.get(session) ?? [], event, Date.now()));
     following.changed(session.id);
   });
   sessions.on("changed", (session, before) => {
     const { state } = session.view;
-    // This also heals an end of a call that no hook told of.
+    // This also ends a call whose end no event told of.
     if (state !== before?.state && (state === "idle" || state === "ended")) running.delete(session);
     following.changed(session.id);
   });
@@ -38,14 +39,16 @@ export function startConversations(core: Core, tracking: Tracking): void {
   api.handle("GET /api/sessions/:id/conversation", async ({ params, query: { subagent, ...cursor } }) => {
     const session = sessions.get(params.id);
     const { id, transcriptPath: own } = session;
-    const path = own && subagent ? await findSubagentTranscript(own, subagent) : own;
+    const transcripts = agents.of(session)?.transcripts;
+    const path = own && subagent ? ((await transcripts?.findSubagent?.(own, subagent)) ?? null) : own;
     following.follow(id, path);
-    if (!path) return { transcript: null, entries: [], start: 0, end: 0, more: false, queued: [] };
-    const stretch = await readStretch({ path, ofSubagent: Boolean(subagent) }, cursor);
+    if (!path || !transcripts)
+      return { transcript: null, entries: [], start: 0, end: 0, more: false, queued: [] };
+    const stretch = await transcripts.read({ path, ofSubagent: Boolean(subagent) }, cursor);
     return {
       transcript: basename(path),
       ...stretch,
-      queued: subagent ? [] : await queuedPrompts.of(session),
+      queued: subagent ? [] : ((await transcripts.queued?.(session)) ?? []),
     };
   });
 
@@ -53,27 +56,21 @@ export function startConversations(core: Core, tracking: Tracking): void {
     const session = sessions.get(params.id);
     const path = session.transcriptPath;
     following.follow(session.id, path);
-    const latest = path ? await readLatest(path) : NOTHING_TOLD;
+    const latest = (path && (await agents.of(session)?.transcripts?.latest(path))) || NO_LATEST;
     const usage = usages.get(session);
     const { costUsd = null, contextLimit = null } =
       usage?.conversationId === session.conversationId ? usage : {};
     return { ...latest, costUsd: latest.costUsd ?? costUsd, contextLimit, tools: running.get(session) ?? [] };
   });
 
-  api.handle("POST /local/status-line", async ({ context }) => {
-    const usage = parseStatusLine(await context.req.text());
-    const session = sessions.live().find(({ conversationId }) => conversationId === usage?.conversationId);
-    if (session && usage) {
-      usages.set(session, usage);
-      following.changed(session.id);
-    }
-    return context.body(null, 204);
+  const checkMcp = onceAtATime(
+    (agent: Agent, cwd: string) => partOf(agent, "checkMcpServers")(cwd),
+    (agent, cwd) => `${agent.name} ${cwd}`,
+  );
+  api.handle("POST /api/sessions/:id/mcp-check", async ({ params }) => {
+    const session = sessions.get(params.id);
+    return { servers: await checkMcp(agents.of(session) ?? agents.default, session.cwd) };
   });
-
-  const checkMcp = onceAtATime((cwd) => checkMcpServers(core, cwd));
-  api.handle("POST /api/sessions/:id/mcp-check", async ({ params }) => ({
-    servers: await checkMcp(sessions.get(params.id).cwd),
-  }));
 
   servePastConversations(core, tracking);
 }

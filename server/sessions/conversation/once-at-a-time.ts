@@ -1,8 +1,12 @@
-/** Calls with one key that overlap share a single run of `work`. */
-export function onceAtATime<T>(work: (key: string) => Promise<T>): (key: string) => Promise<T> {
+/** Calls that overlap and have the same key share a single run of `work`. */
+export function onceAtATime<Args extends unknown[], T>(
+  work: (...args: Args) => Promise<T>,
+  keyOf: (...args: Args) => string,
+): (...args: Args) => Promise<T> {
   const running = new Map<string, Promise<T>>();
-  return (key) => {
-    const result = running.get(key) ?? work(key).finally(() => running.delete(key));
+  return (...args) => {
+    const key = keyOf(...args);
+    const result = running.get(key) ?? work(...args).finally(() => running.delete(key));
     running.set(key, result);
     return result;
   };

@@ -1,18 +1,17 @@
 import type { RunningTool } from "../../../shared/sessions/conversation/contract.ts";
 import { MAX_RUNNING_TOOLS } from "../../../shared/sessions/conversation/limits.ts";
-import { describeCall } from "../../agents/claude/calls/tools.ts";
-import type { HookEvent } from "../../agents/claude/hooks/events.ts";
+import type { AgentEvent } from "../../agents/session.ts";
 
 /** The calls of a session and its subagents that have begun and not ended, after one more event. */
 export function runningAfter(
   tools: RunningTool[],
-  { happening, subagent }: Pick<HookEvent, "happening" | "subagent">,
+  { happening, subagent = null }: Pick<AgentEvent, "happening" | "subagent">,
   now: number,
 ): RunningTool[] {
   switch (happening.type) {
     case "tool-started": {
       if (!happening.callId) return tools;
-      const tool = { id: happening.callId, title: describeCall(happening.call), since: now, subagent };
+      const tool = { id: happening.callId, title: happening.title, since: now, subagent };
       return [...tools, tool].slice(-MAX_RUNNING_TOOLS);
     }
     case "tool-ran":

@@ -2,7 +2,7 @@ import { basename, dirname, join, relative } from "node:path";
 import fuzzysort from "fuzzysort";
 import type { Completion } from "../../../shared/sessions/steering/contract.ts";
 import { MAX_COMPLETIONS, MAX_MATCHED_PATH_BYTES } from "../../../shared/sessions/steering/limits.ts";
-import { mention } from "../../agents/claude/sessions/commands.ts";
+import type { Completions } from "../../agents/agent.ts";
 import { ProjectFiles, unlessBlocked } from "../../platform/project-files.ts";
 import { Git, records } from "../../repo/git/git.ts";
 import { findPlace } from "../../repo/git/place.ts";
@@ -42,12 +42,12 @@ async function inRepository(cwd: string, typed: string): Promise<string[]> {
     .map(({ obj }) => obj.path);
 }
 
-export async function completeFile(cwd: string, word: string): Promise<Completion[]> {
+export async function completeFile(source: Completions, cwd: string, word: string): Promise<Completion[]> {
   const typed = word.replace(/^"/, "");
   const found = await Promise.all([inTypedFolder(cwd, typed), inRepository(cwd, typed)]);
   const paths = [...new Set(found.flat())].filter((path) => !/["\p{Cc}]/u.test(path));
   return paths.slice(0, MAX_COMPLETIONS).map((path) => ({
-    text: mention(path),
+    text: source.mention(path),
     label: basename(path) + (path.endsWith("/") ? "/" : ""),
     description: dirname(path) === "." ? "" : dirname(path),
   }));

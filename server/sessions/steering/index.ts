@@ -1,72 +1,61 @@
 import { AppError } from "../../../shared/errors.ts";
 import type { ReplyOf } from "../../../shared/routes.ts";
-import { MODE_NAMES, modeNamed, modesOnOffer } from "../../agents/claude/screen/modes.ts";
+import type { Agent } from "../../agents/agent.ts";
+import { partOf } from "../../agents/agents.ts";
 import { Queue } from "../../platform/queue.ts";
-import type { PaneRef } from "../../tmux/panes.ts";
 import type { Core } from "../../transport/core.ts";
 import type { Tracking } from "../index.ts";
 import type { Tracked } from "../sessions.ts";
 import { commandCompleter } from "./commands.ts";
 import { completeFile } from "./files.ts";
-import { interrupt } from "./interrupt.ts";
-import { changeMode, readMode } from "./mode.ts";
-
-const modesOf = ({ mode }: Tracked): ReplyOf<"GET /api/sessions/:id/mode"> => ({
-  mode,
-  modes: modesOnOffer(mode),
-});
 
 /** What a person does to a session besides sending it prompts: Stop, its mode, and completions. */
-export function startSteering(core: Core, tracking: Tracking): void {
-  const { api } = core;
-  const { sessions } = tracking;
+export function startSteering({ api }: Core, { agents, sessions }: Tracking): void {
   const queues = new WeakMap<Tracked, Queue>();
-  const completeCommand = commandCompleter(core);
+  const completeCommand = commandCompleter();
 
   /** One thing at a time for a session, so that none reads a mode that another is only passing. */
-  function steer<T>(id: string, work: (session: Tracked, pane: PaneRef) => Promise<T>): Promise<T> {
-    const session = sessions.get(id);
+  function steer<T>(session: Tracked, work: (agent: Agent) => Promise<T>): Promise<T> {
     const queue = queues.get(session) ?? new Queue();
     queues.set(session, queue);
     return queue.run(() => {
-      const pane = sessions.paneOf(id);
-      if (session.ending || !session.view.agent) throw new AppError("not_an_agent");
-      return work(session, pane);
+      const agent = !session.ending && agents.of(session);
+      if (!agent) throw new AppError(session.pane ? "not_an_agent" : "no_terminal");
+      return work(agent);
     });
   }
 
-  async function learnMode(session: Tracked, pane: PaneRef): Promise<string | undefined> {
-    const mode = await readMode(pane);
-    if (mode) sessions.update(session, { mode });
-    return mode;
+  function modesOf(session: Tracked): ReplyOf<"GET /api/sessions/:id/mode"> {
+    const { modes } = agents.of(session) ?? agents.default;
+    return { mode: session.mode, modes: modes?.offered(session.mode) ?? [] };
   }
 
-  api.handle("POST /api/sessions/:id/interrupt", async ({ params }) => ({
-    stopped: await steer(params.id, (session, pane) => interrupt(tracking, session, pane)),
-  }));
+  api.handle("POST /api/sessions/:id/interrupt", async ({ params }) => {
+    const session = sessions.get(params.id);
+    return { stopped: await steer(session, (agent) => partOf(agent, "interrupt")(session)) };
+  });
 
   api.handle("GET /api/sessions/:id/mode", async ({ params }) => {
     const session = sessions.get(params.id);
-    if (session.pane && session.view.agent && !session.ending) await steer(session.id, learnMode);
+    if (agents.of(session) && !session.ending)
+      await steer(session, async ({ modes }) => modes?.refresh?.(session));
     return modesOf(session);
   });
 
-  api.handle("POST /api/sessions/:id/mode", ({ params, body }) =>
-    steer(params.id, async (session, pane) => {
-      const wanted = modeNamed(body.mode);
-      if (!wanted) throw new AppError("unknown_mode", `There is no such mode. Try ${MODE_NAMES.join(", ")}.`);
-      const from = await learnMode(session, pane);
-      if (!from) throw new AppError("mode_out_of_reach");
-      await changeMode(pane, from, wanted).finally(() => learnMode(session, pane));
-      return modesOf(session);
-    }),
-  );
+  api.handle("POST /api/sessions/:id/mode", async ({ params, body }) => {
+    const session = sessions.get(params.id);
+    await steer(session, (agent) => partOf(agent, "modes").set(session, body.mode));
+    return modesOf(session);
+  });
 
   api.handle("GET /api/sessions/:id/completions", async ({ params, query: { word } }) => {
     const session = sessions.get(params.id);
-    if (!session.view.agent) return { completions: [] };
+    const source = agents.of(session)?.completions;
+    if (!source) return { completions: [] };
     const typed = word.slice(1);
-    const found = word.startsWith("/") ? completeCommand(session, typed) : completeFile(session.cwd, typed);
+    const found = word.startsWith("/")
+      ? completeCommand(source, session, typed)
+      : completeFile(source, session.cwd, typed);
     return { completions: await found };
   });
 }

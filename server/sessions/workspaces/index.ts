@@ -4,7 +4,7 @@ import { MAX_GROUPS, MAX_WORKSPACES } from "../../../shared/sessions/workspaces/
 import { newId } from "../../platform/ids.ts";
 import type { Core } from "../../transport/core.ts";
 import type { Tracking } from "../index.ts";
-import { openShelf } from "./shelf.ts";
+import { openLiveTable } from "./live-table.ts";
 
 function refuse(code: ErrorCode): never {
   throw new AppError(code);
@@ -19,9 +19,9 @@ function uniquelyNamed<Row extends Workspace | Group>(row: Row, siblings: Row[])
 
 export function startWorkspaces(core: Core, { sessions }: Tracking): void {
   const { api } = core;
-  const workspaces = openShelf(core, "workspaces");
-  const groups = openShelf(core, "groups");
-  const placements = openShelf(core, "placements");
+  const workspaces = openLiveTable(core, "workspaces");
+  const groups = openLiveTable(core, "groups");
+  const placements = openLiveTable(core, "placements");
 
   const workspaceAt = (id: string): Workspace => workspaces.find(id) ?? refuse("unknown_workspace");
   const groupAt = (id: string): Group => groups.find(id) ?? refuse("unknown_group");

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
-import { actOf } from "../../../server/agents/claude/calls/rule-subject.ts";
+import { actOf, TOOLS } from "../../../server/agents/claude/calls/rule-subject.ts";
 import { decide } from "../../../server/inbox/rules/decide.ts";
 import { tidy } from "../../../server/inbox/rules/tidy.ts";
 import { RuleDraft } from "../../../shared/inbox/rules/contract.ts";
@@ -26,7 +26,7 @@ export function projectWithLinks() {
 /** From such as "allow Bash git status". */
 export function rule(text: string, project?: string) {
   const [effect, tool, ...words] = text.split(" ");
-  return tidy(RuleDraft.parse({ effect, tool, pattern: words.join(" "), project }));
+  return tidy(RuleDraft.parse({ effect, tool, pattern: words.join(" "), project }), [TOOLS]);
 }
 
 export const rulesOf = (texts: string[]) => Promise.all(texts.map((text) => rule(text)));

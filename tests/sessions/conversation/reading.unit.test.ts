@@ -4,8 +4,9 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { parseMcpList } from "../../../server/agents/claude/sessions/mcp-list.ts";
 import { readRecord } from "../../../server/agents/claude/transcript/entries.ts";
 import { latestIn } from "../../../server/agents/claude/transcript/latest.ts";
+import { readLatest, readStretch } from "../../../server/agents/claude/transcript/read.ts";
+import { NO_LATEST } from "../../../server/agents/transcripts.ts";
 import { Following } from "../../../server/sessions/conversation/following.ts";
-import { NOTHING_TOLD, readLatest, readStretch } from "../../../server/sessions/conversation/read.ts";
 import { Content, Latest } from "../../../shared/sessions/conversation/contract.ts";
 import * as limits from "../../../shared/sessions/conversation/limits.ts";
 import { prompt, record, reply, result, transcriptOf } from "./records.ts";
@@ -72,7 +73,7 @@ test("a record with any of its values replaced never throws, and what it says fi
       const { contents } = readRecord(line, false);
       understood += contents.length;
       Content.array().parse(contents);
-      Latest.parse(latestIn(line, NOTHING_TOLD));
+      Latest.parse(latestIn(line, NO_LATEST));
     },
   );
   fc.assert(property, { seed: SEED, numRuns: 3000 });

@@ -25,7 +25,7 @@ export function headSession(sessions: Session[]): Session | undefined {
 
 /** What to call a session's agent, such as "Claude Code". The session may be gone from the list. */
 export function agentName(sessionId: string | null, unknown = "The agent"): string {
-  return member("sessions", sessionId)?.agent === "claude" ? "Claude Code" : unknown;
+  return member("sessions", sessionId)?.agentLabel ?? unknown;
 }
 
 export function folderName(path: string): string {

@@ -1,9 +1,11 @@
 // Claude Code's tools, as rules see them.
+
 import type { PermissionDetail } from "../../../../shared/inbox/contract.ts";
 import type { Act } from "../../../../shared/inbox/rules/act.ts";
+import type { Tools } from "../../agent.ts";
 import type { ToolCall } from "./tools.ts";
 
-const FAMILIES = {
+const BY_RULE_TOOL = {
   Bash: ["Bash", "Monitor", "PowerShell"],
   Edit: ["Edit", "Write", "MultiEdit", "NotebookEdit"],
   Read: ["Read", "Grep", "Glob"],
@@ -11,7 +13,7 @@ const FAMILIES = {
 };
 
 /** The built-in tools that take no pattern. */
-export const OTHER_TOOLS: string[] = `
+const OTHER_TOOLS: string[] = `
   Agent Artifact CronCreate CronDelete CronList EnterPlanMode EnterWorktree ExitWorktree ListAgents
   ListMcpResourcesTool LSP PushNotification ReadMcpResourceTool RemoteTrigger ReportFindings ScheduleWakeup
   SendMessage Skill TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebSearch
@@ -21,27 +23,13 @@ export const OTHER_TOOLS: string[] = `
   .split(/\s+/);
 
 /** The tools that differ only in how they do one thing share their rules. */
-export function familyOf(tool: string): string | undefined {
+function ruleToolOf(tool: string): string | undefined {
   const isIt = (name: string): boolean => name.toLowerCase() === tool.toLowerCase();
-  return Object.entries(FAMILIES).find(([, names]) => names.some(isIt))?.[0];
+  return Object.entries(BY_RULE_TOOL).find(([, names]) => names.some(isIt))?.[0];
 }
 
 export function isQuestionOrPlan(tool: string): boolean {
   return /^(AskUserQuestion|ExitPlanMode)$/i.test(tool);
-}
-
-export function isMcpTool(tool: string): boolean {
-  return /^mcp__./i.test(tool);
-}
-
-/** Such as `mcp__notes__*`, and not `mcp__*`. */
-export function namesOneMcpServer(pattern: string): boolean {
-  return /^mcp__[^*]+__[^*]*\*$/i.test(pattern);
-}
-
-/** In Claude Code's settings, `mcp__notes` stands for all of that server's tools. */
-export function withMcpTools(tool: string): string {
-  return /^mcp__(?!.*(__|\*))./i.test(tool) ? `${tool}__*` : tool;
 }
 
 const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
@@ -49,27 +37,27 @@ const textOf = (value: unknown): string | undefined => (typeof value === "string
 /** Undefined for a question or a plan, which no rule answers. */
 export function actOf({ tool, input }: ToolCall): Act | undefined {
   if (isQuestionOrPlan(tool)) return undefined;
-  const family = familyOf(tool);
+  const ruleTool = ruleToolOf(tool);
   const [command, url] = [textOf(input.command), textOf(input.url)];
   const path = textOf(input.file_path ?? input.notebook_path);
   const doubt = `No rule allows ${tool}.`;
-  if (family === "Bash" && command !== undefined) {
+  if (ruleTool === "Bash" && command !== undefined) {
     if (tool !== "Bash") return { tool, type: "command", command, doubt };
     return String(input.dangerouslyDisableSandbox ?? false) === "false"
       ? { tool, type: "command", command }
       : { tool, type: "command", command, doubt: "It asks to leave the sandbox." };
   }
-  if (family === "WebFetch" && url !== undefined) return { tool, type: "fetch", url };
+  if (ruleTool === "WebFetch" && url !== undefined) return { tool, type: "fetch", url };
   if (tool === "Grep")
     return { tool, type: "search", path: textOf(input.path) ?? ".", only: textOf(input.glob), doubt };
   if (tool === "Glob") return { tool, type: "read", path: textOf(input.path) ?? ".", doubt };
-  if (path !== undefined && (family === "Edit" || family === "Read"))
-    return { tool, type: family === "Edit" ? "write" : "read", path };
-  return family ? { tool: family, type: "other", doubt } : { tool, type: "other" };
+  if (path !== undefined && (ruleTool === "Edit" || ruleTool === "Read"))
+    return { tool, type: ruleTool === "Edit" ? "write" : "read", path };
+  return ruleTool ? { tool: ruleTool, type: "other", doubt } : { tool, type: "other" };
 }
 
 /** The same for a past request, of which only the card was kept. */
-export function actOnCard({ tool, action, fields }: PermissionDetail): Act | undefined {
+function actOnCard({ tool, action, fields }: PermissionDetail): Act | undefined {
   if (action.type === "screen") return { tool, type: "other", doubt: "It was read from the screen." };
   const rest = Object.fromEntries(fields.map(({ name, value }) => [name, value]));
   return actOf({
@@ -88,3 +76,5 @@ export function withoutContent(call: ToolCall): ToolCall {
   const act = actOf(call);
   return act?.type === "write" ? { tool: call.tool, input: { file_path: act.path } } : call;
 }
+
+export const TOOLS: Tools = { ruleToolOf, others: OTHER_TOOLS, isQuestionOrPlan, actOnCard };

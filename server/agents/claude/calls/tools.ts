@@ -7,7 +7,7 @@ import { MAX_TITLE_CHARACTERS } from "../../../../shared/sessions/limits.ts";
 export interface ToolCall {
   tool: string;
   input: Record<string, unknown>;
-  /** Opaque outside this folder: the grants that Claude Code proposes with a request. */
+  /** The grants that Claude Code proposes with a request. */
   suggestions?: unknown[];
   /** Where the agent's shell is, with a request. */
   cwd?: string;

@@ -1,28 +1,8 @@
 // How a role's run is put to Claude Code.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-
-export interface HeadlessRun {
-  model: string;
-  /** Added to Claude Code's own system prompt. */
-  rolePrompt: string;
-  resultSchema: object;
-  /** Permission rules, as Claude Code writes them. Commands that only read need none. */
-  allow: string[];
-  /** Commands that it may run, with further arguments. */
-  commands: string[];
-  deniedCommands: string[];
-  /** Null for a role that may write nothing. Paths are relative to the working folder. */
-  writes: { except: string[]; buildFolder: string } | null;
-  /** A command line that gets each shell command first, and answers through `rewriteCommand`. */
-  rewriter: string | null;
-  /** The folder whose CLAUDE.md and rules it follows. It can read all of that folder. */
-  project: string | null;
-  mcpServers: Record<string, unknown>;
-}
-
-/** Where a project keeps its instructions for Claude Code. */
-export const PROJECT_GUIDES = ["CLAUDE.md", ".claude/CLAUDE.md"];
+import type { HeadlessRun } from "../../headless.ts";
 
 const READING_TOOLS = ["Bash", "Read", "Grep", "Glob"];
 const WRITING_TOOLS = ["Edit", "Write", "NotebookEdit"];
@@ -73,18 +53,7 @@ export function headlessArguments(run: HeadlessRun, folder: string): string[] {
   ].flat();
 }
 
-export function headlessEnvironment(keepApiKey: boolean): NodeJS.ProcessEnv {
-  return {
-    ...(keepApiKey ? {} : { ANTHROPIC_API_KEY: undefined }),
-    CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1",
-    // Memory would be a channel between roles.
-    CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
-    // The rules' paths are relative, so a `cd` must not last.
-    CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1",
-  };
-}
-
-/** The hook's reply. It grants nothing: the rules then judge the new command. */
+/** The reply of a run's `rewriter`, which is a hook. It grants nothing: the rules then judge the new command. */
 export function rewriteCommand(payload: string, rewrite: (command: string) => string): string {
   const { tool_input: input } = JSON.parse(payload) as { tool_input: { command: string } };
   const updatedInput = { ...input, command: rewrite(input.command) };

@@ -1,7 +1,9 @@
 // Reads what a headless run prints with `--output-format stream-json`.
+
 import { z } from "zod";
 import type { OutputEntry } from "../../../../shared/loop/contract.ts";
 import { parseJson } from "../../../platform/json.ts";
+import type { HeadlessResult } from "../../headless.ts";
 import { describeCall } from "../calls/tools.ts";
 
 const Input = z.record(z.string(), z.unknown()).catch({});
@@ -76,18 +78,6 @@ function lastOf<Schema extends z.ZodType>(
 ): z.output<Schema> | undefined {
   const candidates = lines.filter((line) => line.includes(`"type":"${type}"`));
   return candidates.map((line) => parseJson(line, schema)).findLast(Boolean);
-}
-
-export interface HeadlessResult {
-  output: unknown;
-  failure: string | null;
-  /** Set for a failure that another try cannot get past. */
-  needs: "login" | "credit" | "model" | undefined;
-  rateLimited: boolean;
-  resetsAt: number | null;
-  inputTokens: number;
-  outputTokens: number;
-  costUsd: number;
 }
 
 /** From the last lines of a run. Undefined if it never got to its result. */

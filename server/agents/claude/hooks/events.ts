@@ -2,35 +2,24 @@ import { z } from "zod";
 import type { FormDetail } from "../../../../shared/inbox/form.ts";
 import { steadyNow, toSteady } from "../../../platform/clock.ts";
 import { parseJson } from "../../../platform/json.ts";
+import type { TurnHappening } from "../../session.ts";
 import { formIn } from "../calls/forms.ts";
 import type { ToolCall } from "../calls/tools.ts";
 import { isHeadless } from "../transcript/entrypoints.ts";
 import { describeFailure } from "../transcript/failures.ts";
 import { typedByPerson } from "../transcript/text.ts";
 
+/** As the neutral `Happening`, with each call in full. */
 export type Happening =
-  | { type: "started" }
-  | { type: "exited" }
-  | { type: "prompted"; text: string | null }
+  | TurnHappening
   | { type: "tool-started"; callId: string | null; call: ToolCall }
   | { type: "tool-ran"; callId: string | null; call: ToolCall }
-  /** These calls are over, whether they ran or were refused. */
-  | { type: "batch-ended"; callIds: string[] }
   | { type: "asked"; call: ToolCall }
   | { type: "form-asked"; form: FormDetail }
   /** The terminal's form was left. `cancelled`: by Esc. */
   | { type: "form-closed"; server: string | null; cancelled: boolean }
-  | { type: "needs-person" }
-  /** `reply` is the last message. Another hook, or a queued prompt, may still make the agent go on. */
-  | { type: "stopped"; backgroundTasks: number; reply: string | null }
-  /** By its own count, nobody has touched the agent for a minute since its turn ended. */
-  | { type: "left-idle" }
-  | { type: "failed"; reason: string }
   /** `byRefusal`: by a No or an Esc in a permission dialog. */
-  | { type: "interrupted"; byRefusal: boolean }
-  | { type: "compacting" }
-  | { type: "compacted"; turnGoesOn: boolean }
-  | { type: "subagent-stopped" };
+  | { type: "interrupted"; byRefusal: boolean };
 
 export interface HookEvent {
   pid: number | null;
@@ -54,7 +43,7 @@ export interface HookEvent {
   mode: string | null;
   subagent: { id: string; type: string } | null;
   happening: Happening;
-  /** Opaque outside this folder. */
+  /** As Claude Code sent it. */
   payload: unknown;
 }
 
@@ -165,4 +154,9 @@ export function parseHookEvent(body: string): HookEvent | undefined {
     happening,
     payload,
   };
+}
+
+/** The prompt that a hook tells of, with the tags that say which parts were pasted. */
+export function promptIn({ payload }: HookEvent): string {
+  return z.object({ prompt: Text }).parse(payload).prompt ?? "";
 }

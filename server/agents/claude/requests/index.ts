@@ -2,12 +2,7 @@
 // back through answers.ts.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Item } from "../../../../shared/inbox/contract.ts";
-import type { Inbox } from "../../../inbox/inbox.ts";
-import { startRequestHost } from "../../../inbox/request-host.ts";
 import { newId } from "../../../platform/ids.ts";
-import type { Tracking } from "../../../sessions/index.ts";
-import type { Core } from "../../../transport/core.ts";
-import type { Rules } from "../../requests.ts";
 import { answerByRule } from "../../requests.ts";
 import type { AgentSession } from "../../session.ts";
 import { readTarget } from "../calls/file-change.ts";
@@ -150,35 +145,4 @@ export function startRequests(parts: RequestParts, home: string): Requests {
       for (const requests of bySession.values()) requests.dispose();
     },
   };
-}
-
-export function startPrompts(
-  core: Core,
-  { sessions, reconciler, hooks }: Tracking,
-  inbox: Inbox,
-  rules: Rules,
-): void {
-  const requests = startRequests(
-    {
-      host: startRequestHost(inbox, sessions, rules),
-      log: core.log,
-      hooks,
-      sessions: {
-        live: () => sessions.live(),
-        find: (id) => sessions.find(id),
-        update: (session, facts) => sessions.update(sessions.get(session.id), facts),
-        refresh: () => reconciler.readFiles(),
-        someoneAtTerminal: (session) => reconciler.someoneAtTerminal(sessions.get(session.id)),
-        on: (type: "changed" | "looked", listener: (session: AgentSession, before: never) => void) =>
-          void (type === "looked"
-            ? reconciler.on(type, listener as never)
-            : sessions.on(type, listener as never)),
-      },
-    },
-    core.home,
-  );
-  core.onStop(requests.dispose);
-  core.api.handle("POST /local/hook", async ({ context }) =>
-    context.text(await requests.handleHook(await context.req.text(), context.req.raw.signal)),
-  );
 }

@@ -17,7 +17,7 @@ export interface JobFacts {
   /** That job's process, which is the one that runs the hooks. */
   workerPid?: number;
   /** Its terminal shows something other than that conversation. */
-  outOfSight?: boolean;
+  showsOtherView?: boolean;
 }
 
 type Report = JobFacts & { pid: number; conversationId: string; cwd: string; status: unknown };
@@ -34,7 +34,7 @@ function join<R extends Report>(front: R, worker: R): R {
     cwd: worker.cwd,
     status: worker.status,
     workerPid: worker.pid,
-    outOfSight: worker.job?.unwatched,
+    showsOtherView: worker.job?.unwatched,
   };
   joined.set(worker, { front, report });
   return report;

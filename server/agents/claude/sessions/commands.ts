@@ -1,16 +1,17 @@
 import { z } from "zod";
+import { LIST_COMMANDS_MS } from "../../../../shared/sessions/steering/limits.ts";
 import { parseJson } from "../../../platform/json.ts";
-
-export interface Command {
-  name: string;
-  description: string;
-}
+import { childEnvironment, findUserProgram } from "../../../platform/programs.ts";
+import { run } from "../../../platform/run.ts";
+import type { AgentHost, SlashCommand } from "../../agent.ts";
+import type { AgentSession } from "../../session.ts";
+import { accountEnvironment } from "../settings/accounts.ts";
 
 /**
  * Asks Claude Code for its commands as the Agent SDK does, so the list has the user's own commands,
  * skills and plugins. It reaches no model, starts no MCP server, runs no hook and stores nothing.
  */
-export const LIST_COMMANDS = {
+const LIST_COMMANDS = {
   args: [
     ...["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"],
     ...["--no-session-persistence", "--strict-mcp-config", "--settings", '{"disableAllHooks":true}'],
@@ -19,7 +20,7 @@ export const LIST_COMMANDS = {
 };
 
 /** Claude Code leaves the commands that need a terminal out of that list. */
-const INTERACTIVE: Command[] = Object.entries({
+const INTERACTIVE: SlashCommand[] = Object.entries({
   "add-dir": "Add a working folder",
   clear: "Start a new conversation",
   compact: "Summarise the conversation to free up context",
@@ -45,12 +46,29 @@ const Listing = z.object({
   }),
 });
 
-export function parseCommands(output: string): Command[] {
+function parseCommands(output: string): SlashCommand[] {
   const listed = output
     .split("\n")
     .flatMap((line) => parseJson(line, Listing)?.response.response.commands ?? []);
   const missing = INTERACTIVE.filter(({ name }) => !listed.some((command) => command.name === name));
   return [...listed.filter(({ name }) => !name.startsWith("__")), ...missing];
+}
+
+export async function listCommands(
+  { config, log }: AgentHost,
+  { cwd, conversationId, account }: AgentSession,
+): Promise<SlashCommand[]> {
+  const [name = "", ...args] = config.claudeCommand;
+  // A headless run skips the trust dialog, and a session has a conversation only once it is past that.
+  const program = conversationId && (await findUserProgram(name));
+  if (!program) return parseCommands("");
+  const env = { ...childEnvironment(), ...(account && accountEnvironment(account)) };
+  const options = { cwd, env, input: LIST_COMMANDS.input, timeoutMs: LIST_COMMANDS_MS };
+  const output = await run(program, [...args, ...LIST_COMMANDS.args], options).catch(({ code, signal }) => {
+    log.warn({ code, signal, cwd }, "the commands could not be listed");
+    return "";
+  });
+  return parseCommands(output);
 }
 
 /** How a prompt names a file. An unfinished one, a folder, is left open for the rest. */

@@ -4,30 +4,15 @@ import { z } from "zod";
 import { steadyNow, toSteady } from "../../../platform/clock.ts";
 import { parseJson } from "../../../platform/json.ts";
 import type { Process } from "../../../platform/processes.ts";
+import type { AgentReport, AgentStatus } from "../../session.ts";
 import { knownAccounts } from "../settings/accounts.ts";
 import { isHeadless } from "../transcript/entrypoints.ts";
 import { type BackgroundJob, type JobFacts, joinBackgroundJobs } from "./background-jobs.ts";
 
-export interface AgentStatus {
-  /** `background`: the turn is over, and a task that it started still runs. */
-  kind: "idle" | "busy" | "waiting" | "background";
-  /** By the wall clock. It also tells one spell of a status from the next. */
-  since: number;
-  /** The same moment by `steadyNow`, for telling what came first. */
-  steadySince: number;
-}
+export const AGENT_NAME = "claude";
 
 /** What a running Claude Code says of itself. */
-export interface AgentReport extends JobFacts {
-  pid: number;
-  conversationId: string;
-  cwd: string;
-  startedAt: number;
-  headless: boolean;
-  /** From /rename. The file's automatic names are not used: they outlive /clear. */
-  givenName: string | null;
-  status: AgentStatus | null;
-}
+export type FileReport = AgentReport & JobFacts;
 
 const KINDS = { idle: "idle", busy: "busy", waiting: "waiting", shell: "background" } as const;
 
@@ -57,12 +42,13 @@ function jobIn(file: z.infer<typeof SessionFile>): BackgroundJob | undefined {
   };
 }
 
-function read(path: string, modifiedAt: number, before?: AgentStatus | null): AgentReport | undefined {
+function read(path: string, modifiedAt: number, before?: AgentStatus | null): FileReport | undefined {
   const file = parseJson(readFileSync(path, "utf8"), SessionFile);
   const since = file?.statusUpdatedAt ?? Math.floor(modifiedAt);
   const steadySince = before?.since === since ? before.steadySince : Math.min(toSteady(since), steadyNow());
   return (
     file && {
+      agent: AGENT_NAME,
       pid: file.pid,
       conversationId: file.sessionId,
       cwd: file.cwd,
@@ -70,6 +56,7 @@ function read(path: string, modifiedAt: number, before?: AgentStatus | null): Ag
       headless: isHeadless(file.entrypoint),
       job: jobIn(file),
       parkedJobId: file.parkedJobId,
+      // Only one from /rename: the file's automatic names outlive /clear.
       givenName: file.nameSource === "user" ? file.name : null,
       status: file.status && { kind: KINDS[file.status], since, steadySince },
     }
@@ -83,8 +70,10 @@ export function isClaudeProcess({ command }: Process): boolean {
 
 /** Claude Code's `sessions/<pid>.json` files, of every account. They are undocumented, and may not exist at all. */
 export class SessionFiles {
+  /** What `read` last returned. */
+  latest = new Map<number, FileReport>();
   readonly #onChange: () => void;
-  #known = new Map<string, { stamp: string; report: AgentReport }>();
+  #known = new Map<string, { stamp: string; report: FileReport }>();
   readonly #watchers = new Map<string, FSWatcher>();
 
   constructor(onChange: () => void) {
@@ -92,7 +81,7 @@ export class SessionFiles {
   }
 
   /** By pid. A process that was killed leaves its file behind. */
-  read(): Map<number, AgentReport> {
+  read(): Map<number, FileReport> {
     const before = this.#known;
     this.#known = new Map();
     const folders = knownAccounts().map((account) => join(account, "sessions"));
@@ -114,7 +103,8 @@ export class SessionFiles {
     const reports = [...this.#known.values()]
       .map(({ report }) => report)
       .sort((a, b) => a.startedAt - b.startedAt);
-    return joinBackgroundJobs(new Map(reports.map((report) => [report.pid, report])));
+    this.latest = joinBackgroundJobs(new Map(reports.map((report) => [report.pid, report])));
+    return this.latest;
   }
 
   dispose(): void {

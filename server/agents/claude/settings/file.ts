@@ -1,24 +1,14 @@
 import { isUtf8 } from "node:buffer";
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  statSync,
-} from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { AppError } from "../../../../shared/errors.ts";
-import { errorCode, readTextIfExists } from "../../../platform/files.ts";
+import { readTextIfExists } from "../../../platform/files.ts";
 import { parseJson } from "../../../platform/json.ts";
 import { parseJsonc } from "../../../platform/jsonc.ts";
+import { writeUserFile } from "../../../platform/user-file.ts";
 import { claudeConfigDir } from "./config-dir.ts";
 import { SettingsDocument } from "./document.ts";
 
@@ -75,26 +65,6 @@ function load(path: string, shape: z.ZodType): { bom: string; text: string | nul
   checkSyntax(path, text ?? "");
   parseJsonc({ path, text: text ?? "" }, shape, "bad_settings");
   return { bom, text };
-}
-
-/** Where a chain of symlinks ends, also when nothing is there yet. */
-function targetOf(path: string): string {
-  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? targetOf(resolve(realpathSync(dirname(path)), readlinkSync(path))) : path;
-}
-
-/** Writes through symlinks. Null removes the file. */
-export function writeUserFile(link: string, content: string | Buffer | null): void {
-  const path = targetOf(link);
-  try {
-    // Replacing a file needs no permission on it, and would get past a deliberate read-only mode.
-    if (existsSync(path)) accessSync(path, constants.W_OK);
-    mkdirSync(dirname(path), { recursive: true });
-    if (content === null) rmSync(path);
-    else writeFileAtomic.sync(path, content);
-  } catch (error) {
-    refuse(path, `cannot be written (${errorCode(error)})`);
-  }
 }
 
 /** Claude Code's user settings. `shape` says what the caller relies on: a file that differs is refused. */

@@ -16,7 +16,3 @@ export async function claudeVersion([name = "claude", ...args]: string[]): Promi
   const output = await run(program, [...args, "--version"], options).catch(() => "");
   return /(\d+\.\d+\.\d+)\S* \(Claude Code\)/.exec(output)?.[1];
 }
-
-export function isAtLeast(version: string, minimum: string): boolean {
-  return version.localeCompare(minimum, "en", { numeric: true }) >= 0;
-}

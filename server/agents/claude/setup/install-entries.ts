@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { isAtLeast } from "../../../platform/programs.ts";
 import type { SettingsDocument } from "../settings/document.ts";
-import { isAtLeast } from "../settings/version.ts";
 
 /** The first release that can answer a prompt by hook. */
 export const OLDEST_VERSION = "2.0.45";

@@ -4,9 +4,9 @@ import writeFileAtomic from "write-file-atomic";
 import { AppError } from "../../../../shared/errors.ts";
 import { readTextIfExists } from "../../../platform/files.ts";
 import { packagePath } from "../../../platform/package.ts";
+import { isAtLeast } from "../../../platform/programs.ts";
 import { knownAccounts, rememberAccount } from "../settings/accounts.ts";
 import { editSettings, readSettings, settingsPath } from "../settings/file.ts";
-import { isAtLeast } from "../settings/version.ts";
 import {
   entriesIn,
   eventsFor,

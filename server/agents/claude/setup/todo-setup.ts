@@ -4,8 +4,9 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { readTextIfExists } from "../../../platform/files.ts";
 import { parseJson } from "../../../platform/json.ts";
+import { writeUserFile } from "../../../platform/user-file.ts";
 import type { SettingsDocument } from "../settings/document.ts";
-import { editSettings, readSettings, readUserFile, settingsPath, writeUserFile } from "../settings/file.ts";
+import { editSettings, readSettings, readUserFile, settingsPath } from "../settings/file.ts";
 import { hasRule, instructionsPath, RULE_PERMISSIONS, withoutRule, withRule } from "./todo-rule.ts";
 
 /** `tools` turns Claude Code's own todo tools on. `rule` has it use `pocketdeck todo`. */

@@ -1,14 +1,7 @@
 import { MAX_HOOK_BYTES } from "../../../../shared/agents/limits.ts";
 import { AppError } from "../../../../shared/errors.ts";
 import { HOOK_PAYLOAD_WAIT_MS } from "../../../../shared/todos/limits.ts";
-
-/** Who ran `pocketdeck todo`. */
-export interface Caller {
-  id: string;
-  /** The Claude Code that it ran under, if any. */
-  pid: number | null;
-  cwd: string;
-}
+import type { TodoCaller } from "../../setup.ts";
 
 async function readPayload(): Promise<{ session_id?: unknown } | undefined> {
   // An input that stays open and silent is no hook's, and must not hold the command up.
@@ -49,7 +42,7 @@ function checked(typed: string): string {
 }
 
 /** A hook's payload wins, then the flag, then the environment. */
-export async function findCaller(flag: string | undefined, madeForHooks: boolean): Promise<Caller> {
+export async function findCaller(flag: string | undefined, madeForHooks: boolean): Promise<TodoCaller> {
   const { CLAUDE_CODE_SESSION_ID, CLAUDE_PID = "", CLAUDE_PROJECT_DIR } = process.env;
   // Only hooks get CLAUDE_PROJECT_DIR. Elsewhere, the input may be meant for a shell loop around us.
   const payload =

@@ -4,13 +4,13 @@ import { createInterface } from "node:readline";
 import { z } from "zod";
 import { TodoStatus } from "../../../../shared/todos/contract.ts";
 import { parseJson } from "../../../platform/json.ts";
-import type { Step } from "../../../todos/edits.ts";
+import type { TodoStep } from "../../session.ts";
 import { knownAccounts } from "../settings/accounts.ts";
 import { findTranscript } from "../transcript/summary.ts";
 
 /** A list as Claude Code itself recorded it. */
 export interface TodoRecord {
-  steps: Step[];
+  steps: TodoStep[];
   at: number;
 }
 
@@ -20,12 +20,12 @@ const TRANSCRIPT_TAIL_BYTES = 4 * 1024 * 1024;
 export const WrittenTodos = z.array(
   z
     .object({ content: z.string(), status: TodoStatus })
-    .transform(({ content, status }): Step => ({ text: content, status })),
+    .transform(({ content, status }): TodoStep => ({ text: content, status })),
 );
 
 const Task = z
   .object({ id: z.string(), subject: z.string(), status: TodoStatus })
-  .transform(({ id, subject, status }): Step => ({ ref: id, text: subject, status }));
+  .transform(({ id, subject, status }): TodoStep => ({ ref: id, text: subject, status }));
 
 const TodoWriteResult = z
   .object({

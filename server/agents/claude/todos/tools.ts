@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { TodoStatus } from "../../../../shared/todos/contract.ts";
-import type { Step } from "../../../todos/edits.ts";
-import type { HookEvent } from "../hooks/events.ts";
+import type { TodoStep } from "../../session.ts";
 import { readTasks, WrittenTodos } from "./records.ts";
 
 const ToolUse = z.discriminatedUnion("tool_name", [
@@ -25,9 +24,9 @@ const ToolUse = z.discriminatedUnion("tool_name", [
 const Succeeded = z.object({ hook_event_name: z.literal("PostToolUse") });
 
 function afterTaskCall(
-  steps: Step[],
+  steps: TodoStep[],
   use: Exclude<z.infer<typeof ToolUse>, { tool_name: "TodoWrite" }>,
-): Step[] {
+): TodoStep[] {
   if (use.tool_name === "TaskCreate") {
     const ref = use.tool_response.task.id;
     const others = steps.filter((step) => step.ref && step.ref !== ref);
@@ -41,7 +40,11 @@ function afterTaskCall(
 }
 
 /** What a hook event does to its session's list, if anything. */
-export function todoEditOf(event: HookEvent): ((steps: Step[]) => Step[]) | undefined {
+export function todoEditOf(event: {
+  payload: unknown;
+  conversationId: string;
+  subagent: object | null;
+}): ((steps: TodoStep[]) => TodoStep[]) | undefined {
   const use = Succeeded.safeParse(event.payload).success && ToolUse.safeParse(event.payload).data;
   if (!use) return undefined;
   // A subagent's TodoWrite list is private to it, whereas tasks are shared with its parent.

@@ -2,13 +2,8 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { z } from "zod";
 import { parseJson } from "../../../platform/json.ts";
+import type { TranscriptFile } from "../../transcripts.ts";
 import { knownAccounts } from "../settings/accounts.ts";
-
-export interface TranscriptFile {
-  conversationId: string;
-  path: string;
-  updatedAt: number;
-}
 
 const SubagentMeta = z.object({ toolUseId: z.string() });
 
@@ -26,7 +21,7 @@ async function pathsIn(folder: string): Promise<string[]> {
   return (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
 }
 
-/** Every conversation of every account and project, newest first. */
+/** Every conversation of every account and project. */
 export async function listTranscripts(): Promise<TranscriptFile[]> {
   const folders = knownAccounts().map((account) => join(account, "projects"));
   const projects = (await Promise.all(folders.map(pathsIn))).flat();
@@ -39,7 +34,7 @@ export async function listTranscripts(): Promise<TranscriptFile[]> {
   // Accounts may share their conversations through a symlink.
   const found = (await Promise.all(files)).flat().reverse();
   const distinct = new Map(found.map((file) => [file.conversationId, file]));
-  return [...distinct.values()].sort((a, b) => b.updatedAt - a.updatedAt);
+  return [...distinct.values()];
 }
 
 /** The transcript of the subagent that a call started, once it has one. */

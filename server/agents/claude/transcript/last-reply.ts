@@ -1,10 +1,7 @@
 import { z } from "zod";
 import { parseJson } from "../../../platform/json.ts";
-
-export interface PastReply {
-  text: string;
-  at: number;
-}
+import { readLines } from "../../../platform/lines.ts";
+import type { PastReply } from "../../transcripts.ts";
 
 const Message = z.object({
   type: z.enum(["user", "assistant"]),
@@ -22,7 +19,7 @@ const Message = z.object({
 const LOCAL_COMMAND = /^<(command-name|local-command-\w+)>/;
 
 /** Reads a transcript's line. Undefined if it is no message; null for a message that does not end a turn. */
-export function replyIn(line: string): PastReply | null | undefined {
+function replyIn(line: string): PastReply | null | undefined {
   const entry = parseJson(line, Message);
   if (!entry) return undefined;
   const { content, stop_reason: stop } = entry.message;
@@ -30,4 +27,16 @@ export function replyIn(line: string): PastReply | null | undefined {
   if (entry.type === "user" || entry.isApiErrorMessage || stop === "tool_use") return null;
   const text = typeof content === "string" ? content : content.findLast((block) => block.text)?.text;
   return text ? { text, at: Date.parse(entry.timestamp) } : null;
+}
+
+export async function readLastReply(path: string): Promise<PastReply | null | undefined> {
+  try {
+    for await (const { text } of readLines(path)) {
+      const reply = text ? replyIn(text) : undefined;
+      if (reply !== undefined) return reply;
+    }
+  } catch {
+    // The agent makes the file late, and clears old ones away.
+  }
+  return undefined;
 }

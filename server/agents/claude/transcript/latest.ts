@@ -9,7 +9,7 @@ const OF_INTEREST = /"(type":\s*"(assistant|cost-state)|subtype":\s*"compact_bou
 
 const Tokens = z.number().catch(0);
 
-const Telling = z.discriminatedUnion("type", [
+const LatestRecord = z.discriminatedUnion("type", [
   z.object({ type: z.literal("cost-state"), totalCostUSD: z.number() }),
   z.object({ type: z.literal("system"), compactMetadata: z.object({ postTokens: z.number() }) }),
   z.object({
@@ -30,7 +30,7 @@ const Telling = z.discriminatedUnion("type", [
 
 /** Fills in what `later` lines left untold, from one line further back. */
 export function latestIn(line: string, later: Latest): Latest {
-  const record = OF_INTEREST.test(line) ? parseJson(line, Telling) : undefined;
+  const record = OF_INTEREST.test(line) ? parseJson(line, LatestRecord) : undefined;
   switch (record?.type) {
     case "cost-state":
       // A total from before the last request is no longer true.

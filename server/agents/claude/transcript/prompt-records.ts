@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { parseJson } from "../../../platform/json.ts";
-import type { HookEvent } from "../hooks/events.ts";
 import { isSamePrompt, withoutPasteTags } from "../screen/prompt-text.ts";
 import { readable, typedByPerson, typedText } from "./text.ts";
 
@@ -28,11 +27,6 @@ type PromptRecord = z.infer<typeof PromptRecord>;
 
 const readRecord = (line: string): PromptRecord | undefined =>
   OF_INTEREST.test(line) ? parseJson(line, PromptRecord) : undefined;
-
-/** The prompt that a hook tells of, with the tags that say which parts were pasted. */
-export function promptIn({ payload }: HookEvent): string {
-  return z.object({ prompt: Text }).parse(payload).prompt;
-}
 
 /** What Claude Code did with a prompt. `reason` is in its own words, or a hook's. */
 export type Intake = { outcome: "taken" } | { outcome: "refused"; reason: string };

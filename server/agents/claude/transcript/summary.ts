@@ -2,22 +2,11 @@ import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, rea
 import { join } from "node:path";
 import { z } from "zod";
 import { parseJson } from "../../../platform/json.ts";
+import type { TranscriptSummary } from "../../transcripts.ts";
 import { knownAccounts } from "../settings/accounts.ts";
 import { isHeadless } from "./entrypoints.ts";
 import { describeFailure } from "./failures.ts";
 import { typedByPerson } from "./text.ts";
-
-export interface TranscriptSummary {
-  title: string | null;
-  firstPrompt: string | null;
-  /** Where it began, which is where Claude Code looks for it to resume it. */
-  cwd: string | null;
-  headless: boolean;
-  /** The permission mode of the latest prompt. */
-  mode: string | null;
-  /** Set when the last message is a failed request. */
-  failure: { reason: string; at: number } | null;
-}
 
 // The first prompt is near the start, and Claude Code repeats the title near the end.
 const EDGE_BYTES = 256 * 1024;

@@ -1,18 +1,10 @@
-import { AppError } from "../../shared/errors.ts";
-import {
-  setUpTodos,
-  type TodoSetup,
-  type TodoSource,
-  todoSetupStatus,
-  undoTodoSetup,
-} from "../agents/claude/setup/todo-setup.ts";
-import { createDataFolder, dataFolder } from "../platform/home.ts";
-import { findProgram } from "../platform/programs.ts";
-import { dryRunFromEnvironment } from "../todos/environment.ts";
-import { report } from "./output.ts";
-import type { TodoFlags } from "./report.ts";
+import { AppError } from "../../../../shared/errors.ts";
+import { createDataFolder, dataFolder } from "../../../platform/home.ts";
+import { findProgram } from "../../../platform/programs.ts";
+import { setUpTodos, type TodoSetup, type TodoSource, todoSetupStatus, undoTodoSetup } from "./todo-setup.ts";
 
-export type SetupFlags = Partial<Record<TodoSource | "undo", boolean>>;
+/** `canAsk`: a person is at a terminal, and no script reads the output. */
+type Flags = Partial<Record<TodoSource | "undo" | "dryRun" | "canAsk", boolean>>;
 
 const OFFERS: Record<TodoSource, string> = {
   tools: "Turn Claude Code's own todo tools on",
@@ -49,29 +41,32 @@ function describe({ tools, rule, settingsPath, instructionsPath }: TodoSetup): s
   return lines.filter(Boolean).join("\n");
 }
 
-export async function setup(flags: SetupFlags & TodoFlags): Promise<void> {
+export async function setup(flags: Flags): Promise<{ data: object; text: string }> {
   let sources = SOURCES.filter((source) => flags[source]);
   if (flags.undo && sources.length)
     throw new AppError("bad_request", "--undo takes back both. Give it alone.");
-  if (!flags.undo && !sources.length && !flags.json && process.stdin.isTTY) {
+  if (!flags.undo && !sources.length && flags.canAsk) {
     const chosen = await askTodoSource();
     sources = chosen ? [chosen] : [];
   }
-  if (flags.dryRun || dryRunFromEnvironment()) {
+  if (flags.dryRun) {
     const status = todoSetupStatus();
     const changes = flags.undo
       ? SOURCES.filter((source) => status[source]).map((source) => `Would undo: ${OFFERS[source]}`)
       : sources.filter((source) => !status[source]).map((source) => `Would do: ${OFFERS[source]}`);
-    return report(flags, { ...status, dryRun: true, changes }, changes.join("\n") || "Nothing would change.");
+    return {
+      data: { ...status, dryRun: true, changes },
+      text: changes.join("\n") || "Nothing would change.",
+    };
   }
   if (flags.undo) {
     const changed = undoTodoSetup(dataFolder());
     const text = changed
       ? "Took back what `pocketdeck todo setup` added."
       : "There was nothing to take back.";
-    return report(flags, { ...todoSetupStatus(), changed }, text);
+    return { data: { ...todoSetupStatus(), changed }, text };
   }
   const changed = sources.map((source) => setUpTodos(createDataFolder(), source)).includes(true);
   const status = todoSetupStatus();
-  report(flags, { ...status, changed }, describe(status));
+  return { data: { ...status, changed }, text: describe(status) };
 }

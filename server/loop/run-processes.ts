@@ -8,7 +8,7 @@ import { RUN_VARIABLE } from "./run-variable.ts";
 
 type RunIdentity = Pick<RunRow, "id" | "pid" | "startedAt" | "open">;
 
-const bornAt = ({ open, startedAt }: RunIdentity): number => open?.bornAt ?? startedAt;
+const startTimeOf = ({ open, startedAt }: RunIdentity): number => open?.bornAt ?? startedAt;
 
 // `ps` gives start times in whole seconds, by a clock that may be a little off.
 const CLOCK_SLACK_MS = 3000;
@@ -25,15 +25,15 @@ const NICEST = 19;
 export function isLeader(run: RunIdentity, { pid, startedAt }: Process): boolean {
   if (pid !== run.pid) return false;
   const mark = run.open?.startMark;
-  return mark ? mark === startMark(pid) : Math.abs(startedAt - bornAt(run)) < CLOCK_SLACK_MS;
+  return mark ? mark === startMark(pid) : Math.abs(startedAt - startTimeOf(run)) < CLOCK_SLACK_MS;
 }
 
 /** Only orphans born during the run are asked whether they carry its variable, or else its niceness. */
-async function strays(run: RunIdentity, table: ProcessTable): Promise<number[]> {
+async function orphansOf(run: RunIdentity, table: ProcessTable): Promise<number[]> {
   const isOrphan = ({ parent }: Process): boolean =>
     parent === 1 || /\bsystemd --user/.test(table.get(parent)?.command ?? "");
   const young = [...table.values()].filter(
-    (one) => one.startedAt > bornAt(run) - CLOCK_SLACK_MS && isOrphan(one),
+    (one) => one.startedAt > startTimeOf(run) - CLOCK_SLACK_MS && isOrphan(one),
   );
   if (!young.length) return [];
   // Without a dash, `e` adds the environment in both BSD's and Linux's `ps`.
@@ -59,17 +59,17 @@ async function strays(run: RunIdentity, table: ProcessTable): Promise<number[]> 
   });
 }
 
-async function familyOf(run: RunIdentity, table: ProcessTable): Promise<number[]> {
-  const roots = new Set(await strays(run, table));
+async function processesOf(run: RunIdentity, table: ProcessTable): Promise<number[]> {
+  const roots = new Set(await orphansOf(run, table));
   const isRoot = (process: Process): boolean => roots.has(process.pid) || isLeader(run, process);
   return [...table.keys()].filter((pid) => lineage(table, pid).some(isRoot));
 }
 
-export async function endFamily(run: RunIdentity): Promise<void> {
+export async function endProcesses(run: RunIdentity): Promise<void> {
   for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
-    const family = await familyOf(run, await listProcesses());
-    if (!family.length) return;
-    for (const pid of family) {
+    const pids = await processesOf(run, await listProcesses());
+    if (!pids.length) return;
+    for (const pid of pids) {
       try {
         process.kill(pid, "SIGKILL");
       } catch {
@@ -93,6 +93,6 @@ export async function isPersonsCall(secret: string, runs: RunIdentity[]): Promis
   const table = await listProcesses();
   const marker = findMarker(table, secret);
   if (!marker || isAsNiceAsRole(marker.pid)) return false;
-  const families = await Promise.all(runs.map((run) => familyOf(run, table)));
-  return !families.flat().includes(marker.pid);
+  const ofRuns = await Promise.all(runs.map((run) => processesOf(run, table)));
+  return !ofRuns.flat().includes(marker.pid);
 }

@@ -1,13 +1,13 @@
-import { claudeVersion } from "../agents/claude/settings/version.ts";
+import { loadConfig } from "../../../platform/config.ts";
+import { createDataFolder, dataFolder } from "../../../platform/home.ts";
+import { claudeVersion } from "../settings/version.ts";
 import {
   type HooksStatus,
   hooksStatus,
   installHooks,
   otherAccountsHooks,
   uninstallHooks,
-} from "../agents/claude/setup/install.ts";
-import { loadConfig } from "../platform/config.ts";
-import { createDataFolder, dataFolder } from "../platform/home.ts";
+} from "./install.ts";
 
 interface Outcome {
   data: HooksStatus & { changed?: boolean };

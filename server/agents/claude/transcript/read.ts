@@ -1,17 +1,13 @@
-import type { Entry, Latest, Stretch } from "../../../shared/sessions/conversation/contract.ts";
+import type { Entry, Latest, Stretch } from "../../../../shared/sessions/conversation/contract.ts";
 import {
   PAGE_CHARACTERS,
   PAGE_ENTRIES,
   PAGE_SCAN_BYTES,
-} from "../../../shared/sessions/conversation/limits.ts";
-import { contentOfOverlong, readRecord } from "../../agents/claude/transcript/entries.ts";
-import { latestIn } from "../../agents/claude/transcript/latest.ts";
-import { type Cursor, type Line, readLines } from "../../platform/lines.ts";
-
-export interface Transcript {
-  path: string;
-  ofSubagent: boolean;
-}
+} from "../../../../shared/sessions/conversation/limits.ts";
+import { type Cursor, type Line, readLines } from "../../../platform/lines.ts";
+import { NO_LATEST, type Transcript } from "../../transcripts.ts";
+import { contentOfOverlong, readRecord } from "./entries.ts";
+import { latestIn } from "./latest.ts";
 
 function entriesOf({ text, whole, start, end }: Line, ofSubagent: boolean): Entry[] {
   const { contents, at } = whole
@@ -53,11 +49,9 @@ export async function readStretch(
   return { ...nothing, ...span, entries: entries.sort((a, b) => a.offset - b.offset), more };
 }
 
-export const NOTHING_TOLD: Latest = { reply: null, model: null, contextTokens: null, costUsd: null };
-
 /** Reads back as far as the last reply. */
 export async function readLatest(path: string): Promise<Latest> {
-  let latest = NOTHING_TOLD;
+  let latest = NO_LATEST;
   let scanned = 0;
   for await (const { text, start, end } of readLines(path)) {
     latest = latestIn(text, latest);

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { PAGE_SCAN_BYTES } from "../../shared/sessions/conversation/limits.ts";
-import { SIGN_WITHIN_MS } from "../../shared/terminal/limits.ts";
-import type { PromptTypist } from "../agents/claude/prompts/typist.ts";
-import { isCommand } from "../agents/claude/screen/prompt-text.ts";
-import { type Intake, readIntake } from "../agents/claude/transcript/prompt-records.ts";
-import { steadyNow } from "../platform/clock.ts";
-import { readLines } from "../platform/lines.ts";
-import type { Tracked } from "../sessions/sessions.ts";
+import { PAGE_SCAN_BYTES } from "../../../../shared/sessions/conversation/limits.ts";
+import { SIGN_WITHIN_MS } from "../../../../shared/terminal/limits.ts";
+import { steadyNow } from "../../../platform/clock.ts";
+import { readLines } from "../../../platform/lines.ts";
+import type { AgentSession } from "../../session.ts";
+import { isCommand } from "../screen/prompt-text.ts";
+import { type Intake, readIntake } from "../transcript/prompt-records.ts";
+import type { PromptTypist } from "./typist.ts";
 
 const LOOK_AGAIN_MS = 40;
 
@@ -18,7 +18,7 @@ const TAKEN: Intake = { outcome: "taken" };
 
 /** A prompt whose Enter has been pressed. */
 interface Submitted {
-  session: Tracked;
+  session: AgentSession;
   typist: PromptTypist;
   sent: string;
   since: number;

@@ -1,12 +1,12 @@
-import { AppError } from "../../../shared/errors.ts";
-import type { McpServer } from "../../../shared/sessions/conversation/contract.ts";
-import { MCP_CHECK_MS } from "../../../shared/sessions/conversation/limits.ts";
-import { MCP_LIST_ARGUMENTS, parseMcpList } from "../../agents/claude/sessions/mcp-list.ts";
-import { childEnvironment, findUserProgram } from "../../platform/programs.ts";
-import { run } from "../../platform/run.ts";
-import type { Core } from "../../transport/core.ts";
+import { AppError } from "../../../../shared/errors.ts";
+import type { McpServer } from "../../../../shared/sessions/conversation/contract.ts";
+import { MCP_CHECK_MS } from "../../../../shared/sessions/conversation/limits.ts";
+import { childEnvironment, findUserProgram } from "../../../platform/programs.ts";
+import { run } from "../../../platform/run.ts";
+import type { AgentHost } from "../../agent.ts";
+import { MCP_LIST_ARGUMENTS, parseMcpList } from "./mcp-list.ts";
 
-export async function checkMcpServers({ config, log }: Core, cwd: string): Promise<McpServer[]> {
+export async function checkMcpServers({ config, log }: AgentHost, cwd: string): Promise<McpServer[]> {
   const [name = "", ...args] = config.claudeCommand;
   const program = await findUserProgram(name);
   if (!program) {

@@ -1,6 +1,6 @@
-import type { Check, Diagnosis } from "../../../shared/host/contract.ts";
-import { CHECK_TIMEOUT_MS } from "../../../shared/host/limits.ts";
-import { SYSTEM, VERSION } from "../../platform/package.ts";
+import type { Check, Diagnosis } from "../../shared/host/contract.ts";
+import { CHECK_TIMEOUT_MS } from "../../shared/host/limits.ts";
+import { SYSTEM, VERSION } from "./package.ts";
 
 export type Finding = Omit<Check, "id" | "name">;
 

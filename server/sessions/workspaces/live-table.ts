@@ -6,7 +6,7 @@ import { groups, placements, workspaces } from "./tables.ts";
 const TABLES = { workspaces, groups, placements };
 type Name = keyof typeof TABLES;
 
-export interface Shelf<Row> {
+export interface LiveTable<Row> {
   all(): Row[];
   find(id: string): Row | undefined;
   put(row: Row): Row;
@@ -14,7 +14,7 @@ export interface Shelf<Row> {
 }
 
 /** A small table that is also a live collection: each write is stored, then published. */
-export function openShelf<N extends Name>({ db, link }: Core, name: N): Shelf<Member<N>> {
+export function openLiveTable<N extends Name>({ db, link }: Core, name: N): LiveTable<Member<N>> {
   const table = TABLES[name as Name];
   const stored = db.select().from(table).all() as Member<N>[];
   const rows = new Map(stored.map((row) => [row.id, row]));

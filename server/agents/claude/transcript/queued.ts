@@ -1,14 +1,14 @@
 import { stat } from "node:fs/promises";
-import type { Excerpt } from "../../../shared/sessions/conversation/contract.ts";
-import { excerpt } from "../../../shared/sessions/conversation/excerpt.ts";
+import type { Excerpt } from "../../../../shared/sessions/conversation/contract.ts";
+import { excerpt } from "../../../../shared/sessions/conversation/excerpt.ts";
 import {
   MAX_SHOWN_QUEUED,
   MAX_TOOL_CHARACTERS,
   PAGE_SCAN_BYTES,
-} from "../../../shared/sessions/conversation/limits.ts";
-import { promptsIn, queueAfter } from "../../agents/claude/transcript/prompt-records.ts";
-import { readLines } from "../../platform/lines.ts";
-import type { Tracked } from "../sessions.ts";
+} from "../../../../shared/sessions/conversation/limits.ts";
+import { readLines } from "../../../platform/lines.ts";
+import type { AgentSession } from "../../session.ts";
+import { promptsIn, queueAfter } from "./prompt-records.ts";
 
 interface Reading {
   path: string;
@@ -18,10 +18,10 @@ interface Reading {
 
 /** The prompts that an agent has taken and not yet read, wherever they were typed. */
 export class QueuedPrompts {
-  readonly #readings = new WeakMap<Tracked, Reading>();
+  readonly #readings = new WeakMap<AgentSession, Reading>();
 
   /** Each call reads on from where the last one ended. */
-  async of(session: Tracked): Promise<Excerpt[]> {
+  async of(session: AgentSession): Promise<Excerpt[]> {
     const { transcriptPath: path, process, view } = session;
     if (!path || (view.state !== "working" && view.state !== "waiting")) {
       this.#readings.delete(session);

@@ -1,0 +1,19 @@
+import type { Headless } from "../../headless.ts";
+import { headlessArguments } from "./arguments.ts";
+import { entriesOf, refusalsOf, resultOf } from "./output.ts";
+
+export const HEADLESS: Headless = {
+  projectGuides: ["CLAUDE.md", ".claude/CLAUDE.md"],
+  apiKeyVariable: "ANTHROPIC_API_KEY",
+  environment: {
+    CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1",
+    // Memory would be a channel between roles.
+    CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
+    // The rules' paths are relative, so a `cd` must not last.
+    CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1",
+  },
+  arguments: headlessArguments,
+  entriesOf,
+  resultOf,
+  refusalsOf,
+};

@@ -1,0 +1,21 @@
+import type { Transcripts } from "../../transcripts.ts";
+import { findSubagentTranscript, isConversationId, listTranscripts } from "./files.ts";
+import { readLastReply } from "./last-reply.ts";
+import { QueuedPrompts } from "./queued.ts";
+import { readLatest, readStretch } from "./read.ts";
+import { findTranscript, summariseTranscript } from "./summary.ts";
+
+export function createTranscripts(): Transcripts {
+  const queued = new QueuedPrompts();
+  return {
+    find: findTranscript,
+    isConversationId,
+    list: listTranscripts,
+    summarise: summariseTranscript,
+    read: readStretch,
+    latest: readLatest,
+    lastReply: readLastReply,
+    findSubagent: findSubagentTranscript,
+    queued: (session) => queued.of(session),
+  };
+}

@@ -1,0 +1,16 @@
+// The one place where the command line names an agent's folder. Each part is loaded only when a
+// command needs it, since an agent runs `pocketdeck todo` at every step.
+import type { AgentSetup } from "../agents/setup.ts";
+
+export async function loadAgentSetups(): Promise<AgentSetup[]> {
+  return [(await import("../agents/claude/setup/index.ts")).setup];
+}
+
+/** What is behind the commands that only Claude Code has. */
+export const claudeCommands = {
+  hooks: () => import("../agents/claude/setup/hooks-command.ts"),
+  statusLine: () => import("../agents/claude/setup/status-line.ts"),
+  todoSetup: () => import("../agents/claude/setup/todo-command.ts"),
+  todoCaller: () => import("../agents/claude/todos/caller.ts"),
+  rewriteHook: () => import("../agents/claude/headless/arguments.ts"),
+};

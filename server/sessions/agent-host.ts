@@ -1,0 +1,47 @@
+import type { Session } from "../../shared/sessions/contract.ts";
+import type { AgentHost, SessionHost } from "../agents/agent.ts";
+import type { RequestHost } from "../agents/requests.ts";
+import type { Core } from "../transport/core.ts";
+import type { Tracking } from "./index.ts";
+import type { Tracked } from "./sessions.ts";
+
+const MESSAGE_ROUTES = { hook: "POST /local/hook", "status-line": "POST /local/status-line" } as const;
+
+function sessionsOf(name: string, { agents, sessions, reconciler, events }: Tracking): SessionHost {
+  const isShown = ({ agent }: Tracked): boolean => agent === name || agent === null;
+  return {
+    live: () => sessions.live().filter(isShown),
+    find(id) {
+      const session = sessions.find(id);
+      return session && isShown(session) ? session : undefined;
+    },
+    receive: (event) => events.receive(agents.get(name), event),
+    update: (session, facts) => sessions.update(session, facts),
+    reportUsage: ({ id }, usage) => void events.emit("usage", sessions.get(id), usage),
+    refresh: () => reconciler.applyReports(),
+    reportsChanged: () => reconciler.reportsChanged(),
+    someoneAtTerminal: (session) => reconciler.someoneAtTerminal(session),
+    on(type, listener: (session: Tracked, before: Session | null) => void) {
+      if (type === "looked") reconciler.on(type, (session) => isShown(session) && listener(session, null));
+      else sessions.on(type, (session, before) => isShown(session) && listener(session, before));
+    },
+  };
+}
+
+/** Builds all that the agent called `name` may use of the server. */
+export function hostFor(name: string, core: Core, tracking: Tracking, requests: RequestHost): AgentHost {
+  const { home, config, log, api, onStop } = core;
+  return {
+    home,
+    config,
+    log,
+    onStop,
+    requests,
+    sessions: sessionsOf(name, tracking),
+    onMessage: (kind, handle) =>
+      api.handle(MESSAGE_ROUTES[kind], async ({ context }) => {
+        const reply = await handle(await context.req.text(), context.req.raw.signal);
+        return reply === undefined ? context.body(null, 204) : context.text(reply);
+      }),
+  };
+}
