@@ -10,6 +10,9 @@ export interface Activity {
   reason: string;
 }
 
+export const READY: Activity = { state: "idle", reason: "Ready for a prompt" };
+export const THINKING: Activity = { state: "working", reason: "Thinking" };
+
 export interface AgentStatus {
   /** `background`: the turn is over, and a task that it started still runs. */
   kind: "idle" | "busy" | "waiting" | "background";

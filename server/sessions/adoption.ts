@@ -1,7 +1,7 @@
+import { READY } from "../agents/session.ts";
 import { type Process, startMark } from "../platform/processes.ts";
 import { type PaneRef, paneKey } from "../tmux/panes.ts";
 import type { Facts, Sessions, Tracked } from "./sessions.ts";
-import { READY } from "./state.ts";
 
 export function sessionInPane(sessions: Sessions, pane: PaneRef): Tracked | undefined {
   const key = paneKey(pane);

@@ -4,6 +4,7 @@ import { AT_DESK_MS } from "../../shared/platform/limits.ts";
 import { ENDED_LISTED_MS } from "../../shared/sessions/limits.ts";
 import type { Agents } from "../agents/agents.ts";
 import type { AgentReport, AgentSession } from "../agents/session.ts";
+import { THINKING } from "../agents/session.ts";
 import { steadyNow } from "../platform/clock.ts";
 import type { Log } from "../platform/log.ts";
 import { isAlive } from "../platform/processes.ts";
@@ -12,7 +13,6 @@ import { conversationFacts } from "./adoption.ts";
 import { type Candidate, Discovery } from "./discovery.ts";
 import { Panes } from "./panes.ts";
 import type { Facts, Sessions, Tracked } from "./sessions.ts";
-import { THINKING } from "./state.ts";
 
 /** A tick starts no process unless something has changed. */
 const TICK_MS = 1000;

@@ -7,12 +7,12 @@ import { oneLine } from "../../shared/platform/visible-text.ts";
 import type { Session } from "../../shared/sessions/contract.ts";
 import { MAX_TITLE_CHARACTERS } from "../../shared/sessions/limits.ts";
 import type { Agents } from "../agents/agents.ts";
-import { paneOf } from "../agents/session.ts";
+import { paneOf, READY } from "../agents/session.ts";
 import { newId } from "../platform/ids.ts";
 import { ifThereIsRoom } from "../platform/storage-faults.ts";
 import type { PaneRef } from "../tmux/panes.ts";
 import type { Core } from "../transport/core.ts";
-import { type Evidence, READY, stateOf } from "./state.ts";
+import { type Evidence, stateOf } from "./state.ts";
 import { type SessionRow, sessions } from "./tables.ts";
 
 /** All that is known of a session. Its title and state follow from this. */

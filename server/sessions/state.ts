@@ -1,7 +1,6 @@
 import type { Activity, AgentEvent, AgentStatus } from "../agents/session.ts";
+import { READY, THINKING } from "../agents/session.ts";
 
-export const READY: Activity = { state: "idle", reason: "Ready for a prompt" };
-export const THINKING: Activity = { state: "working", reason: "Thinking" };
 export const FINISHED: Activity = { state: "idle", reason: "Finished" };
 /** Idle, since the agent takes a prompt: a dev server may run for days. */
 const IN_BACKGROUND: Activity = { state: "idle", reason: "Finished, with a background task running" };
