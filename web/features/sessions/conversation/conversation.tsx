@@ -30,7 +30,7 @@ function Messages(props: { sessionId: string }): JSX.Element {
       </section>
       <Show when={reading.isKept()}>
         <small class="conversation-kept" role="status">
-          As you last saw it. Checking for more…
+          As you last saw it
         </small>
       </Show>
       <Show when={!scrolling.atEnd()}>
