@@ -28,8 +28,8 @@ test("notifications are turned on, tested, explained when they fail, and repaire
   await openTab(phone, "Settings");
   await sees(phone, "Paired devices");
   await button(phone, "Turn on notifications").tap();
-  await phone.getByRole("switch", { name: "When a session finishes" }).tap();
-  await expect.poll(async () => (await status()).preferences.finished).toBe(true);
+  await phone.getByRole("switch", { name: "When a session replies" }).tap();
+  await expect.poll(async () => (await status()).preferences.finished).toBe(false);
   expect(await phone.evaluate("localStorage.subscribed")).toBe((await status()).publicKey);
 
   await button(phone, "Send a test").tap();

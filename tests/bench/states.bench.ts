@@ -44,13 +44,13 @@ export default async function* (): AsyncIterable<Figure> {
       await after("a dialog", say(`Say ${name}`, bash("touch b")), waiting);
       await after(name, () => shell.press(key), idle);
     }
-    const inBackground = { reason: "A background task is running" };
+    const inBackground = { reason: "Finished, with a background task running" };
     await after(
       "Stop with a background task",
       say("Later", bash("sleep 3", { run_in_background: true })),
       inBackground,
     );
-    await phone.session(idle as object);
+    await phone.session({ reason: "Finished" });
     await after(
       "a prompt",
       say("Slowly", () => sleep(1500, { text: "There." })),

@@ -38,7 +38,7 @@ test("the state follows a prompt, a dialog, Yes, No, Esc, Stop and a background 
 
   await play(bash(gated("later", "built"), { run_in_background: true }));
   await phone.answer(await phone.item(), { decision: "allow" });
-  await state("working", "A background task is running");
+  await state("idle", "Finished, with a background task running");
   sandbox.write(join(sandbox.project, "later"), "");
   await state("idle", "Finished");
   expect(await phone.sessions()).toHaveLength(1);
