@@ -24,6 +24,7 @@ import { openLog } from "./platform/log.ts";
 import { VERSION } from "./platform/package.ts";
 import { checkForDamage, storageFault } from "./platform/storage-faults.ts";
 import { Undo } from "./platform/undo.ts";
+import { completeFile } from "./repo/complete-file.ts";
 import { startRepos } from "./repo/index.ts";
 import { serveUndo } from "./repo/undo-routes.ts";
 import { hostFor } from "./sessions/agent-host.ts";
@@ -93,31 +94,32 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
   api.socket("GET /api/link", () => (socket) => link.accept(socket));
   const pairing = startDevices(core);
   const agents = new Agents(kinds);
-  const tracking = startSessions(core, agents);
-  startWorkspaces(core, tracking);
-  const inbox = startInbox(core, tracking.sessions);
-  startHistory(core, tracking, inbox);
-  const requests = startRequestHost(inbox, tracking.sessions, startRules(core, agents));
-  agents.create((name) => hostFor(name, core, tracking, requests));
-  const prompter = startTerminal(core, tracking);
-  const turnEnds = startReplies(core, tracking, inbox, prompter);
+  const sessionParts = startSessions(core, agents);
+  startWorkspaces(core, sessionParts);
+  const inbox = startInbox(core, sessionParts.sessions);
+  startHistory(core, sessionParts, inbox);
+  const requests = startRequestHost(inbox, sessionParts.sessions, startRules(core, agents));
+  agents.create((name) => hostFor(name, core, sessionParts, requests));
+  const prompter = startTerminal(core, sessionParts);
+  const turnEnds = startReplies(core, sessionParts, inbox, prompter);
   for (const agent of agents.all) agent.start();
-  const notifier = startPush(core, { inbox, tracking, turnEnds, devices: pairing.devices });
+  const notifier = startPush(core, { inbox, sessionParts, turnEnds, devices: pairing.devices });
   const loops = startLoops(core, inbox, notifier, agents.default);
-  const todos = startTodos(core, tracking);
-  startConversations(core, tracking);
-  serveLeadUps(core, tracking, inbox);
-  startSteering(core, tracking);
-  startPreviews(core, tracking);
-  startRepos(core, tracking, loops);
+  const todos = startTodos(core, sessionParts);
+  startConversations(core, sessionParts);
+  serveLeadUps(core, sessionParts, inbox);
+  startSteering(core, sessionParts, completeFile);
+  startPreviews(core, sessionParts);
+  startRepos(core, sessionParts, loops);
   serveUndo(core);
   startAccess(
     core,
     pairing,
-    (id) => inbox.pending().find((item) => item.id === id)?.title ?? tracking.sessions.find(id)?.view.title,
+    (id) =>
+      inbox.pending().find((item) => item.id === id)?.title ?? sessionParts.sessions.find(id)?.view.title,
   );
   const tunnel = new Tunnel(core);
-  startHost(core, { tracking, inbox, notifier, tunnel, todos, devices: pairing.devices });
+  startHost(core, { sessionParts, inbox, notifier, tunnel, todos, devices: pairing.devices });
   startRetention(core, [
     (db, now) => pruneSome(db, config.historyDays, now),
     (db, now) => prunePushAttempts(db, config.historyDays, now),
@@ -128,8 +130,8 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
   serveApp(api.remote);
 
   // Nobody is shown the stored states before they have been checked.
-  await tracking.reconciler.start();
-  core.onStop(() => tracking.reconciler.dispose());
+  await sessionParts.reconciler.start();
+  core.onStop(() => sessionParts.reconciler.dispose());
   await listenOnPort(core);
   await listenOnSocket(core);
   log.info({ version: VERSION, port: addresses.port }, "serving");

@@ -23,7 +23,7 @@ const LAYERS: Record<string, string[]> = {
 };
 
 /** The only files that may name an agent's folder. */
-const WIRING = ["server/server.ts", "server/cli/program.ts"];
+const WIRING = ["server/server.ts", "server/cli/agents.ts"];
 
 /** An agent is handed all else that it needs. */
 const FOR_AGENTS = /^(shared|server\/(platform|tmux|agents))\//;

@@ -9,11 +9,11 @@ import { watchForNewBuild } from "./new-build.ts";
 import { onWake } from "./wake.ts";
 
 export function startHost(core: Core, parts: Checked & { inbox: Inbox }): void {
-  const { tracking, notifier, tunnel } = parts;
+  const { sessionParts, notifier, tunnel } = parts;
   core.api.handle("GET /local/server", () => ({ pid: process.pid, version: VERSION }));
   startDoctor(core, parts, watchForNewBuild(core));
-  offerInterrupted(core, tracking, notifier);
-  keepAwake(core, tracking, parts.inbox);
+  offerInterrupted(core, sessionParts, notifier);
+  keepAwake(core, sessionParts, parts.inbox);
   tunnel.on("moved", (url) => tellOfNewAddress(core, notifier, url));
   onWake(core, () => {
     notifier.hangUp();

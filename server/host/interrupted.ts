@@ -9,8 +9,8 @@ import { SETTLE_MS } from "../../shared/inbox/push/limits.ts";
 import type { Notifier } from "../inbox/push/notifier.ts";
 import { readTextIfExists } from "../platform/files.ts";
 import { isGone } from "../platform/project-files.ts";
-import type { Tracking } from "../sessions/index.ts";
-import type { Tracked } from "../sessions/sessions.ts";
+import type { SessionParts } from "../sessions/index.ts";
+import type { ListedSession } from "../sessions/sessions.ts";
 import type { Core } from "../transport/core.ts";
 import { interruptedSessions as table } from "./tables.ts";
 
@@ -23,7 +23,7 @@ function takeStopTime(core: Core): number {
   return stoppedAt;
 }
 
-function endedByReboot(stored: Tracked[], stoppedAt: number): Interrupted[] {
+function endedByReboot(stored: ListedSession[], stoppedAt: number): Interrupted[] {
   const noticedAt = Date.now();
   const bootedAt = noticedAt - uptime() * 1000;
   return stored.flatMap(({ ending, conversationId, transcriptPath, view: { since, title, cwd } }) => {
@@ -35,7 +35,11 @@ function endedByReboot(stored: Tracked[], stoppedAt: number): Interrupted[] {
 }
 
 /** Offers the sessions that a reboot ended. Call it before the reconciler has looked at the stored ones. */
-export function offerInterrupted(core: Core, { sessions, reconciler }: Tracking, notifier: Notifier): void {
+export function offerInterrupted(
+  core: Core,
+  { sessions, reconciler }: SessionParts,
+  notifier: Notifier,
+): void {
   const { api, db } = core;
   const found = endedByReboot(sessions.all(), takeStopTime(core));
   if (found.length) db.insert(table).values(found).onConflictDoNothing().run();

@@ -4,11 +4,11 @@ import { REPLY_AWAKE_MS } from "../../shared/inbox/limits.ts";
 import type { Inbox } from "../inbox/inbox.ts";
 import { isAlive } from "../platform/processes.ts";
 import { findProgram } from "../platform/programs.ts";
-import type { Tracking } from "../sessions/index.ts";
+import type { SessionParts } from "../sessions/index.ts";
 import type { Core } from "../transport/core.ts";
 
 /** A loop's run is headless and is no session, and its gate is an item that has none. */
-function isBusy({ sessions, reconciler }: Tracking, inbox: Inbox): boolean {
+function isBusy({ sessions, reconciler }: SessionParts, inbox: Inbox): boolean {
   return (
     sessions.list().some(({ state }) => state === "working" || state === "waiting") ||
     [...reconciler.reports.values()].some(({ headless, pid }) => headless && isAlive(pid)) ||
@@ -17,14 +17,14 @@ function isBusy({ sessions, reconciler }: Tracking, inbox: Inbox): boolean {
 }
 
 /** Holds off a Mac's idle sleep while anything works or waits. A closed lid still wins. */
-export function keepAwake(core: Core, tracking: Tracking, inbox: Inbox): void {
+export function keepAwake(core: Core, sessionParts: SessionParts, inbox: Inbox): void {
   const file = core.config.keepAwake && findProgram("caffeinate");
   if (!file) return;
   let child: ChildProcess | undefined;
   let wasBusy = false;
 
   const timer = setInterval(() => {
-    const busy = isBusy(tracking, inbox);
+    const busy = isBusy(sessionParts, inbox);
     if (busy === wasBusy) return;
     wasBusy = busy;
     const until = busy ? ["-w", String(process.pid)] : ["-t", String(AWAKE_AFTER_WORK_S)];

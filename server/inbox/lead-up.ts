@@ -5,7 +5,7 @@ import type { Entry } from "../../shared/sessions/conversation/contract.ts";
 import { excerpt } from "../../shared/sessions/conversation/excerpt.ts";
 import type { Transcripts } from "../agents/transcripts.ts";
 import { poll } from "../platform/poll.ts";
-import type { Tracking } from "../sessions/index.ts";
+import type { SessionParts } from "../sessions/index.ts";
 import type { Core } from "../transport/core.ts";
 import type { Inbox } from "./inbox.ts";
 
@@ -43,7 +43,7 @@ async function readLeadUp(transcripts: Transcripts, path: string, { createdAt }:
   };
 }
 
-export function serveLeadUps({ api }: Core, { agents, sessions }: Tracking, inbox: Inbox): void {
+export function serveLeadUps({ api }: Core, { agents, sessions }: SessionParts, inbox: Inbox): void {
   api.handle("GET /api/inbox/:id/lead-up", ({ params }) => {
     const item = inbox.get(params.id);
     const session = sessions.find(item.sessionId);

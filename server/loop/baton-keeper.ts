@@ -44,7 +44,7 @@ export class BatonKeeper {
     this.#listener = listener;
   }
 
-  /** The last baton that was valid and believed. */
+  /** The last baton that was valid, and written by the runner or a person. */
   get known(): Baton {
     return parseBaton(this.#files.read(BATON_FILE));
   }
@@ -77,7 +77,7 @@ export class BatonKeeper {
   current(): Baton {
     if (this.isEdited()) {
       const text = readBusFile(this.#files.repo, BATON_FILE);
-      // Mending the field that is named must not vouch for the rest of a role's edit.
+      // A person who mends the one invalid field has not thereby approved the rest of a role's edit.
       this.#doubtful ||= this.#files.mayBeByRole(BATON_FILE);
       if (text !== null || !this.#doubtful) parseBaton(text);
       if (this.#doubtful) this.#doubt({ [BATON_FILE]: text, ...this.#otherEdits() });
@@ -124,7 +124,7 @@ export class BatonKeeper {
   #doubt(edits: Texts): void {
     const files = this.#files;
     const asking = this.#asking;
-    // The baton is on both sides, so that either answer brings back a gate that this one covers.
+    // Both versions include the baton, so that either answer brings back any gate that was open before this one.
     const paths = [BATON_FILE, ...Object.keys(edits)];
     const undo = { ...Object.fromEntries(paths.map((path) => [path, files.read(path)])), ...asking?.undo };
     const keep = { ...undo, ...asking?.keep, ...edits };
@@ -170,7 +170,7 @@ export class BatonKeeper {
     const files = this.#files;
     const baton = this.known;
     const asking = this.#asking;
-    // Nobody has owned up to these deletions, and the gate has the only way back.
+    // No person has confirmed these deletions, and only the gate holds what would restore them.
     for (const [path, text] of Object.entries(asking?.undo ?? {})) {
       if (!existsSync(busPath(files.repo, path))) files.write(path, text);
     }

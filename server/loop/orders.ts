@@ -1,4 +1,4 @@
-// The orders that change which ticket a loop has, or what binds it.
+// The orders that change which ticket a loop has, or its acceptance criteria.
 import { AppError } from "../../shared/errors.ts";
 import type { Baton } from "../../shared/loop/baton.ts";
 import { findingCriterion } from "./briefs.ts";

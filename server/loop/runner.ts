@@ -171,7 +171,7 @@ export class Runner {
     if (files.doubted) await copy.restoreMissing();
   }
 
-  /** False if the loop is no more. */
+  /** False if the loop has been removed. */
   async #advance(): Promise<boolean> {
     try {
       await this.#catchUp();

@@ -44,7 +44,7 @@ function eventOf({ core, agent, ledger, files, keeper }: LoopParts, run: OpenRun
   }
 }
 
-/** However the run ended: a gate or a crash takes no commit back. */
+/** Called however the run ended, since its commits stay after a gate or a crash. */
 async function recordCommits({ files }: LoopParts, run: OpenRun): Promise<void> {
   const byRole = ["--fixed-strings", `--committer=${COMMITTER_MARK} <`];
   const made = await commitsSince(files.repo, run.open.before.head, ...byRole);
@@ -69,7 +69,7 @@ export async function settle(parts: LoopParts, run: OpenRun): Promise<void> {
     const event = problem ? ({ type: "held", gate: blockedGate(problem) } as const) : eventOf(parts, run);
     if (event) keeper.move(event);
   }
-  // At once: a later touch by anyone would hide when the change was made.
+  // Look for edits at once: any later write to a file would hide that it was changed during the run.
   keeper.review();
   ledger.update(run.id, { open: null });
 }

@@ -65,5 +65,5 @@ You read; you never edit code or touch the git index.
 `,
 };
 
-// Out of git's sight, a role's commit, stash or checkout cannot move the baton.
+// Git ignores the folder, so a role's commit, stash or checkout cannot move the baton.
 export const IGNORE_TEMPLATE = "*\n";

@@ -61,7 +61,7 @@ export class TrustedFiles {
 
   write(path: string, text: string | null): void {
     writeBusFile(this.repo, path, text);
-    // As it reads back, which a BOM or half of a surrogate pair does not survive.
+    // Kept as it will read back from the file, which drops a BOM and replaces a lone surrogate.
     this.trust(path, readBusFile(this.repo, path));
   }
 

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 
 export const VERSION: string = manifest.version;
+/** By package, the version that this build was tested with. */
+export const TESTED_WITH = manifest.devDependencies;
 export const SYSTEM = `${platform()} ${release()} ${arch()}`;
 export const OLDEST_NODE: string = manifest.engines.node.replace(">=", "");
 

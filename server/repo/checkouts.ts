@@ -5,8 +5,8 @@ import { PR_POLL_MS, PR_SETTLED_MS } from "../../shared/repo/limits.ts";
 import type { RepoSummary } from "../../shared/repo/model.ts";
 import { isBlocked, isGone } from "../platform/project-files.ts";
 import { SharedReading } from "../platform/shared-reading.ts";
-import type { Tracking } from "../sessions/index.ts";
-import type { Sessions, Tracked } from "../sessions/sessions.ts";
+import type { SessionParts } from "../sessions/index.ts";
+import type { ListedSession, Sessions } from "../sessions/sessions.ts";
 import type { Core } from "../transport/core.ts";
 import { Checkout } from "./checkout.ts";
 import { findPlace, type Place } from "./git/place.ts";
@@ -27,7 +27,7 @@ export class Checkouts {
   readonly #newLookups = new SharedReading(() => this.#lookUpNew());
   readonly #repeatLookup = new SharedReading(() => this.#lookUpMostOverdue());
 
-  constructor(core: Core, { sessions, events }: Tracking) {
+  constructor(core: Core, { sessions, events }: SessionParts) {
     this.#core = core;
     this.#sessions = sessions;
     core.link.provide("repos", () => [...this.#published.values()]);
@@ -87,7 +87,7 @@ export class Checkouts {
   }
 
   /** Looks afresh each time: a folder can become a repository, or stop being one. */
-  async #follow(session: Tracked): Promise<Checkout | undefined> {
+  async #follow(session: ListedSession): Promise<Checkout | undefined> {
     const { id, cwd } = session;
     const place = await findPlace(cwd);
     if (session.cwd !== cwd) return this.#follow(session);
@@ -99,7 +99,7 @@ export class Checkouts {
   }
 
   /** A folder that does not respond is told of on its own sessions' rows. */
-  #tryToFollow(session: Tracked): Promise<Checkout | undefined> {
+  #tryToFollow(session: ListedSession): Promise<Checkout | undefined> {
     return this.#follow(session).catch((error) => {
       if (!isBlocked(error)) throw error;
       if (this.#sessions.find(session.id))

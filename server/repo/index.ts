@@ -2,7 +2,7 @@ import { AppError } from "../../shared/errors.ts";
 import type { NewPr } from "../../shared/repo/contract.ts";
 import { CHANGES_POLL_MS, PR_POLL_MS } from "../../shared/repo/limits.ts";
 import type { PrLookup } from "../../shared/repo/model.ts";
-import type { Tracking } from "../sessions/index.ts";
+import type { SessionParts } from "../sessions/index.ts";
 import type { Core } from "../transport/core.ts";
 import type { Checkout } from "./checkout.ts";
 import { Checkouts } from "./checkouts.ts";
@@ -28,10 +28,10 @@ async function openPullRequest(git: Git, { pullRequest }: Checkout, request: New
   return pullRequest.get();
 }
 
-export function startRepos(core: Core, tracking: Tracking, loops: OpenTickets): void {
+export function startRepos(core: Core, sessionParts: SessionParts, loops: OpenTickets): void {
   const { api, undo } = core;
-  const checkouts = new Checkouts(core, tracking);
-  const worktrees = new Worktrees(core, tracking, loops);
+  const checkouts = new Checkouts(core, sessionParts);
+  const worktrees = new Worktrees(core, sessionParts, loops);
   const jobs = new Jobs();
 
   function write<Result>(

@@ -10,9 +10,9 @@ import type { Note } from "../platform/kept-copy.ts";
 import { isGone } from "../platform/project-files.ts";
 import { Queue } from "../platform/queue.ts";
 import { SharedReading } from "../platform/shared-reading.ts";
-import type { Tracking } from "../sessions/index.ts";
+import type { SessionParts } from "../sessions/index.ts";
 import { resolveFolder } from "../sessions/launch.ts";
-import type { Tracked } from "../sessions/sessions.ts";
+import type { ListedSession } from "../sessions/sessions.ts";
 import type { Core } from "../transport/core.ts";
 import { Git } from "./git/git.ts";
 import { findPlace } from "./git/place.ts";
@@ -42,19 +42,19 @@ export class Worktrees {
   /** Looks at each unused one again. */
   readonly refresh = new SharedReading(() => Promise.all(this.#rows().map(({ id }) => this.#reconsider(id))));
   readonly #core: Core;
-  readonly #tracking: Tracking;
+  readonly #sessionParts: SessionParts;
   readonly #loops: OpenTickets;
   readonly #offers = new Map<string, WorktreeOffer>();
   /** By the worktree's id, so that an older look never replaces a newer one, or lands amid a removal. */
   readonly #queues = new Map<string, Queue>();
 
-  constructor(core: Core, tracking: Tracking, loops: OpenTickets) {
+  constructor(core: Core, sessionParts: SessionParts, loops: OpenTickets) {
     this.#core = core;
-    this.#tracking = tracking;
+    this.#sessionParts = sessionParts;
     this.#loops = loops;
     core.link.provide("worktreeOffers", () => [...this.#offers.values()]);
     core.undo.define("worktree", { before: (note) => this.#restore(note), after: () => this.refresh.get() });
-    tracking.sessions.on("changed", (session, before) => {
+    sessionParts.sessions.on("changed", (session, before) => {
       if (before && (before.state === "ended") === Boolean(session.ending) && before.cwd === session.cwd)
         return;
       const folders = [session.cwd, before?.cwd ?? session.cwd];
@@ -66,7 +66,7 @@ export class Worktrees {
   }
 
   /** A session asked for in a subfolder starts in the same subfolder of the worktree. */
-  async start({ cwd, branch, ...choices }: NewWorktree): Promise<Tracked> {
+  async start({ cwd, branch, ...choices }: NewWorktree): Promise<ListedSession> {
     const folder = await resolveFolder(cwd);
     const place = await findPlace(folder);
     if (!place) throw new AppError("no_repo");
@@ -74,7 +74,7 @@ export class Worktrees {
     const inside = join(path, relative(place.root, folder));
     const start = (await isGone(inside)) ? path : inside;
     return this.#inTurn(this.#remember(path, branch), () =>
-      this.#tracking.launch({ ...choices, cwd: start }),
+      this.#sessionParts.launch({ ...choices, cwd: start }),
     );
   }
 
@@ -136,7 +136,7 @@ export class Worktrees {
   }
 
   #hasSession(path: string): boolean {
-    return this.#tracking.sessions.live().some(({ cwd }) => isWithin(path, cwd));
+    return this.#sessionParts.sessions.live().some(({ cwd }) => isWithin(path, cwd));
   }
 
   async #standing(path: string): Promise<Standing> {

@@ -1,9 +1,9 @@
 import { READY } from "../agents/session.ts";
 import { type Process, startMark } from "../platform/processes.ts";
 import { type PaneRef, paneKey } from "../tmux/panes.ts";
-import type { Facts, Sessions, Tracked } from "./sessions.ts";
+import type { Facts, ListedSession, Sessions } from "./sessions.ts";
 
-export function sessionInPane(sessions: Sessions, pane: PaneRef): Tracked | undefined {
+export function sessionInPane(sessions: Sessions, pane: PaneRef): ListedSession | undefined {
   const key = paneKey(pane);
   return sessions.all().find((session) => session.pane && paneKey(session.pane) === key);
 }
@@ -16,7 +16,7 @@ interface Arrival extends Partial<Omit<Facts, "process">> {
 }
 
 /** Gives a newly found agent its session: that of its pane, or a new one. */
-export function adopt(sessions: Sessions, { process, ...arrival }: Arrival, since?: number): Tracked {
+export function adopt(sessions: Sessions, { process, ...arrival }: Arrival, since?: number): ListedSession {
   const facts = {
     ...arrival,
     process: process && {
@@ -37,7 +37,7 @@ export function adopt(sessions: Sessions, { process, ...arrival }: Arrival, sinc
 }
 
 /** The facts that change when a session turns to another conversation, as at /clear. */
-export function conversationFacts(session: Tracked, conversationId: string): Partial<Facts> {
+export function conversationFacts(session: ListedSession, conversationId: string): Partial<Facts> {
   if (session.conversationId === conversationId) return {};
   return { conversationId, transcriptPath: null, summary: null, firstPrompt: null };
 }

@@ -2,13 +2,13 @@ import type { Session } from "../../shared/sessions/contract.ts";
 import type { AgentHost, SessionHost } from "../agents/agent.ts";
 import type { RequestHost } from "../agents/requests.ts";
 import type { Core } from "../transport/core.ts";
-import type { Tracking } from "./index.ts";
-import type { Tracked } from "./sessions.ts";
+import type { SessionParts } from "./index.ts";
+import type { ListedSession } from "./sessions.ts";
 
 const MESSAGE_ROUTES = { hook: "POST /local/hook", "status-line": "POST /local/status-line" } as const;
 
-function sessionsOf(name: string, { agents, sessions, reconciler, events }: Tracking): SessionHost {
-  const isShown = ({ agent }: Tracked): boolean => agent === name || agent === null;
+function sessionsOf(name: string, { agents, sessions, reconciler, events }: SessionParts): SessionHost {
+  const isShown = ({ agent }: ListedSession): boolean => agent === name || agent === null;
   return {
     live: () => sessions.live().filter(isShown),
     find(id) {
@@ -21,7 +21,7 @@ function sessionsOf(name: string, { agents, sessions, reconciler, events }: Trac
     refresh: () => reconciler.applyReports(),
     reportsChanged: () => reconciler.reportsChanged(),
     someoneAtTerminal: (session) => reconciler.someoneAtTerminal(session),
-    on(type, listener: (session: Tracked, before: Session | null) => void) {
+    on(type, listener: (session: ListedSession, before: Session | null) => void) {
       if (type === "looked") reconciler.on(type, (session) => isShown(session) && listener(session, null));
       else sessions.on(type, (session, before) => isShown(session) && listener(session, before));
     },
@@ -29,7 +29,12 @@ function sessionsOf(name: string, { agents, sessions, reconciler, events }: Trac
 }
 
 /** Builds all that the agent called `name` may use of the server. */
-export function hostFor(name: string, core: Core, tracking: Tracking, requests: RequestHost): AgentHost {
+export function hostFor(
+  name: string,
+  core: Core,
+  sessionParts: SessionParts,
+  requests: RequestHost,
+): AgentHost {
   const { home, config, log, api, onStop } = core;
   return {
     home,
@@ -37,7 +42,7 @@ export function hostFor(name: string, core: Core, tracking: Tracking, requests: 
     log,
     onStop,
     requests,
-    sessions: sessionsOf(name, tracking),
+    sessions: sessionsOf(name, sessionParts),
     onMessage: (kind, handle) =>
       api.handle(MESSAGE_ROUTES[kind], async ({ context }) => {
         const reply = await handle(await context.req.text(), context.req.raw.signal);

@@ -16,13 +16,13 @@ import { isSameProcess } from "./discovery.ts";
 import type { Launcher } from "./launch.ts";
 import { HOME_SOCKET } from "./panes.ts";
 import type { Reconciler } from "./reconciler.ts";
-import type { Sessions, Tracked } from "./sessions.ts";
+import type { ListedSession, Sessions } from "./sessions.ts";
 
-type AgentProcess = NonNullable<Tracked["process"]>;
+type AgentProcess = NonNullable<ListedSession["process"]>;
 
 const POLL_MS = 50;
 
-function whySuspended({ view }: Tracked): string {
+function whySuspended({ view }: ListedSession): string {
   return `${view.agentLabel} is suspended in its terminal. Type \`fg\` there first.`;
 }
 
@@ -32,7 +32,10 @@ async function lookUpProcess(known: AgentProcess): Promise<Process | undefined> 
   return isSameProcess(known, found) ? found : undefined;
 }
 
-function writerOf({ conversationId, process }: Tracked): { conversationId: string | null; pid?: number } {
+function writerOf({ conversationId, process }: ListedSession): {
+  conversationId: string | null;
+  pid?: number;
+} {
   return { conversationId, pid: process?.pid };
 }
 
@@ -55,7 +58,7 @@ export class Continuer {
   readonly #sessions: Sessions;
   readonly #reconciler: Reconciler;
   readonly #launcher: Launcher;
-  readonly #moves = new Map<Tracked, Promise<Tracked>>();
+  readonly #moves = new Map<ListedSession, Promise<ListedSession>>();
 
   constructor(agents: Agents, sessions: Sessions, reconciler: Reconciler, launcher: Launcher) {
     this.#sessions = sessions;
@@ -64,7 +67,7 @@ export class Continuer {
     this.#agents = agents;
   }
 
-  async preview(session: Tracked): Promise<ContinuePreview> {
+  async preview(session: ListedSession): Promise<ContinuePreview> {
     const { pane, process, view } = session;
     if (pane || session.moving) return { obstacle: null, ending: [] };
     const processes = await listProcesses();
@@ -80,13 +83,13 @@ export class Continuer {
   }
 
   /** Resolves once the agent takes prompts in its pane. Calls that overlap share one move. */
-  continueInTmux(session: Tracked): Promise<Tracked> {
+  continueInTmux(session: ListedSession): Promise<ListedSession> {
     const move = this.#moves.get(session) ?? this.#move(session).finally(() => this.#moves.delete(session));
     this.#moves.set(session, move);
     return move;
   }
 
-  #obstacle(session: Tracked): string | null {
+  #obstacle(session: ListedSession): string | null {
     const { ending, process, conversationId, view } = session;
     if (ending) return "This session has ended. Resume its conversation instead.";
     if (!process?.tty) return "This session runs in no terminal, so it cannot be moved.";
@@ -108,14 +111,14 @@ export class Continuer {
       : null;
   }
 
-  #refuseObstacle(session: Tracked): AgentProcess {
+  #refuseObstacle(session: ListedSession): AgentProcess {
     this.#reconciler.applyReports();
     const obstacle = this.#obstacle(session);
     if (obstacle) throw new AppError("cannot_continue", obstacle);
     return session.process as AgentProcess;
   }
 
-  async #move(session: Tracked): Promise<Tracked> {
+  async #move(session: ListedSession): Promise<ListedSession> {
     await this.#reconciler.survey();
     if (session.pane && !session.ending) return session;
     const old = this.#refuseObstacle(session);
@@ -144,7 +147,7 @@ export class Continuer {
     return this.#whenReady(session, moving);
   }
 
-  async #endAgent(session: Tracked, old: AgentProcess): Promise<void> {
+  async #endAgent(session: ListedSession, old: AgentProcess): Promise<void> {
     const found = await lookUpProcess(old);
     // A suspended one would take the signal later, when its user came back to it.
     if (!found || found.suspended)
@@ -160,7 +163,7 @@ export class Continuer {
     this.#reconciler.discovery.expectExit(session);
   }
 
-  async #whenReady(session: Tracked, moving: Moving): Promise<Tracked> {
+  async #whenReady(session: ListedSession, moving: Moving): Promise<ListedSession> {
     const outcome = async (): Promise<"ready" | "stuck" | undefined> => {
       if (!session.pane || session.ending || session.waitingOn) return "stuck";
       const screen = session.process && (await capturePane(session.pane).catch(() => undefined));

@@ -16,7 +16,7 @@ import type { Pane } from "../tmux/survey.ts";
 import { isTmuxServer } from "../tmux/tmux.ts";
 import { adopt, sessionInPane } from "./adoption.ts";
 import type { Panes } from "./panes.ts";
-import type { Sessions, Tracked } from "./sessions.ts";
+import type { ListedSession, Sessions } from "./sessions.ts";
 
 // `ps` rounds a start time to the second, and Linux works it out from a boot time that drifts.
 const START_TOLERANCE_MS = 5000;
@@ -31,7 +31,10 @@ export interface Candidate {
   headless: boolean;
 }
 
-export function isSameProcess(known: NonNullable<Tracked["process"]>, now: Process | undefined): boolean {
+export function isSameProcess(
+  known: NonNullable<ListedSession["process"]>,
+  now: Process | undefined,
+): boolean {
   if (!now) return false;
   return known.startMark
     ? known.startMark === startMark(now.pid)
@@ -63,7 +66,7 @@ export class Discovery {
   }
 
   /** Keeps an agent that is exiting from being taken for a new one. */
-  expectExit({ process }: Tracked): void {
+  expectExit({ process }: ListedSession): void {
     if (process) this.#passedOver.set(process.pid, steadyNow() + EXIT_TAKES_MS);
   }
 
@@ -125,7 +128,7 @@ export class Discovery {
   }
 
   /** Catches what a signal cannot: a pid that is now another process, or a pane learnt of late. */
-  #recheck(sessions: Tracked[], processes: ProcessTable): void {
+  #recheck(sessions: ListedSession[], processes: ProcessTable): void {
     for (const session of sessions) {
       if (!session.process) continue;
       const { pid } = session.process;

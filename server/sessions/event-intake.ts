@@ -7,13 +7,13 @@ import type { Agent } from "../agents/agent.ts";
 import type { AgentEvent } from "../agents/session.ts";
 import { adopt, conversationFacts } from "./adoption.ts";
 import type { Reconciler } from "./reconciler.ts";
-import type { Facts, Sessions, Tracked } from "./sessions.ts";
+import type { Facts, ListedSession, Sessions } from "./sessions.ts";
 import { afterEvent } from "./state.ts";
 
 /** Applies agents' events to their sessions. `session` is undefined for another session's child. */
 export class EventIntake extends EventEmitter<{
-  event: [event: AgentEvent, session: Tracked | undefined];
-  usage: [Tracked, Usage];
+  event: [event: AgentEvent, session: ListedSession | undefined];
+  usage: [ListedSession, Usage];
 }> {
   readonly #sessions: Sessions;
   readonly #reconciler: Reconciler;
@@ -24,7 +24,7 @@ export class EventIntake extends EventEmitter<{
     this.#reconciler = reconciler;
   }
 
-  async receive(agent: Agent, event: AgentEvent): Promise<Tracked | undefined> {
+  async receive(agent: Agent, event: AgentEvent): Promise<ListedSession | undefined> {
     const session = await (event.pid
       ? this.#byProcess(agent, event.pid, event)
       : this.#byConversation(agent, event));
@@ -37,8 +37,9 @@ export class EventIntake extends EventEmitter<{
     agent: Agent,
     pid: number,
     { tmux, cwd, headless = false, happening }: AgentEvent,
-  ): Promise<Tracked | undefined> {
-    const find = (): Tracked | undefined => this.#sessions.live().find(({ process }) => process?.pid === pid);
+  ): Promise<ListedSession | undefined> {
+    const find = (): ListedSession | undefined =>
+      this.#sessions.live().find(({ process }) => process?.pid === pid);
     const known = find();
     if (happening.type === "exited") return known;
     // Only an event can tell of a tmux server other than our own.
@@ -53,8 +54,8 @@ export class EventIntake extends EventEmitter<{
   async #byConversation(
     agent: Agent,
     { conversationId, tmux, cwd, happening, headless }: AgentEvent,
-  ): Promise<Tracked | undefined> {
-    const find = (): Tracked | undefined =>
+  ): Promise<ListedSession | undefined> {
+    const find = (): ListedSession | undefined =>
       this.#sessions.live().find((one) => one.conversationId === conversationId);
     if (find() || happening.type === "exited" || headless) return find();
     if (tmux || agent.processes) await this.#reconciler.survey({ socket: tmux?.socket });
@@ -73,7 +74,7 @@ export class EventIntake extends EventEmitter<{
     );
   }
 
-  #apply(agent: Agent, session: Tracked, event: AgentEvent): void {
+  #apply(agent: Agent, session: ListedSession, event: AgentEvent): void {
     const { happening, conversationId, transcriptPath } = event;
     if (happening.type === "exited") {
       this.#reconciler.discovery.expectExit(session);

@@ -9,21 +9,21 @@ import { Continuer } from "./continue.ts";
 import { EventIntake } from "./event-intake.ts";
 import { createLauncher, existingFolders, type Launch } from "./launch.ts";
 import { Reconciler } from "./reconciler.ts";
-import { Sessions, type Tracked } from "./sessions.ts";
+import { type ListedSession, Sessions } from "./sessions.ts";
 import { publishStaleScreens } from "./stale-screens.ts";
 
 /** What other features use of the sessions. */
-export interface Tracking {
+export interface SessionParts {
   agents: Agents;
   sessions: Sessions;
   reconciler: Reconciler;
   events: EventIntake;
   launch: Launch;
   /** Moves a session into tmux, and resolves once it takes prompts there. Its id stays. */
-  continueInTmux(session: Tracked): Promise<Tracked>;
+  continueInTmux(session: ListedSession): Promise<ListedSession>;
 }
 
-async function terminate({ sessions, reconciler }: Tracking, session: Tracked): Promise<void> {
+async function terminate({ sessions, reconciler }: SessionParts, session: ListedSession): Promise<void> {
   reconciler.discovery.expectExit(session);
   if (session.pane) await killPane(session.pane);
   else if (session.process) process.kill(session.process.pid, "SIGTERM");
@@ -31,7 +31,7 @@ async function terminate({ sessions, reconciler }: Tracking, session: Tracked): 
 }
 
 /** The reconciler is left for the caller to start, once every feature listens to it. */
-export function startSessions(core: Core, agents: Agents): Tracking {
+export function startSessions(core: Core, agents: Agents): SessionParts {
   const { api } = core;
   const sessions = new Sessions(core, agents);
   const reconciler = new Reconciler(sessions, agents, core.log);
@@ -39,7 +39,7 @@ export function startSessions(core: Core, agents: Agents): Tracking {
   const launcher = createLauncher(core, agents, sessions, reconciler);
   const continuer = new Continuer(agents, sessions, reconciler, launcher);
   const { launch } = launcher;
-  const tracking: Tracking = {
+  const sessionParts: SessionParts = {
     agents,
     sessions,
     reconciler,
@@ -64,7 +64,7 @@ export function startSessions(core: Core, agents: Agents): Tracking {
     await reconciler.survey();
     const session = sessions.get(params.id);
     if (wasEnded) sessions.unlist(session);
-    else if (!session.ending) await terminate(tracking, session);
+    else if (!session.ending) await terminate(sessionParts, session);
     return { ok: true };
   });
   api.handle("GET /api/sessions/:id/screen", async ({ params }) => {
@@ -89,5 +89,5 @@ export function startSessions(core: Core, agents: Agents): Tracking {
   }));
 
   publishStaleScreens(core.link, sessions, reconciler.panes);
-  return tracking;
+  return sessionParts;
 }

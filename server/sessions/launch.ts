@@ -17,7 +17,7 @@ import type { Core } from "../transport/core.ts";
 import { resolveAccount } from "./accounts.ts";
 import { HOME_SOCKET } from "./panes.ts";
 import type { Reconciler } from "./reconciler.ts";
-import type { Sessions, Tracked } from "./sessions.ts";
+import type { ListedSession, Sessions } from "./sessions.ts";
 import { writeStartScript } from "./start-script.ts";
 
 async function isFolder(path: string): Promise<boolean> {
@@ -71,7 +71,7 @@ function tmuxName(cwd: string): string {
 
 /** `env` is the whole environment of whoever asks, where they have one. */
 export type LaunchRequest = NewSession & { env?: Record<string, string> };
-export type Launch = (request: LaunchRequest) => Promise<Tracked>;
+export type Launch = (request: LaunchRequest) => Promise<ListedSession>;
 
 /** A request that has been checked, with its folder, program and account found. */
 interface Plan extends LaunchRequest {
@@ -84,7 +84,7 @@ export interface Launcher {
   launch: Launch;
   plan(request: LaunchRequest): Promise<Plan>;
   /** With `session`, the new pane becomes that one's. */
-  start(plan: Plan, session?: Tracked): Promise<Tracked>;
+  start(plan: Plan, session?: ListedSession): Promise<ListedSession>;
 }
 
 export function createLauncher(
@@ -111,7 +111,7 @@ export function createLauncher(
     };
   }
 
-  async function start(planned: Plan, session?: Tracked): Promise<Tracked> {
+  async function start(planned: Plan, session?: ListedSession): Promise<ListedSession> {
     const { cwd, env, program } = planned;
     const agent = agents.get(planned.agent);
     const { accounts } = agent;
@@ -124,7 +124,7 @@ export function createLauncher(
       overrides: { POCKETDECK_HOME: home, ...(chosen && accounts?.environment(chosen)) },
     });
     const activity = { state: "idle", reason: `Running ${oneLine(program, 40)}` } as const;
-    const open = async (): Promise<Tracked> => {
+    const open = async (): Promise<ListedSession> => {
       if (!session && sessions.live().length >= MAX_LIVE_SESSIONS) throw new AppError("too_many_sessions");
       const command = ["/bin/sh", script];
       const pane = await createPane(HOME_SOCKET, { name: tmuxName(cwd), cwd, command, env: {} });

@@ -12,7 +12,7 @@ import { Queue } from "../platform/queue.ts";
 import { conversationFacts } from "./adoption.ts";
 import { type Candidate, Discovery } from "./discovery.ts";
 import { Panes } from "./panes.ts";
-import type { Facts, Sessions, Tracked } from "./sessions.ts";
+import type { Facts, ListedSession, Sessions } from "./sessions.ts";
 
 /** A tick starts no process unless something has changed. */
 const TICK_MS = 1000;
@@ -30,13 +30,13 @@ interface SurveyOptions {
  * Pulls the truth from the agents' reports, the process table and tmux, so that a lost
  * event, a kill or a late start heals itself. `looked` follows each reading.
  */
-export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
+export class Reconciler extends EventEmitter<{ looked: [ListedSession] }> {
   readonly panes: Panes;
   readonly discovery: Discovery;
   readonly #sessions: Sessions;
   readonly #log: Log;
   readonly #agents: Agents;
-  readonly #transcriptDue = new WeakMap<Tracked, number>();
+  readonly #transcriptDue = new WeakMap<ListedSession, number>();
   reports = new Map<number, AgentReport>();
   readonly #queue = new Queue();
   readonly #outsideTmux = new Queue();
@@ -130,7 +130,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     void this.survey();
   }
 
-  expectTranscript(session: Tracked): void {
+  expectTranscript(session: ListedSession): void {
     this.#transcriptDue.set(session, steadyNow() + TRANSCRIPT_LAG_MS);
     this.#readTranscript(session);
   }
@@ -154,7 +154,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     );
   }
 
-  #look(session: Tracked): void {
+  #look(session: ListedSession): void {
     this.#readTranscript(session);
     this.emit("looked", session);
   }
@@ -167,7 +167,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     }
   }
 
-  #checkLife(session: Tracked): void {
+  #checkLife(session: ListedSession): void {
     if (session.pane && this.panes.isGone(session.pane)) {
       if (!session.ending) this.discovery.expectExit(session);
       this.#sessions.update(session, {
@@ -181,7 +181,10 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     if (session.ending && Date.now() - session.view.since > ENDED_LISTED_MS) this.#sessions.unlist(session);
   }
 
-  #factsFrom(session: Tracked, { status, cwd, givenName, conversationId }: AgentReport): Partial<Facts> {
+  #factsFrom(
+    session: ListedSession,
+    { status, cwd, givenName, conversationId }: AgentReport,
+  ): Partial<Facts> {
     const facts = {
       ...conversationFacts(session, conversationId),
       status,
@@ -192,7 +195,7 @@ export class Reconciler extends EventEmitter<{ looked: [Tracked] }> {
     return !session.heard && status?.kind === "busy" ? { ...facts, activity: THINKING } : facts;
   }
 
-  #readTranscript(session: Tracked): void {
+  #readTranscript(session: ListedSession): void {
     if (!session.conversationId || steadyNow() > (this.#transcriptDue.get(session) ?? 0)) return;
     const transcripts = this.#agents.of(session)?.transcripts;
     const transcriptPath = session.transcriptPath ?? transcripts?.find(session.conversationId);

@@ -30,7 +30,8 @@ export interface Facts
   moving: boolean;
 }
 
-export interface Tracked extends Readonly<Facts> {
+/** A session in the list, live or lately ended. It stays the same object, and its fields are always current. */
+export interface ListedSession extends Readonly<Facts> {
   readonly id: string;
   /** What people see. */
   readonly view: Session;
@@ -89,8 +90,8 @@ function restore(saved: SessionRow, agentLabel: string | null): Entry {
 
 /** The listed sessions: stored, and published whenever what people see of one changes. */
 export class Sessions extends EventEmitter<{
-  changed: [session: Tracked, before: Session | null];
-  unlisted: [Tracked];
+  changed: [session: ListedSession, before: Session | null];
+  unlisted: [ListedSession];
 }> {
   readonly #core: Core;
   readonly #agents: Agents;
@@ -112,11 +113,11 @@ export class Sessions extends EventEmitter<{
     core.link.provide("sessions", () => this.list());
   }
 
-  all(): Tracked[] {
+  all(): ListedSession[] {
     return [...this.#entries.values()];
   }
 
-  live(): Tracked[] {
+  live(): ListedSession[] {
     return this.all().filter(({ ending }) => !ending);
   }
 
@@ -124,11 +125,11 @@ export class Sessions extends EventEmitter<{
     return this.all().map(({ view }) => view);
   }
 
-  find(id: string | null): Tracked | undefined {
+  find(id: string | null): ListedSession | undefined {
     return this.#entries.get(id ?? "");
   }
 
-  get(id: string): Tracked {
+  get(id: string): ListedSession {
     const session = this.find(id);
     if (!session) throw new AppError("unknown_session");
     return session;
@@ -138,7 +139,7 @@ export class Sessions extends EventEmitter<{
     return paneOf(this.get(id));
   }
 
-  add(facts: Partial<Facts> & Pick<Facts, "cwd">, since = Date.now()): Tracked {
+  add(facts: Partial<Facts> & Pick<Facts, "cwd">, since = Date.now()): ListedSession {
     const id = newId();
     const view: Session = {
       ...READY,
@@ -160,7 +161,7 @@ export class Sessions extends EventEmitter<{
   }
 
   /** `at` is when the change happened, and becomes `since` if the state changes with it. */
-  update({ id }: Pick<Tracked, "id">, facts: Partial<Facts>, at = Date.now()): void {
+  update({ id }: Pick<ListedSession, "id">, facts: Partial<Facts>, at = Date.now()): void {
     const entry = this.#entries.get(id);
     if (!entry) return;
     const before = entry.saved ? entry.view : null;
@@ -200,11 +201,11 @@ export class Sessions extends EventEmitter<{
     this.emit("changed", entry, before);
   }
 
-  end(session: Tracked, why: string): void {
+  end(session: ListedSession, why: string): void {
     if (!session.ending && !session.moving) this.update(session, { ending: why, status: null });
   }
 
-  unlist(session: Tracked): void {
+  unlist(session: ListedSession): void {
     this.#core.db.update(sessions).set({ listed: false }).where(eq(sessions.id, session.id)).run();
     this.#entries.delete(session.id);
     this.#core.link.remove("sessions", session.id);

@@ -1,5 +1,5 @@
 import { MAX_HISTORY_LINES } from "../../shared/terminal/limits.ts";
-import type { Tracking } from "../sessions/index.ts";
+import type { SessionParts } from "../sessions/index.ts";
 import { capturePane } from "../tmux/capture.ts";
 import type { Core } from "../transport/core.ts";
 import { Glance } from "./glance.ts";
@@ -9,10 +9,10 @@ import { serveTerminals } from "./terminals.ts";
 import { serveUploads } from "./uploads.ts";
 
 /** Returns what other features send prompts with. */
-export function startTerminal(core: Core, tracking: Tracking): Prompter {
+export function startTerminal(core: Core, sessionParts: SessionParts): Prompter {
   const { api } = core;
-  const { sessions } = tracking;
-  const prompter = new Prompter(core, tracking);
+  const { sessions } = sessionParts;
+  const prompter = new Prompter(core, sessionParts);
   const glance = new Glance(sessions);
 
   api.handle("POST /api/sessions/:id/prompt", async ({ params, body }) => {
@@ -31,7 +31,7 @@ export function startTerminal(core: Core, tracking: Tracking): Prompter {
     return { text: text.trimEnd() };
   });
   api.socket("GET /api/glance", () => (socket) => glance.accept(socket));
-  serveTerminals(core, tracking);
+  serveTerminals(core, sessionParts);
   serveUploads(core);
   serveSnippets(core);
 

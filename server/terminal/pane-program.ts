@@ -2,8 +2,8 @@ import type { Agent } from "../agents/agent.ts";
 import { paneOf } from "../agents/session.ts";
 import { poll } from "../platform/poll.ts";
 import { listProcesses } from "../platform/processes.ts";
-import type { Tracking } from "../sessions/index.ts";
-import type { Tracked } from "../sessions/sessions.ts";
+import type { SessionParts } from "../sessions/index.ts";
+import type { ListedSession } from "../sessions/sessions.ts";
 import { capturePane } from "../tmux/capture.ts";
 import { typeInPane } from "../tmux/input.ts";
 import { type PaneRef, paneKey } from "../tmux/panes.ts";
@@ -15,8 +15,8 @@ const SILENT_PROGRAM_MS = 1500;
 
 /** Undefined for a pane with a shell or another program. An agent that is still starting counts. */
 export async function agentIn(
-  { agents, reconciler }: Tracking,
-  session: Tracked,
+  { agents, reconciler }: SessionParts,
+  session: ListedSession,
 ): Promise<Agent | undefined> {
   if (session.agent) return agents.get(session.agent);
   const pane = paneOf(session);

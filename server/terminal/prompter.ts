@@ -3,8 +3,8 @@ import type { NewPrompt } from "../../shared/terminal/contract.ts";
 import { partOf } from "../agents/agents.ts";
 import { paneOf } from "../agents/session.ts";
 import { Queue } from "../platform/queue.ts";
-import type { Tracking } from "../sessions/index.ts";
-import type { Tracked } from "../sessions/sessions.ts";
+import type { SessionParts } from "../sessions/index.ts";
+import type { ListedSession } from "../sessions/sessions.ts";
 import type { Core } from "../transport/core.ts";
 import { agentIn, typeIntoProgram } from "./pane-program.ts";
 import { forgetOldPrompts, progressOf } from "./sent-prompts.ts";
@@ -13,38 +13,38 @@ import { isUpload } from "./uploads.ts";
 /** The one way that a prompt gets to a session: once, and in the order that it was sent. */
 export class Prompter {
   readonly #core: Core;
-  readonly #tracking: Tracking;
-  readonly #queues = new WeakMap<Tracked, Queue>();
+  readonly #sessionParts: SessionParts;
+  readonly #queues = new WeakMap<ListedSession, Queue>();
 
-  constructor(core: Core, tracking: Tracking) {
+  constructor(core: Core, sessionParts: SessionParts) {
     this.#core = core;
-    this.#tracking = tracking;
+    this.#sessionParts = sessionParts;
     forgetOldPrompts(core.db);
   }
 
   /** Resolves once the agent is seen to have taken the text, and rejects with an `AppError` that says why not. */
   async send(sessionId: string, prompt: NewPrompt): Promise<void> {
-    const session = this.#tracking.sessions.get(sessionId);
+    const session = this.#sessionParts.sessions.get(sessionId);
     await this.#queueOf(session).run(() => this.#deliver(session, prompt));
   }
 
   /** Empties the agent's box, if it still holds what a refusal quoted as `typed`. */
   async clear(sessionId: string, typed: string): Promise<void> {
-    const session = this.#tracking.sessions.get(sessionId);
+    const session = this.#sessionParts.sessions.get(sessionId);
     await this.#queueOf(session).run(async () => {
-      const agent = await agentIn(this.#tracking, session);
+      const agent = await agentIn(this.#sessionParts, session);
       if (!agent) throw new AppError("not_at_prompt");
       await agent.prompts?.typing?.clear(session, typed);
     });
   }
 
-  #queueOf(session: Tracked): Queue {
+  #queueOf(session: ListedSession): Queue {
     const queue = this.#queues.get(session) ?? new Queue();
     this.#queues.set(session, queue);
     return queue;
   }
 
-  async #deliver(session: Tracked, { id, text, afterEnd, agentOnly }: NewPrompt): Promise<void> {
+  async #deliver(session: ListedSession, { id, text, afterEnd, agentOnly }: NewPrompt): Promise<void> {
     const { db, home } = this.#core;
     const progress = progressOf(db, session.id, id);
     if (progress.earlier?.stage === "sent") return;
@@ -53,7 +53,7 @@ export class Prompter {
         "agent_gone",
         `${session.view.agentLabel ?? "The agent"} has ended in this pane, so nothing was sent.`,
       );
-    const agent = !session.ending && (await agentIn(this.#tracking, session));
+    const agent = !session.ending && (await agentIn(this.#sessionParts, session));
     if (agent) {
       await partOf(agent, "prompts").send(session, {
         text,

@@ -1,7 +1,7 @@
 import { ERRORS } from "../../shared/errors.ts";
 import { CLOSED_FOR_GOOD } from "../../shared/terminal/frames.ts";
 import { MAX_TERMINALS_PER_DEVICE } from "../../shared/terminal/limits.ts";
-import type { Tracking } from "../sessions/index.ts";
+import type { SessionParts } from "../sessions/index.ts";
 import { removeOrphanedHelpers } from "../tmux/client.ts";
 import type { Core } from "../transport/core.ts";
 import { Attachment } from "./attachment.ts";
@@ -19,7 +19,7 @@ interface Open {
   attachment: Attachment;
 }
 
-export function serveTerminals({ api, log, onStop }: Core, { sessions, reconciler }: Tracking): void {
+export function serveTerminals({ api, log, onStop }: Core, { sessions, reconciler }: SessionParts): void {
   const open = new Set<Open>();
   /** Where each closed terminal was, for when its link comes back. */
   const lastWindows = new Map<string, Promise<string | undefined>>();

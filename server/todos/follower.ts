@@ -1,19 +1,19 @@
 import type { AgentEvent } from "../agents/session.ts";
 import { isAlive } from "../platform/processes.ts";
-import type { Tracking } from "../sessions/index.ts";
+import type { SessionParts } from "../sessions/index.ts";
 import { fitted } from "./edits.ts";
 import { emptyList, type StoredList, type TodoStore } from "./store.ts";
 
 /** Keeps the stored lists in step with the agents' own todo tools, and with their sessions' starts and ends. */
 export class Follower {
   readonly #store: TodoStore;
-  readonly #tracking: Tracking;
+  readonly #sessionParts: SessionParts;
   /** For each live conversation, the moment of its session at which its records were last read. */
   #caughtUp = new Map<string, number>();
 
-  constructor(store: TodoStore, tracking: Tracking) {
+  constructor(store: TodoStore, sessionParts: SessionParts) {
     this.#store = store;
-    this.#tracking = tracking;
+    this.#sessionParts = sessionParts;
   }
 
   /** The change that an event calls for, if any. */
@@ -33,13 +33,13 @@ export class Follower {
   async catchUp(): Promise<void> {
     const before = this.#caughtUp;
     this.#caughtUp = new Map();
-    for (const { agent, conversationId: id, cwd, heard, view } of this.#tracking.sessions.live()) {
+    for (const { agent, conversationId: id, cwd, heard, view } of this.#sessionParts.sessions.live()) {
       if (!id) continue;
       // With no events, a change of state is the only sign that there may be something new.
       const moment = heard ? 0 : view.since;
       this.#caughtUp.set(id, moment);
       if (before.get(id) === moment) continue;
-      const record = await this.#tracking.agents.find(agent)?.storedTodos?.(id);
+      const record = await this.#sessionParts.agents.find(agent)?.storedTodos?.(id);
       const resumed = !before.has(id) && this.#store.readEnded(id);
       if (!record && !resumed) continue;
       await this.#store.locked(() => {
@@ -68,7 +68,7 @@ export class Follower {
 
   async #end(id: string, leaver: AgentEvent["pid"]): Promise<void> {
     // A second process may have resumed a conversation that the first goes on with.
-    const stays = this.#tracking.sessions
+    const stays = this.#sessionParts.sessions
       .live()
       .some(({ conversationId, process }) => conversationId === id && process && process.pid !== leaver);
     if (stays) return;
@@ -77,7 +77,7 @@ export class Follower {
 
   /** Undefined for a list that is right as it stands. */
   #fateOf(list: StoredList): StoredList | "over" | undefined {
-    const holders = this.#tracking.sessions
+    const holders = this.#sessionParts.sessions
       .live()
       .filter(({ id, conversationId }) => conversationId === list.id || id === list.id);
     if (holders.some(({ id }) => id === list.sessionId)) return undefined;
@@ -90,11 +90,11 @@ export class Follower {
   /** For a list whose session was never seen. With no process either, it stays until it is pruned. */
   #wasLeft({ id, pid }: StoredList): boolean {
     if (!pid) return false;
-    const current = this.#tracking.reconciler.reports.get(pid)?.conversationId ?? id;
+    const current = this.#sessionParts.reconciler.reports.get(pid)?.conversationId ?? id;
     // An id that an agent made up has no transcript, and lasts as long as that agent.
     return (
       !isAlive(pid) ||
-      (current !== id && this.#tracking.agents.all.some(({ transcripts }) => transcripts?.find(id)))
+      (current !== id && this.#sessionParts.agents.all.some(({ transcripts }) => transcripts?.find(id)))
     );
   }
 }

@@ -1,5 +1,5 @@
 import type { MirrorStatus } from "../../shared/todos/contract.ts";
-import type { Tracking } from "../sessions/index.ts";
+import type { SessionParts } from "../sessions/index.ts";
 import type { Core } from "../transport/core.ts";
 import { LiveLists } from "./lists.ts";
 import { startMirroring } from "./mirroring.ts";
@@ -10,10 +10,10 @@ export interface Todos {
   tryMirror(): Promise<MirrorStatus>;
 }
 
-export function startTodos(core: Core, tracking: Tracking): Todos {
+export function startTodos(core: Core, sessionParts: SessionParts): Todos {
   const store = new TodoStore(core.home);
   const mirror = startMirroring(core, store);
-  const lists = new LiveLists(core, tracking, store, mirror.show);
+  const lists = new LiveLists(core, sessionParts, store, mirror.show);
 
   core.api.handle("GET /api/todos", async () => {
     await lists.settled();

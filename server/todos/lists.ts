@@ -2,7 +2,7 @@ import { type FSWatcher, mkdirSync, statSync, watch } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { TodoList } from "../../shared/todos/contract.ts";
 import type { AgentEvent } from "../agents/session.ts";
-import type { Tracking } from "../sessions/index.ts";
+import type { SessionParts } from "../sessions/index.ts";
 import type { Core } from "../transport/core.ts";
 import { numbered } from "./edits.ts";
 import { Follower } from "./follower.ts";
@@ -29,13 +29,18 @@ export class LiveLists {
   #queue: Promise<unknown>;
   #refreshQueued = false;
 
-  constructor(core: Core, tracking: Tracking, store: TodoStore, onRead: (lists: StoredList[]) => void) {
+  constructor(
+    core: Core,
+    sessionParts: SessionParts,
+    store: TodoStore,
+    onRead: (lists: StoredList[]) => void,
+  ) {
     this.#core = core;
     this.#store = store;
     this.#onRead = onRead;
-    this.#follower = new Follower(store, tracking);
+    this.#follower = new Follower(store, sessionParts);
     // No list is judged before the first survey, which begins once every feature has started.
-    this.#queue = Promise.resolve().then(() => tracking.reconciler.exclusively(async () => {}));
+    this.#queue = Promise.resolve().then(() => sessionParts.reconciler.exclusively(async () => {}));
     core.link.provide("todos", () => this.views());
 
     const refresh = (): void => this.#refresh();
@@ -45,13 +50,13 @@ export class LiveLists {
       this.#enqueue(change);
       this.#reread();
     };
-    tracking.events.on("event", onEvent);
-    tracking.sessions.on("changed", refresh);
+    sessionParts.events.on("event", onEvent);
+    sessionParts.sessions.on("changed", refresh);
     const timer = setInterval(refresh, TICK_MS);
     const watcher = this.#watch();
     core.onStop(() => {
-      tracking.events.off("event", onEvent);
-      tracking.sessions.off("changed", refresh);
+      sessionParts.events.off("event", onEvent);
+      sessionParts.sessions.off("changed", refresh);
       clearInterval(timer);
       watcher?.close();
       return this.#queue;

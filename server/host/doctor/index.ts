@@ -5,7 +5,7 @@ import type { Devices } from "../../access/devices/devices.ts";
 import type { Notifier } from "../../inbox/push/notifier.ts";
 import { check, diagnosisOf, type Finding, failed, ok, warning } from "../../platform/checks.ts";
 import { SOCKET_NAME } from "../../platform/home.ts";
-import type { Tracking } from "../../sessions/index.ts";
+import type { SessionParts } from "../../sessions/index.ts";
 import type { Todos } from "../../todos/index.ts";
 import type { Core } from "../../transport/core.ts";
 import type { Tunnel } from "../../transport/tunnel/tunnel.ts";
@@ -16,7 +16,7 @@ import { offerEcho } from "./reach.ts";
 
 /** The parts of the server that the doctor tries. */
 export interface Checked {
-  tracking: Tracking;
+  sessionParts: SessionParts;
   notifier: Notifier;
   tunnel: Tunnel;
   devices: Devices;
@@ -38,14 +38,14 @@ const oldBuild = (): Finding =>
 /** The checks run here, in the server's own environment, which under a service is not the terminal's. */
 export function startDoctor(
   core: Core,
-  { tracking, notifier, tunnel, devices, todos }: Checked,
+  { sessionParts, notifier, tunnel, devices, todos }: Checked,
   restartDue: () => boolean,
 ): void {
   const checkAddress = offerEcho(core, tunnel);
   const underWay = new Map<boolean, Promise<Diagnosis>>();
 
   async function diagnose(testPush: boolean): Promise<Diagnosis> {
-    const { before, events, beside } = machineChecks(core.home, tracking.agents.all, process.pid);
+    const { before, events, beside } = machineChecks(core.home, sessionParts.agents.all, process.pid);
     const pushes = devices
       .list()
       .map((device, at) =>

@@ -1,4 +1,4 @@
-import type { Tracking } from "../../sessions/index.ts";
+import type { SessionParts } from "../../sessions/index.ts";
 import type { Core } from "../../transport/core.ts";
 import type { Inbox } from "../inbox.ts";
 import { entryFor } from "./entry.ts";
@@ -6,7 +6,7 @@ import { searchHistory, waitingByDay } from "./queries.ts";
 import { history } from "./tables.ts";
 
 /** Keeps a searchable line for each item that ends. */
-export function startHistory({ api, db, config, log }: Core, { sessions }: Tracking, inbox: Inbox): void {
+export function startHistory({ api, db, config, log }: Core, { sessions }: SessionParts, inbox: Inbox): void {
   inbox.on("concluded", (item, ran) => {
     // The history is of requests and gates. The conversation already has each reply and its answer.
     if (item.kind === "reply") return;

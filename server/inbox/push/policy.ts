@@ -3,7 +3,7 @@ import { DESK_DELAY_MS, OTHER_HOOKS_MS, SETTLE_MS } from "../../../shared/inbox/
 import { AT_DESK_MS } from "../../../shared/platform/limits.ts";
 import type { Devices } from "../../access/devices/devices.ts";
 import { steadyNow, toSteady } from "../../platform/clock.ts";
-import type { Tracking } from "../../sessions/index.ts";
+import type { SessionParts } from "../../sessions/index.ts";
 import type { Link } from "../../transport/live-state.ts";
 import type { Inbox } from "../inbox.ts";
 import type { TurnEnds } from "../replies/turn-ends.ts";
@@ -14,15 +14,15 @@ import { ReplyPool } from "./reply-pool.ts";
 
 export interface Watched {
   inbox: Inbox;
-  tracking: Tracking;
+  sessionParts: SessionParts;
   devices: Devices;
   turnEnds: TurnEnds;
 }
 
 /** Decides what is pushed, and when. */
 export function applyPolicy(notifier: Notifier, link: Link, watched: Watched): void {
-  const { inbox, tracking, devices, turnEnds } = watched;
-  const { sessions, reconciler } = tracking;
+  const { inbox, sessionParts, devices, turnEnds } = watched;
+  const { sessions, reconciler } = sessionParts;
   const replies = new ReplyPool(notifier);
   const atDesk = (): boolean => link.someoneAtPage() || Date.now() - reconciler.panes.inputAt < AT_DESK_MS;
 

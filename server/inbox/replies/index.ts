@@ -1,7 +1,7 @@
 import { RECENT_TURN_MS } from "../../../shared/inbox/limits.ts";
 import { newId } from "../../platform/ids.ts";
-import type { Tracking } from "../../sessions/index.ts";
-import type { Tracked } from "../../sessions/sessions.ts";
+import type { SessionParts } from "../../sessions/index.ts";
+import type { ListedSession } from "../../sessions/sessions.ts";
 import type { Prompter } from "../../terminal/prompter.ts";
 import type { Core } from "../../transport/core.ts";
 import type { Inbox } from "../inbox.ts";
@@ -11,20 +11,25 @@ import { noteTurnStart, readTurnChanges, type TurnStart } from "./turn-changes.t
 import { TurnEnds } from "./turn-ends.ts";
 
 /** Puts the last message of each turn that nobody watched in the inbox. Start it before states are first read. */
-export function startReplies(core: Core, tracking: Tracking, inbox: Inbox, prompter: Prompter): TurnEnds {
-  const { agents, sessions, events, reconciler } = tracking;
-  const turnEnds = new TurnEnds(core, tracking);
+export function startReplies(
+  core: Core,
+  sessionParts: SessionParts,
+  inbox: Inbox,
+  prompter: Prompter,
+): TurnEnds {
+  const { agents, sessions, events, reconciler } = sessionParts;
+  const turnEnds = new TurnEnds(core, sessionParts);
   const items = new ReplyItems(inbox, async (id, prompt) => {
     const session = sessions.get(id);
-    if (!session.pane && agents.of(session)?.prompts?.typing) await tracking.continueInTmux(session);
+    if (!session.pane && agents.of(session)?.prompts?.typing) await sessionParts.continueInTmux(session);
     await prompter.send(id, prompt);
   });
-  const starts = new WeakMap<Tracked, Promise<TurnStart | undefined>>();
+  const starts = new WeakMap<ListedSession, Promise<TurnStart | undefined>>();
   const conversations = new WeakMap(sessions.all().map((session) => [session, session.conversationId]));
   const withoutChanges = (err: unknown): undefined =>
     void core.log.warn({ err }, "a turn's changes could not be read");
 
-  async function open(session: Tracked, text: string): Promise<void> {
+  async function open(session: ListedSession, text: string): Promise<void> {
     const card = cardForReply(text);
     items.close(session.id, "gone");
     const { id } = inbox.open({
@@ -41,7 +46,7 @@ export function startReplies(core: Core, tracking: Tracking, inbox: Inbox, promp
   }
 
   /** For when no event can have told of a prompt. */
-  async function closeIfPassed(session: Tracked): Promise<void> {
+  async function closeIfPassed(session: ListedSession): Promise<void> {
     const [item] = items.of(session.id);
     const last = item && (await agents.lastReply(session));
     const isPassed = item && (last === null || (last && last.at > item.createdAt));

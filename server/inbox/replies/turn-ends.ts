@@ -4,8 +4,8 @@ import type { Session } from "../../../shared/sessions/contract.ts";
 import type { Agents } from "../../agents/agents.ts";
 import type { AgentEvent } from "../../agents/session.ts";
 import { steadyNow, toSteady } from "../../platform/clock.ts";
-import type { Tracking } from "../../sessions/index.ts";
-import type { Tracked } from "../../sessions/sessions.ts";
+import type { SessionParts } from "../../sessions/index.ts";
+import type { ListedSession } from "../../sessions/sessions.ts";
 import type { Core } from "../../transport/core.ts";
 import { whoWatched } from "./watching.ts";
 
@@ -31,24 +31,27 @@ export type TurnEnd = { type: "replied"; text: string } | { type: "finished" } |
 const isAtRest = ({ state }: Session): boolean => state === "idle" || state === "error";
 
 /** A failed session is failed again after a local command, so a failure is left to its event if there is one. */
-function hasRun({ view, heard }: Tracked, before: Session): boolean {
+function hasRun({ view, heard }: ListedSession, before: Session): boolean {
   return view.state === "error" ? !heard : before.state !== "idle";
 }
 
 /** Tells of each turn that has really ended, with nobody watching. */
-export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watched: [Tracked] }> {
+export class TurnEnds extends EventEmitter<{
+  unwatched: [ListedSession, TurnEnd];
+  watched: [ListedSession];
+}> {
   readonly #core: Core;
-  readonly #tracking: Tracking;
-  readonly #endings = new Map<Tracked, Ending>();
+  readonly #sessionParts: SessionParts;
+  readonly #endings = new Map<ListedSession, Ending>();
 
-  constructor(core: Core, tracking: Tracking) {
+  constructor(core: Core, sessionParts: SessionParts) {
     super();
     this.#core = core;
-    this.#tracking = tracking;
-    tracking.events.on("event", (event, session) => session && this.#hear(session, event));
-    tracking.sessions.on("changed", (session, before) => before && this.#follow(session, before));
+    this.#sessionParts = sessionParts;
+    sessionParts.events.on("event", (event, session) => session && this.#hear(session, event));
+    sessionParts.sessions.on("changed", (session, before) => before && this.#follow(session, before));
     core.link.on("touched", (sessionId) => {
-      const session = tracking.sessions.find(sessionId);
+      const session = sessionParts.sessions.find(sessionId);
       const ending = session && this.#endings.get(session);
       if (ending?.restedAt) ending.touchedAt = steadyNow();
     });
@@ -58,20 +61,20 @@ export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watc
   }
 
   /** Looks in the transcript for a reply newer than `begunAt`, as when no event can have told of it. */
-  expectReply(session: Tracked, begunAt: number): void {
+  expectReply(session: ListedSession, begunAt: number): void {
     if (!this.#endings.has(session)) this.#begin(session, { begunAt });
   }
 
   /** When a person last used the session, by the steady clock. */
-  usedAt(session: Tracked): number {
+  usedAt(session: ListedSession): number {
     return Math.max(this.#typedAt(session), this.#core.link.touchedAt(session.id));
   }
 
-  #typedAt(session: Tracked): number {
-    return toSteady(this.#tracking.reconciler.typedAt(session));
+  #typedAt(session: ListedSession): number {
+    return toSteady(this.#sessionParts.reconciler.typedAt(session));
   }
 
-  #hear(session: Tracked, { happening, subagent, headless }: AgentEvent): void {
+  #hear(session: ListedSession, { happening, subagent, headless }: AgentEvent): void {
     if (subagent || headless) return;
     switch (happening.type) {
       case "stopped":
@@ -93,11 +96,11 @@ export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watc
     }
   }
 
-  #follow(session: Tracked, before: Session): void {
+  #follow(session: ListedSession, before: Session): void {
     const { view } = session;
     if (view.state === before.state) return;
     const ending = this.#endings.get(session);
-    const isHeadless = this.#tracking.reconciler.reports.get(session.process?.pid ?? 0)?.headless;
+    const isHeadless = this.#sessionParts.reconciler.reports.get(session.process?.pid ?? 0)?.headless;
     if (session.ending || isHeadless) this.#forget(session);
     else if (ending && !ending.seemsWatched) this.#begin(session, ending);
     else if (ending && !isAtRest(view)) this.#forget(session);
@@ -105,7 +108,7 @@ export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watc
   }
 
   /** The wait starts only at rest: another hook may hold the end up, or make the agent go on. */
-  #begin(session: Tracked, { stopped, begunAt }: Ending): void {
+  #begin(session: ListedSession, { stopped, begunAt }: Ending): void {
     this.#forget(session);
     const ending: Ending = { stopped, begunAt };
     this.#endings.set(session, ending);
@@ -114,7 +117,7 @@ export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watc
     ending.timer = setTimeout(() => this.#judge(session, ending), TURN_SETTLE_MS);
   }
 
-  #judge(session: Tracked, ending: Ending): void {
+  #judge(session: ListedSession, ending: Ending): void {
     const use = {
       typedAt: this.#typedAt(session),
       touchedAt: ending.touchedAt ?? this.#core.link.touchedAt(session.id),
@@ -129,14 +132,14 @@ export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watc
     }
   }
 
-  async #tell(session: Tracked, ending: Ending): Promise<void> {
-    const end = await describeEnd(this.#tracking.agents, session, ending);
+  async #tell(session: ListedSession, ending: Ending): Promise<void> {
+    const end = await describeEnd(this.#sessionParts.agents, session, ending);
     if (this.#endings.get(session) !== ending) return;
     this.#forget(session);
     if (end) this.emit("unwatched", session, end);
   }
 
-  #forget(session: Tracked): void {
+  #forget(session: ListedSession): void {
     clearTimeout(this.#endings.get(session)?.timer);
     this.#endings.delete(session);
   }
@@ -145,7 +148,7 @@ export class TurnEnds extends EventEmitter<{ unwatched: [Tracked, TurnEnd]; watc
 /** Undefined when no turn ended: a local command or an interruption also brings a session to rest. */
 async function describeEnd(
   agents: Agents,
-  session: Tracked,
+  session: ListedSession,
   { stopped, begunAt }: Ending,
 ): Promise<TurnEnd | undefined> {
   if (session.view.state === "error") return { type: "failed" };

@@ -4,19 +4,19 @@ import type { Agent } from "../../agents/agent.ts";
 import { partOf } from "../../agents/agents.ts";
 import { NO_LATEST } from "../../agents/transcripts.ts";
 import type { Core } from "../../transport/core.ts";
-import type { Tracking } from "../index.ts";
-import type { Tracked } from "../sessions.ts";
+import type { SessionParts } from "../index.ts";
+import type { ListedSession } from "../sessions.ts";
 import { Following } from "./following.ts";
 import { onceAtATime } from "./once-at-a-time.ts";
 import { servePastConversations } from "./past.ts";
 import { runningAfter } from "./running-tools.ts";
 
 /** Serves what a session has said and what it is doing. */
-export function startConversations(core: Core, tracking: Tracking): void {
+export function startConversations(core: Core, sessionParts: SessionParts): void {
   const { api } = core;
-  const { agents, sessions, events } = tracking;
-  const running = new WeakMap<Tracked, RunningTool[]>();
-  const usages = new WeakMap<Tracked, Usage & { conversationId: string | null }>();
+  const { agents, sessions, events } = sessionParts;
+  const running = new WeakMap<ListedSession, RunningTool[]>();
+  const usages = new WeakMap<ListedSession, Usage & { conversationId: string | null }>();
   const following = new Following(core.link);
   core.onStop(() => following.dispose());
 
@@ -72,5 +72,5 @@ export function startConversations(core: Core, tracking: Tracking): void {
     return { servers: await checkMcp(agents.of(session) ?? agents.default, session.cwd) };
   });
 
-  servePastConversations(core, tracking);
+  servePastConversations(core, sessionParts);
 }

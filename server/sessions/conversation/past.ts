@@ -8,8 +8,8 @@ import type { Agents } from "../../agents/agents.ts";
 import type { TranscriptFile, Transcripts } from "../../agents/transcripts.ts";
 import { isGone } from "../../platform/project-files.ts";
 import type { Core } from "../../transport/core.ts";
-import type { Tracking } from "../index.ts";
-import type { Tracked } from "../sessions.ts";
+import type { SessionParts } from "../index.ts";
+import type { ListedSession } from "../sessions.ts";
 import { onceAtATime } from "./once-at-a-time.ts";
 
 /** Bounds the work of one request, since files that are empty, headless or without their folder are left out. */
@@ -24,8 +24,8 @@ async function listFiles(agents: Agents): Promise<(TranscriptFile & { transcript
 }
 
 /** Lists the conversations that the agents have kept, and starts a session from one. */
-export function servePastConversations({ api }: Core, { agents, sessions, launch }: Tracking): void {
-  const holderOf = (id: string): Tracked | undefined =>
+export function servePastConversations({ api }: Core, { agents, sessions, launch }: SessionParts): void {
+  const holderOf = (id: string): ListedSession | undefined =>
     sessions.live().find(({ conversationId }) => conversationId === id);
 
   api.handle("GET /api/conversations", async ({ query: { before = Number.POSITIVE_INFINITY } }) => {
@@ -48,7 +48,7 @@ export function servePastConversations({ api }: Core, { agents, sessions, launch
     return { conversations, next: null };
   });
 
-  async function startFrom(conversationId: string): Promise<Tracked> {
+  async function startFrom(conversationId: string): Promise<ListedSession> {
     for (const { name: agent, transcripts, launching, accounts } of agents.all) {
       const transcriptPath =
         transcripts?.isConversationId(conversationId) && transcripts.find(conversationId);

@@ -4,7 +4,7 @@ import { AppError } from "../../../shared/errors.ts";
 import { ROUTES } from "../../../shared/routes.ts";
 import { MAX_PREVIEWS, PREVIEW_START_WAIT_MS } from "../../../shared/sessions/previews/limits.ts";
 import type { Core } from "../../transport/core.ts";
-import type { Tracking } from "../index.ts";
+import type { SessionParts } from "../index.ts";
 import { Forwarder } from "./forward.ts";
 import { Origins } from "./origins.ts";
 import { type DevServer, devServersOf, type Owner, ownPorts, type Survey, surveyPorts } from "./ports.ts";
@@ -13,7 +13,7 @@ import { Preview, type Subject } from "./preview.ts";
 const OPEN = "POST /api/sessions/:id/previews";
 
 /** Shows a session's dev servers on a device. Nothing runs until someone asks. */
-export function startPreviews(core: Core, { sessions, reconciler }: Tracking): void {
+export function startPreviews(core: Core, { sessions, reconciler }: SessionParts): void {
   const { api, addresses } = core;
   const origins = new Origins(core);
   /** Each with the promise that it has its address. */

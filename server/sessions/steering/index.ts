@@ -1,21 +1,28 @@
 import { AppError } from "../../../shared/errors.ts";
 import type { ReplyOf } from "../../../shared/routes.ts";
-import type { Agent } from "../../agents/agent.ts";
+import type { Completion } from "../../../shared/sessions/steering/contract.ts";
+import type { Agent, Completions } from "../../agents/agent.ts";
 import { partOf } from "../../agents/agents.ts";
 import { Queue } from "../../platform/queue.ts";
 import type { Core } from "../../transport/core.ts";
-import type { Tracking } from "../index.ts";
-import type { Tracked } from "../sessions.ts";
+import type { SessionParts } from "../index.ts";
+import type { ListedSession } from "../sessions.ts";
 import { commandCompleter } from "./commands.ts";
-import { completeFile } from "./files.ts";
+
+/** Completes a path below a session's folder. Searching a repo is not this folder's job, so it is handed in. */
+type CompleteFile = (source: Completions, cwd: string, typed: string) => Promise<Completion[]>;
 
 /** What a person does to a session besides sending it prompts: Stop, its mode, and completions. */
-export function startSteering({ api }: Core, { agents, sessions }: Tracking): void {
-  const queues = new WeakMap<Tracked, Queue>();
+export function startSteering(
+  { api }: Core,
+  { agents, sessions }: SessionParts,
+  completeFile: CompleteFile,
+): void {
+  const queues = new WeakMap<ListedSession, Queue>();
   const completeCommand = commandCompleter();
 
   /** One thing at a time for a session, so that none reads a mode that another is only passing. */
-  function steer<T>(session: Tracked, work: (agent: Agent) => Promise<T>): Promise<T> {
+  function steer<T>(session: ListedSession, work: (agent: Agent) => Promise<T>): Promise<T> {
     const queue = queues.get(session) ?? new Queue();
     queues.set(session, queue);
     return queue.run(() => {
@@ -25,7 +32,7 @@ export function startSteering({ api }: Core, { agents, sessions }: Tracking): vo
     });
   }
 
-  function modesOf(session: Tracked): ReplyOf<"GET /api/sessions/:id/mode"> {
+  function modesOf(session: ListedSession): ReplyOf<"GET /api/sessions/:id/mode"> {
     const { modes } = agents.of(session) ?? agents.default;
     return { mode: session.mode, modes: modes?.offered(session.mode) ?? [] };
   }

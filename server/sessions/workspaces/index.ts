@@ -3,7 +3,7 @@ import type { Group, Workspace } from "../../../shared/sessions/workspaces/contr
 import { MAX_GROUPS, MAX_WORKSPACES } from "../../../shared/sessions/workspaces/limits.ts";
 import { newId } from "../../platform/ids.ts";
 import type { Core } from "../../transport/core.ts";
-import type { Tracking } from "../index.ts";
+import type { SessionParts } from "../index.ts";
 import { openLiveTable } from "./live-table.ts";
 
 function refuse(code: ErrorCode): never {
@@ -17,7 +17,7 @@ function uniquelyNamed<Row extends Workspace | Group>(row: Row, siblings: Row[])
   return siblings.some(clashes) ? refuse("name_taken") : row;
 }
 
-export function startWorkspaces(core: Core, { sessions }: Tracking): void {
+export function startWorkspaces(core: Core, { sessions }: SessionParts): void {
   const { api } = core;
   const workspaces = openLiveTable(core, "workspaces");
   const groups = openLiveTable(core, "groups");

@@ -31,7 +31,7 @@ function parseSpooled(text: string): HookEvent | undefined {
   );
 }
 
-/** Passes on spooled events, and tells of each spell in which hooks got no answer. */
+/** Passes on spooled events, and tells of each period in which hooks got no answer. */
 export class HookSpool extends EventEmitter<{ event: [HookEvent]; lapse: [Lapse] }> {
   readonly #folder: string;
   /** The script looks this process up when it gets no answer. The file's time is the last heartbeat. */
@@ -83,7 +83,7 @@ export class HookSpool extends EventEmitter<{ event: [HookEvent]; lapse: [Lapse]
 
   readonly #onResume = (): void => this.#safely(() => this.#reportLapse(this.#lastSignOfLife()));
 
-  /** After a standstill, the overdue heartbeat may run first. */
+  /** After the process was suspended, the overdue heartbeat may run first. */
   #lastSignOfLife(): number {
     return Date.now() - this.#lastBeat < HEARTBEAT_MS / 2 ? this.#beatBefore : this.#lastBeat;
   }

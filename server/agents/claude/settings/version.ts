@@ -1,9 +1,9 @@
-import manifest from "../../../../package.json" with { type: "json" };
+import { TESTED_WITH } from "../../../platform/package.ts";
 import { childEnvironment, findUserProgram } from "../../../platform/programs.ts";
 import { run } from "../../../platform/run.ts";
 
 /** The release that the tests run against. */
-export const TESTED_VERSION: string = manifest.devDependencies["@anthropic-ai/claude-code"];
+export const TESTED_VERSION: string = TESTED_WITH["@anthropic-ai/claude-code"];
 
 // It answers at once, except on a first run after an update, which macOS scans.
 const VERSION_TIMEOUT_MS = 20_000;

@@ -83,7 +83,7 @@ export function readPush({ args, cwd, config }: GitCommand, mayHaveSwitched: boo
   if (options.has("--all", "--branches", "--mirror")) branches.push("**");
   else if (!refspecs.length && !options.has("--tags")) {
     const settings = config();
-    const isRedirected = /^\s*(push\s*=|mirror\s*=|default\s*=\s*(upstream|tracking|matching))/im.test(
+    const isRedirected = /^\s*(push\s*=|mirror\s*=|default\s*=\s*(upstream|sessionParts|matching))/im.test(
       settings,
     );
     branches.push(isRedirected ? "**" : current());

@@ -1,11 +1,11 @@
 import { basename, dirname, join, relative } from "node:path";
 import fuzzysort from "fuzzysort";
-import type { Completion } from "../../../shared/sessions/steering/contract.ts";
-import { MAX_COMPLETIONS, MAX_MATCHED_PATH_BYTES } from "../../../shared/sessions/steering/limits.ts";
-import type { Completions } from "../../agents/agent.ts";
-import { ProjectFiles, unlessBlocked } from "../../platform/project-files.ts";
-import { Git, records } from "../../repo/git/git.ts";
-import { findPlace } from "../../repo/git/place.ts";
+import type { Completion } from "../../shared/sessions/steering/contract.ts";
+import { MAX_COMPLETIONS, MAX_MATCHED_PATH_BYTES } from "../../shared/sessions/steering/limits.ts";
+import type { Completions } from "../agents/agent.ts";
+import { ProjectFiles, unlessBlocked } from "../platform/project-files.ts";
+import { Git, records } from "./git/git.ts";
+import { findPlace } from "./git/place.ts";
 
 const comparable = (name: string): string => name.normalize().toLowerCase();
 
