@@ -5,7 +5,7 @@ import { type Git, literal, records } from "./git.ts";
 const PLAIN = ["--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
 const PATCH = [...PLAIN, "--patch", "--unified=3", "--submodule=short"];
 
-/** ListedSession files go through plumbing, since `git diff` locks the index to refresh it. */
+/** Tracked files go through plumbing, since `git diff` locks the index to refresh it. */
 function diffArguments({ path, from, before, after }: DiffQuery): string[] {
   // Without the `./`, a file named `-` would be standard input.
   if (!before) return ["diff", "--no-index", ...PATCH, "--", "/dev/null", `./${path}`];
