@@ -4,10 +4,10 @@ import { type Act, type Folders, RULE_TOOLS } from "../../../shared/inbox/rules/
 import type { RuleDraft } from "../../../shared/inbox/rules/contract.ts";
 import { folded } from "../../../shared/platform/folded.ts";
 import { oneLine } from "../../../shared/platform/visible-text.ts";
-import { isWithin, kindOf, locate, surelyAt } from "./paths.ts";
-import { hasSubcommands, programOf } from "./programs.ts";
-import { readPattern, readShell } from "./shell.ts";
-import { textFits } from "./wildcards.ts";
+import { isWithin, kindOf, locate, surelyAt } from "./syntax/paths.ts";
+import { hasSubcommands, programOf } from "./syntax/programs.ts";
+import { readPattern, readShell } from "./syntax/shell.ts";
+import { textFits } from "./syntax/wildcards.ts";
 
 /** One thing that a call does. */
 interface Part {

@@ -4,7 +4,7 @@ import { describeRule } from "../../../shared/inbox/rules/describe.ts";
 import { withLookups } from "../../platform/file-lookups.ts";
 import { coverage } from "./allows.ts";
 import { findBreaches } from "./guards/breaches.ts";
-import { realPath } from "./paths.ts";
+import { realPath } from "./syntax/paths.ts";
 
 export interface Decision {
   /** Undefined when the rules leave the call to the agent's own mode and settings. */

@@ -7,10 +7,10 @@ import { visibleText } from "../../../shared/platform/visible-text.ts";
 import type { Tools } from "../../agents/agent.ts";
 import { withLookups } from "../../platform/file-lookups.ts";
 import { resolveFolder } from "../../sessions/launch.ts";
-import { realPattern } from "./paths.ts";
-import { doubtAbout } from "./programs.ts";
-import { readPattern, readShell } from "./shell.ts";
-import { textFits } from "./wildcards.ts";
+import { realPattern } from "./syntax/paths.ts";
+import { doubtAbout } from "./syntax/programs.ts";
+import { readPattern, readShell } from "./syntax/shell.ts";
+import { textFits } from "./syntax/wildcards.ts";
 
 function refuse(message: string): never {
   throw new AppError("bad_rule", message);

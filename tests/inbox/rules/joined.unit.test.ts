@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import which from "which";
 import { coverage } from "../../../server/inbox/rules/allows.ts";
-import { readShell } from "../../../server/inbox/rules/shell.ts";
+import { readShell } from "../../../server/inbox/rules/syntax/shell.ts";
 import { withLookups } from "../../../server/platform/file-lookups.ts";
 import { projectWithLinks, rulesOf } from "./project.ts";
 

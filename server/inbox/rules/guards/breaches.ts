@@ -6,9 +6,9 @@ import { MAX_COMMAND_WORDS, MAX_FOLDER_SEARCHES } from "../../../../shared/inbox
 import { folded } from "../../../../shared/platform/folded.ts";
 import { oneLine } from "../../../../shared/platform/visible-text.ts";
 import { withLookups } from "../../../platform/file-lookups.ts";
-import { kindOf, locate, placeAt, possiblyAt } from "../paths.ts";
-import { readPattern } from "../shell.ts";
-import { textFits } from "../wildcards.ts";
+import { kindOf, locate, placeAt, possiblyAt } from "../syntax/paths.ts";
+import { readPattern } from "../syntax/shell.ts";
+import { textFits } from "../syntax/wildcards.ts";
 import { commandLikeness, MAYBE, NO, YES } from "./command-match.ts";
 import { fileGuard, isAtHome, isNamed, type Suspicion, suspicions } from "./file-match.ts";
 import { isReached, type Search, search } from "./file-search.ts";

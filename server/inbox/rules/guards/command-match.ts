@@ -1,6 +1,6 @@
-import { locate, possiblyAt } from "../paths.ts";
-import { hasSubcommands, programOf, setOf } from "../programs.ts";
-import { textFits } from "../wildcards.ts";
+import { locate, possiblyAt } from "../syntax/paths.ts";
+import { hasSubcommands, programOf, setOf } from "../syntax/programs.ts";
+import { textFits } from "../syntax/wildcards.ts";
 import { branchOf, type GitCommand, readGit, readPush } from "./git.ts";
 import { isOption, readOptions } from "./options.ts";
 import { optionNames, usualOption, usualVerb } from "./spellings.ts";

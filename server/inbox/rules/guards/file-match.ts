@@ -10,7 +10,7 @@ import {
   possiblyAt,
   realPath,
   realPattern,
-} from "../paths.ts";
+} from "../syntax/paths.ts";
 import type { Search } from "./file-search.ts";
 import { fullPath, type Touch } from "./reach.ts";
 

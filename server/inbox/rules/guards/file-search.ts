@@ -4,8 +4,8 @@ import { FOLDER_SEARCH_MS } from "../../../../shared/inbox/rules/limits.ts";
 import { folded } from "../../../../shared/platform/folded.ts";
 import { childEnvironment } from "../../../platform/programs.ts";
 import { run } from "../../../platform/run.ts";
-import { namesOf } from "../paths.ts";
-import { namesFit, textFits } from "../wildcards.ts";
+import { namesOf } from "../syntax/paths.ts";
+import { namesFit, textFits } from "../syntax/wildcards.ts";
 import type { Among, Reach } from "./reach.ts";
 
 export interface Search {

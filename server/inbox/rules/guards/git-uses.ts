@@ -1,5 +1,5 @@
 // What git's commands do to the files of the work tree. Moving between commits counts as no edit.
-import { setOf } from "../programs.ts";
+import { setOf } from "../syntax/programs.ts";
 import type { GitCommand } from "./git.ts";
 import { readOptions } from "./options.ts";
 import { HERE, mentions, orHere, reads, type Use, writes } from "./reach.ts";

@@ -2,8 +2,8 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { MAX_COMMAND_CHARACTERS } from "../../../../shared/inbox/rules/limits.ts";
-import { kindOf, textOf } from "../paths.ts";
-import { setOf } from "../programs.ts";
+import { kindOf, textOf } from "../syntax/paths.ts";
+import { setOf } from "../syntax/programs.ts";
 import { fromFirstOperand, readOptions } from "./options.ts";
 import { type Arg, type Invocation, textsOf } from "./words.ts";
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { withHome } from "../paths.ts";
+import { withHome } from "../syntax/paths.ts";
 import type { Arg } from "./words.ts";
 
 /** Which of a folder's files a command goes through, in git's terms. */

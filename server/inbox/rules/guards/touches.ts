@@ -1,6 +1,6 @@
 // Which files a command reads and writes.
 import { basename, join } from "node:path";
-import { setOf } from "../programs.ts";
+import { setOf } from "../syntax/programs.ts";
 import { readGit } from "./git.ts";
 import { gitUses } from "./git-uses.ts";
 import { isOption, readOptions } from "./options.ts";

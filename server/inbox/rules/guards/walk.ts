@@ -14,8 +14,8 @@ import {
   MAX_COMMAND_WORDS,
   MAX_SCRIPT_DEPTH,
 } from "../../../../shared/inbox/rules/limits.ts";
-import { kindOf } from "../paths.ts";
-import { programOf } from "../programs.ts";
+import { kindOf } from "../syntax/paths.ts";
+import { programOf } from "../syntax/programs.ts";
 import { readOptions } from "./options.ts";
 import { type Arg, expand, INLINE_CODE, type Invocation, type Scope, textsOf, wordsInCode } from "./words.ts";
 import { type Input, innerOf, scriptFile } from "./wrappers.ts";

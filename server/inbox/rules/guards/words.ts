@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import type { ParsedScript, Word, WordPart } from "unbash";
 import { MAX_COMMAND_WORDS } from "../../../../shared/inbox/rules/limits.ts";
-import { withHome } from "../paths.ts";
+import { withHome } from "../syntax/paths.ts";
 
 /** A word as its program will get it, as far as that can be told beforehand. */
 export interface Arg {

@@ -4,8 +4,8 @@ import {
   MAX_COMMAND_WORDS,
   MAX_RULES,
   MAX_SCRIPT_DEPTH,
-} from "../../../shared/inbox/rules/limits.ts";
-import { oneLine, visibleText } from "../../../shared/platform/visible-text.ts";
+} from "../../../../shared/inbox/rules/limits.ts";
+import { oneLine, visibleText } from "../../../../shared/platform/visible-text.ts";
 import { doubtAbout } from "./programs.ts";
 
 export interface ShellReading {

@@ -1,10 +1,10 @@
 // What looks at the disk here must be called inside `withLookups`.
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { folded } from "../../../shared/platform/folded.ts";
-import { MAX_PATH_CHARACTERS } from "../../../shared/sessions/limits.ts";
-import { lookUp } from "../../platform/file-lookups.ts";
-import type { FileKind } from "../../platform/project-files.ts";
+import { folded } from "../../../../shared/platform/folded.ts";
+import { MAX_PATH_CHARACTERS } from "../../../../shared/sessions/limits.ts";
+import { lookUp } from "../../../platform/file-lookups.ts";
+import type { FileKind } from "../../../platform/project-files.ts";
 import { namesFit } from "./wildcards.ts";
 
 export interface Place {

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { folded } from "../../../shared/platform/folded.ts";
+import { folded } from "../../../../shared/platform/folded.ts";
 
 export const setOf = (names: string): Set<string> => new Set(names.trim().split(/\s+/));
 
