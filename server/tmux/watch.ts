@@ -83,12 +83,13 @@ export class TmuxWatch {
       if (this.#client !== client) return;
       output += `${line}\n`;
       if (!line.startsWith(END)) return;
-      const server = parseSurvey(output);
+      const [server, isFirst] = [parseSurvey(output), !this.#latest];
       // An empty server exits only once its last client has gone.
       if (output === `${END} 1\n`) this.stop();
       else this.#latest = { server, at: steadyNow() };
       output = "";
-      this.#onReport();
+      // The first follows a survey. If it set off another, an empty server would keep that going.
+      if (!isFirst) this.#onReport();
     });
     const onEnd = (): void => {
       if (this.#client !== client) return;
