@@ -1,4 +1,5 @@
 import { writeSync } from "node:fs";
+import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { IPty } from "node-pty";
 import type { Size } from "../../shared/terminal/contract.ts";
@@ -26,7 +27,8 @@ export class Pty {
   backlog = 0;
 
   static async spawn(file: string, args: string[], { columns, rows }: Size): Promise<Pty> {
-    const { spawn } = await import("node-pty");
+    // Loaded late, so that a broken binary gets a plain message. Through `import()`, Node 20 at times lacks `spawn`.
+    const { spawn }: typeof import("node-pty") = createRequire(import.meta.url)("node-pty");
     const options = { name: "xterm-256color", cols: columns, rows, env: childEnvironment(), encoding: null };
     return new Pty(spawn(file, args, options) as UnixPty);
   }

@@ -103,7 +103,8 @@ test("typing at a desktop page is being at the desk; attaching, and typing on a 
   ];
   phone.request({ type: "size", columns: 40, rows: 20 });
   await until(async () => {
-    phone.type("p");
+    // A control key, since a viewer's text goes round its client.
+    phone.type("\x7f");
     const ages = await sandbox.tmux("list-clients", "-F", "#{e|-:#{client_activity},#{client_created}}");
     return ages.split("\n").some((age) => Number(age) > 2);
   });
