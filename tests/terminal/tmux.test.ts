@@ -158,10 +158,10 @@ test("no pty, process, client or helper is left after 500 terminals, or after a 
   const { sandbox, server, device, launchRecorder } = await startTerminals();
   const pane = await launchRecorder();
   const descriptors = () => countDescriptors(server.pid());
-  // Apart from the one client that watches tmux.
+  // Apart from the two that the server always has: the client that watches tmux, and its marker.
   const children = async () =>
     [...(await listProcesses()).values()].filter(
-      ({ parent, command }) => parent === server.pid() && !command.endsWith("source-file -"),
+      ({ parent, command }) => parent === server.pid() && !/source-file -$|pocketdeck-marker-/.test(command),
     );
   const before = descriptors();
   await Promise.all(
