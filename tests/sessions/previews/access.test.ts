@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { createPasskey } from "../../access/authenticator.ts";
 import { createSandbox, type Sandbox } from "../../support/sandbox.ts";
 import { type Client, clientFor, type Server, startServer } from "../../support/server.ts";
 import { until } from "../../support/wait.ts";
@@ -113,6 +114,15 @@ test("a revocation shuts out that device's browser at once, and no other", async
   await isCut();
   expect([(await lost.get("/")).status, (await fetch(unused)).status]).toEqual([401, 401]);
   expect((await kept.get("/")).status).toBe(200);
+});
+
+test("once a device has a passkey, only a link made with its proof lets a browser in", async () => {
+  const tablet = await server.pair();
+  const before = await enter(tablet);
+  const proven = await createPasskey(server).enrol(tablet);
+  expect((await before.get("/")).status).toBe(401);
+  expect((await tablet.post(dev.path, { port: dev.port })).body.error.code).toBe("passkey_needed");
+  expect(JSON.parse((await (await enter(proven)).get("/")).body).headers.cookie).toBe("cart=3");
 });
 
 test.each([

@@ -18,9 +18,11 @@ export async function startDevServer(
   const port = await freePort();
   const { id } = (await phone.post("/api/sessions", { cwd, command: command(String(port)) })).body.session;
   const path = previewsPath(id);
-  await until(async () => (await phone.get(path)).body.ports.some((offer) => offer.port === port), {
-    everyMs: 200,
-  });
+  const isOffered = async () => {
+    if ((await phone.get(path)).body.ports.some((offer) => offer.port === port)) return true;
+    throw new Error(`${port} is not offered. Sessions: ${JSON.stringify(await phone.sessions())}`);
+  };
+  await until(isOffered, { everyMs: 200 });
   return { id: id as string, port, path };
 }
 

@@ -7,7 +7,7 @@ import { bash } from "../../support/model.ts";
 import { startServer } from "../../support/server.ts";
 import { until } from "../../support/wait.ts";
 import { installTunnels } from "../../transport/tunnel/edge.ts";
-import { VITE, writeViteApp } from "./support.ts";
+import { startDevServer, VITE, writeViteApp } from "./support.ts";
 
 // The hardest address: the preview shares the app's host name, and so its cookies.
 test("the agent's Vite app shows on the phone, and a note about it comes back by hot reload", async () => {
@@ -86,4 +86,26 @@ test("the agent's Vite app shows on the phone, and a note about it comes back by
   await checkScreen(page, "preview-desktop");
   await button(page, "End the preview").click();
   await button(page, `Open localhost:${port}`).waitFor();
+});
+
+// The stand-in puts a named tunnel at 127.0.0.1 and a quick one at localhost, which are different sites.
+test("hot reload also reaches a frame on another site, as at Cloudflare", async () => {
+  const sandbox = await testSandbox();
+  const edge = await installTunnels(sandbox);
+  await sandbox.pocketdeck("tunnel", "setup", "--hostname", edge.host);
+  const { setHeading } = writeViteApp(sandbox);
+  const [server, browser] = await Promise.all([startServer(sandbox), startBrowser()]);
+  const phone = await server.pair();
+  const { id, port } = await startDevServer(phone, sandbox.project, (at) => ["node", VITE, "--port", at]);
+  const app = await until(async () => (await phone.get("/api/tunnel")).body.url);
+  const page = await browser.paired(server);
+  await page.goto(`${app}/sessions/${id}`);
+  await button(page, "Preview").click();
+  const connected = page.waitForEvent("console", (message) => message.text().includes("[vite] connected"));
+  await button(page, `Open localhost:${port}`).click();
+  await connected;
+  const frame = page.frameLocator(".preview iframe");
+  await sees(frame, "Apples");
+  setHeading("Plums");
+  await sees(frame, "Plums");
 });
