@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { gated, startWithClaude } from "../support/asking.ts";
 import { MANUAL, paneAt, startClaude, startPane } from "../support/claude.ts";
 import { startDeck, testSandbox } from "../support/deck.ts";
+import { held } from "../support/loop.ts";
 import { bash } from "../support/model.ts";
 import { startServer } from "../support/server.ts";
 import { sleep, until } from "../support/wait.ts";
@@ -30,7 +31,10 @@ test("the state follows a prompt, a dialog, Yes, No, Esc, Stop and a background 
     await state("idle", "Interrupted");
   }
 
-  await play(() => new Promise(() => {}));
+  // "Thinking" shows while the prompt's hooks still run, and an Esc that early has no turn to interrupt.
+  const thinking = held({ text: "Never said." });
+  await play(thinking.step);
+  await thinking.reached();
   await state("working", "Thinking");
   await pane.press("Escape");
   await state("idle", "Interrupted");

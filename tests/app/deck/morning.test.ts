@@ -114,7 +114,8 @@ test("a morning with eight real sessions in two workspaces, by keyboard alone", 
   await press("Alt+KeyJ");
   await armedCard("Which database?");
   expect(await desk.tabs()).toContain("Store invoices");
-  await press("Tab", "ArrowDown", "Alt+KeyY");
+  // The first stop is what led up to the question.
+  await press("Tab", "Tab", "ArrowDown", "Alt+KeyY");
   await expect.poll(() => model.toolResults().join()).toContain("SQLite");
   await stateOf("billing", "idle");
 
