@@ -1,20 +1,17 @@
 import { intro, log, note, outro } from "@clack/prompts";
-import { TUNNEL_TIMING } from "../../shared/transport/limits.ts";
 import type { SetupDialog } from "../agents/setup.ts";
 import { serviceScript, serviceStatus } from "../host/service/service.ts";
 import { shellStatus, shellsInUse } from "../host/shell/shell.ts";
 import { loadConfig } from "../platform/config.ts";
 import { createDataFolder } from "../platform/home.ts";
-import { poll } from "../platform/poll.ts";
 import { applyChoice } from "./address-choice.ts";
 import { askForAddress } from "./address-questions.ts";
 import { loadAgentSetups } from "./agents.ts";
-import { callServer } from "./client.ts";
 import { markFirstRunDone } from "./first-run.ts";
-import { describeInvitation } from "./invitation.ts";
+import { withProgress } from "./progress.ts";
 import { agrees, requireTerminal } from "./questions.ts";
-import { runningServer } from "./running.ts";
 import { startService } from "./service-actions.ts";
+import { finishSetup } from "./setup-finish.ts";
 import { installShells } from "./shell-actions.ts";
 import { savedAddress } from "./tunnel-actions.ts";
 
@@ -42,40 +39,20 @@ async function address(home: string): Promise<boolean> {
 }
 
 async function service(home: string, addressChanged: boolean): Promise<void> {
-  const { state, manager, path } = await serviceStatus(home);
+  const { state, manager, path, outdated } = await serviceStatus(home);
+  const start = (): Promise<string> => withProgress("Starting the service", startService);
   if (!manager) return log.info("There is neither launchd nor systemd here, so there is no service.");
-  if (state === "running") {
+  if (state === "running" && !outdated) {
     const restart = addressChanged && (await agrees("Restart the service, for the new address?"));
-    return log.success(restart ? await startService() : "The service is running.");
+    return log.success(restart ? await start() : "The service is running.");
   }
   const changes = [
     `Write ${path}`,
     `Write ${serviceScript(home)}`,
     `Have ${manager} start pocketdeck now and at each login`,
   ];
-  if (await allows(changes, "Install the service?")) log.success(await startService());
-}
-
-async function pairing(home: string): Promise<void> {
-  if (!(await runningServer())) return log.info("To pair a device, run `pocketdeck up`: it shows a code.");
-  const { devices } = await callServer("GET /local/devices");
-  if (!(await agrees(devices.length ? "Pair another device?" : "Pair a device?", !devices.length))) return;
-  const { tunnel: wanted } = loadConfig(home);
-  if (wanted !== "none") {
-    log.step("Waiting for the address to answer…");
-    const settled = async () => {
-      const status = await callServer("GET /local/tunnel");
-      const opening = status.kind === wanted && (status.state === "off" || status.state === "starting");
-      return opening ? undefined : status;
-    };
-    const tunnel = await poll(settled, TUNNEL_TIMING.connectWithinMs + TUNNEL_TIMING.answerWithinMs);
-    if (tunnel?.kind !== wanted)
-      return log.warn("The address is not in use yet. Start pocketdeck again, then run `pocketdeck pair`.");
-    if (tunnel.problem) log.warn(tunnel.problem);
-    if (!tunnel.url) return;
-  }
-  console.log(describeInvitation(await callServer("POST /local/invitations", { body: { role: "full" } })));
-  log.info("On an iPhone: open it in Safari, add it to the Home Screen, and turn notifications on there.");
+  if (await allows(changes, outdated ? "Update the service?" : "Install the service?"))
+    log.success(await start());
 }
 
 export async function setup(): Promise<void> {
@@ -101,10 +78,9 @@ export async function setup(): Promise<void> {
   markFirstRunDone(home);
   await attempt(service(home, addressChanged === true));
   for (const step of agents.flatMap(({ todoStep }) => todoStep ?? [])) await attempt(step(home, dialog));
-  await attempt(pairing(home));
-  outro(
-    process.exitCode
-      ? "A step failed. Mend it, and run setup again."
-      : "Done. `pocketdeck doctor` checks every link.",
-  );
+  const missing = await attempt(finishSetup(home));
+  if (missing?.length) log.warn(["Still missing:", ...missing.map((line) => `- ${line}`)].join("\n"));
+  if (process.exitCode) outro("A step failed. Mend it, and run setup again.");
+  else if (missing?.length) outro("Run setup again at any time. It passes over what is done.");
+  else outro("Nothing is missing: the server is up, and your phone is paired and gets notifications.");
 }

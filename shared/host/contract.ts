@@ -64,6 +64,15 @@ const diagnose = {
 export const HOST_ROUTES = {
   "POST /api/doctor": { access: "full", ...diagnose },
   "POST /local/doctor": { access: "local", ...diagnose },
+  /** For `setup`: waits while macOS's privacy dialogs are answered. */
+  "POST /local/doctor/folders": { access: "local", audit: false, reply: Check },
+  /** For `setup`: a test push to each device that has notifications on, and was paired since then. */
+  "POST /local/doctor/push": {
+    access: "local",
+    audit: false,
+    body: z.object({ pairedSince: Instant }),
+    reply: z.object({ checks: z.array(Check) }),
+  },
   /** A WebSocket that the doctor opens to itself through the tunnel. 401 but for a key that it is trying just then. */
   "GET /api/doctor/echo": { access: "open", socket: z.never(), audit: false },
   "GET /local/server": { access: "local", reply: z.object({ pid: z.number().int(), version: z.string() }) },

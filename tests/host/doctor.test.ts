@@ -34,6 +34,8 @@ test("a healthy installation passes, and each broken link is named", async () =>
   const edge = await installTunnels(sandbox);
   const manager = await installManager(sandbox);
   const pushes = (await startPushService(sandbox)).subscribe();
+  manager.signIn();
+  for (const folder of ["Documents", "Desktop"]) manager.answerPrivacyDialog(folder, "allow");
   await sandbox.pocketdeck("hooks", "install");
   await sandbox.pocketdeck("tunnel", "setup", "--hostname", edge.host);
   await sandbox.pocketdeck("service", "install");
@@ -45,8 +47,8 @@ test("a healthy installation passes, and each broken link is named", async () =>
 
   const healthy = await doctor(sandbox, "--push");
   expect(healthy.checks.map(({ id, status }) => `${id} ${status}`).join(", ")).toBe(
-    "node ok, tmux ok, claude ok, settings ok, database ok, hooks ok, socket ok, hooks-fire ok, address ok, " +
-      "push ok, reminders note, git ok, gh ok, service ok",
+    "node ok, tmux ok, claude ok, settings ok, database ok, sign-in ok, hooks ok, socket ok, hooks-fire ok, address ok, " +
+      "push ok, reminders note, git ok, gh ok, service ok, folders ok",
   );
   expect(pushes.received).toHaveLength(1);
   expect(await phone.sessions()).toEqual([]);

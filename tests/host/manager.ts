@@ -22,11 +22,20 @@ export async function installManager(sandbox: Sandbox, program: "launchctl" | "s
   symlinkSync(join(import.meta.dirname, "manager-stand-in.mjs"), path);
   sandbox.onDispose(() => sandbox.run(process.execPath, [path, "log-out"]));
   if (program === "launchctl") sandbox.write(join(sandbox.bin, "ls"), GUARDED_LS, 0o755);
+  // The service is given no key, so it finds one where a person would keep it.
+  const signIn = () => {
+    const { ANTHROPIC_API_KEY } = sandbox.env;
+    return sandbox.write(
+      join(sandbox.claudeDir, "settings.json"),
+      `${JSON.stringify({ env: { ANTHROPIC_API_KEY } }, null, "\t")}\n`,
+    );
+  };
   const port = await freePort();
   const settings = { port, todos: { mirror: "off" } };
   sandbox.write(join(sandbox.dataDir, "config.json"), JSON.stringify(settings));
   return {
     url: `http://127.0.0.1:${port}`,
+    signIn,
     /** What System Settings calls the service. */
     loginItem: () => readFileSync(join(sandbox.home, "manager", "login-item"), "utf8"),
     answerPrivacyDialog: (folder: string, answer: "allow" | "deny") =>

@@ -9,7 +9,7 @@ import {
   statSync,
   symlinkSync,
 } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import which from "which";
 import { MAX_LOG_BYTES, OLD_LOGS_KEPT } from "../../shared/host/limits.ts";
@@ -170,6 +170,43 @@ test("a service from the first release is recognised, and installing again names
     { state: "running", outdated: false },
   ]);
   expect(existsSync(former)).toBe(false);
+});
+
+test("the doctor sees sign-in and protected folders as the service does", async () => {
+  const sandbox = await testSandbox();
+  const manager = await installManager(sandbox);
+  const spelled = `${sandbox.home}//.claude/`;
+  await sandbox.run("pocketdeck", ["service", "install"], { env: { CLAUDE_CONFIG_DIR: spelled } });
+  expect(readFileSync(join(sandbox.dataDir, "service", "pocketdeck"), "utf8")).toContain(
+    `'CLAUDE_CONFIG_DIR=${spelled}'`,
+  );
+  const doctor = async () => {
+    const { checks } = JSON.parse((await sandbox.pocketdeck("doctor", "--json")).stdout);
+    return Object.fromEntries(checks.map(({ id, status, summary }) => [id, `${status}: ${summary}`]));
+  };
+  await sandbox.pocketdeck("new", sandbox.folder("Documents/app"), "--", "sleep", "600");
+  manager.answerPrivacyDialog("Desktop", "deny");
+  // The terminal has a key, and the service has none.
+  expect(await doctor()).toMatchObject({
+    "sign-in": expect.stringMatching(/^warning: Claude Code is not signed in/),
+    folders: expect.stringMatching(/^failed: A privacy dialog waits for an answer about Documents\./),
+  });
+
+  manager.answerPrivacyDialog("Documents", "allow");
+  manager.signIn();
+  expect(await doctor()).toMatchObject({
+    "sign-in": expect.stringMatching(/^ok/),
+    folders: expect.stringMatching(/^note: macOS keeps the service out of Desktop\./),
+  });
+
+  manager.answerPrivacyDialog("Desktop", "allow");
+  const refusing = sandbox.write(
+    join(sandbox.root, "refusing", "ls"),
+    "#!/bin/sh\necho 'Operation not permitted' >&2\n",
+    0o755,
+  );
+  await sandbox.tmux("set-environment", "-g", "PATH", `${dirname(refusing)}:${sandbox.env.PATH}`);
+  expect((await doctor()).folders).toMatch(/^failed: macOS keeps tmux out of Documents and Desktop/);
 });
 
 test("full logs are rotated, and the oldest is dropped", async () => {

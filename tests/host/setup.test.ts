@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startPane } from "../support/claude.ts";
 import { testSandbox } from "../support/deck.ts";
+import { startPushService } from "../support/push-service.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { startServer } from "../support/server.ts";
 import { installTunnels } from "../transport/tunnel/edge.ts";
@@ -23,8 +24,9 @@ test("setup shows each change first and can be run again, and uninstall takes it
   const sandbox = await testSandbox();
   const edge = await installTunnels(sandbox);
   const manager = await installManager(sandbox);
-  const own = '{\n\t"model": "opus"\n}\n';
-  const settingsPath = sandbox.write(join(sandbox.claudeDir, "settings.json"), own);
+  const pushes = (await startPushService(sandbox)).subscribe();
+  const settingsPath = manager.signIn();
+  const own = readFileSync(settingsPath, "utf8");
   const zshrc = sandbox.write(join(sandbox.home, ".zshrc"), "setopt autocd\n");
   const settings = () => readFileSync(settingsPath, "utf8");
 
@@ -48,17 +50,35 @@ test("setup shows each change first and can be run again, and uninstall takes it
   await first.press("y");
   await first.answer("How should Claude Code keep", "Down", "Enter");
   await first.answer("Set todos up?", "y");
+  await first.sees("Waiting for your answers on the screen");
+  for (const folder of ["Documents", "Desktop"]) manager.answerPrivacyDialog(folder, "allow");
   await first.answer("Pair a device?", "y");
-  const shown = await first.sees("exit 0");
+  const shown = await first.sees("Waiting for the device");
+  expect(shown).toContain("The service may open Documents and Desktop.");
   const [, code] = shown.split(`https://${edge.host}/pair#`);
   const body = JSON.stringify({ code: code.split("\n")[0] });
-  expect((await edge.curl("-d", body, `https://${edge.host}/api/pair`)).stdout).toContain('"role":"full"');
+  const paired = (await edge.curl("-i", "-d", body, `https://${edge.host}/api/pair`)).stdout;
+  expect(paired).toContain('"role":"full"');
+  await first.sees("Waiting for notifications to be turned on");
+  const cookie = /^set-cookie: ([^;]+)/im.exec(paired)?.[1];
+  const subscribe = ["-b", cookie, "-d", JSON.stringify(pushes.subscription)];
+  await edge.curl(...subscribe, `https://${edge.host}/api/push/subscription`);
+  await pushes.next();
+  await first.answer("A test notification is on its way", "y");
+  expect(await first.sees("exit 0")).toContain("Nothing is missing");
+  expect(pushes.received).toHaveLength(1);
+  if (process.env.SHOW) console.log(await first.screen());
 
   const before = [settings(), edge.account(), await manager.status()];
   const second = await inTerminal(sandbox, "setup");
   await second.answer("How should your phone", "Enter");
-  await second.answer("Pair another device?", "Enter");
+  await second.answer("Pair another device?", "y");
+  await second.sees("Waiting for the device");
+  await second.press("Enter");
+  await second.answer("Send a test notification?", "n");
   expect(await second.sees("exit 0")).not.toContain("This will");
+  expect(await second.screen()).toMatch(/Still missing:\n.*A test notification/);
+  if (process.env.SHOW) console.log(await second.screen());
   expect([settings(), edge.account(), await manager.status()]).toEqual(before);
 
   const refused = await inTerminal(sandbox, "uninstall");
@@ -95,7 +115,7 @@ test("No changes nothing, and a step that fails does not stop the rest", async (
   await pane.answer("Set the address up?", "y");
   await pane.answer("Install the service?", "n");
   await pane.answer("How should Claude Code keep", "Up", "Enter");
-  expect(await pane.sees("exit 1")).toContain("Tailscale is not connected");
+  expect(await pane.sees("exit 1")).toMatch(/Tailscale is not connected.*Still missing.*A running server/s);
   expect(existsSync(join(sandbox.claudeDir, "settings.json"))).toBe(false);
   expect((await manager.status()).state).toBe("missing");
   expect((await sandbox.pocketdeck("tunnel", "status")).stdout).toContain("No tunnel");

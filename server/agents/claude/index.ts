@@ -19,7 +19,7 @@ import {
   knownAccounts,
   rememberAccount,
 } from "./settings/accounts.ts";
-import { checksWithoutServer, watchHooks } from "./setup/checks.ts";
+import { checksInServer, watchHooks } from "./setup/checks.ts";
 import { parseStatusLine } from "./setup/status-line.ts";
 import { recoverTodos } from "./todos/records.ts";
 import { resumeArguments } from "./transcript/files.ts";
@@ -83,7 +83,7 @@ function create(host: AgentHost): AgentParts {
     checkMcpServers: (cwd) => checkMcpServers(host, cwd),
     tools: TOOLS,
     headless: HEADLESS,
-    checks: (current) => ({ ...checksWithoutServer(home, current), events: [checkHooksFire()] }),
+    checks: (current) => checksInServer(home, current, checkHooksFire()),
   };
 }
 

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Diagnosis } from "../../../shared/host/contract.ts";
+import { FOLDER_TRY_MS, PRIVACY_DIALOG_MS } from "../../../shared/host/limits.ts";
 import type { Devices } from "../../access/devices/devices.ts";
 import type { Notifier } from "../../inbox/push/notifier.ts";
 import { check, diagnosisOf, type Finding, failed, ok, warning } from "../../platform/checks.ts";
@@ -9,6 +10,8 @@ import type { SessionParts } from "../../sessions/index.ts";
 import type { Todos } from "../../todos/index.ts";
 import type { Core } from "../../transport/core.ts";
 import type { Tunnel } from "../../transport/tunnel/tunnel.ts";
+import { serviceStatus } from "../service/service.ts";
+import { checkFolders } from "./folders.ts";
 import { machineChecks } from "./machine.ts";
 import { checkMirror } from "./mirror.ts";
 import { checkPush } from "./push.ts";
@@ -44,7 +47,12 @@ export function startDoctor(
   const checkAddress = offerEcho(core, tunnel);
   const underWay = new Map<boolean, Promise<Diagnosis>>();
 
+  const tryFolders = (waitMs: number): Promise<Finding> =>
+    checkFolders(sessionParts.sessions.recentFolders(), waitMs);
+
   async function diagnose(testPush: boolean): Promise<Diagnosis> {
+    const service = await serviceStatus(core.home).catch(() => undefined);
+    const underLaunchd = service?.manager === "launchd" && service.pid === process.pid;
     const { before, events, beside } = machineChecks(core.home, sessionParts.agents.all, process.pid);
     const pushes = devices
       .list()
@@ -62,9 +70,26 @@ export function startDoctor(
         ...(pushes.length ? pushes : [check("push", "Push", noDevice)]),
         check("reminders", "Reminders", () => checkMirror(todos.tryMirror())),
         ...beside,
+        ...(underLaunchd ? [check("folders", "Folders", () => tryFolders(FOLDER_TRY_MS))] : []),
       ]),
     );
   }
+
+  core.api.handle("POST /local/doctor/folders", async () => ({
+    id: "folders",
+    name: "Folders",
+    ...(await tryFolders(PRIVACY_DIALOG_MS)),
+  }));
+
+  core.api.handle("POST /local/doctor/push", async ({ body: { pairedSince } }) => {
+    const subscribed = devices
+      .list()
+      .filter(({ id, createdAt }) => createdAt >= pairedSince && notifier.store.target(id).subscription);
+    const tests = subscribed.map((device) =>
+      check("push", `Push to ${device.name}`, () => checkPush(core, notifier, device, true)),
+    );
+    return { checks: await Promise.all(tests) };
+  });
 
   // A run starts several processes, so those who ask during one share it.
   core.api.handle(["POST /api/doctor", "POST /local/doctor"], ({ body: { testPush } }) => {

@@ -43,7 +43,7 @@ async function checkDatabase(home: string): Promise<Finding> {
 }
 
 async function checkService(home: string, serverPid: number | undefined): Promise<Finding> {
-  const { state, manager, pid } = await serviceStatus(home);
+  const { state, manager, pid, outdated } = await serviceStatus(home);
   const install = "Run `pocketdeck service install`.";
   if (!manager) return note("There is neither launchd nor systemd here.");
   if (state === "missing") return warning("It is not installed, so a reboot ends pocketdeck.", install);
@@ -51,6 +51,8 @@ async function checkService(home: string, serverPid: number | undefined): Promis
   if (serverPid && serverPid !== pid) {
     return warning("pocketdeck was started by hand, and the service waits.", "Stop that `pocketdeck up`.");
   }
+  if (serverPid && outdated && manager === "launchd")
+    return note('Running. Login Items calls it "sh" until you run `pocketdeck service install`.');
   return serverPid
     ? ok(`Running under ${manager}.`)
     : failed(

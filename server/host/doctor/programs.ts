@@ -17,6 +17,7 @@ export function checkNode(): Finding {
     return failed(`Node ${node} is too old.`, `Install ${OLDEST_NODE} or later.`);
   const broken = findBrokenModule();
   if (!broken) return ok(`Node ${node}, and the native modules load.`);
+  if (!broken.rebuildHelps) return failed(broken.problem, "Upgrade Node.");
   return failed(broken.problem, `Run \`${rebuildCommand(broken)}\` in pocketdeck's folder.`, broken.folder);
 }
 

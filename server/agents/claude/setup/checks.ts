@@ -13,6 +13,7 @@ import { claudeVersion, TESTED_VERSION } from "../settings/version.ts";
 import { fireTestHook } from "./hook-probe.ts";
 import { hooksStatus, otherAccountsHooks } from "./install.ts";
 import { OLDEST_VERSION } from "./install-entries.ts";
+import { checkSignIn } from "./sign-in.ts";
 
 const INSTALL = "Run `pocketdeck hooks install`.";
 
@@ -56,6 +57,17 @@ export function checksWithoutServer(home: string, config: Config | undefined): A
     settings: [check("hooks", "Hooks", async () => checkHooksInstalled(home, await version))],
     events: [],
   };
+}
+
+/** Adds what only the server can tell, since a service has neither the terminal's variables nor its permissions. */
+export function checksInServer(
+  home: string,
+  config: Config | undefined,
+  hooksFire: Promise<Check>,
+): AgentChecks {
+  const checks = checksWithoutServer(home, config);
+  const signIn = check("sign-in", "Sign-in", () => checkSignIn(config?.claudeCommand ?? ["claude"]));
+  return { ...checks, settings: [signIn, ...checks.settings], events: [hooksFire] };
 }
 
 /** Watches for what shows that hooks fire, or that they do not, and gives the check. */
