@@ -13,8 +13,6 @@ import { inboxItems } from "./tables.ts";
 /** On a full disk. Nothing else would tell of the end again. */
 const RETRY_CLOSE_MS = 1000;
 
-export type { Delivery, Source };
-
 type Row = typeof inboxItems.$inferSelect;
 
 /** A loop's gate belongs to no session. */

@@ -1,6 +1,7 @@
 import type { Agent } from "../agents/agent.ts";
 import { partOf } from "../agents/agents.ts";
-import type { Inbox, Source } from "../inbox/inbox.ts";
+import type { Source } from "../agents/requests.ts";
+import type { Inbox } from "../inbox/inbox.ts";
 import type { Notifier } from "../inbox/push/notifier.ts";
 import type { Core } from "../transport/core.ts";
 import { GATE_SOURCE } from "./gate-item.ts";

@@ -45,7 +45,11 @@ export function hostFor(
     sessions: sessionsOf(name, sessionParts),
     onMessage: (kind, handle) =>
       api.handle(MESSAGE_ROUTES[kind], async ({ context }) => {
-        const reply = await handle(await context.req.text(), context.req.raw.signal);
+        const body = await context.req.text().catch((err: NodeJS.ErrnoException) => {
+          // An agent may kill its script at any moment, which is no fault of the server's.
+          if (err.code !== "ECONNRESET") throw err;
+        });
+        const reply = body === undefined ? undefined : await handle(body, context.req.raw.signal);
         return reply === undefined ? context.body(null, 204) : context.text(reply);
       }),
   };

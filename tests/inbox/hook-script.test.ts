@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { SOCKET_NAME } from "../../server/platform/home.ts";
 import { MAX_DETAIL_BYTES } from "../../shared/inbox/limits.ts";
 import { startDeck } from "../support/deck.ts";
 import { fakeAgent } from "../support/fake-agent.ts";
@@ -31,6 +34,11 @@ test("odd payloads are dropped in silence, and what was pending stays", async ()
   const agent = fakeAgent(sandbox);
   const asked = agent.ask("ls");
   const item = await phone.item();
+  // A script that is killed while it sends.
+  const cutOff = connect(join(sandbox.dataDir, SOCKET_NAME));
+  cutOff.write("POST /local/hook HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\npid=1");
+  await phone.inbox();
+  cutOff.destroy();
   const deep = `${"[".repeat(50_000)}${"]".repeat(50_000)}`;
   const nested = `{"session_id":"${agent.conversationId}","hook_event_name":"PermissionRequest","tool_name":"X","tool_input":{"a":${deep}}}`;
   for (const input of ["", "{", "null", "[]", '{"hook_event_name":7}', "\0\xff", nested]) {
@@ -44,6 +52,7 @@ test("odd payloads are dropped in silence, and what was pending stays", async ()
   expect(await agent.ask("x".repeat(MAX_DETAIL_BYTES))).toEqual(SILENT);
   expect(await phone.inbox()).toEqual([item]);
   expect(await phone.sessions()).toHaveLength(1);
+  expect(readFileSync(join(sandbox.dataDir, "logs/server.log"), "utf8")).not.toContain("ECONNRESET");
 
   await agent.send("SessionEnd", { reason: "other" });
   expect(await asked).toEqual(SILENT);

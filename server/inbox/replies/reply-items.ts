@@ -4,9 +4,10 @@ import { and, eq, gt, inArray } from "drizzle-orm";
 import { AppError } from "../../../shared/errors.ts";
 import { type Answer, type Item, ItemStatus } from "../../../shared/inbox/contract.ts";
 import { NewPrompt } from "../../../shared/terminal/contract.ts";
+import type { Delivery, Source } from "../../agents/requests.ts";
 import type { Database } from "../../platform/database.ts";
 import { Queue } from "../../platform/queue.ts";
-import type { Delivery, Inbox, Source } from "../inbox.ts";
+import type { Inbox } from "../inbox.ts";
 import { inboxItems } from "../tables.ts";
 
 export const REPLY_SOURCE = "reply";

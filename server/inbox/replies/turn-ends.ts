@@ -114,16 +114,17 @@ export class TurnEnds extends EventEmitter<{
     this.#endings.set(session, ending);
     if (!isAtRest(session.view)) return;
     ending.restedAt = steadyNow();
-    ending.timer = setTimeout(() => this.#judge(session, ending), TURN_SETTLE_MS);
+    ending.timer = setTimeout(() => this.#decide(session, ending), TURN_SETTLE_MS);
   }
 
-  #judge(session: ListedSession, ending: Ending): void {
+  #decide(session: ListedSession, ending: Ending): void {
     const use = {
       typedAt: this.#typedAt(session),
       touchedAt: ending.touchedAt ?? this.#core.link.touchedAt(session.id),
     };
     const watcher = whoWatched(ending.restedAt ?? 0, use, steadyNow());
-    if (watcher === "undecided") ending.timer = setTimeout(() => this.#judge(session, ending), LOOK_AGAIN_MS);
+    if (watcher === "undecided")
+      ending.timer = setTimeout(() => this.#decide(session, ending), LOOK_AGAIN_MS);
     else if (watcher === "nobody") this.#tell(session, ending);
     else {
       if (watcher === "terminal") ending.seemsWatched = true;

@@ -7,7 +7,7 @@ import { readTextIfExists } from "../../platform/files.ts";
 import { parseJson } from "../../platform/json.ts";
 import type { Core } from "../../transport/core.ts";
 
-/** Keeps the spells in which no rule was applied, until a person has seen them. Returns how to add one. */
+/** Keeps the periods in which no rule was applied, until a person has seen them. Returns how to add one. */
 export function keepLapses({ api, home, link, log }: Core): (lapse: Lapse) => void {
   const path = join(home, "rules-off.json");
   let lapses = parseJson(readTextIfExists(path) ?? "", z.array(Lapse)) ?? [];
@@ -42,7 +42,7 @@ export function keepLapses({ api, home, link, log }: Core): (lapse: Lapse) => vo
             { ...lapse, from: Math.min(last.from, lapse.from), calls: last.calls + lapse.calls },
           ]
         : [...lapses, lapse];
-    // A run of harmless restarts must not push out a spell in which calls went unchecked.
+    // A run of harmless restarts must not push out a period in which calls went unchecked.
     const dropped = all.length > MAX_LAPSES && (all.slice(0, -1).find(({ calls }) => !calls) ?? all[0]);
     keep(all.filter((one) => one !== dropped));
   };
