@@ -18,11 +18,20 @@ export interface TranscriptSummary {
   firstPrompt: string | null;
   /** Where it began, which is where it is resumed. */
   cwd: string | null;
+  /** Its name in a list, if it has no title. Null for one that the agent's own picker leaves out. */
+  listedAs: string | null;
+  branch?: string;
   headless: boolean;
   /** The permission mode of the latest prompt. */
   mode: string | null;
   /** Set when the last message is a failed call to the model. */
   failure: { reason: string; at: number } | null;
+}
+
+export interface Picture {
+  /** A media type that can hold no script. */
+  type: string;
+  bytes: Buffer<ArrayBuffer>;
 }
 
 export interface PastReply {
@@ -43,6 +52,8 @@ export interface Transcripts {
   summarise(path: string): TranscriptSummary | undefined;
   /** One page. */
   read(transcript: Transcript, cursor: Cursor): Promise<Omit<Stretch, "transcript">>;
+  /** Of the `picture` entry that has this offset and index. */
+  picture?(path: string, offset: number, index: number): Promise<Picture | undefined>;
   latest(path: string): Promise<Latest>;
   /** The reply that it ends with. Null if it ends otherwise; undefined if it cannot be read. */
   lastReply(path: string): Promise<PastReply | null | undefined>;

@@ -36,10 +36,10 @@ async function readLeadUp(transcripts: Transcripts, path: string, { createdAt }:
   const turn = (await poll(withCall, patience)) ?? (await turnUpTo(transcripts, path, createdAt));
   const prompt = turn.find(({ kind }) => kind === "prompt");
   const words = turn.findLast(({ kind }) => kind === "reply");
-  const start = prompt && excerpt(prompt.text, LEAD_UP_CHARACTERS);
+  const start = prompt?.kind === "prompt" && excerpt(prompt.text, LEAD_UP_CHARACTERS);
   return {
     prompt: start ? start.text + (start.cut ? "…" : "") : null,
-    words: words ? endOf(words.text, LEAD_UP_CHARACTERS) : null,
+    words: words?.kind === "reply" ? endOf(words.text, LEAD_UP_CHARACTERS) : null,
   };
 }
 

@@ -89,6 +89,10 @@ export const sees = (scope: Pick<Page, "getByText">, text: string | RegExp) =>
 /** Opens one of the main tabs. A phone has some of them under "More". */
 export async function openTab(page: Page, name: string) {
   const tabs = page.getByRole("navigation", { name: "Main" });
+  // On a phone, a session's own tabs take their place.
+  await tabs.or(page.locator(".view-tabs")).first().waitFor();
+  if (await page.locator(".view-tabs").count())
+    await page.getByRole("link", { name: "Back to sessions" }).click();
   await tabs.waitFor();
   if (await tabs.getByRole("link", { name }).count()) return tabs.getByRole("link", { name }).click();
   await tabs.getByRole("link", { name: "More" }).click();

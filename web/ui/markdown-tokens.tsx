@@ -1,7 +1,10 @@
 import "./markdown.css";
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
-import type { JSX } from "solid-js";
+import { type JSX, useContext } from "solid-js";
 import { Dynamic } from "solid-js/web";
+import { CopyableCode } from "./copyable-code.tsx";
+import { FileLink, OpenFileContext, TextWithFiles } from "./file-link.tsx";
+import { asFileMention } from "./file-mentions.ts";
 import { Code, Visible } from "./visible.tsx";
 
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
@@ -15,6 +18,16 @@ function renderRow(tag: "th" | "td", cells: Tokens.TableCell[]): JSX.Element {
         <Dynamic component={tag}>{renderAll(tokens)}</Dynamic>
       ))}
     </tr>
+  );
+}
+
+/** A link to a file opens it, where files can be opened. Any other shows as its source. */
+function LocalLink({ token }: { token: Tokens.Link }): JSX.Element {
+  const file = useContext(OpenFileContext) && asFileMention(token.href);
+  return (
+    <FileLink file={file}>
+      <Visible text={file ? token.text : token.raw} />
+    </FileLink>
   );
 }
 
@@ -53,22 +66,24 @@ function render(token: MarkedToken): JSX.Element {
         </table>
       );
     case "code":
-      return <Code text={token.text} />;
+      return <CopyableCode text={token.text} />;
     case "codespan":
       return (
-        <code>
-          <Visible text={token.text} />
-        </code>
+        <FileLink file={asFileMention(token.text)}>
+          <code>
+            <Visible text={token.text} />
+          </code>
+        </FileLink>
       );
     case "link":
-      if (!SAFE_LINK.test(token.href)) return <Visible text={token.raw} />;
+      if (!SAFE_LINK.test(token.href)) return <LocalLink token={token} />;
       return (
         <a href={token.href} title={token.href} target="_blank" rel="noopener noreferrer">
-          {renderAll(token.tokens)}
+          <OpenFileContext.Provider value={undefined}>{renderAll(token.tokens)}</OpenFileContext.Provider>
         </a>
       );
     case "text":
-      return token.tokens ? renderAll(token.tokens) : <Visible text={token.text} />;
+      return token.tokens ? renderAll(token.tokens) : <TextWithFiles text={token.text} />;
     case "escape":
       return token.text;
     // HTML, images and link definitions show as their source: nothing runs, loads or hides.

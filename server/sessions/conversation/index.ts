@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { AppError } from "../../../shared/errors.ts";
 import type { RunningTool, Usage } from "../../../shared/sessions/conversation/contract.ts";
 import type { Agent } from "../../agents/agent.ts";
 import { partOf } from "../../agents/agents.ts";
@@ -10,6 +11,7 @@ import { Following } from "./following.ts";
 import { onceAtATime } from "./once-at-a-time.ts";
 import { servePastConversations } from "./past.ts";
 import { runningAfter } from "./running-tools.ts";
+import { smallPicture } from "./small-picture.ts";
 
 /** Serves what a session has said and what it is doing. */
 export function startConversations(core: Core, sessionParts: SessionParts): void {
@@ -36,12 +38,18 @@ export function startConversations(core: Core, sessionParts: SessionParts): void
     following.changed(session.id);
   });
 
+  async function transcriptOf(session: ListedSession, subagent?: string): Promise<string | null> {
+    const own = session.transcriptPath;
+    return own && subagent
+      ? ((await agents.of(session)?.transcripts?.findSubagent?.(own, subagent)) ?? null)
+      : own;
+  }
+
   api.handle("GET /api/sessions/:id/conversation", async ({ params, query: { subagent, ...cursor } }) => {
     const session = sessions.get(params.id);
-    const { id, transcriptPath: own } = session;
     const transcripts = agents.of(session)?.transcripts;
-    const path = own && subagent ? ((await transcripts?.findSubagent?.(own, subagent)) ?? null) : own;
-    following.follow(id, path);
+    const path = await transcriptOf(session, subagent);
+    following.follow(session.id, path);
     if (!path || !transcripts)
       return { transcript: null, entries: [], start: 0, end: 0, more: false, queued: [] };
     const stretch = await transcripts.read({ path, ofSubagent: Boolean(subagent) }, cursor);
@@ -50,6 +58,16 @@ export function startConversations(core: Core, sessionParts: SessionParts): void
       ...stretch,
       queued: subagent ? [] : ((await transcripts.queued?.(session)) ?? []),
     };
+  });
+
+  api.handle("GET /api/sessions/:id/conversation/picture", async ({ params, query, context }) => {
+    const session = sessions.get(params.id);
+    const path = await transcriptOf(session, query.subagent);
+    if (!path || basename(path) !== query.transcript) throw new AppError("unknown_picture");
+    const picture = await agents.of(session)?.transcripts?.picture?.(path, query.offset, query.index);
+    if (!picture) throw new AppError("unknown_picture");
+    const { type, bytes } = query.size === "small" ? await smallPicture(picture) : picture;
+    return context.body(bytes, 200, { "Content-Type": type });
   });
 
   api.handle("GET /api/sessions/:id/activity", async ({ params }) => {

@@ -1,5 +1,6 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { AppError } from "../../../shared/errors.ts";
+import { folded } from "../../../shared/platform/folded.ts";
 import { oneLine } from "../../../shared/platform/visible-text.ts";
 import type { PastConversation } from "../../../shared/sessions/conversation/contract.ts";
 import { PAST_CONVERSATIONS_PER_PAGE } from "../../../shared/sessions/conversation/limits.ts";
@@ -23,30 +24,44 @@ async function listFiles(agents: Agents): Promise<(TranscriptFile & { transcript
   return (await Promise.all(lists)).flat().sort((a, b) => b.updatedAt - a.updatedAt);
 }
 
+function hasEveryWord(text: string, search: string): boolean {
+  const whole = folded(text);
+  return folded(search)
+    .split(/\s+/)
+    .every((word) => whole.includes(word));
+}
+
 /** Lists the conversations that the agents have kept, and starts a session from one. */
 export function servePastConversations({ api }: Core, { agents, sessions, launch }: SessionParts): void {
   const holderOf = (id: string): ListedSession | undefined =>
     sessions.live().find(({ conversationId }) => conversationId === id);
 
-  api.handle("GET /api/conversations", async ({ query: { before = Number.POSITIVE_INFINITY } }) => {
-    const files = (await listFiles(agents)).filter(({ updatedAt }) => updatedAt < before);
-    const conversations: PastConversation[] = [];
-    for (const [at, { conversationId: id, path, updatedAt, transcripts }] of files.entries()) {
-      const previous = files[at - 1]?.updatedAt;
-      const full = conversations.length >= PAST_CONVERSATIONS_PER_PAGE || at >= FILES_PER_PAGE;
-      // A page never ends between two files of one instant, which the next page would skip.
-      if (full && previous && previous !== updatedAt) return { conversations, next: previous };
-      const summary = transcripts.summarise(path);
-      const title = sessions.givenTitle(id) ?? summary?.title ?? summary?.firstPrompt;
-      if (title && summary?.cwd && !summary.headless && !(await isGone(summary.cwd))) {
-        const sessionId = holderOf(id)?.id ?? null;
-        const { cwd } = summary;
-        conversations.push({ id, title: oneLine(title, MAX_TITLE_CHARACTERS), cwd, updatedAt, sessionId });
+  api.handle(
+    "GET /api/conversations",
+    async ({ query: { before = Number.POSITIVE_INFINITY, search = "" } }) => {
+      const files = (await listFiles(agents)).filter(({ updatedAt }) => updatedAt < before);
+      const conversations: PastConversation[] = [];
+      for (const [at, { conversationId: id, path, updatedAt, transcripts }] of files.entries()) {
+        const previous = files[at - 1]?.updatedAt;
+        const full = conversations.length >= PAST_CONVERSATIONS_PER_PAGE || at >= FILES_PER_PAGE;
+        // A page never ends between two files of one instant, which the next page would skip.
+        if (full && previous && previous !== updatedAt) return { conversations, next: previous };
+        const summary = transcripts.summarise(path);
+        const title = sessions.givenTitle(id) ?? summary?.title ?? summary?.listedAs;
+        const isWanted = hasEveryWord(
+          [title, summary?.firstPrompt, summary?.cwd, summary?.branch].join(" "),
+          search,
+        );
+        if (title && summary?.cwd && summary.listedAs && isWanted && !(await isGone(summary.cwd))) {
+          const sessionId = holderOf(id)?.id ?? null;
+          const { cwd } = summary;
+          conversations.push({ id, title: oneLine(title, MAX_TITLE_CHARACTERS), cwd, updatedAt, sessionId });
+        }
+        await yieldToOthers();
       }
-      await yieldToOthers();
-    }
-    return { conversations, next: null };
-  });
+      return { conversations, next: null };
+    },
+  );
 
   async function startFrom(conversationId: string): Promise<ListedSession> {
     for (const { name: agent, transcripts, launching, accounts } of agents.all) {

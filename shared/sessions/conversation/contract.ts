@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Hunk, Instant } from "../../platform/contract.ts";
 import type { RouteTable } from "../../platform/definitions.ts";
 import { Session } from "../contract.ts";
+import { MAX_SEARCH_CHARACTERS } from "./limits.ts";
 
 export const Excerpt = z.object({
   text: z.string(),
@@ -9,6 +10,16 @@ export const Excerpt = z.object({
   cut: z.number().int(),
 });
 export type Excerpt = z.infer<typeof Excerpt>;
+
+/** What a call does. `path` is the file that it reads or writes. */
+export const CallAct = z.object({
+  type: z.enum(["read", "write", "search", "command", "test", "fetch", "subagent", "other"]),
+  path: z.string().optional(),
+});
+export type CallAct = z.infer<typeof CallAct>;
+
+const FileDiff = z.object({ path: z.string(), hunks: z.array(Hunk), cutLines: z.number().int() });
+export type FileDiff = z.infer<typeof FileDiff>;
 
 export const Content = z.discriminatedUnion("kind", [
   Excerpt.extend({ kind: z.enum(["prompt", "reply", "thinking"]) }),
@@ -19,14 +30,24 @@ export const Content = z.discriminatedUnion("kind", [
     failed: z.boolean(),
     open: z.boolean().optional(),
   }),
-  /** The text is the call's input. */
-  Excerpt.extend({ kind: z.literal("call"), callId: z.string(), title: z.string(), subagent: z.boolean() }),
+  /** The text is the call's input. A question or a plan has no `act`. */
+  Excerpt.extend({
+    kind: z.literal("call"),
+    callId: z.string(),
+    title: z.string(),
+    subagent: z.boolean(),
+    act: CallAct.optional(),
+  }),
   Excerpt.extend({
     kind: z.literal("result"),
     callId: z.string(),
     failed: z.boolean(),
-    diff: z.object({ path: z.string(), hunks: z.array(Hunk), cutLines: z.number().int() }).nullable(),
+    diff: FileDiff.nullable(),
   }),
+  /** One that the person `sent`, or else one that a call returned. `index` counts its record's pictures. */
+  z.object({ kind: z.literal("picture"), index: z.number().int(), sent: z.boolean() }),
+  /** What lies between the offset `from` and this entry was taken back. */
+  z.object({ kind: z.literal("rewind"), from: z.number().int() }),
 ]);
 export type Content = z.infer<typeof Content>;
 
@@ -111,6 +132,17 @@ export const CONVERSATION_ROUTES = {
     /** `queued`: prompts that the agent has taken during this turn, and not yet read. */
     reply: Stretch.extend({ queued: z.array(Excerpt) }),
   },
+  /** The bytes of a `picture` entry. `transcript` is as its page gave it. */
+  "GET /api/sessions/:id/conversation/picture": {
+    access: "full",
+    query: z.object({
+      transcript: z.string().max(256),
+      subagent: z.string().max(128).optional(),
+      offset: Offset,
+      index: Offset,
+      size: z.enum(["small", "whole"]),
+    }),
+  },
   /** No more than the session's screen shows. */
   "GET /api/sessions/:id/activity": {
     access: "view",
@@ -120,10 +152,13 @@ export const CONVERSATION_ROUTES = {
   "POST /local/status-line": { access: "local", audit: false },
   /** Starts each MCP server once, to see whether it answers. */
   "POST /api/sessions/:id/mcp-check": { access: "full", reply: z.object({ servers: z.array(McpServer) }) },
-  /** Newest first. `next` is the `before` of the following page. */
+  /** Newest first. `next` is the `before` of the following page. Every word of `search` must be found. */
   "GET /api/conversations": {
     access: "full",
-    query: z.object({ before: z.coerce.number().optional() }),
+    query: z.object({
+      before: z.coerce.number().optional(),
+      search: z.string().max(MAX_SEARCH_CHARACTERS).optional(),
+    }),
     reply: z.object({ conversations: z.array(PastConversation), next: z.number().nullable() }),
   },
   /** Safe to repeat: a conversation that is already open gives its session. */

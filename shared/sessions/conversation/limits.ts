@@ -40,3 +40,15 @@ export const PAST_CONVERSATIONS_PER_PAGE = 30;
 
 /** `claude mcp list` starts every server. This is just under the time that the app waits for a reply. */
 export const MCP_CHECK_MS = 14_000;
+
+/** Several words of a title. The field takes no more. */
+export const MAX_SEARCH_CHARACTERS = 200;
+
+/** The longer side of a picture in a conversation: sharp on a phone, in some 20 KB. A tap loads it whole. */
+export const SMALL_PICTURE_PIXELS = 480;
+
+/** A picture of no more than this is sent as it is, since a small copy would save little. */
+export const SMALL_PICTURE_BYTES = 24 * 1024;
+
+/** A screenshot takes under a second. Past this, the picture is sent as it is. */
+export const SHRINK_PICTURE_MS = 10_000;

@@ -39,7 +39,9 @@ test("a phone reads a conversation as it happens, answers in it and replies", as
   await sees(conversation, "<img src=");
   expect(await conversation.locator("strong").textContent()).toBe("move the port");
   expect(await conversation.locator("img, a").count()).toBe(0);
-  await sees(conversation, "Failed");
+  await sees(conversation, "1 failed");
+  await conversation.getByText("Read 1 file, edited 1, started 1 subagent").click();
+  await sees(conversation, /^Failed$/);
   await conversation.getByText("Edit: port.ts").click();
   await sees(conversation.locator('[data-sign="+"]'), "export const port = 7420;");
   await conversation.getByText("Agent: Look around").click();
@@ -96,7 +98,7 @@ test("a phone reads a conversation as it happens, answers in it and replies", as
   await page.getByRole("heading", { level: 2 }).first().click();
   await page.keyboard.press("Alt+Shift+KeyN");
   const dialog = page.getByRole("dialog", { name: "Resume a conversation" });
-  await dialog.getByLabel("Filter by title or folder").fill(" TURN ");
+  await dialog.getByLabel("Search by title").fill(" TURN ");
   await dialog.getByRole("button", { name: "Turn 1." }).waitFor();
   await checkScreen(page, "resume-desktop");
   await dialog.getByRole("button", { name: "Turn 1." }).click();

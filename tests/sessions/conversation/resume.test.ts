@@ -32,6 +32,9 @@ test("an ended session is not called idle, resumes under its given title, and is
   await checkScreen(page, "board-ended");
 
   expect(await offered()).toMatchObject([{ id, title: "결제 버그" }]);
+  const found = async (words: string) =>
+    (await phone.get(`/api/conversations?search=${encodeURIComponent(words)}`)).body.conversations.length;
+  expect([await found(" FIX  결제 worktree".normalize("NFD")), await found("fix other")]).toEqual([1, 0]);
   const second = await resume();
   expect([second.id === first.id, second.title]).toEqual([false, "결제 버그"]);
   rmSync(cwd, { recursive: true });

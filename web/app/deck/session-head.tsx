@@ -1,19 +1,37 @@
-import GitCompareArrows from "lucide-solid/icons/git-compare-arrows";
-import { For, type JSX, Show } from "solid-js";
+import Inbox from "lucide-solid/icons/inbox";
+import { type JSX, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import type { Session } from "../../../shared/sessions/contract.ts";
 import { may } from "../../client/device.ts";
+import { pendingItems } from "../../client/pending-items.ts";
 import { StateLine } from "../../features/sessions/session-state.tsx";
-import { isWide } from "../../ui/width.tsx";
-import { sessionPath } from "./route.ts";
+import { isMedium, isWide } from "../../ui/width.tsx";
 import { SessionMenu } from "./session-menu.tsx";
-import { setView, VIEWS, viewOf, viewsOf } from "./views.ts";
+import { ViewTabs } from "./view-tabs.tsx";
 
 export interface HeadProps {
   session: Session;
   /** Controls before the title, and after everything else. */
   lead?: JSX.Element;
   trail?: JSX.Element;
+}
+
+/** On a phone, the session's tabs cover the app's own, and with them the count of what waits. */
+function InboxLink(): JSX.Element {
+  const count = (): number => pendingItems().length;
+  return (
+    <a
+      class="button inbox-link"
+      data-variant="icon"
+      href="/inbox"
+      aria-label={count() ? `Inbox, ${count()} waiting` : "Inbox"}
+    >
+      <Inbox />
+      <Show when={count()}>
+        <span class="tab-count">{count()}</span>
+      </Show>
+    </a>
+  );
 }
 
 export function SessionHead(props: HeadProps): JSX.Element {
@@ -26,32 +44,10 @@ export function SessionHead(props: HeadProps): JSX.Element {
         </Dynamic>
         <StateLine session={props.session} />
       </div>
-      <fieldset class="segments" aria-label="View">
-        <For each={viewsOf(props.session)}>
-          {(view) => (
-            <button
-              type="button"
-              title={VIEWS[view].label}
-              aria-pressed={view === viewOf(props.session)}
-              onClick={() => setView(props.session, view)}
-            >
-              <Dynamic component={VIEWS[view].icon} />
-              <span>{VIEWS[view].label}</span>
-            </button>
-          )}
-        </For>
-      </fieldset>
+      <Show when={isMedium()} fallback={<InboxLink />}>
+        <ViewTabs session={props.session} />
+      </Show>
       <Show when={may("full")}>
-        <Show when={!isWide()}>
-          <a
-            class="button"
-            data-variant="icon"
-            href={`${sessionPath(props.session.id)}/repo`}
-            aria-label="Repository"
-          >
-            <GitCompareArrows />
-          </a>
-        </Show>
         <SessionMenu session={props.session} label="Session actions" />
       </Show>
       {props.trail}

@@ -10,6 +10,7 @@ import { Empty, Loading, Page } from "../../ui/page.tsx";
 import { isMedium } from "../../ui/width.tsx";
 import { SessionView } from "./session-view.tsx";
 import { Sidebar } from "./sidebar.tsx";
+import { ViewTabs } from "./view-tabs.tsx";
 
 function Unlisted(): JSX.Element {
   return (
@@ -37,14 +38,19 @@ export default function SessionPage(): JSX.Element {
   return (
     <Show when={session()} fallback={<Unlisted />}>
       {(known) => (
-        <div class="session-screen">
-          <Show when={isMedium()}>
-            <Sidebar />
+        <>
+          <div class="session-screen">
+            <Show when={isMedium()}>
+              <Sidebar />
+            </Show>
+            <Show keyed when={known().id}>
+              {(_id) => <SessionView session={known()} visible focused lead={isMedium() || back()} />}
+            </Show>
+          </div>
+          <Show when={!isMedium()}>
+            <ViewTabs session={known()} atBottom />
           </Show>
-          <Show keyed when={known().id}>
-            {(_id) => <SessionView session={known()} visible focused lead={isMedium() || back()} />}
-          </Show>
-        </div>
+        </>
       )}
     </Show>
   );

@@ -1,10 +1,13 @@
 import "./session-view.css";
-import { createEffect, createMemo, type JSX, lazy, on, Show, Suspense } from "solid-js";
+import { createEffect, createMemo, createSignal, type JSX, lazy, on, Show, Suspense } from "solid-js";
 import { showsSession } from "../../client/presence.ts";
+import type { RepoTab } from "../../features/repo/panel.tsx";
 import { ContinueHere } from "../../features/sessions/continue-here.tsx";
 import { Composer } from "../../features/terminal/composer.tsx";
 import { Steering } from "../../features/terminal/steering.tsx";
 import { TodoList } from "../../features/todos/list.tsx";
+import { OpenFileContext } from "../../ui/file-link.tsx";
+import type { FileMention } from "../../ui/file-mentions.ts";
 import { isDesktop } from "../../ui/platform.ts";
 import { panelOwner, sessionsHaveKeyboard } from "./focus.ts";
 import { SessionCards } from "./session-cards.tsx";
@@ -23,6 +26,27 @@ const Preview = lazy(async () => ({
 const Activity = lazy(async () => ({
   default: (await import("../../features/sessions/conversation/activity.tsx")).Activity,
 }));
+const RepoPanel = lazy(async () => ({ default: (await import("../../features/repo/panel.tsx")).RepoPanel }));
+const MentionedFile = lazy(() => import("../../features/repo/mentioned-file.tsx"));
+
+/** A file opens over the conversation, which so keeps its place. */
+function ConversationWithFiles(props: { sessionId: string }): JSX.Element {
+  const [mention, setMention] = createSignal<FileMention>();
+  return (
+    <OpenFileContext.Provider value={setMention}>
+      <Conversation sessionId={props.sessionId} isCovered={Boolean(mention())} />
+      <Show keyed when={mention()}>
+        {(file) => (
+          <div class="session-file">
+            <Suspense>
+              <MentionedFile sessionId={props.sessionId} mention={file} onClose={() => setMention()} />
+            </Suspense>
+          </div>
+        )}
+      </Show>
+    </OpenFileContext.Provider>
+  );
+}
 
 interface SessionViewProps extends HeadProps {
   /** A hidden view keeps its terminal connected, and nothing else. */
@@ -34,6 +58,7 @@ interface SessionViewProps extends HeadProps {
 export function SessionView(props: SessionViewProps): JSX.Element {
   const { id } = props.session;
   const view = createMemo(() => viewOf(props.session));
+  const [repoTab, setRepoTab] = createSignal<RepoTab>("changes");
   const inTerminal = (): boolean => view() === "terminal";
   const hasTerminal = createMemo((had) => props.session.pane !== null && (had || inTerminal()));
   // A shell would run a note about the preview as a command.
@@ -69,7 +94,10 @@ export function SessionView(props: SessionViewProps): JSX.Element {
         <Show when={props.visible}>
           <Suspense>
             <Show when={view() === "conversation"}>
-              <Conversation sessionId={id} />
+              <ConversationWithFiles sessionId={id} />
+            </Show>
+            <Show when={view() === "changes"}>
+              <RepoPanel sessionId={id} tab={repoTab()} onTab={setRepoTab} />
             </Show>
             <Show when={view() === "preview"}>
               <Preview sessionId={id} />
@@ -81,7 +109,10 @@ export function SessionView(props: SessionViewProps): JSX.Element {
               </div>
             </Show>
           </Suspense>
-          <SessionCards sessionId={id} startsFolded={inTerminal() && !isDesktop()} />
+          <SessionCards
+            sessionId={id}
+            startsFolded={view() === "changes" || (inTerminal() && !isDesktop())}
+          />
         </Show>
       </div>
       <Show when={props.visible && canBeSteered()}>

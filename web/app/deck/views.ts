@@ -1,5 +1,6 @@
 import AppWindow from "lucide-solid/icons/app-window";
 import Gauge from "lucide-solid/icons/gauge";
+import GitCompareArrows from "lucide-solid/icons/git-compare-arrows";
 import MessagesSquare from "lucide-solid/icons/messages-square";
 import SquareTerminal from "lucide-solid/icons/square-terminal";
 import type { Session } from "../../../shared/sessions/contract.ts";
@@ -11,6 +12,7 @@ import { isWide } from "../../ui/width.tsx";
 export const VIEWS = {
   terminal: { label: "Terminal", icon: SquareTerminal },
   conversation: { label: "Conversation", icon: MessagesSquare },
+  changes: { label: "Changes", icon: GitCompareArrows },
   preview: { label: "Preview", icon: AppWindow },
   activity: { label: "Activity", icon: Gauge },
 };
@@ -18,11 +20,14 @@ export type View = keyof typeof VIEWS;
 
 const [chosen, setChosen] = createStored<Record<string, View>>("views", {});
 
-/** The first is the default: the terminal in a wide window, and the conversation in a narrow one. */
+/** The first is the default. A wide window has the changes in its side panel. */
 export function viewsOf({ pane, state }: Session): View[] {
-  const order: View[] = isWide() ? ["terminal", "conversation"] : ["conversation", "terminal"];
-  if (state !== "ended") order.push("preview");
-  return [...order.filter((view) => (view === "terminal" ? pane : may("full"))), "activity"];
+  const order: View[] = isWide()
+    ? ["terminal", "conversation", "preview"]
+    : ["conversation", "changes", "preview", "terminal"];
+  const isOffered = (view: View): boolean =>
+    view === "terminal" ? pane !== null : may("full") && (view !== "preview" || state !== "ended");
+  return [...order.filter(isOffered), "activity"];
 }
 
 export function viewOf(session: Session): View {

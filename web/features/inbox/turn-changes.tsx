@@ -1,7 +1,7 @@
 import { For, type JSX, Show } from "solid-js";
 import type { TurnChanges as Changes } from "../../../shared/inbox/reply.ts";
+import { counted } from "../../../shared/platform/counted.ts";
 import { Visible } from "../../ui/visible.tsx";
-import { counted } from "../repo/parts.tsx";
 
 /** More than these would push the box off a phone's screen, so they start folded. */
 const UNFOLDED_FILES = 3;

@@ -2,6 +2,7 @@ import Check from "lucide-solid/icons/check";
 import FolderClosed from "lucide-solid/icons/folder-closed";
 import Undo2 from "lucide-solid/icons/undo-2";
 import { createEffect, createMemo, createSignal, For, type JSX, Show } from "solid-js";
+import { counted } from "../../../shared/platform/counted.ts";
 import { MAX_LISTED_FILES } from "../../../shared/repo/limits.ts";
 import type { Changes, WorkingFile } from "../../../shared/repo/model.ts";
 import { Button } from "../../ui/button.tsx";
@@ -13,7 +14,7 @@ import { useRepo } from "./context.ts";
 import { createDiscarding } from "./discard.tsx";
 import { FileDiff } from "./file-diff.tsx";
 import { createFileList, FileRow } from "./file-row.tsx";
-import { counted, PathName, Toast } from "./parts.tsx";
+import { PathName, Toast } from "./parts.tsx";
 import { createTicks } from "./ticks.ts";
 import { UnsavedEdits } from "./unsaved-edits.tsx";
 

@@ -15,7 +15,13 @@ import {
   type Text,
   Transaction,
 } from "@codemirror/state";
-import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import {
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import { createEffect, type JSX, on, onCleanup, onMount } from "solid-js";
 import { isDesktop } from "../../ui/platform.ts";
 import { loadLanguage, SYNTAX } from "../../ui/syntax.ts";
@@ -35,6 +41,7 @@ const THEME = EditorView.theme({
     color: "var(--text)",
     fontSize: "inherit",
   },
+  "& .cm-activeLine": { background: "var(--waiting-wash)" },
   "& .cm-specialChar": { color: "var(--bad)" },
 });
 
@@ -61,6 +68,8 @@ interface CodeEditorProps {
   path: string;
   /** A new value replaces the text, and leaves the keyboard where it is. */
   content: { text: string };
+  /** The cursor starts on it, and it is marked. */
+  line?: number;
   readOnly: boolean;
   focus: boolean;
   onEdit(text: Text): void;
@@ -73,6 +82,14 @@ function changeBetween(before: string, after: string): ChangeSpec {
   while (start < shorter && before[start] === after[start]) start++;
   while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++;
   return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) };
+}
+
+/** Of the last line, if the file has become shorter. */
+function startOfLine(text: string, line: number): number {
+  return text
+    .split("\n", line)
+    .slice(0, -1)
+    .reduce((start, { length }) => start + length + 1, 0);
 }
 
 /** Marks a change that the person did not type. */
@@ -88,6 +105,7 @@ export function CodeEditor(props: CodeEditorProps): JSX.Element {
     const root = host.attachShadow({ mode: "open" });
     const extensions = [
       BASICS,
+      props.line ? highlightActiveLine() : [],
       indentUnit.of(/^(\t| {2}| {4})\S/m.exec(props.content.text)?.[1] ?? "  "),
       EditorState.readOnly.of(props.readOnly),
       EditorView.contentAttributes.of({ "aria-label": `Text of ${props.path}`, tabindex: "0" }),
@@ -97,7 +115,8 @@ export function CodeEditor(props: CodeEditorProps): JSX.Element {
       }),
     ];
     const { path, content } = props;
-    const anchor = lastCursor?.path === path ? Math.min(lastCursor.anchor, content.text.length) : 0;
+    const remembered = lastCursor?.path === path ? Math.min(lastCursor.anchor, content.text.length) : 0;
+    const anchor = props.line ? startOfLine(content.text, props.line) : remembered;
     const scrollTo = EditorView.scrollIntoView(anchor, { y: "center" });
     const view = new EditorView({
       root,

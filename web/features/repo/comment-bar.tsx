@@ -1,5 +1,6 @@
 import Check from "lucide-solid/icons/check";
 import { createEffect, createSignal, For, type JSX, on, Show } from "solid-js";
+import { counted } from "../../../shared/platform/counted.ts";
 import { MAX_COMMENT_CHARACTERS, MAX_COMMENTS } from "../../../shared/repo/limits.ts";
 import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
@@ -9,7 +10,7 @@ import { ErrorNotice } from "../../ui/notice.tsx";
 import { Visible } from "../../ui/visible.tsx";
 import type { Anchor } from "./comments.ts";
 import { useRepo } from "./context.ts";
-import { counted, submitOnCommandEnter, Toast } from "./parts.tsx";
+import { submitOnCommandEnter, Toast } from "./parts.tsx";
 
 function Quote(props: { anchor: Anchor }): JSX.Element {
   return (

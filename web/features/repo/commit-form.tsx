@@ -1,4 +1,5 @@
 import { type JSX, Show } from "solid-js";
+import { counted } from "../../../shared/platform/counted.ts";
 import { MAX_COMMIT_MESSAGE_CHARACTERS } from "../../../shared/repo/limits.ts";
 import type { WorkingFile } from "../../../shared/repo/model.ts";
 import { api } from "../../client/client.ts";
@@ -8,7 +9,7 @@ import { Button } from "../../ui/button.tsx";
 import { createDraft } from "../../ui/draft.ts";
 import { TextArea } from "../../ui/fields.tsx";
 import { useRepo } from "./context.ts";
-import { counted, submitOnCommandEnter } from "./parts.tsx";
+import { submitOnCommandEnter } from "./parts.tsx";
 import { createTask, TaskFailure } from "./task.tsx";
 import type { Ticks } from "./ticks.ts";
 

@@ -15,6 +15,8 @@ import { PathName, Toast } from "./parts.tsx";
 interface EditorProps {
   /** Read once. Another file needs a new editor. */
   file: TreeFile;
+  /** To open at. */
+  line?: number;
   /** Set when the file is not in the tree that is on show around the editor. */
   isElsewhere: boolean;
   /** Draws the file, if it is an image. */
@@ -131,6 +133,7 @@ export function Editor(props: EditorProps): JSX.Element {
               <CodeEditor
                 path={path}
                 content={content()}
+                line={props.line}
                 readOnly={false}
                 focus={wantsKeyboard()}
                 onEdit={edit}
@@ -138,7 +141,14 @@ export function Editor(props: EditorProps): JSX.Element {
             }
           >
             {props.picture?.(buffer.onDisk()?.version ?? "") ?? (
-              <CodeEditor path={path} content={content()} readOnly focus={wantsKeyboard()} onEdit={edit} />
+              <CodeEditor
+                path={path}
+                content={content()}
+                line={props.line}
+                readOnly
+                focus={wantsKeyboard()}
+                onEdit={edit}
+              />
             )}
           </Show>
         )}

@@ -16,10 +16,6 @@ export const STATUS_LOOKS: Record<FileStatus, { letter: string; tone: Tone }> = 
   conflicted: { letter: "!", tone: "bad" },
 };
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function submitOnCommandEnter(event: KeyboardEvent): void {
   if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey) || isComposing(event)) return;
   (event.target as HTMLTextAreaElement).form?.requestSubmit();

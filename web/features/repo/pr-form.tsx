@@ -1,4 +1,5 @@
 import { type JSX, Show } from "solid-js";
+import { counted } from "../../../shared/platform/counted.ts";
 import { MAX_PR_BODY_CHARACTERS, MAX_PR_TITLE_CHARACTERS } from "../../../shared/repo/limits.ts";
 import type { PrLookup, Review } from "../../../shared/repo/model.ts";
 import { api } from "../../client/client.ts";
@@ -8,7 +9,7 @@ import { createDraft } from "../../ui/draft.ts";
 import { Choice, TextArea, TextField } from "../../ui/fields.tsx";
 import { ErrorNotice } from "../../ui/notice.tsx";
 import { useRepo } from "./context.ts";
-import { BranchSelect, counted } from "./parts.tsx";
+import { BranchSelect } from "./parts.tsx";
 import { createReview } from "./review-query.ts";
 import { createTask, TaskFailure } from "./task.tsx";
 

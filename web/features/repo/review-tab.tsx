@@ -9,6 +9,7 @@ import {
   type ParentProps,
   Show,
 } from "solid-js";
+import { counted } from "../../../shared/platform/counted.ts";
 import { visibleText } from "../../../shared/platform/visible-text.ts";
 import { commitLink, fileLink } from "../../../shared/repo/github.ts";
 import { MAX_LISTED_COMMITS, MAX_LISTED_FILES } from "../../../shared/repo/limits.ts";
@@ -20,7 +21,7 @@ import { Empty, Loading } from "../../ui/page.tsx";
 import { useRepo } from "./context.ts";
 import { FileDiff } from "./file-diff.tsx";
 import { createFileList, FileRow } from "./file-row.tsx";
-import { BranchSelect, counted, OutLink } from "./parts.tsx";
+import { BranchSelect, OutLink } from "./parts.tsx";
 import { createReview } from "./review-query.ts";
 
 /** Holds a diff's place, and loads it only once it is scrolled to. */

@@ -1,13 +1,14 @@
 import ChevronRight from "lucide-solid/icons/chevron-right";
 import { createEffect, createMemo, createSignal, For, type JSX, on, Show } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
+import { counted } from "../../../shared/platform/counted.ts";
 import { MAX_FOLDER_ENTRIES } from "../../../shared/repo/limits.ts";
 import type { FileStatus, FolderEntry, WorkingFile } from "../../../shared/repo/model.ts";
 import { api } from "../../client/client.ts";
 import { createQuery } from "../../client/query.ts";
 import { ErrorNotice } from "../../ui/notice.tsx";
 import { useRepo } from "./context.ts";
-import { counted, PathName, STATUS_LOOKS, StatusLetter } from "./parts.tsx";
+import { PathName, STATUS_LOOKS, StatusLetter } from "./parts.tsx";
 
 interface Branching {
   /** Of each changed file, and of each folder above one. */

@@ -8,6 +8,7 @@ import {
 } from "../../../../shared/sessions/conversation/limits.ts";
 import { MAX_TITLE_CHARACTERS } from "../../../../shared/sessions/limits.ts";
 import { parseJson } from "../../../platform/json.ts";
+import { picturesIn } from "./pictures.ts";
 import { readable, tagged, typedText } from "./text.ts";
 import { callContent, resultContent, ToolResult, ToolUse } from "./tools.ts";
 
@@ -107,9 +108,14 @@ export function readRecord(line: string, ofSubagent: boolean): { contents: Conte
   if (record.type === "system") return { contents: systemText(record), at };
   const isMessage = record.type === "user" || record.type === "assistant";
   const blocks = (isMessage ? record.message?.content : record.attachment?.prompt) ?? [];
+  let index = 0;
   const contents = blocks.slice(0, MAX_BLOCKS_PER_RECORD).flatMap((block) => {
     try {
-      return contentOf(Block.safeParse(block).data, record);
+      const parsed = Block.safeParse(block).data;
+      const sent = parsed?.type === "image";
+      const pictures = picturesIn(block).map((): Content => ({ kind: "picture", index: index++, sent }));
+      if (sent && pictures.length) return pictures;
+      return [...contentOf(parsed, record), ...pictures.slice(0, MAX_BLOCKS_PER_RECORD)];
     } catch {
       // An input can be nested too deeply to be written out again.
       return [note("A part of this message cannot be shown")];

@@ -4,3 +4,8 @@ const WITH_A_PERSON = ["cli", "claude-vscode", "claude-desktop"];
 export function isHeadless(entrypoint: string | undefined): boolean {
   return Boolean(entrypoint && !WITH_A_PERSON.includes(entrypoint));
 }
+
+/** Claude Code's picker leaves out only `claude -p` and the SDKs, and lists any entrypoint that is new. */
+export function isLeftOutOfPicker(entrypoint: string | undefined): boolean {
+  return entrypoint?.startsWith("sdk-") ?? false;
+}

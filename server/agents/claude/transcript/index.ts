@@ -1,6 +1,7 @@
 import type { Transcripts } from "../../transcripts.ts";
 import { findSubagentTranscript, isConversationId, listTranscripts } from "./files.ts";
 import { readLastReply } from "./last-reply.ts";
+import { readPicture } from "./pictures.ts";
 import { QueuedPrompts } from "./queued.ts";
 import { readLatest, readStretch } from "./read.ts";
 import { findTranscript, summariseTranscript } from "./summary.ts";
@@ -13,6 +14,7 @@ export function createTranscripts(): Transcripts {
     list: listTranscripts,
     summarise: summariseTranscript,
     read: readStretch,
+    picture: readPicture,
     latest: readLatest,
     lastReply: readLastReply,
     findSubagent: findSubagentTranscript,

@@ -8,6 +8,7 @@ import { type Cursor, type Line, readLines } from "../../../platform/lines.ts";
 import { NO_LATEST, type Transcript } from "../../transcripts.ts";
 import { contentOfOverlong, readRecord } from "./entries.ts";
 import { latestIn } from "./latest.ts";
+import { rewindsIn } from "./rewinds.ts";
 
 function entriesOf({ text, whole, start, end }: Line, ofSubagent: boolean): Entry[] {
   const { contents, at } = whole
@@ -31,6 +32,7 @@ export async function readStretch(
   const nothing = { entries: [], start: after, end: after };
   if (after && !(await startsLine(path, after))) return { ...nothing, more: true };
   const entries: Entry[] = [];
+  const lines: Line[] = [];
   let span: { start: number; end: number } | undefined;
   let characters = 0;
   let more = false;
@@ -38,6 +40,7 @@ export async function readStretch(
     const { start, end } = span ?? line;
     span = { start: Math.min(start, line.start), end: Math.max(end, line.end) };
     const found = entriesOf(line, ofSubagent);
+    lines.push(line);
     entries.push(...found);
     characters += JSON.stringify(found).length;
     more =
@@ -46,7 +49,9 @@ export async function readStretch(
       span.end - span.start >= PAGE_SCAN_BYTES;
     if (more) break;
   }
-  return { ...nothing, ...span, entries: entries.sort((a, b) => a.offset - b.offset), more };
+  lines.sort((a, b) => a.start - b.start);
+  const rewinds = ofSubagent ? [] : await rewindsIn(path, lines, entries);
+  return { ...nothing, ...span, entries: [...rewinds, ...entries].sort((a, b) => a.offset - b.offset), more };
 }
 
 /** Reads back as far as the last reply. */

@@ -4,12 +4,14 @@ import { z } from "zod";
 import { parseJson } from "../../../platform/json.ts";
 import type { TranscriptSummary } from "../../transcripts.ts";
 import { knownAccounts } from "../settings/accounts.ts";
-import { isHeadless } from "./entrypoints.ts";
+import { isHeadless, isLeftOutOfPicker } from "./entrypoints.ts";
 import { describeFailure } from "./failures.ts";
-import { typedByPerson } from "./text.ts";
+import { typedByPerson, typedText } from "./text.ts";
 
 // The first prompt is near the start, and Claude Code repeats the title near the end.
 const EDGE_BYTES = 256 * 1024;
+// Pasted screenshots are part of their prompt's line, so the start is read on until it holds a whole prompt.
+const MAX_HEAD_BYTES = 64 * EDGE_BYTES;
 const OF_INTEREST = /"type":\s*"(user|assistant|ai-title|custom-title|summary)"/;
 
 const Entry = z.object({
@@ -18,6 +20,8 @@ const Entry = z.object({
   aiTitle: z.string().optional(),
   summary: z.string().optional(),
   cwd: z.string().optional(),
+  gitBranch: z.string().optional().catch(undefined),
+  teamName: z.string().optional().catch(undefined),
   entrypoint: z.string().optional(),
   permissionMode: z.string().optional(),
   isMeta: z.boolean().optional(),
@@ -39,49 +43,68 @@ export function findTranscript(conversationId: string): string | null {
   return folders.map((folder) => join(folder, `${conversationId}.jsonl`)).find(existsSync) ?? null;
 }
 
-function readEdges(path: string): string {
+function entriesIn(text: string): Entry[] {
+  return text.split("\n").flatMap((line) => (OF_INTEREST.test(line) && parseJson(line, Entry)) || []);
+}
+
+function isMessage({ type, isSidechain }: Entry): boolean {
+  return (type === "user" || type === "assistant") && !isSidechain;
+}
+
+function readEdges(path: string): { head: Entry[]; tail: Entry[] } {
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const { size } = fstatSync(file);
-    const piece = (start: number, length: number): string => {
-      const bytes = Buffer.allocUnsafe(length);
-      return bytes.toString("utf8", 0, readSync(file, bytes, 0, length, start));
+    const piece = (start: number, end: number): Entry[] => {
+      const bytes = Buffer.allocUnsafe(end - start);
+      return entriesIn(bytes.toString("utf8", 0, readSync(file, bytes, 0, bytes.length, start)));
     };
-    return size <= 2 * EDGE_BYTES
-      ? piece(0, size)
-      : `${piece(0, EDGE_BYTES)}\n${piece(size - EDGE_BYTES, EDGE_BYTES)}`;
+    for (let length = EDGE_BYTES; length + EDGE_BYTES < size; length *= 4) {
+      const head = piece(0, length);
+      if (head.some(promptOf) || length >= MAX_HEAD_BYTES)
+        return { head, tail: piece(size - EDGE_BYTES, size) };
+    }
+    return { head: piece(0, size), tail: [] };
   } finally {
     closeSync(file);
   }
 }
 
-function promptOf({ type, isMeta, message }: Entry): string | null {
+function userTextOf({ type, isMeta, message }: Entry): string | null {
   if (type !== "user" || isMeta || !message) return null;
   const { content } = message;
-  return typedByPerson(
-    typeof content === "string" ? content : (content.find(({ text }) => text)?.text ?? null),
-  );
+  return typeof content === "string" ? content : (content.find(({ text }) => text)?.text ?? null);
+}
+
+function promptOf(entry: Entry): string | null {
+  return typedByPerson(userTextOf(entry));
+}
+
+/** The first prompt, or else the first command. A picture alone has no words. */
+function openingOf(messages: Entry[]): string {
+  const commands = messages.map((entry) => typedByPerson(typedText(userTextOf(entry) ?? "")));
+  return (messages.map(promptOf).find(Boolean) ?? commands.find(Boolean))?.trim() ?? "Untitled";
 }
 
 /** Reads only the two ends, so the cost does not grow with the conversation. */
 export function summariseTranscript(path: string): TranscriptSummary | undefined {
-  let lines: string[];
+  let edges: ReturnType<typeof readEdges>;
   try {
-    lines = readEdges(path).split("\n");
+    edges = readEdges(path);
   } catch {
     return undefined;
   }
-  const entries = lines.flatMap((line) => (OF_INTEREST.test(line) && parseJson(line, Entry)) || []);
-  const messages = entries.filter(
-    ({ type, isSidechain }) => (type === "user" || type === "assistant") && !isSidechain,
-  );
+  const entries = [...edges.head, ...edges.tail];
+  const messages = entries.filter(isMessage);
   const latest = (key: "customTitle" | "aiTitle" | "summary"): string | undefined =>
     entries.findLast((entry) => entry[key])?.[key];
   const last = messages.at(-1);
   return {
     title: latest("customTitle") ?? latest("aiTitle") ?? latest("summary") ?? null,
     firstPrompt: messages.map(promptOf).find(Boolean) ?? null,
-    cwd: messages.find(({ cwd }) => cwd)?.cwd ?? null,
+    cwd: edges.head.filter(isMessage).find(({ cwd }) => cwd)?.cwd ?? null,
+    branch: last?.gitBranch,
+    listedAs: last && !last.teamName && !isLeftOutOfPicker(last.entrypoint) ? openingOf(messages) : null,
     headless: isHeadless(last?.entrypoint),
     mode: messages.findLast(({ permissionMode }) => permissionMode)?.permissionMode ?? null,
     failure: last?.isApiErrorMessage

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { Hunk } from "../../../../shared/platform/contract.ts";
-import type { Content } from "../../../../shared/sessions/conversation/contract.ts";
+import type { CallAct, Content } from "../../../../shared/sessions/conversation/contract.ts";
 import { excerpt } from "../../../../shared/sessions/conversation/excerpt.ts";
 import { MAX_TOOL_CHARACTERS } from "../../../../shared/sessions/conversation/limits.ts";
 import { MAX_PATH_CHARACTERS } from "../../../../shared/sessions/limits.ts";
-import { describeCall } from "../calls/tools.ts";
+import { actOf } from "../calls/rule-subject.ts";
+import { describeCall, type ToolCall } from "../calls/tools.ts";
 import { readable } from "./text.ts";
 
 type Diff = Extract<Content, { kind: "result" }>["diff"];
@@ -37,6 +38,20 @@ const FileChange = z.object({
 /** Its result is a note for the model, which says nothing to a person. */
 const BackgroundLaunch = z.object({ status: z.literal("async_launched") });
 
+/** The usual runners, at the start of a command or of a part of it. */
+const RUNS_TESTS =
+  /(^|[;&|] ?)((npm|pnpm|yarn|bun)( run)? test|(npx |uv run |python3? -m )?(vitest|jest|pytest|rspec)|(go|cargo|swift|make) test)(?![\w.-])/;
+
+function callActOf(call: ToolCall): CallAct | undefined {
+  if (call.tool === "Agent" || call.tool === "Task") return { type: "subagent" };
+  if (call.tool === "Glob" || call.tool === "WebSearch") return { type: "search" };
+  const act = actOf(call);
+  if (act?.type === "read" || act?.type === "write")
+    return { type: act.type, path: act.path.slice(0, MAX_PATH_CHARACTERS) };
+  if (act?.type === "command" && RUNS_TESTS.test(act.command)) return { type: "test" };
+  return act && { type: act.type };
+}
+
 export function callContent({ id, name, input }: z.infer<typeof ToolUse>): Content {
   const text =
     name === "Bash" && typeof input.command === "string"
@@ -44,11 +59,13 @@ export function callContent({ id, name, input }: z.infer<typeof ToolUse>): Conte
       : Object.entries(input)
           .map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
           .join("\n");
+  const act = callActOf({ tool: name, input });
   return {
     kind: "call",
     callId: id,
     title: describeCall({ tool: name, input }),
-    subagent: name === "Agent" || name === "Task",
+    subagent: act?.type === "subagent",
+    act,
     ...excerpt(text, MAX_TOOL_CHARACTERS),
   };
 }

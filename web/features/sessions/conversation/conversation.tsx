@@ -43,9 +43,9 @@ function Messages(props: { sessionId: string }): JSX.Element {
 }
 
 /** A session as messages, following live. It fills its container, and scrolls inside it. */
-export function Conversation(props: { sessionId: string }): JSX.Element {
+export function Conversation(props: { sessionId: string; isCovered: boolean }): JSX.Element {
   return (
-    <div class="conversation">
+    <div class="conversation" inert={props.isCovered}>
       <Show
         keyed
         when={may("full") && props.sessionId}

@@ -1,15 +1,20 @@
 import Check from "lucide-solid/icons/check";
-import { For, type JSX, Show } from "solid-js";
+import { createMemo, For, type JSX, Match, Show, Switch } from "solid-js";
 import type { Entry, EntryOf, Excerpt } from "../../../../shared/sessions/conversation/contract.ts";
 import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
-import { Diff } from "../../../ui/diff.tsx";
+import { CopyableCode } from "../../../ui/copyable-code.tsx";
+import { TextWithFiles } from "../../../ui/file-link.tsx";
 import { Markdown } from "../../../ui/markdown.tsx";
 import { Badge, ErrorNotice } from "../../../ui/notice.tsx";
 import { Loading } from "../../../ui/page.tsx";
-import { Code, Visible } from "../../../ui/visible.tsx";
-import { Cut, Fold } from "./parts.tsx";
+import { Visible } from "../../../ui/visible.tsx";
+import { describeCalls } from "./describe-calls.ts";
+import { AppliedDiff, Cut, Fold } from "./parts.tsx";
+import { Picture } from "./picture.tsx";
 import { createReading, type Reading } from "./reading.ts";
+import type { Row } from "./rows.ts";
+import { TurnFiles } from "./turn-files.tsx";
 
 interface Context {
   sessionId: string;
@@ -19,7 +24,7 @@ interface Context {
 function Literal(props: { of: Excerpt }): JSX.Element {
   return (
     <Show when={props.of.text}>
-      <Code text={props.of.text} />
+      <CopyableCode text={props.of.text} />
       <Cut count={props.of.cut} />
     </Show>
   );
@@ -67,12 +72,7 @@ function Call(props: Context & { call: EntryOf<"call"> }): JSX.Element {
         fallback={<Subagent sessionId={props.sessionId} callId={props.call.callId} fallback={plain()} />}
       >
         <Show when={result()?.diff} fallback={plain()}>
-          {(diff) => (
-            <>
-              <Diff path={diff().path} hunks={diff().hunks} />
-              <Cut count={diff().cutLines} unit="lines" />
-            </>
-          )}
+          {(diff) => <AppliedDiff of={diff()} />}
         </Show>
       </Show>
     </Fold>
@@ -84,7 +84,7 @@ function render(entry: Entry, context: Context): JSX.Element {
     case "prompt":
       return (
         <p title={entry.at ? new Date(entry.at).toLocaleString() : undefined}>
-          <Visible text={entry.text} />
+          <TextWithFiles text={entry.text} />
           <Cut count={entry.cut} />
         </p>
       );
@@ -98,6 +98,10 @@ function render(entry: Entry, context: Context): JSX.Element {
       );
     case "call":
       return <Call sessionId={context.sessionId} reading={context.reading} call={entry} />;
+    case "picture":
+      return <Picture reading={context.reading} of={entry} />;
+    case "rewind":
+      return <small>Rewound. It goes on from before the messages marked as taken back.</small>;
     case "note":
       if (entry.failed) return <ErrorNotice message={entry.text || entry.title} />;
       return (
@@ -112,6 +116,67 @@ function render(entry: Entry, context: Context): JSX.Element {
   }
 }
 
+function Calls(props: Context & { entries: Entry[] }): JSX.Element {
+  const calls = createMemo(() =>
+    props.entries.filter((entry): entry is EntryOf<"call"> => entry.kind === "call"),
+  );
+  const failures = (): number =>
+    calls().filter(({ callId }) => props.reading.resultOf(callId)?.failed).length;
+  const unanswered = (): string | undefined =>
+    calls().findLast(({ callId }) => !props.reading.resultOf(callId))?.title;
+  return (
+    <div class="calls">
+      <Fold
+        title={describeCalls(calls(), props.reading.resultOf)}
+        status={
+          <Show when={failures()}>
+            <Badge tone="bad">{failures()} failed</Badge>
+          </Show>
+        }
+      >
+        <For each={props.entries.filter(({ kind }) => kind !== "picture")}>
+          {(entry) => render(entry, props)}
+        </For>
+      </Fold>
+      <Show when={unanswered()}>
+        <small class="truncate">No result yet: {unanswered()}</small>
+      </Show>
+      <For each={props.entries.filter(({ kind }) => kind === "picture")}>
+        {(entry) => render(entry, props)}
+      </For>
+    </div>
+  );
+}
+
+function RowView(props: Context & { first: Entry }): JSX.Element {
+  const { first } = props;
+  // A row that has just gone keeps its last value until it is removed.
+  const row = createMemo<Row | undefined>((last) => props.reading.rows()?.get(first) ?? last);
+  const rowOf = <Kind extends Row["kind"]>(kind: Kind): (Row & { kind: Kind }) | undefined =>
+    row()?.kind === kind ? (row() as Row & { kind: Kind }) : undefined;
+  return (
+    <div
+      class="entry"
+      classList={{ rewound: row()?.isRewound, sent: first.kind === "picture" && first.sent }}
+      data-kind={rowOf("entry") ? first.kind : row()?.kind}
+    >
+      <Switch fallback={render(first, props)}>
+        <Match when={rowOf("calls")}>
+          {(calls) => <Calls sessionId={props.sessionId} reading={props.reading} entries={calls().entries} />}
+        </Match>
+        <Match when={rowOf("files")}>
+          {(turn) => (
+            <TurnFiles sessionId={props.sessionId} files={turn().files} isPartial={turn().isPartial} />
+          )}
+        </Match>
+      </Switch>
+      <Show when={row()?.isRewound && (first.kind === "prompt" || first.kind === "reply")}>
+        <small class="taken-back">Taken back</small>
+      </Show>
+    </div>
+  );
+}
+
 /** What has been loaded of a conversation, under a button for what came before. */
 export function Entries(props: Context & { fallback: JSX.Element }): JSX.Element {
   const earlier = createAction(props.reading.loadEarlier);
@@ -123,14 +188,12 @@ export function Entries(props: Context & { fallback: JSX.Element }): JSX.Element
         </Button>
         <ErrorNotice message={earlier.error()} />
       </Show>
-      <Show when={props.reading.entries()} fallback={props.reading.error() ? null : <Loading />}>
-        <For each={props.reading.entries()} fallback={props.reading.hasEarlier() ? null : props.fallback}>
-          {(entry) => (
-            <div class="entry" data-kind={entry.kind}>
-              {render(entry, props)}
-            </div>
-          )}
-        </For>
+      <Show when={props.reading.rows()} fallback={props.reading.error() ? null : <Loading />}>
+        {(rows) => (
+          <For each={[...rows().keys()]} fallback={props.reading.hasEarlier() ? null : props.fallback}>
+            {(first) => <RowView sessionId={props.sessionId} reading={props.reading} first={first} />}
+          </For>
+        )}
       </Show>
       <For each={props.reading.queued()}>
         {(prompt) => (

@@ -1,5 +1,7 @@
 import ChevronRight from "lucide-solid/icons/chevron-right";
 import { createSignal, type JSX, type ParentProps, Show } from "solid-js";
+import type { FileDiff } from "../../../../shared/sessions/conversation/contract.ts";
+import { Diff } from "../../../ui/diff.tsx";
 
 /** Says how much of something was left off. */
 export function Cut(props: { count: number; unit?: "characters" | "lines" }): JSX.Element {
@@ -9,6 +11,15 @@ export function Cut(props: { count: number; unit?: "characters" | "lines" }): JS
         Cut here: {props.count.toLocaleString()} more {props.unit ?? "characters"} are not shown.
       </small>
     </Show>
+  );
+}
+
+export function AppliedDiff(props: { of: FileDiff }): JSX.Element {
+  return (
+    <>
+      <Diff path={props.of.path} hunks={props.of.hunks} />
+      <Cut count={props.of.cutLines} unit="lines" />
+    </>
   );
 }
 

@@ -1,12 +1,13 @@
 import { batch, createEffect, createMemo, createSignal, on } from "solid-js";
 import type { Entry, EntryOf, Excerpt, Stretch } from "../../../../shared/sessions/conversation/contract.ts";
 import { MAX_SHOWN_ENTRIES } from "../../../../shared/sessions/conversation/limits.ts";
-import { api } from "../../../client/client.ts";
+import { addressOf, api } from "../../../client/client.ts";
 import { mayKeep } from "../../../client/kept.ts";
 import { member } from "../../../client/store.ts";
 import { takeAskedAhead } from "./ahead.ts";
 import { follow } from "./follow.ts";
 import { keepConversation, keptConversation } from "./kept.ts";
+import { type Row, rowsOf } from "./rows.ts";
 import type { Scrolling } from "./scrolling.ts";
 
 export interface Source {
@@ -16,8 +17,9 @@ export interface Source {
 }
 
 export interface Reading {
-  /** Oldest first, without the results. Undefined until the first page has come. */
-  entries(): Entry[] | undefined;
+  /** Oldest first. Undefined until the first page has come. */
+  rows(): Map<Entry, Row> | undefined;
+  pictureAddress(picture: EntryOf<"picture">, size: "small" | "whole"): string;
   resultOf(callId: string): EntryOf<"result"> | undefined;
   /** Prompts that the agent has taken and not yet read. */
   queued(): Excerpt[];
@@ -114,8 +116,20 @@ export function createReading({ sessionId, subagent }: Source, view?: Scrolling)
     () =>
       new Map(held()?.entries.flatMap((entry) => (entry.kind === "result" ? [[entry.callId, entry]] : []))),
   );
+  const isWorking = createMemo(() =>
+    ["working", "waiting"].includes(member("sessions", sessionId)?.state ?? ""),
+  );
+  const transcript = createMemo(() => held()?.transcript ?? "");
   return {
-    entries: createMemo(() => held()?.entries.filter(({ kind }) => kind !== "result")),
+    rows: createMemo(() => {
+      const stretch = held();
+      return stretch && rowsOf(stretch.entries, { hasEarlier: stretch.start > 0, isWorking: isWorking() });
+    }),
+    pictureAddress: ({ offset, index }, size) =>
+      addressOf("GET /api/sessions/:id/conversation/picture", {
+        params: { id: sessionId },
+        query: { transcript: transcript(), subagent, offset, index, size },
+      }),
     resultOf: (callId) => results().get(callId),
     hasEarlier: () => Boolean(held()?.start),
     isKept,
