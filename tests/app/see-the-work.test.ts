@@ -10,8 +10,10 @@ import { button, checkScreen, SIZES, sees, startBrowser } from "../support/brows
 import { MANUAL, startClaude } from "../support/claude.ts";
 import { testSandbox } from "../support/deck.ts";
 import { startFarPhone } from "../support/far-phone.ts";
+import { startLinkProxy } from "../support/link-proxy.ts";
 import { bash, tool } from "../support/model.ts";
 
+const SLOW = { roundTripMs: 600, connectRoundTrips: 2 };
 const QUESTION = "I changed `heading.js:2`. To run it yourself:\n\n```\nnpx vite\n```\n\nDoes it look right?";
 
 const show = (page: Page, view: string) => button(page.getByRole("group", { name: "View" }), view).tap();
@@ -23,10 +25,16 @@ test("on a slow link, a push leads to the preview and the diff, and the answer c
   const noise = Jimp.fromBitmap({ width: 900, height: 100, data: randomBytes(900 * 100 * 4) });
   const mockup = sandbox.write(join(sandbox.project, "mockup.png"), await noise.getBuffer("image/png"));
   await createRepo(sandbox, { ".gitignore": "node_modules\n.vite\n" });
+  // A preview has an origin of its own, so it gets a slow proxy of its own.
+  const previewPort = await freePort();
+  const previewLink = await startLinkProxy(() => previewPort, SLOW);
+  sandbox.onDispose(previewLink.stop);
+  const previewUrl = previewLink.url.replace("127.0.0.1", "localhost");
+  sandbox.write(join(sandbox.dataDir, "config.json"), JSON.stringify({ previewUrl, previewPort }));
   const { link, pushes, other, closeApp } = await startFarPhone(sandbox, await browser.open("phone"));
   const page = await closeApp();
   await page.context().grantPermissions(["notifications", "clipboard-read", "clipboard-write"]);
-  link.reshape({ roundTripMs: 600, connectRoundTrips: 2 });
+  link.reshape(SLOW);
 
   const port = await freePort();
   const sell = (old_string: string, new_string: string) =>

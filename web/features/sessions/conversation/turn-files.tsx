@@ -32,7 +32,9 @@ export function TurnFiles(props: {
       <Index each={props.files}>
         {(file) => (
           <Fold title={nameOf(file().path)} status={<small>{lineCounts(file())}</small>}>
-            <For each={file().diffs}>{(diff) => <AppliedDiff of={diff} />}</For>
+            <For each={file().diffs}>
+              {(diff) => <AppliedDiff of={{ ...diff, path: nameOf(diff.path) }} />}
+            </For>
           </Fold>
         )}
       </Index>
