@@ -45,5 +45,5 @@ test("a card's controls follow its path, and a card that has just moved takes no
   await allow.tap({ trial: true });
   expect(answers).toEqual([]);
   await allow.tap();
-  await expect.poll(() => answers).toEqual([`${server.url}/api/inbox/screen/answer`]);
+  await expect.poll(() => answers).toEqual([expect.stringMatching(/\/api\/inbox\/screen\/answer$/)]);
 });

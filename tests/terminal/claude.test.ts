@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DEAF_MS } from "../../server/agents/claude/screen/screen.ts";
 import { startWithClaude } from "../support/asking.ts";
-import { button, checkScreen, sees, setHidden, startBrowser } from "../support/browser.ts";
+import { button, checkScreen, SIZES, sees, setHidden, startBrowser } from "../support/browser.ts";
 import { bash, type Model, textOf } from "../support/model.ts";
 import { ROOT } from "../support/sandbox.ts";
 import { sleep, until } from "../support/wait.ts";
@@ -129,6 +129,8 @@ test("a tablet's wall is live, stays awake, enlarges a tile, and says when it is
   });
   const glances = [];
   page.on("websocket", (socket) => socket.url().endsWith("/glance") && glances.push(socket));
+  // The wall scrolls only where its tiles cannot all fit.
+  await page.setViewportSize({ width: 393, height: 400 });
   await page.goto(server.url);
   await page.waitForURL(/glance$/);
   const tiles = page.locator(".tile");
@@ -139,7 +141,7 @@ test("a tablet's wall is live, stays awake, enlarges a tile, and says when it is
   expect(await tiles.last().textContent()).not.toContain("far below");
   await tiles.last().scrollIntoViewIfNeeded();
   await sees(tiles.last(), "far below");
-  await tiles.first().scrollIntoViewIfNeeded();
+  await page.setViewportSize(SIZES.tablet.viewport);
 
   await play(bash("touch made"));
   const waiting = page.locator(".tile[data-state=waiting]");
