@@ -1,7 +1,8 @@
 import "./panel.css";
 import { useNavigate, useSearchParams } from "@solidjs/router";
+import FileIcon from "lucide-solid/icons/file";
 import { createMemo, type JSX, Show } from "solid-js";
-import { Page } from "../../ui/page.tsx";
+import { Empty, Page } from "../../ui/page.tsx";
 import { folderName } from "../sessions/describe.ts";
 import { Editor } from "./editor.tsx";
 
@@ -14,11 +15,15 @@ export default function EditPage(): JSX.Element {
     <div class="repo-page">
       <Page
         wide
-        title={<div class="truncate">{folderName(file().root)}</div>}
+        title={<div class="truncate">{folderName(file().root) || "Editor"}</div>}
         back={{ href: "/sessions", label: "Sessions" }}
       >
         <div class="repo-panel">
-          <Show keyed when={file().path ? file() : undefined}>
+          <Show
+            keyed
+            when={file().path ? file() : undefined}
+            fallback={<Empty icon={<FileIcon />} title="This address names no file" />}
+          >
             {(one) => <Editor file={one} isElsewhere={false} onClose={() => navigate("/sessions")} />}
           </Show>
         </div>
