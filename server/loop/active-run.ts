@@ -20,7 +20,7 @@ function endingOf({ rateLimited, failure }: HeadlessResult, { label }: RoleAgent
     : { outcome: "failed", problem: `${label} failed: ${failure}` };
 }
 
-/** Adds the agent's last output, such as an option that it does not know. */
+/** Appends the agent's last error to the problem, such as a flag that it does not know. */
 function explain({ outcome, problem }: Ending, lines: string[], { headless }: RoleAgent): Ending {
   const last = lines.flatMap(headless.entriesOf).at(-1);
   const said = last?.kind === "error" ? ` ${last.text.slice(0, MAX_ENTRY_CHARACTERS)}` : "";
@@ -32,7 +32,7 @@ export class ActiveRun {
   readonly run: OpenRun;
   readonly #parts: LoopParts;
   readonly #timers: NodeJS.Timeout[] = [];
-  /** Set when it is over: what to record if it left no result. */
+  /** Set once the run is over: the outcome to record if the agent printed no result. */
   #fallback: Ending | undefined;
 
   constructor(parts: LoopParts, run: OpenRun, child?: ChildProcess) {
@@ -83,7 +83,8 @@ export class ActiveRun {
 
   async #lookForIt(): Promise<void> {
     const process = (await listProcesses()).get(this.run.pid ?? 0);
-    // With the server down too, the machine may have restarted: that is not held against the role.
+    // The exit went unseen, perhaps because the machine restarted, so it does not count as the role's
+    // failure.
     if (!process || !isLeader(this.run, process)) this.#finish({ outcome: "interrupted", problem: null });
   }
 

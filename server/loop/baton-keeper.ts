@@ -33,7 +33,10 @@ interface Listener {
   done(baton: Baton): void;
 }
 
-/** The only writer of the baton. Nothing here waits, so no edit can fall between a read and its write. */
+/**
+ * The only writer of the baton, `_bus/state.json`. All methods are synchronous, so none is interrupted
+ * between reading the file and writing it.
+ */
 export class BatonKeeper {
   readonly #files: TrustedFiles;
   readonly #listener: Listener;
@@ -49,7 +52,7 @@ export class BatonKeeper {
     return parseBaton(this.#files.read(BATON_FILE));
   }
 
-  /** Whether the file now says something else, or nothing valid. */
+  /** Whether the file on disk differs from `known`, or is invalid. */
   isEdited(): boolean {
     try {
       return !isDeepStrictEqual(parseBaton(readBusFile(this.#files.repo, BATON_FILE)), this.known);
@@ -73,11 +76,14 @@ export class BatonKeeper {
     this.#files.write(BATON_FILE, this.#files.read(BATON_FILE));
   }
 
-  /** Picks up an edit. An invalid one throws, and so is never written over. */
+  /**
+   * Takes in any edit of the file, and returns the baton. An invalid edit throws, so it is never overwritten.
+   */
   current(): Baton {
     if (this.isEdited()) {
       const text = readBusFile(this.#files.repo, BATON_FILE);
-      // A person who mends the one invalid field has not thereby approved the rest of a role's edit.
+      // Remembered across calls: a person who fixes one invalid field has not approved the rest of a role's
+      // edit.
       this.#doubtful ||= this.#files.mayBeByRole(BATON_FILE);
       if (text !== null || !this.#doubtful) parseBaton(text);
       if (this.#doubtful) this.#doubt({ [BATON_FILE]: text, ...this.#otherEdits() });
@@ -89,7 +95,7 @@ export class BatonKeeper {
     return this.known;
   }
 
-  /** Call straight after `current`. */
+  /** Applies an event and writes the baton. Call `current` just before, or an edit of the file is lost. */
   move(event: LoopEvent): void {
     const before = this.known;
     const after = move(before, event);
@@ -99,7 +105,7 @@ export class BatonKeeper {
     if (after.state === "done" && before.state !== "done") this.#listener.done(after);
   }
 
-  /** Takes over a person's changes to these files. False if the loop is now held for one that may be a role's. */
+  /** Accepts a person's edits of these files. If a role may have made one, opens a gate and returns false. */
   review(paths = this.#otherPaths()): boolean {
     const edits = Object.entries(this.#files.review(paths));
     const asked = this.#asking?.keep;
@@ -111,7 +117,9 @@ export class BatonKeeper {
     return this.#files.paths().filter((path) => path !== BATON_FILE);
   }
 
-  /** Before the baton is written: that write would hide when a file beside it was deleted. */
+  /**
+   * Call before writing the baton. A deletion is dated by its folder's change time, which that write resets.
+   */
   #otherEdits(): Texts {
     return this.#files.review(this.#otherPaths());
   }
@@ -120,11 +128,12 @@ export class BatonKeeper {
     return this.known.gate?.options.some(({ effect }) => effect === "undo") ? this.#files.doubted : null;
   }
 
-  /** Holds the loop until a person has said whether these edits are theirs. */
+  /** Opens a gate that asks the person whether these edits are theirs. */
   #doubt(edits: Texts): void {
     const files = this.#files;
     const asking = this.#asking;
-    // Both versions include the baton, so that either answer brings back any gate that was open before this one.
+    // `keep` and `undo` both include the baton, so either answer restores a gate that was open before this
+    // one.
     const paths = [BATON_FILE, ...Object.keys(edits)];
     const undo = { ...Object.fromEntries(paths.map((path) => [path, files.read(path)])), ...asking?.undo };
     const keep = { ...undo, ...asking?.keep, ...edits };
@@ -170,7 +179,7 @@ export class BatonKeeper {
     const files = this.#files;
     const baton = this.known;
     const asking = this.#asking;
-    // No person has confirmed these deletions, and only the gate holds what would restore them.
+    // Restores deleted files first: nobody has approved the deletion, and their text goes with the gate.
     for (const [path, text] of Object.entries(asking?.undo ?? {})) {
       if (!existsSync(busPath(files.repo, path))) files.write(path, text);
     }
@@ -193,7 +202,7 @@ export class BatonKeeper {
     const files = this.#files;
     const { paused } = this.known;
     for (const path of Object.keys(keep).filter((one) => one !== BATON_FILE)) {
-      // The file may have been edited again while the gate was open, and the diff does not have that.
+      // The file may have been edited again since the gate's diff was made. That version must not be lost.
       const onDisk = readBusFile(files.repo, path);
       if (answer === "keep") files.trust(path, keep[path] ?? null);
       else if (onDisk === undo[path]) files.trust(path, onDisk);
@@ -202,7 +211,7 @@ export class BatonKeeper {
         files.write(path, undo[path] ?? null);
       }
     }
-    // The baton goes last: until then, a crash leaves the question open.
+    // The baton is written last, so that after a crash the gate is still open.
     files.write(BATON_FILE, (answer === "keep" && keep[BATON_FILE]) || (undo[BATON_FILE] ?? null));
     files.doubted = null;
     if (paused) this.move({ type: "pause" });

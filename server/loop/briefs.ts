@@ -37,7 +37,7 @@ function documentsFor(baton: Baton, stage: Stage): Record<string, string> {
   };
 }
 
-/** Every file of `_bus` that has a say in a run. */
+/** Every file of `_bus` that a run reads or is configured by. */
 export function inputsOf(baton: Baton, stage: Stage): string[] {
   const documents = Object.values(documentsFor(baton, stage));
   return [CONFIG_FILE, ...Object.values(PROMPT_FILES), roundFile(baton, "round.json"), ...documents];
@@ -63,7 +63,7 @@ export function writeBrief(files: TrustedFiles, baton: Baton, stage: Stage, conf
   const { commits } = readRecord(files, baton);
   const sections = [
     ...Object.entries(documentsFor(baton, stage)).map(([heading, path]) => [heading, files.read(path)]),
-    // A decision may quote the implementer. What the recount needs of these is in the instruction.
+    // The recount gets no findings, since one may quote the implementer. The instruction has their criteria.
     ["From the person, and binding", stage !== "recount_requested" && bullets(baton.findings)],
     ["A note from the person, for this run only. It is not an acceptance criterion", bullets(baton.notes)],
     [

@@ -6,7 +6,7 @@ import { ProjectFiles } from "../platform/project-files.ts";
 import { BUS } from "./bus.ts";
 import type { TrustedFiles } from "./trusted-files.ts";
 
-/** Any other folder holds builds. */
+/** The other folders of `_bus` hold builds, which are not worth copying. */
 const COPIED_FOLDERS = ["prompts", "tickets", "set-aside"];
 const CLONE = { mode: constants.COPYFILE_FICLONE, preserveTimestamps: true };
 
@@ -43,7 +43,7 @@ export class BusCopy {
     await Promise.all([...present].map(copyIfChanged));
   }
 
-  /** All but the files that steer the loop. A person is asked about those. */
+  /** Puts deleted files back, except those in `TrustedFiles`, for which a gate asks the person. */
   async restoreMissing(): Promise<void> {
     const present = new Set([...(await this.#list(this.#bus)), ...this.#files.paths()]);
     for (const path of await this.#list(this.#copy)) {
@@ -51,7 +51,7 @@ export class BusCopy {
     }
   }
 
-  /** Adds what the runner has written since, for when `_bus` itself is gone. */
+  /** Adds what the runner has written since the last `update`. For when `_bus` itself has been deleted. */
   async complete(): Promise<void> {
     for (const path of this.#files.paths()) {
       const [file, text] = [join(this.#copy, path), this.#files.read(path)];

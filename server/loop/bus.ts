@@ -13,7 +13,7 @@ export const BUS = "_bus";
 export const BATON_FILE = "state.json";
 export const CONFIG_FILE = "config.jsonc";
 export const PROMPT_FILES = { design: "prompts/designer.md", impl: "prompts/implementer.md" } as const;
-/** In a round: the repo's instructions for agents, as they were before its work. */
+/** A round's copy of the repo's instructions for agents, taken before the implementer could change them. */
 export const GUIDE_FILE = "guide.md";
 export const ROUND_DOCUMENTS = [
   "instruction.md",
@@ -52,7 +52,7 @@ export function nameFiles(paths: string[]): string {
   return paths.slice(0, MAX_NAMED_FILES).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
-/** Without a BOM. A guess at any other encoding would hand a role garbled text. */
+/** Decodes UTF-8 and drops a BOM. Anything else throws, since a guess could hand a role garbled text. */
 export function decodeText(bytes: Uint8Array, name: string, code: ErrorCode): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
@@ -71,7 +71,7 @@ export function readBusFile(repo: string, path: string): string | null {
   return decodeText(readFileSync(busPath(repo, path)), `${BUS}/${path}`, "bad_loop_file");
 }
 
-/** Null deletes it. */
+/** A `content` of null deletes the file. */
 export function writeBusFile(repo: string, path: string, content: string | Buffer | null): void {
   const file = busPath(repo, path);
   mkdirSync(dirname(file), { recursive: true });
@@ -108,7 +108,7 @@ export function formatBaton(baton: Baton): string {
   return `${JSON.stringify(Baton.parse(baton), null, 2)}\n`;
 }
 
-/** Any text as one part of a path. */
+/** Turns any text into a safe file name. */
 export function safeName(text: string): string {
   return text
     .normalize()

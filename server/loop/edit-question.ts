@@ -5,7 +5,7 @@ import { MAX_SHOWN_EDIT_CHARACTERS } from "../../shared/loop/limits.ts";
 import { BUS, nameFiles, writeBusFile } from "./bus.ts";
 import type { Texts } from "./tables.ts";
 
-// Two texts that share nothing take quadratic time to compare.
+// The timeout is there because two texts that share nothing take quadratic time to compare.
 const DIFF_OPTIONS = { context: 1, timeout: 200 };
 
 /** The gate that shows edits which may be a role's. Their diff is kept, so that undoing them loses nothing. */

@@ -31,7 +31,7 @@ function writeDocument({ files, baton }: Filing, name: string, ...parts: string[
 
 function fileDesign(filing: Filing): RunEvent {
   const { instruction, criteria } = parseResult(Design, filing.output);
-  // Added here, so that what the person found does not depend on the designer passing it on.
+  // The person's findings are added here, so that the designer cannot leave one out.
   const findings = filing.baton.findings.map(findingCriterion);
   writeDocument(
     filing,

@@ -42,12 +42,15 @@ export class GateItem {
       .find((item): item is ItemOf<"gate"> => item.kind === "gate" && item.detail.loopId === this.#loopId);
   }
 
-  /** Makes the inbox agree with the baton. A gate that changes is a new item, so no answer reaches another. */
+  /**
+   * Makes the inbox show the baton's gate. A changed gate gets a new item, so an answer to the old one cannot
+   * release it.
+   */
   show(baton: Baton): void {
     const { pending } = this;
     if (pending && showsGate(pending, baton)) return;
     const { ticket, round, gate } = baton;
-    // Every other way to close a gate has been recorded by now.
+    // Answers and Stop record themselves, so a gate that vanished otherwise was removed by hand.
     if (!gate) this.record({ option: "Remove the gate" }, HAND_EDIT);
     this.drop();
     if (!gate) return;

@@ -10,7 +10,10 @@ export const COMMITTER_MARK = "(loop)";
 const NOWHERE = "a-role-may-not-push://";
 const NETWORK = ["https://", "http://", "ssh://", "git://", "git@"];
 
-/** Fetching still works. To a remote's own push address, git applies only `insteadOf`. */
+/**
+ * Rewrites push addresses to one that fails. Git ignores `pushInsteadOf` for a remote with a `pushurl`, so
+ * that takes `insteadOf`.
+ */
 function pushSettings(remotes: string[]): Settings {
   const own = remotes.map((line): Settings[number] => [
     `url.${NOWHERE}.${/^\S+\.pushurl /.test(line) ? "insteadOf" : "pushInsteadOf"}`,
@@ -29,7 +32,7 @@ function repoSettings(gitFolder: string, branches: string[], committer: string, 
   return [[`includeIf.gitdir:${gitFolder.replace(/[*?[\\]/g, "\\$&")}.path`, file]];
 }
 
-/** Reads the repo. What it returns gives the variables for a run with that scratch folder. */
+/** Reads the repo, and returns a function that builds a run's git variables from its scratch folder. */
 export async function prepareGitFence(repo: string): Promise<(scratch: string) => NodeJS.ProcessEnv> {
   const [remotes, branches, gitFolder, identity] = await Promise.all([
     gitLines(repo, "config", "--get-regexp", "^remote\\..*\\.(push)?url$").catch(() => []),
@@ -43,7 +46,7 @@ export async function prepareGitFence(repo: string): Promise<(scratch: string) =
       ...pushSettings(remotes),
       ...repoSettings(gitFolder, branches, committer, scratch),
     ]),
-    // Where it is set, it outranks the setting.
+    // This variable outranks the `committer.name` setting, so replace it if the user has it set.
     GIT_COMMITTER_NAME: process.env.GIT_COMMITTER_NAME && committer,
   });
 }

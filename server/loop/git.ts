@@ -17,7 +17,10 @@ export function git(repo: string, ...args: string[]): Promise<string> {
   return read(repo, [], args);
 }
 
-/** For a command that reads the working tree. A role could have set any filter, even in the user's own files. */
+/**
+ * Runs git with no filters, for commands that read the working tree. A role could have configured a filter
+ * that runs its code.
+ */
 export async function gitUnfiltered(repo: string, ...args: string[]): Promise<string> {
   const keys = await gitLines(repo, "config", "--name-only", "--get-regexp", "^filter\\.").catch(() => []);
   const filters = keys.map((key) => ({ key, value: "", local: true }));

@@ -9,7 +9,10 @@ import { currentBranch, gitLines } from "./git.ts";
 /** Why a run may not start: something that passes by itself, or something that needs a person. */
 type Obstacle = { wait: string; pid?: number } | { blocked: string };
 
-/** Whether a command line runs that program or script. A Mac's paths have spaces, so flags end the search. */
+/**
+ * Whether a command line runs that program or script. Only words before the first flag count, as a Mac's
+ * paths have spaces.
+ */
 export function runsProgram(command: string, name: string): boolean {
   const [start = ""] = command.toLowerCase().split(" -", 1);
   return `/${start} `.includes(`/${name.toLowerCase()} `);

@@ -6,10 +6,13 @@ import { isBlocked } from "../platform/project-files.ts";
 import { storageFault } from "../platform/storage-faults.ts";
 import type { LoopParts } from "./parts.ts";
 
-/** What keeps a loop from reading or writing its own files. While there is one, the loop is woken now and then. */
+/**
+ * A fault that keeps a loop from reading or writing its own files. While it lasts, the loop retries on a
+ * timer.
+ */
 export class Halt {
   gate: Gate | null = null;
-  /** It may yet turn out to be a file that was half saved. */
+  /** True for a moment at first, when no item is shown: an editor may only be half way through a save. */
   isNew = false;
   readonly #parts: LoopParts;
   #timer: NodeJS.Timeout | undefined;

@@ -23,7 +23,7 @@ import { describeRole, prepareFolder, roleEnvironment, roleSettings } from "./ro
 import { addToRecord, readRecord } from "./rounds.ts";
 import { NICENESS } from "./run-processes.ts";
 
-// The agent's program. Asking a login shell for it again would take longer than a hand-over may.
+// The path of the agent's program, cached because asking a login shell for it would delay each run.
 let found: string | undefined;
 
 async function readGuides(repo: string, paths: string[]): Promise<string> {
@@ -32,7 +32,7 @@ async function readGuides(repo: string, paths: string[]): Promise<string> {
   return (await Promise.all(paths.map(read))).filter(Boolean).join("\n\n");
 }
 
-/** Does all that takes time, and returns the step that starts the role at once. */
+/** Does the slow preparation, and returns a synchronous function that starts the role. */
 export async function prepareRun(
   parts: LoopParts,
   baton: Baton,
@@ -60,9 +60,9 @@ export async function prepareRun(
 
   return () => {
     const isFirstTry = role === "impl" && readRecord(files, baton).base === undefined;
-    // Written for any role, so that a round is listed from its first run on.
+    // Every role writes the record, so that the round is listed from its first run on.
     addToRecord(files, baton, isFirstTry ? { base: before.head } : {});
-    // For the recount, which may not see what the implementer goes on to write there.
+    // Copied now for the recount, which must not see what the implementer later writes in those files.
     if (isFirstTry && guides) files.write(roundFile(baton, GUIDE_FILE), guides);
     prepareOutputFolder(core.home);
     const { model, timeLimitMinutes } = roleSettings(config, stage);

@@ -32,7 +32,7 @@ export class Ledger {
     return this.#db.select().from(loopRuns).where(eq(loopRuns.id, id)).get();
   }
 
-  /** The run whose result the baton has not taken yet. */
+  /** The run whose result has not been applied to the baton yet. */
   open(loopId: string): OpenRun | undefined {
     const condition = and(eq(loopRuns.loopId, loopId), isNotNull(loopRuns.open));
     return this.#db.select().from(loopRuns).where(condition).get() as OpenRun | undefined;
@@ -48,7 +48,7 @@ export class Ledger {
       .all();
   }
 
-  /** The newest, oldest first. */
+  /** The latest runs, in the order in which they began. */
   list(loopId: string, ticket?: string): Run[] {
     const condition = and(eq(loopRuns.loopId, loopId), ticket ? eq(loopRuns.ticket, ticket) : undefined);
     const query = this.#db.select().from(loopRuns).where(condition);

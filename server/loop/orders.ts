@@ -46,7 +46,7 @@ export function withdrawFinding({ files, keeper }: LoopParts, finding: string, b
   );
   if (files.doubted || !keeper.review(instructions))
     throw new AppError("wrong_moment", "A gate asks whether an edit was yours. Answer that first.");
-  // The newest instruction repeats it as a criterion, and the next runs read that.
+  // The newest instruction lists the finding as a criterion, so it has to be taken out there too.
   const path = instructions.find((one) => files.read(one) !== null);
   if (path) files.write(path, String(files.read(path)).replace(`\n${findingCriterion(finding)}\n`, "\n"));
   logAnswer(files, baton, { question: "A finding", label: "Withdrawn", note: finding, by });

@@ -19,7 +19,7 @@ export interface LoopParts {
   files: TrustedFiles;
   copy: BusCopy;
   keeper: BatonKeeper;
-  /** Has the runner look at things again. */
+  /** Makes the runner check the loop's state again, and start whatever is due. */
   wake(): void;
   /** Ends a loop whose `_bus` was deleted. */
   forget(): Promise<void>;

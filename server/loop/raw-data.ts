@@ -4,7 +4,7 @@ import { MAX_RAW_DATA_BYTES } from "../../shared/loop/limits.ts";
 import { type Place, roundFile, writeBusFile } from "./bus.ts";
 import { BadOutput, type Report } from "./results.ts";
 
-// A shorter conclusion, such as "12 passed", can be in honest data.
+// Data is searched only for a conclusion this long. A shorter one, such as "12 passed", can be honest output.
 const TELLING_CHARACTERS = 24;
 
 function readData(repo: string, folders: string[], path: string, room: number): Buffer {

@@ -14,7 +14,9 @@ export interface RepoSnapshot {
   changes?: Record<string, string>;
 }
 
-/** What Finder, Xcode and editors leave behind while a person only looks. */
+/**
+ * Files that Finder, Xcode and editors write while a person is only reading. They do not count as changes.
+ */
 const LITTER =
   /(^|\/)(\.DS_Store|\._[^/]*|\.#[^/]*|\.[^/]*\.sw[a-p]|[^/]*~|[^/]*\.xcuserstate|xcuserdata\/.*)$/;
 
@@ -52,7 +54,7 @@ export async function snapshotRepo(repo: string, role: Run["role"]): Promise<Rep
   return { head, branch, remoteRefs, changes };
 }
 
-/** A fetch moves these branches too, and only the reflog tells the two apart. */
+/** Finds a remote-tracking branch that a push moved. A fetch moves them too, so the reflog decides. */
 async function pushedRef(
   repo: string,
   before: RepoSnapshot,

@@ -82,14 +82,16 @@ const WORK = {
   review_requested: Review,
 };
 
-/** The API takes no union at the top, so that a result is whole is checked afterwards. */
+/**
+ * The model's API takes no union at a schema's top level, so a result's completeness is checked afterwards.
+ */
 export function resultSchema(stage: Stage): object {
   const work: z.ZodObject = WORK[stage];
   const schema = stage === "recount_requested" ? work : work.partial().extend(Interruption.shape);
   return z.toJSONSchema(schema, { target: "draft-7" });
 }
 
-/** A result that goes back to its author. */
+/** A role's result that cannot be used. The role is run again, and is told this message. */
 export class BadOutput extends Error {}
 
 export function parseResult<Schema extends z.ZodType>(schema: Schema, output: unknown): z.output<Schema> {

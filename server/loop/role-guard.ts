@@ -6,7 +6,7 @@ import type { Api } from "../transport/http/api.ts";
 import type { Ledger } from "./ledger.ts";
 import { isPersonsCall } from "./run-processes.ts";
 
-/** An agent's reports decide nothing, and nothing may stand in the way of a lock. */
+/** These stay open during a run: an agent's reports grant nothing, and a lock must always work. */
 const OPEN_TO_ALL: RouteKey[] = ["POST /local/hook", "POST /local/status-line", "POST /local/lock"];
 
 /** While a role runs, every other write on the socket must show that it comes from outside its run. */

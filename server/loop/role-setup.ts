@@ -86,10 +86,10 @@ export function roleEnvironment(
     ...(!config.keepApiKey && { [headless.apiKeyVariable]: undefined }),
     [RUN_VARIABLE]: runId,
     POCKETDECK_IGNORE: "1",
-    // A `pocketdeck` that the role runs finds no server.
+    // So that a `pocketdeck` command run by the role finds no server.
     POCKETDECK_HOME: scratch,
     [BUILD_VARIABLE]: resolve(repo, config.buildDir),
-    // Or `git status` would write the index.
+    // Without this, `git status` would write the index.
     GIT_OPTIONAL_LOCKS: "0",
   };
 }

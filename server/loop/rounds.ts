@@ -46,7 +46,7 @@ export function roundNumbers(repo: string, ticket: string | null): number[] {
     .sort((a, b) => a - b);
 }
 
-/** A file that was picked and then taken off again is in the folder, and in no answer. */
+/** The files that came with an answer. One that was uploaded and then removed from the form is left out. */
 function attachmentsOf(repo: string, place: Place): string[] {
   const log = busPath(repo, roundFile(place, "gates.md"));
   const names = namesIn(repo, roundFile(place, "attachments"));

@@ -12,12 +12,12 @@ const startTimeOf = ({ open, startedAt }: RunIdentity): number => open?.bornAt ?
 
 // `ps` gives start times in whole seconds, by a clock that may be a little off.
 const CLOCK_SLACK_MS = 3000;
-// A process can fork between a look and a kill.
+// A process can fork between being listed and being killed, so killing is repeated.
 const MAX_SWEEPS = 20;
 
 /**
- * A role runs this much nicer than the server. A process can drop its parent, its session and its
- * environment, but only root can undo that. It also leaves the person's own work the first pick.
+ * A role runs this much nicer than the server, which marks its processes: they can shed their parent, session
+ * and environment, but only root can lower niceness. It also gives the person's own work priority.
  */
 export const NICENESS = 3;
 const NICEST = 19;
@@ -28,7 +28,10 @@ export function isLeader(run: RunIdentity, { pid, startedAt }: Process): boolean
   return mark ? mark === startMark(pid) : Math.abs(startedAt - startTimeOf(run)) < CLOCK_SLACK_MS;
 }
 
-/** Only orphans born during the run are asked whether they carry its variable, or else its niceness. */
+/**
+ * The run's orphaned processes: those started since it began that have its variable or, lacking one, its
+ * niceness.
+ */
 async function orphansOf(run: RunIdentity, table: ProcessTable): Promise<number[]> {
   const isOrphan = ({ parent }: Process): boolean =>
     parent === 1 || /\bsystemd --user/.test(table.get(parent)?.command ?? "");
@@ -79,7 +82,7 @@ export async function endProcesses(run: RunIdentity): Promise<void> {
   }
 }
 
-/** Also true of a process that has gone, so that one cannot pass by ending between two looks. */
+/** Also true of a process that has exited, so that a role cannot pass the check by exiting during it. */
 function isAsNiceAsRole(pid: number): boolean {
   try {
     return getPriority() < NICEST && getPriority(pid) >= Math.min(getPriority() + NICENESS, NICEST);
@@ -88,7 +91,9 @@ function isAsNiceAsRole(pid: number): boolean {
   }
 }
 
-/** Whether the call with this secret has a marker that none of these runs started. */
+/**
+ * Whether a call on the socket comes from outside these runs, going by its marker (see marker-process.ts).
+ */
 export async function isPersonsCall(secret: string, runs: RunIdentity[]): Promise<boolean> {
   const table = await listProcesses();
   const marker = findMarker(table, secret);

@@ -33,7 +33,10 @@ export class Runner {
   #shown: Loop | undefined;
   #disposed = false;
   #isCopied = false;
-  /** Answers on their way to the baton. Their gate has left the inbox, and must not come back as new. */
+  /**
+   * Counts answers that the inbox has taken and the baton has not. Meanwhile their gate must not get a new
+   * item.
+   */
   #answering = 0;
 
   constructor(given: Omit<LoopParts, "keeper" | "wake">, inbox: Inbox) {
@@ -62,7 +65,9 @@ export class Runner {
     return { id, repo: files.repo, baton: keeper.known, problem, activity, itemId };
   }
 
-  /** Call before any use of `_bus`, whose files are read synchronously: it throws if the folder hangs. */
+  /**
+   * Throws if the folder hangs. Call it before using `_bus`, whose synchronous reads would stall the server.
+   */
   async reach(): Promise<LoopParts> {
     const { repo } = this.parts.files;
     await new ProjectFiles(repo).exists(busPath(repo, BATON_FILE));
@@ -103,7 +108,7 @@ export class Runner {
     });
   }
 
-  /** Whether the item is still the loop's. Throws if the answer does not fit it. */
+  /** Whether the item still shows the loop's open gate. Throws if the answer does not fit that gate. */
   async accepts(item: ItemOf<"gate">, answer: Release): Promise<boolean> {
     if (!showsHalt(item))
       return this.act((baton) => showsGate(item, baton) && Boolean(this.parts.keeper.check(answer)));
@@ -146,7 +151,7 @@ export class Runner {
     if (this.#active) {
       await this.#endRun();
       await this.#catchUp();
-      // The person has not seen a gate that the run has just raised.
+      // If the run has just opened a gate, keep it: the person has not seen it yet.
       if (keeper.known.gate) return;
     }
     keeper.stop(by);
@@ -168,7 +173,7 @@ export class Runner {
     const ended = !this.#active && ledger.open(id);
     if (ended) await settle(this.parts, ended);
     keeper.current();
-    // Another loop's role may have deleted them.
+    // Another loop's role may have deleted files of this `_bus`.
     if (files.doubted) await copy.restoreMissing();
   }
 
@@ -176,7 +181,7 @@ export class Runner {
   async #advance(): Promise<boolean> {
     try {
       await this.#catchUp();
-      // From then on, each run's start brings the copy up to date.
+      // Makes the first copy of `_bus`. After that, each run updates it as it starts.
       if (!this.#isCopied && !this.#active) await this.parts.copy.update();
       this.#isCopied = true;
       this.#active ??= await this.#starter.startIfDue();

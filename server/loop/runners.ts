@@ -48,7 +48,7 @@ export class Runners {
     return runner;
   }
 
-  /** A repo that is new here is taken as it is found: only a person's command gets this far. */
+  /** A new loop's files are trusted as they are, since only a person's command can call this. */
   forRepo(repo: string): Runner {
     const known = [...this.#all.values()].find(({ parts }) => parts.files.repo === repo);
     if (known) return known;

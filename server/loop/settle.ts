@@ -44,7 +44,7 @@ function eventOf({ core, agent, ledger, files, keeper }: LoopParts, run: OpenRun
   }
 }
 
-/** Called however the run ended, since its commits stay after a gate or a crash. */
+/** Called for every outcome, since a run's commits remain even after a gate or a crash. */
 async function recordCommits({ files }: LoopParts, run: OpenRun): Promise<void> {
   const byRole = ["--fixed-strings", `--committer=${COMMITTER_MARK} <`];
   const made = await commitsSince(files.repo, run.open.before.head, ...byRole);
@@ -69,7 +69,7 @@ export async function settle(parts: LoopParts, run: OpenRun): Promise<void> {
     const event = problem ? ({ type: "held", gate: blockedGate(problem) } as const) : eventOf(parts, run);
     if (event) keeper.move(event);
   }
-  // Look for edits at once: any later write to a file would hide that it was changed during the run.
+  // Check for edits now: a later write would reset a file's change time, and hide that the run changed it.
   keeper.review();
   ledger.update(run.id, { open: null });
 }

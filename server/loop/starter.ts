@@ -64,7 +64,7 @@ export class Starter {
     clearTimeout(this.#timer);
   }
 
-  /** Throws what a person has to fix. With a delay, it has arranged to be woken. */
+  /** Throws if a person has to fix something. If it returns a delay, a timer is set to try again. */
   async #prepare(baton: Baton, stage: Stage): Promise<(() => ActiveRun) | Delay | undefined> {
     const { files, keeper, ledger, wake } = this.#parts;
     if (!keeper.review(inputsOf(baton, stage))) return undefined;

@@ -8,7 +8,7 @@ export type Texts = Record<string, string | null>;
 export const loops = sqliteTable("loops", {
   id: text("id").primaryKey(),
   repo: text("repo").notNull().unique(),
-  /** Both sides of an edit that a person is being asked about. */
+  /** While a gate asks whether an edit was the person's: the files with the edit, and without it. */
   doubted: text("doubted", { mode: "json" }).$type<{ keep: Texts; undo: Texts }>(),
 });
 
@@ -46,13 +46,18 @@ export const loopRuns = sqliteTable(
     problem: text("problem"),
     refusals: text("refusals", { mode: "json" }).$type<string[]>().notNull().default([]),
     resetsAt: integer("resets_at"),
-    /** What it takes to finish the run after a restart. Null once the baton has taken its result. */
+    /**
+     * What is needed to finish the run after a restart. Null once its result has been applied to the baton.
+     */
     open: text("open", { mode: "json" }).$type<{
       position: string;
       deadline: number;
       before: RepoSnapshot;
       scratch: string;
-      /** The start of its process by the process table's clock, and on Linux by no clock at all. */
+      /**
+       * When its process started, on the process table's clock. On Linux, `startMark` identifies it without a
+       * clock.
+       */
       bornAt?: number;
       startMark?: string;
     }>(),

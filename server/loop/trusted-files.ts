@@ -8,15 +8,15 @@ import { loopFiles, loops, type Texts } from "./tables.ts";
 
 type LoopRow = typeof loops.$inferSelect;
 
-/** A program can set a file's mtime, but not its ctime. A deletion shows on the folder above. */
+/** When a file last changed, by ctime, which a program cannot set. For a deleted file, its folder's. */
 function changeTimes(path: string): number[] {
   const times = [lstatSync, statSync].flatMap((stat) => stat(path, { throwIfNoEntry: false })?.ctimeMs ?? []);
   return times.length ? times : changeTimes(dirname(path));
 }
 
 /**
- * The files that steer a loop. A role runs as the same user and can write them, so the runner acts
- * on its own copies, and takes over a change only if no role of any loop was alive when it was made.
+ * The files that steer a loop. A role runs as the same user and can write them, so the runner acts on its own
+ * copies, and accepts an edit only if no role of any loop was running when it was made.
  */
 export class TrustedFiles {
   readonly repo: string;
@@ -36,7 +36,7 @@ export class TrustedFiles {
     return this.#db.select().from(loopFiles).where(condition).get()?.text ?? null;
   }
 
-  /** With any edit of a person's that has not been taken over yet, but none that may be a role's. */
+  /** The file on disk, unless a role may have changed it. Then the trusted copy. */
   readLatest(path: string): string | null {
     const [onDisk, trusted] = [readBusFile(this.repo, path), this.read(path)];
     return this.mayBeByRole(path) ? (trusted ?? onDisk) : (onDisk ?? trusted);
@@ -71,16 +71,20 @@ export class TrustedFiles {
     this.#db.insert(loopFiles).values(row).onConflictDoUpdate({ target, set: { text } }).run();
   }
 
-  /** Ask after reading the file: the other order would miss a write between the two. */
+  /**
+   * Whether the file last changed during a run. Call it after reading the file, or a write in between is
+   * missed.
+   */
   mayBeByRole(path: string): boolean {
-    // The folder above has only the time of its last change, which may be the runner's own write.
+    // A deletion has no reliable time, since the runner's own writes also change the folder. So assume the
+    // worst.
     if (this.#ledger.open(this.#id) && !existsSync(busPath(this.repo, path))) return true;
     return changeTimes(busPath(this.repo, path)).some(
       (time) => this.#ledger.runningAt(Math.floor(time)).length,
     );
   }
 
-  /** Takes over a person's changes, and returns those that may be a role's. */
+  /** Accepts a person's edits, and returns those that a role may have made. */
   review(paths: string[]): Texts {
     const doubtful: Texts = {};
     for (const path of paths) {
