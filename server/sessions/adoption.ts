@@ -31,7 +31,7 @@ export function adopt(sessions: Sessions, { process, ...arrival }: Arrival, sinc
     sessions.update(holder, { ending: null, heard: false, status: null, activity: READY, ...facts }, since);
     return holder;
   }
-  // The pane's earlier agent lives on, suspended, but what is typed there no longer reaches it.
+  // The pane's earlier agent is suspended, not ended. It loses the pane, since keys there no longer reach it.
   if (holder) sessions.update(holder, { pane: null });
   return sessions.add(facts, since);
 }

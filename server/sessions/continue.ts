@@ -26,7 +26,7 @@ function whySuspended({ view }: ListedSession): string {
   return `${view.agentLabel} is suspended in its terminal. Type \`fg\` there first.`;
 }
 
-/** By the process table, since a signal still reaches one that has exited and not been waited for. */
+/** Reads the process table, since `kill -0` also succeeds for a zombie. */
 async function lookUpProcess(known: AgentProcess): Promise<Process | undefined> {
   const found = (await listProcesses()).get(known.pid);
   return isSameProcess(known, found) ? found : undefined;
@@ -130,7 +130,7 @@ export class Continuer {
         "cannot_continue",
         "This session does not save its conversation, so it would be lost.",
       );
-    // Whatever can be refused is refused while the old process still runs.
+    // Plan the launch first, so that any refusal comes while the old process still runs.
     const plan = await this.#launcher.plan({ agent: agent.name, cwd: session.cwd, env });
     await tmux(HOME_SOCKET, [["start-server"]]);
     const startedAt = this.#reconciler.reports.get(old.pid)?.startedAt ?? old.startedAt;
@@ -149,10 +149,10 @@ export class Continuer {
 
   async #endAgent(session: ListedSession, old: AgentProcess): Promise<void> {
     const found = await lookUpProcess(old);
-    // A suspended one would take the signal later, when its user came back to it.
+    // A suspended process would get the signal only later, and exit just as its user came back to it.
     if (!found || found.suspended)
       throw new AppError("cannot_continue", found ? whySuspended(session) : "This session has ended.");
-    // Nothing is awaited between this look and the signal, so a turn that has just begun is spared.
+    // Nothing is awaited between this check and the signal, so a turn that has just begun is never cut off.
     this.#refuseObstacle(session);
     this.#sessions.update(session, { moving: true });
     process.kill(old.pid, "SIGTERM");

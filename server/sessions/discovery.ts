@@ -41,7 +41,9 @@ export function isSameProcess(
     : Math.abs(now.startedAt - known.startedAt) < START_TOLERANCE_MS;
 }
 
-/** A killed agent leaves its report behind, and a later process may get its pid. */
+/**
+ * Whether this process wrote the report. A killed agent leaves its report behind, and its pid may be reused.
+ */
 function wrote(process: Process, report: AgentReport, agent: Agent | undefined): boolean {
   // The wall clock may have been set before or after the report was written.
   const startedAt = Math.min(process.startedAt, toWall(process.startedAt));
@@ -53,7 +55,7 @@ export class Discovery {
   readonly #sessions: Sessions;
   readonly #panes: Panes;
   readonly #agents: Agents;
-  /** Live pids that are no session, and until when: another's child, a reused pid, one that is exiting. */
+  /** Pids to ignore, and until when: a child of another agent, a reused pid, or an agent that is exiting. */
   readonly #passedOver = new Map<number, number>();
   #signatures: Map<string, string> | undefined;
   /** Agents that have no report yet, as while they ask whether to trust a folder. */
@@ -76,7 +78,9 @@ export class Discovery {
     return !known && isAlive(pid);
   }
 
-  /** Headless runs are left to their events, so that a program can run an agent without its being listed. */
+  /**
+   * Reports from processes with no session yet. Headless runs are left out: only their hook events list them.
+   */
   newcomers(reports: Map<number, AgentReport>): AgentReport[] {
     return [...reports.values()].filter(({ pid, headless }) => !headless && this.isNew(pid));
   }
@@ -87,7 +91,7 @@ export class Discovery {
     }
     const newcomers = this.newcomers(reports);
     if (this.#panesChanged() || newcomers.length || candidate) {
-      // One that is admitted meanwhile may be younger than the table.
+      // Taken before `ps` runs: a session added meanwhile would be missing from its output, and look dead.
       const known = this.#sessions.live().filter(({ process }) => process);
       const processes = await listProcesses();
       this.#recheck(known, processes);
@@ -127,7 +131,7 @@ export class Discovery {
     return !holder?.process || holder.ending !== null;
   }
 
-  /** Catches what a signal cannot: a pid that is now another process, or a pane learnt of late. */
+  /** Ends sessions whose pid now belongs to another process, and fills in panes that were found late. */
   #recheck(sessions: ListedSession[], processes: ProcessTable): void {
     for (const session of sessions) {
       if (!session.process) continue;
@@ -161,7 +165,9 @@ export class Discovery {
     adopt(this.#sessions, { agent, cwd, process, status, pane: usable ? pane.ref : null }, status?.since);
   }
 
-  /** By its screen, which tells a session from a run such as `--version`. */
+  /**
+   * Lists agents that have no report yet, if their screen shows a session and not a run such as `--version`.
+   */
   async #admitSilent(reports: Map<number, AgentReport>): Promise<void> {
     this.#silent = this.#silent.filter(
       ({ process: { pid }, pane }) => this.isNew(pid) && !reports.has(pid) && this.#isVacant(pane),

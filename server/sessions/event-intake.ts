@@ -10,7 +10,9 @@ import type { Reconciler } from "./reconciler.ts";
 import type { Facts, ListedSession, Sessions } from "./sessions.ts";
 import { afterEvent } from "./state.ts";
 
-/** Applies agents' events to their sessions. `session` is undefined for another session's child. */
+/**
+ * Applies agents' events to their sessions. `session` is undefined for an agent that another session started.
+ */
 export class EventIntake extends EventEmitter<{
   event: [event: AgentEvent, session: ListedSession | undefined];
   usage: [ListedSession, Usage];
@@ -42,7 +44,7 @@ export class EventIntake extends EventEmitter<{
       this.#sessions.live().find(({ process }) => process?.pid === pid);
     const known = find();
     if (happening.type === "exited") return known;
-    // Only an event can tell of a tmux server other than our own.
+    // A session may be in a tmux server that we do not know of. Only its events name that socket.
     const mayHavePane = known && !known.heard && !known.pane && tmux;
     if (mayHavePane || this.#reconciler.discovery.isNew(pid)) {
       await this.#reconciler.admit({ agent: agent.name, pid, headless, cwd: cwd ?? homedir() }, tmux?.socket);

@@ -60,7 +60,7 @@ export function startSessions(core: Core, agents: Agents): SessionParts {
   });
   api.handle("DELETE /api/sessions/:id", async ({ params }) => {
     const wasEnded = sessions.get(params.id).ending;
-    // What is about to be killed must still be the pane or process that was tracked.
+    // Check afresh that the pane or pid to be killed still belongs to this session.
     await reconciler.survey();
     const session = sessions.get(params.id);
     if (wasEnded) sessions.unlist(session);

@@ -24,7 +24,7 @@ async function isFolder(path: string): Promise<boolean> {
   return (await new ProjectFiles(path).stat(path).catch(unlessBlocked))?.kind === "folder";
 }
 
-/** Those that are still there. One that does not respond is left out. */
+/** The folders that still exist. One that does not respond is left out. */
 export async function existingFolders(paths: string[]): Promise<string[]> {
   const found = await Promise.all(paths.map((path) => isFolder(path).catch(() => false)));
   return paths.filter((_, at) => found[at]);
@@ -69,7 +69,7 @@ function tmuxName(cwd: string): string {
   return `${folder.slice(0, 24)}-${newId().slice(0, 6)}`;
 }
 
-/** `env` is the whole environment of whoever asks, where they have one. */
+/** `env` is the caller's whole environment. `pocketdeck new` sends one, and the app does not. */
 export type LaunchRequest = NewSession & { env?: Record<string, string> };
 export type Launch = (request: LaunchRequest) => Promise<ListedSession>;
 
@@ -83,7 +83,7 @@ interface Plan extends LaunchRequest {
 export interface Launcher {
   launch: Launch;
   plan(request: LaunchRequest): Promise<Plan>;
-  /** With `session`, the new pane becomes that one's. */
+  /** Starts the agent in a new pane. Given a `session`, that one gets the pane, and no new one is listed. */
   start(plan: Plan, session?: ListedSession): Promise<ListedSession>;
 }
 
@@ -115,7 +115,7 @@ export function createLauncher(
     const { cwd, env, program } = planned;
     const agent = agents.get(planned.agent);
     const { accounts } = agent;
-    // A tmux server that was already running may name another account than the server's own.
+    // A running tmux server's environment may select another account, so the default one is set explicitly.
     const chosen = planned.account || (env ? undefined : accounts?.known()[0]);
     const account = chosen ?? accounts?.remember(env ?? {}, cwd) ?? null;
     const script = await writeStartScript(home, {

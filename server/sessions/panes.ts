@@ -20,7 +20,10 @@ export class Panes extends EventEmitter<{ "silence-changed": []; outdated: [] }>
   #unanswered = new Set<string | undefined>();
   readonly #silent = new Set<string | undefined>();
   readonly #watches = new Map<string | undefined, TmuxWatch>();
-  /** `rested` if the last refresh took a report on trust, and `doubted` once a pane was missing from that. */
+  /**
+   * How the last refresh got its panes. `asked`: from tmux. `rested`: from the cache, as the watch saw no
+   * change. `doubted`: from the cache, which then lacked a pane, so the next refresh must ask.
+   */
   #basis: "asked" | "rested" | "doubted" = "asked";
 
   constructor(log: Log) {
@@ -76,8 +79,8 @@ export class Panes extends EventEmitter<{ "silence-changed": []; outdated: [] }>
   }
 
   /**
-   * A tmux that is merely slow has not lost its panes. A report may be older than the pane, so one that
-   * lacks it only makes the next refresh ask.
+   * True only if tmux itself has just answered without this pane. The cache may be older than the pane, so a
+   * miss there only makes the next refresh ask tmux.
    */
   isGone(ref: PaneRef): boolean {
     if (this.find(ref) || this.#unanswered.has(ref.socket)) return false;
@@ -92,7 +95,7 @@ export class Panes extends EventEmitter<{ "silence-changed": []; outdated: [] }>
     return [...this.#silent].some(holdsIt);
   }
 
-  /** By descent, since a process's environment may name a pane that it is not in. */
+  /** The pane that a process runs in, found by ancestry, since an inherited `TMUX_PANE` may be wrong. */
   holding(pid: number, processes: ProcessTable): Pane | undefined {
     const ancestors = new Set(lineage(processes, pid).map((process) => process.pid));
     return this.all().find((pane) => ancestors.has(pane.pid));

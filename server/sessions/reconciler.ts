@@ -17,7 +17,7 @@ import type { Facts, ListedSession, Sessions } from "./sessions.ts";
 /** A tick starts no process unless something has changed. */
 const TICK_MS = 1000;
 
-/** A transcript is written a moment after the change that it tells of. */
+/** An agent writes its transcript a moment after a change, so it is reread for this long. */
 const TRANSCRIPT_LAG_MS = 2500;
 
 interface SurveyOptions {
@@ -27,8 +27,8 @@ interface SurveyOptions {
 }
 
 /**
- * Pulls the truth from the agents' reports, the process table and tmux, so that a lost
- * event, a kill or a late start heals itself. `looked` follows each reading.
+ * Corrects the sessions from the agents' reports, the process table and tmux, which makes up for a lost
+ * event, a killed agent or a server that started late. Emits `looked` each time it has checked a session.
  */
 export class Reconciler extends EventEmitter<{ looked: [ListedSession] }> {
   readonly panes: Panes;
@@ -54,7 +54,7 @@ export class Reconciler extends EventEmitter<{ looked: [ListedSession] }> {
   }
 
   async start(): Promise<void> {
-    // What needs no tmux goes on while a survey waits for it.
+    // If tmux is slow to answer, sessions outside tmux are still checked each tick.
     const meanwhile = setInterval(() => this.#followOutsideTmux(), TICK_MS);
     await this.#surveyIfChanged();
     clearInterval(meanwhile);
@@ -68,7 +68,7 @@ export class Reconciler extends EventEmitter<{ looked: [ListedSession] }> {
     this.panes.dispose();
   }
 
-  /** Runs `work` between surveys, which must not see a pane before it has its session. */
+  /** Runs `work` with no survey under way, so that none finds a new pane before it has its session. */
   exclusively<T>(work: () => Promise<T>): Promise<T> {
     return this.#queue.run(work);
   }
@@ -88,7 +88,7 @@ export class Reconciler extends EventEmitter<{ looked: [ListedSession] }> {
     });
   }
 
-  /** Gives a process that an event has named its session. One outside tmux never waits for tmux. */
+  /** Lists the session of a process that sent an event. One outside tmux never waits for tmux. */
   async admit(candidate: Candidate, socket: string | undefined): Promise<void> {
     const alone = (): Promise<boolean> => this.discovery.admitOutsideTmux(candidate, this.#agents.reports());
     const admitted = this.discovery.isNew(candidate.pid) && !socket && (await this.#outsideTmux.run(alone));
@@ -191,7 +191,7 @@ export class Reconciler extends EventEmitter<{ looked: [ListedSession] }> {
       cwd,
       ...(givenName && { summary: givenName }),
     };
-    // Without events, nothing else would end the last turn's reason or failure.
+    // For a session that sends no events, only this clears the last turn's reason or failure.
     return !session.heard && status?.kind === "busy" ? { ...facts, activity: THINKING } : facts;
   }
 

@@ -193,7 +193,7 @@ export class Sessions extends EventEmitter<{
       .insert(sessions)
       .values(row)
       .onConflictDoUpdate({ target: sessions.id, set: row });
-    // A state is true whether or not it can be stored. The next update tries again.
+    // On a full disk the new state is still published. The next update tries to store it again.
     entry.lackedRoom = !ifThereIsRoom(() => upsert.run());
     entry.saved = row;
     entry.view = view;

@@ -8,11 +8,11 @@ export interface Start {
   command: string[];
   /** The whole environment. Without it, the command has that of the tmux server. */
   env?: Record<string, string>;
-  /** Laid over that. One that is undefined is unset. */
+  /** Applied on top of `env`. A variable that is undefined here is unset. */
   overrides: NodeJS.ProcessEnv;
 }
 
-/** These describe the pane, whoever asked for it. */
+/** These describe the new pane, so they are never taken from the caller's environment. */
 const PANE_VARIABLES = ["TERM", "TMUX", "TMUX_PANE"];
 const NOT_PASSED_ON = new Set([...PANE_VARIABLES, ...IDENTITY_VARIABLES, "PWD", "COLUMNS", "LINES"]);
 

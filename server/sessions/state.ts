@@ -2,7 +2,7 @@ import type { Activity, AgentEvent, AgentStatus } from "../agents/session.ts";
 import { READY, THINKING } from "../agents/session.ts";
 
 export const FINISHED: Activity = { state: "idle", reason: "Finished" };
-/** Idle, since the agent takes a prompt: a dev server may run for days. */
+/** Counts as idle, since the agent takes prompts and a dev server may run for days. */
 const IN_BACKGROUND: Activity = { state: "idle", reason: "Finished, with a background task running" };
 const IN_TERMINAL: Activity = { state: "waiting", reason: "Waiting in the terminal" };
 
@@ -11,7 +11,7 @@ export function afterEvent(
   before: Activity,
   { happening, subagent }: Pick<AgentEvent, "happening" | "subagent">,
 ): Activity {
-  // A subagent may outlive its parent's turn, and says nothing of the parent.
+  // A subagent may outlive its parent's turn, so its events leave the parent's state alone.
   if (subagent) return before;
   switch (happening.type) {
     case "started":
@@ -45,7 +45,7 @@ export interface Evidence {
   ending: string | null;
   /** The title of its oldest pending item. */
   waitingOn: string | null;
-  /** The agent's own word. It decides the state; events then only give the reason. */
+  /** The status that the agent itself reports. It decides the state; events then only give the reason. */
   status: AgentStatus | null;
   activity: Activity;
 }

@@ -31,7 +31,7 @@ export class Following {
     link.provide("followed", () => [...this.#sessions].map(([id, { revision }]) => ({ id, revision })));
   }
 
-  /** To be called before reading, so that nothing written meanwhile goes untold. */
+  /** Call this before reading the transcript, so that pages hear of anything written during the read. */
   follow(sessionId: string, path: string | null): void {
     const followed = this.#sessions.get(sessionId) ?? { revision: 0, askedAt: 0, sizes: new Map() };
     this.#sessions.set(sessionId, followed);

@@ -33,7 +33,7 @@ export function startConversations(core: Core, sessionParts: SessionParts): void
   });
   sessions.on("changed", (session, before) => {
     const { state } = session.view;
-    // This also ends a call whose end no event told of.
+    // This also clears a tool call whose end event was lost.
     if (state !== before?.state && (state === "idle" || state === "ended")) running.delete(session);
     following.changed(session.id);
   });

@@ -44,7 +44,7 @@ export function servePastConversations({ api }: Core, { agents, sessions, launch
       for (const [at, { conversationId: id, path, updatedAt, transcripts }] of files.entries()) {
         const previous = files[at - 1]?.updatedAt;
         const full = conversations.length >= PAST_CONVERSATIONS_PER_PAGE || at >= FILES_PER_PAGE;
-        // A page never ends between two files of one instant, which the next page would skip.
+        // Files with the same time stay on one page, since the next page starts strictly before that time.
         if (full && previous && previous !== updatedAt) return { conversations, next: previous };
         const summary = transcripts.summarise(path);
         const title = sessions.givenTitle(id) ?? summary?.title ?? summary?.listedAs;

@@ -87,7 +87,7 @@ function join(client: Duplex, server: Duplex): void {
   client.pipe(server).pipe(client);
 }
 
-// Not 502, whose page Cloudflare replaces with its own.
+// The status is 503, because Cloudflare replaces a 502's page with its own.
 function unanswered(exchange: Exchange, { port }: Ends): void {
   const advice = "The dev server has stopped, or does not speak plain HTTP. Start it again, then reload.";
   explain(exchange, 503, `localhost:${port} does not answer`, advice);

@@ -5,7 +5,7 @@ import { KEEP_ALIVE_MS } from "../../transport/listeners.ts";
 import { answer, type Exchange, refuseStranger } from "./exchange.ts";
 import type { Preview } from "./preview.ts";
 
-/** All that a stranger gets an answer to. It tells when a new tunnel carries requests. */
+/** The only path that needs no link or cookie. It is probed to learn when a new tunnel works. */
 export const HEALTH_PATH = "/.pocketdeck/health";
 
 /** A port on loopback that serves one preview, and none of pocketdeck's routes. */

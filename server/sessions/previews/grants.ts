@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { MAX_PREVIEW_GRANTS, PREVIEW_LINK_MS } from "../../../shared/sessions/previews/limits.ts";
 
-/** A device's leave to see one preview: first a link, then the cookie of the browser that used it. */
+/** A device's permission to see one preview: first a link, then the cookie of the browser that used it. */
 export interface Grant {
   deviceId: string;
   /** When the passkey's proof behind it runs out. */
@@ -15,7 +15,7 @@ export interface Grant {
 const isOver = ({ provenUntil, linkUntil = Infinity }: Grant, now: number): boolean =>
   now >= Math.min(provenUntil, linkUntil);
 
-/** Who may see one preview. Times are by the calendar, which goes on while the machine sleeps. */
+/** Who may see one preview. Times are by the wall clock, which runs on while the machine sleeps. */
 export class Grants {
   readonly #bySecret = new Map<string, Grant>();
 

@@ -42,7 +42,7 @@ export function toDevServer(incoming: Headers, { origin, port }: Ends): Headers 
   return headers;
 }
 
-/** Cloudflare would otherwise keep a script by its extension, and hand it to anyone. */
+/** Marks a response as private. Cloudflare would otherwise cache a script, and serve it to anyone. */
 function privately(cacheControl = "no-cache"): string {
   const kept = cacheControl.split(/\s*,\s*/).filter((part) => !/^(public|private|s-maxage)\b/i.test(part));
   return ["private", ...kept].join(", ");

@@ -16,7 +16,7 @@ const OPEN = "POST /api/sessions/:id/previews";
 export function startPreviews(core: Core, { sessions, reconciler }: SessionParts): void {
   const { api, addresses } = core;
   const origins = new Origins(core);
-  /** Each with the promise that it has its address. */
+  /** Each preview, with a promise that resolves once it has its address. */
   const previews = new Map<Preview, Promise<void>>();
   let surveying: Promise<Survey> | undefined;
 
@@ -50,7 +50,9 @@ export function startPreviews(core: Core, { sessions, reconciler }: SessionParts
   const devServerAt = ({ sessionId, port }: Subject, seen: Survey): DevServer | undefined =>
     devServers(sessionId, seen).find((server) => server.port === port);
 
-  /** A browser names its origin, and the port's guard has checked it. A script is known by the host that it asked. */
+  /**
+   * Where the caller reaches pocketdeck: a browser's `Origin`, which is already checked, or else the `Host`.
+   */
   function appOriginOf({ req }: Context): string {
     const host = req.header("host")?.toLowerCase();
     const isLocal = host === `127.0.0.1:${addresses.port}` || host === `localhost:${addresses.port}`;
@@ -83,7 +85,7 @@ export function startPreviews(core: Core, { sessions, reconciler }: SessionParts
 
   api.handle(OPEN, async ({ params, body: { port }, device, context }, pass) => {
     const subject = { sessionId: sessions.get(params.id).id, port, appOrigin: appOriginOf(context) };
-    // Not the shared one, which may have begun before the dev server did.
+    // A fresh survey, since a shared one may have begun before the dev server started.
     const seen = await surveyPorts();
     api.admission.check(ROUTES[OPEN], pass);
     if (ownPorts(seen).has(port)) throw new AppError("own_port");

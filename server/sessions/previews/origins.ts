@@ -32,7 +32,7 @@ export class Origins {
   constructor(core: Core) {
     this.#core = core;
     const { previewUrl, previewPort } = core.config;
-    // Held from the start: the proxy would publish any other program that took the port.
+    // Listen from the start, or the user's proxy would publish any other program that took the port.
     this.#behindProxy = previewUrl ? Gateway.listen(previewPort).catch(() => undefined) : undefined;
     core.onStop(async () => (await this.#behindProxy)?.close());
   }
@@ -90,7 +90,7 @@ export class Origins {
     return origin;
   }
 
-  /** The user's own rules are left alone. If previews hold the rest, the oldest gives way. */
+  /** A free HTTPS port. The user's own rules stay. If previews hold all the others, the oldest is ended. */
   async #freeTailscalePort(): Promise<number> {
     const { tailscalePort, tailscalePreviewPorts } = this.#core.config;
     const taken = [tailscalePort, ...this.#onTailscale.keys(), ...(await servedPorts())];

@@ -39,8 +39,8 @@ const isWithin = (folder: string, path = ""): boolean =>
   `${path}/`.startsWith(`${folder.replace(/\/$/, "")}/`);
 
 /**
- * What a session has started, and what runs in its project under no session: a server that was
- * started with `&` has lost its parent, and one in another terminal never had it.
+ * The servers that a session started, and those in its project that belong to no session, such as one started
+ * with `&` or in another terminal.
  */
 export function devServersOf(
   session: Owner,

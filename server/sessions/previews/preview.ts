@@ -31,7 +31,7 @@ function isForbidden(
   { request: { method, url, headers } }: Exchange,
   { origin, isReused }: Address,
 ): boolean {
-  // A worker would stay in the browser, and see the links and pages of the next preview there.
+  // A service worker would stay in the browser, and could read the next preview at this origin.
   const outlasts = isReused && headers["service-worker"] !== undefined;
   // A whole URL as the target asks the dev server to act as a proxy.
   return outlasts || !url?.startsWith("/") || isForeign(method, headers, origin);
@@ -40,7 +40,7 @@ function isForbidden(
 /** One port of one session, shown at an origin of its own to the browsers that were let in. */
 export class Preview {
   readonly subject: Subject;
-  /** Nobody gets in until it has one. */
+  /** Nobody is let in until this is set. */
   address: Address | undefined;
   usedAt = Date.now();
   readonly #grants = new Grants();
@@ -75,7 +75,7 @@ export class Preview {
     return this.#grants.all().some((grant) => grant.deviceId === deviceId);
   }
 
-  /** It ends with the last device. */
+  /** Withdraws a device's access. The preview ends when no device is left. */
   shutOut(deviceId: string): void {
     if (!this.isOpenTo(deviceId)) return;
     this.#grants.withdraw((grant) => grant.deviceId === deviceId);

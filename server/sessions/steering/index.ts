@@ -21,7 +21,7 @@ export function startSteering(
   const queues = new WeakMap<ListedSession, Queue>();
   const completeCommand = commandCompleter();
 
-  /** One thing at a time for a session, so that none reads a mode that another is only passing. */
+  /** Runs one action at a time per session, so that none reads the mode half way through a change. */
   function steer<T>(session: ListedSession, work: (agent: Agent) => Promise<T>): Promise<T> {
     const queue = queues.get(session) ?? new Queue();
     queues.set(session, queue);
