@@ -13,7 +13,7 @@ import { PaneFocus } from "./pane-focus.ts";
 import { Relay } from "./relay.ts";
 import { desktopSizing, type Sizing, ViewerSizing } from "./sizing.ts";
 
-/** Starting a process holds the server up, so none starts while tmux draws. */
+/** Starting a process blocks the server briefly, so wait this long for tmux's first screen to go out. */
 const FIRST_SCREEN_MS = 20;
 
 type Request = Exclude<TerminalRequest, { type: "ping" | "credit" }>;
@@ -88,7 +88,8 @@ export class Attachment {
   ): Promise<void> {
     const isViewer = this.#isViewer;
     const size = columns && rows ? { columns, rows } : undefined;
-    // A desktop terminal is drawn sooner from the last survey. Its keys wait until that proves right.
+    // To draw sooner, a desktop attaches to the window from the last survey. Keys wait until that is
+    // confirmed.
     const window = !isViewer && size ? this.#paneAtStart?.window : undefined;
     const client = await attachClient(pane, { isViewer, size, hidden, window, lastWindow: await lastWindow });
     const relay = new Relay(client.pty, this.#channel);
@@ -101,7 +102,7 @@ export class Attachment {
       : desktopSizing(client, Boolean(hidden));
     this.#parts = { client, relay, sizing };
     this.#keyboard.connect({ client, relay, focus: isViewer ? undefined : new PaneFocus(pane, client) });
-    // Until tmux has drawn, the pty would cook keys, and commands would not find the client.
+    // Wait for tmux's first output. Before it, the pty is not in raw mode, and tmux does not know the client.
     const ended = new Promise<void>((resolve) => client.pty.onEnd(resolve));
     await Promise.race([ended, new Promise((drawn) => client.pty.onOutput(drawn))]);
     if (window) {
@@ -120,7 +121,7 @@ export class Attachment {
     else if (request.type === "release") this.#wanted.size = "release";
     else if (request.type === "leave") this.#keyboard.leave();
     else if (!this.#isViewer) this.#keyboard.select(request);
-    // Someone is waiting to see the other window or the new size.
+    // The person is waiting to see the other window or the new size, so send the redraw at once.
     if (this.#wanted.size !== "release" && request.type !== "leave") this.#parts?.relay.expectEcho();
     this.#wake();
   }

@@ -71,7 +71,7 @@ export class Channel {
 
   #repay(amount: number): void {
     this.#owed -= amount;
-    // What has not left yet cannot have been drawn.
+    // A page cannot have drawn more than was sent, nor what is still in the send buffer.
     if (this.#owed < 0 || this.#socket.bufferedAmount > this.#owed + CREDIT_WINDOW) {
       this.refuse("That is credit for output that was never received.");
     } else this.onCredit();

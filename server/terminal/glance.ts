@@ -6,7 +6,7 @@ import type { Sessions } from "../sessions/sessions.ts";
 import { capturePanes } from "../tmux/capture.ts";
 import { Channel } from "./channel.ts";
 
-/** Lively enough for a spinner, at one tmux process each time for all pages and tiles together. */
+/** Often enough to show a spinner turning. Each look is one tmux process for all pages and tiles. */
 const LOOK_EVERY_MS = 500;
 
 /** A tile that comes into view is filled this soon. */
@@ -62,7 +62,7 @@ export class Glance {
   }
 
   async #look(): Promise<void> {
-    // A page that is behind is passed over, and later gets all that changed in one step.
+    // Skip a page that is out of credit. It later gets all the changes in one update.
     const ready = [...this.#pages].filter(([channel]) => channel.hasCredit);
     const pictures = await this.#capture(new Set(ready.flatMap(([, watched]) => [...watched.keys()])));
     for (const [channel] of ready) {

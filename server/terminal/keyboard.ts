@@ -12,7 +12,7 @@ type Selecting = Selection & { ticket?: number; isChosen?: boolean };
 interface Target {
   client: TmuxClient;
   relay: Relay;
-  /** A viewer has none: its keys are bound to its pane. */
+  /** Absent for a viewer (a touch device), whose keys tmux sends to its pane whichever is active. */
   focus?: PaneFocus;
 }
 
@@ -32,7 +32,10 @@ export class Keyboard {
   #mustGiveBack = false;
   #held: Buffer[] | undefined = [];
   #heldBytes = 0;
-  /** The page has given the keyboard to something else, so its input only borrows the active pane. */
+  /**
+   * The page's focus has moved elsewhere. Late input still reaches this pane, and the active pane is then
+   * restored.
+   */
   #hasLeft = false;
 
   constructor(channel: Channel, owner: Owner) {
@@ -117,7 +120,7 @@ export class Keyboard {
         if ((await client.select(what)).wasCovered) focus.uncovered();
         if (ticket !== undefined) this.#channel.tell({ type: "selected", ticket });
       } catch {
-        // The client has switched to another tmux session, where no key may go.
+        // The client has switched to another tmux session. Keys must not go there, so attach afresh.
         this.#owner.attachAgain();
       }
       this.#releaseHeld();
@@ -125,8 +128,8 @@ export class Keyboard {
     if (!what.pane) return select();
     if (what.window || (await client.currentWindow()) === client.windowId)
       return focus.take(select, Boolean(isChosen) && !this.#hasLeft);
-    // The person is typing in another window, and this one is left as it is. Only one key passes,
-    // since it may be the one that comes back.
+    // The person is typing in another tmux window, so this window's active pane is left alone. Keys pass one
+    // at a time, since any of them may switch back to this window.
     const key = this.#held?.shift();
     if (key && this.#channel.isOpen) this.#write(key);
     this.#releaseHeld();

@@ -16,12 +16,15 @@ const windows = new Map<string, SharedWindow>();
 const MOUSE = "\x1b[<";
 const MOTION_OR_WHEEL = 32 | 64;
 
-/** A click this soon after a pane is uncovered was aimed at the one that covered it. */
+/** A click this soon after a zoomed pane gave way was aimed at that pane, and is dropped. */
 export const UNSEEN_MS = 500;
 
 const headOf = (input: Buffer): string => input.toString("latin1", 0, 6);
 
-/** Reports of focus, motion and the wheel. Unlike keys and clicks, they say nothing of where a person is. */
+/**
+ * Whether input is only a focus, motion or wheel report. Unlike a key or click, that does not select the
+ * pane.
+ */
 export function isPassing(input: Buffer): boolean {
   const head = headOf(input);
   if (head.startsWith(MOUSE)) return (Number.parseInt(head.slice(3), 10) & MOTION_OR_WHEEL) !== 0;
@@ -29,8 +32,8 @@ export function isPassing(input: Buffer): boolean {
 }
 
 /**
- * A window has one active pane for all its desktop terminals, and nothing orders their sockets. So
- * each makes its own pane the active one before it types, one terminal at a time.
+ * A tmux window has one active pane for all its desktop terminals, whose input arrives in no fixed order. So
+ * each terminal makes its own pane active before it types, one terminal at a time.
  */
 export class PaneFocus {
   readonly #pane: string;
@@ -61,7 +64,10 @@ export class PaneFocus {
     });
   }
 
-  /** Input can trail a switch, as a composed syllable or an upload's path does, and must not undo it. */
+  /**
+   * Makes the pane that the person last chose active again. Input can arrive after a switch, such as a
+   * composed syllable or an upload's path, and must not undo the switch.
+   */
   giveBack(): Promise<void> {
     return this.#window.queue.run(async () => {
       const { terminals, holder, chosenPane } = this.#window;
@@ -77,7 +83,7 @@ export class PaneFocus {
     const others = [...this.#window.terminals].filter((terminal) => terminal.#pane !== this.#pane);
     for (const terminal of others) terminal.displaced = true;
     this.#window.holder = this;
-    // The rest of a long paste would follow the active pane.
+    // Let the others' input drain first, or the rest of a long paste would go to the newly active pane.
     await Promise.all(others.map((terminal) => terminal.#client.input.drained()));
   }
 

@@ -30,7 +30,7 @@ export async function agentIn(
   return undefined;
 }
 
-/** For a program that is no agent, and so can give no sign of what it took. */
+/** Types into a program that is no agent. Nothing can confirm that it took the text. */
 export async function typeIntoProgram(pane: PaneRef, text: string): Promise<void> {
   const before = await capturePane(pane);
   await typeInPane(pane, text.replace(/\r\n?/g, "\n"), { bracketed: true });

@@ -9,7 +9,7 @@ import { type Pane, surveyPane } from "../tmux/survey.ts";
 export interface Sizing {
   take(size: Size): Promise<void>;
   release(): Promise<void>;
-  /** The reconciler may have seen something new. */
+  /** Called when the reconciler may have a newer view of the pane. */
   check?(): Promise<void>;
   leave?(): Promise<void>;
 }
@@ -38,8 +38,9 @@ const settle = (hasSettled: () => Promise<boolean>): Promise<unknown> =>
   poll(hasSettled, RESIZE_TAKES_MS, 50);
 
 /**
- * Follows the window's size, except while fitted. A fit sets no option: the viewer just counts as
- * a client, so tmux itself gives the size back at the desk's next key, or if this server dies.
+ * A viewer follows the window's size, except during "Fit to this device". A fit sets no tmux option, but only
+ * makes the viewer count as a client. So tmux restores the size by itself at the desk's next key, or if this
+ * server dies.
  */
 export class ViewerSizing implements Sizing {
   readonly #client: TmuxClient;
@@ -65,7 +66,8 @@ export class ViewerSizing implements Sizing {
 
   async take(size: Size): Promise<void> {
     if (!this.#fit) {
-      // Noted first and once, so that a key at the desk during a fit or a refit still ends it.
+      // The desk's last input is noted once, before resizing, so that a key typed during the resize still
+      // ends the fit.
       const [{ window }] = await Promise.all([surveyPane(this.#pane), this.#reconciler.survey()]);
       const deskInputAt = this.#reconciler.panes.find(this.#pane)?.inputAt ?? 0;
       await this.#client.setSizing(true);
@@ -78,7 +80,8 @@ export class ViewerSizing implements Sizing {
     if (!this.#fit) return;
     // With no other client, nothing else would bring the old size back.
     await this.#impose(this.#fit.before, false);
-    // Where there are only viewers, tmux takes the size from them, and one that lags would undo this.
+    // With only viewers attached, tmux sizes the window by them. Wait for all of them, or a slow one undoes
+    // this.
     await settle(async () => {
       const { viewers, window } = await surveyPane(this.#pane);
       return viewers.every((size) => isSame(size, window.size));

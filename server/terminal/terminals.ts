@@ -21,7 +21,7 @@ interface Open {
 
 export function serveTerminals({ api, log, onStop }: Core, { sessions, reconciler }: SessionParts): void {
   const open = new Set<Open>();
-  /** Where each closed terminal was, for when its link comes back. */
+  /** The tmux window that each closed terminal was on, so that it reconnects to the same one. */
   const lastWindows = new Map<string, Promise<string | undefined>>();
 
   async function close(entry: Open): Promise<void> {
@@ -63,7 +63,7 @@ export function serveTerminals({ api, log, onStop }: Core, { sessions, reconcile
   });
 
   for (const socket of new Set(sessions.all().flatMap(({ pane }) => pane?.socket ?? []))) {
-    // That tmux may well be gone.
+    // A failure is expected if that tmux server has exited.
     removeOrphanedHelpers(socket).catch(() => {});
   }
   onStop(() => Promise.all([...open].map(close)));

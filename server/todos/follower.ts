@@ -8,7 +8,10 @@ import { emptyList, type StoredList, type TodoStore } from "./store.ts";
 export class Follower {
   readonly #store: TodoStore;
   readonly #sessionParts: SessionParts;
-  /** For each live conversation, the moment of its session at which its records were last read. */
+  /**
+   * By conversation: the session's `since` when the agent's stored todos were last read, or 0 if it sends
+   * events.
+   */
   #caughtUp = new Map<string, number>();
 
   constructor(store: TodoStore, sessionParts: SessionParts) {
@@ -67,7 +70,7 @@ export class Follower {
   }
 
   async #end(id: string, leaver: AgentEvent["pid"]): Promise<void> {
-    // A second process may have resumed a conversation that the first goes on with.
+    // Two processes can have one conversation open. Its list stays while either runs.
     const stays = this.#sessionParts.sessions
       .live()
       .some(({ conversationId, process }) => conversationId === id && process && process.pid !== leaver);
@@ -75,7 +78,7 @@ export class Follower {
     if (this.#store.read(id)) await this.#store.locked(() => this.#store.end(id));
   }
 
-  /** Undefined for a list that is right as it stands. */
+  /** What must happen to a list: be stored with these changes, be ended, or, if undefined, nothing. */
   #fateOf(list: StoredList): StoredList | "over" | undefined {
     const holders = this.#sessionParts.sessions
       .live()
@@ -87,11 +90,14 @@ export class Follower {
     return { ...list, project, sessionId: session.id, pid: session.process?.pid ?? null };
   }
 
-  /** For a list whose session was never seen. With no process either, it stays until it is pruned. */
+  /**
+   * Whether the agent of a list with no known session has exited, or moved to another conversation. A list
+   * with no pid stays until it is pruned.
+   */
   #wasLeft({ id, pid }: StoredList): boolean {
     if (!pid) return false;
     const current = this.#sessionParts.reconciler.reports.get(pid)?.conversationId ?? id;
-    // An id that an agent made up has no transcript, and lasts as long as that agent.
+    // An id that the agent made up for `--session` has no transcript. That list lasts as long as the process.
     return (
       !isAlive(pid) ||
       (current !== id && this.#sessionParts.agents.all.some(({ transcripts }) => transcripts?.find(id)))

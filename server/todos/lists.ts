@@ -8,7 +8,7 @@ import { numbered } from "./edits.ts";
 import { Follower } from "./follower.ts";
 import type { StoredList, TodoStore } from "./store.ts";
 
-/** Catches what sends no event: the death of a child session, a new public address, a lost watch. */
+/** Polling catches what sends no event: a child session's exit, a new public address, a failed file watch. */
 const TICK_MS = 1000;
 
 function viewOf({ id, sessionId, project, steps, omitted, createdAt, updatedAt }: StoredList): TodoList {
@@ -22,7 +22,7 @@ export class LiveLists {
   readonly #follower: Follower;
   readonly #onRead: (lists: StoredList[]) => void;
   #stored: StoredList[] = [];
-  /** When the folder had last changed at that reading. Undefined once it is known to be old. */
+  /** The folder's mtime when `#stored` was read. Undefined forces a new read. */
   #readAt: number | undefined;
   #published: StoredList[] | undefined;
   #views = new Map<string, TodoList>();
@@ -39,7 +39,7 @@ export class LiveLists {
     this.#store = store;
     this.#onRead = onRead;
     this.#follower = new Follower(store, sessionParts);
-    // No list is judged before the first survey, which begins once every feature has started.
+    // Wait for the first survey of sessions. Before it, every list would look as if its session had ended.
     this.#queue = Promise.resolve().then(() => sessionParts.reconciler.exclusively(async () => {}));
     core.link.provide("todos", () => this.views());
 
@@ -79,7 +79,7 @@ export class LiveLists {
       mkdirSync(this.#store.folder, { recursive: true, mode: 0o700 });
       return watch(this.#store.folder, () => this.#reread()).on("error", () => {});
     } catch {
-      // The tick still sees every change, a little later.
+      // Without a watch, polling still finds every change, a little later.
       return undefined;
     }
   }

@@ -14,7 +14,7 @@ export interface Mirroring {
   show(lists: StoredList[]): void;
   status(): MirrorStatus;
   runNow(): void;
-  /** The status as a run that begins now finds it. */
+  /** Syncs now, and resolves with the resulting status. */
   tryNow(): Promise<MirrorStatus>;
 }
 

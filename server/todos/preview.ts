@@ -4,7 +4,7 @@ import { describeChange, planChanges } from "./mirror/plan.ts";
 import { ownerOf } from "./mirror/reminder.ts";
 import type { StoredList } from "./store.ts";
 
-/** What giving a list these steps would do to a mirror that is up to date. Asks no back end. */
+/** For `--dry-run`: how these steps would change a mirror that is up to date. It contacts no back end. */
 export function previewChanges(list: StoredList, steps: Step[]): string[] {
   const shown = remindersOf(list, "").map((reminder) => ({ ...reminder, id: "", changedAt: 0 }));
   return planChanges(shown, remindersOf({ ...list, steps }, ""), [ownerOf(list.id)]).map(describeChange);

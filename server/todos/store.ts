@@ -15,7 +15,7 @@ export interface StoredList {
   steps: Step[];
   omitted: number;
   project: string;
-  /** The Claude Code whose death ends the list. */
+  /** The agent's process. The list ends when it exits. */
   pid: number | null;
   /** Set once the server has seen the list's session. */
   sessionId: string | null;
@@ -30,7 +30,7 @@ export function emptyList(id: string, cwd: string, createdAt = Date.now()): Stor
   return { id, steps: [], omitted: 0, project: basename(cwd) || cwd, createdAt, updatedAt: 0, ...unknown };
 }
 
-// No schema: these files are ours, and loading zod would take the command past its time.
+// Not validated: we wrote these files, and loading zod would slow every `pocketdeck todo`.
 function load<T>(path: string): T | undefined {
   const text = readTextIfExists(path);
   try {
@@ -96,7 +96,7 @@ export class TodoStore {
     save(this.#path(list.id), list);
   }
 
-  /** Puts a list out of sight, where `resume` can find it. */
+  /** Moves a list among the ended ones, from where `resume` can bring it back. */
   end(id: string): void {
     const list = this.read(id);
     if (list) save(this.#path(id, this.#endedFolder), list);
@@ -134,7 +134,7 @@ export class TodoStore {
     save(this.#sweepPath, { before: Math.max(before, this.readSweep()?.before ?? before), spare });
   }
 
-  /** Keeps one that was asked for while `done` was under way. */
+  /** Clears the request for a sweep, unless a newer one came while `done` was under way. */
   finishSweep(done: Sweep): void {
     if (this.readSweep()?.before === done.before) rmSync(this.#sweepPath, { force: true });
   }
@@ -144,7 +144,7 @@ export class TodoStore {
   }
 
   async #lock(): Promise<() => void> {
-    // At random, so that those who collided do not collide again.
+    // The wait is random, so that two writers that collided do not collide again.
     for (const start = Date.now(); Date.now() - start < TODO_LOCK_WAIT_MS; await sleep(Math.random() * 20)) {
       const unlock = tryLock(`${this.folder}.lock`);
       if (unlock) return unlock;

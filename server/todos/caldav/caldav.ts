@@ -19,7 +19,7 @@ const CALENDAR = { "content-type": "text/calendar; charset=utf-8" };
 /** An element's text, which some servers wrap in CDATA. */
 const textOf = (element?: { _cdata?: string }): string => String(element?._cdata ?? element ?? "");
 
-/** The same for the same name, so that a list is made once even if the reply is lost. */
+/** The same name always gives the same folder, so a retry after a lost response makes no second list. */
 const folderFor = (list: string): string =>
   `pocketdeck-${createHash("sha256").update(listKey(list)).digest("hex").slice(0, 12)}/`;
 

@@ -35,7 +35,7 @@ export class Mirror {
   #waitingSince: number | undefined;
   #failures = 0;
   #running = false;
-  /** A person asked during a run, which may have begun before their fix. */
+  /** A person asked for a sync during one, which may have begun before they fixed the problem. */
   #askedAgain = false;
   #stopped = false;
   /** Who waits for the result of the next run that begins. */
@@ -62,7 +62,7 @@ export class Mirror {
     if (!this.#running) this.#runIn(0);
   }
 
-  /** Gives what is wrong in a run that begins after this call. */
+  /** Syncs afresh, and resolves with that sync's problem, if it has one. */
   tryNow(): Promise<MirrorStatus["problem"]> {
     this.runNow();
     return new Promise((resolve) => this.#askers.push(resolve));

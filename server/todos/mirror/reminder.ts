@@ -33,13 +33,16 @@ export const listKey = (name: string): string => folded(name.trim());
 /** The part of a key that names the session. */
 export const ownerOf = (sessionId: string): string => sessionId.slice(0, 8);
 
-/** Every line of a note that reads as a key. Someone else's "issue#12" does too. */
+/** Every line of a note that looks like a key. That includes a stranger's line such as "issue#12". */
 export function keysIn(note: string): { key: string; owner: string }[] {
   const lines = note.matchAll(/^[ \t]*(([\w.-]{1,8})#\d+)[ \t]*$/gm);
   return Array.from(lines, ([, key = "", owner = ""]) => ({ key, owner }));
 }
 
-/** Whether the title bears out the key, which marks a reminder as pocketdeck's with no record of it. */
+/**
+ * Whether the title names the same session as the key. That identifies a reminder of ours that is not in the
+ * ledger.
+ */
 export function isSignedBy({ title }: Reminder, owner: string): boolean {
   return /^(▶ )?\[/.test(title) && title.includes(`·${owner.slice(0, 4)}] `);
 }

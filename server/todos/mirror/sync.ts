@@ -8,9 +8,9 @@ import { parseJson } from "../../platform/json.ts";
 import { describeChange, ownersOf, planChanges, type Sweep } from "./plan.ts";
 import { type Backend, listKey, type Reminder } from "./reminder.ts";
 
-/** What the mirror should come to. */
+/** What the mirror should hold after a sync. */
 export interface Goal {
-  /** By the name of their list. The usual list is always there, if empty. */
+  /** By the name of their list. The default list is always present, even when it is empty. */
   reminders: Map<string, Reminder[]>;
   sweep?: Sweep;
 }
@@ -63,13 +63,16 @@ async function syncList(
     for (const change of changes) console.log(`${list}: ${describeChange(change)}`);
     return;
   }
-  // First, so that what a failed write leaves behind is known to be ours.
+  // Recorded before writing, so that reminders left by a failed write are known to be ours.
   ledger.set(list, owners);
   if (changes.length) await backend.write(list, changes);
   ledger.set(list, ownersOf(wanted));
 }
 
-/** Each list once, however it is spelt. With none in use, the usual one shows whether the back end works. */
+/**
+ * The lists to sync, each once whatever its letter case. With none in use, the default one tests the back
+ * end.
+ */
 function listsToRead(goal: Goal, ledger: Ledger): string[] {
   const lists = [...goal.reminders.keys(), ...ledger.lists()].filter(
     (list, at, all) => all.findIndex((other) => isSameList(other, list)) === at,
