@@ -13,7 +13,7 @@ export const AUDIT_KEPT_PER_DEVICE = 50_000;
 /** Entries in one reply. Past it: 400. */
 export const MAX_AUDIT_PAGE = 500;
 
-/** An entry says what was acted on, and does not hold it. Longer text is cut. */
+/** An entry names what was acted on, and does not hold its content. Longer text is cut. */
 export const MAX_AUDIT_DETAIL_CHARACTERS = 300;
 
 /** The same refusal of the same device is logged once in this time. */

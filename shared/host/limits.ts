@@ -1,16 +1,21 @@
-/** The Mac is kept awake this long after the last session rests, so that its push gets out. */
+/** The Mac is kept awake this long after the last session goes idle, so that its push gets out. */
 export const AWAKE_AFTER_WORK_S = 60;
 
-/** How soon after work begins or ends that is noticed. A Mac takes a minute at least to fall asleep. */
+/**
+ * How often the server checks whether to keep the Mac awake. A Mac takes a minute at least to fall asleep.
+ */
 export const AWAKE_REVIEW_MS = 1000;
 
 /** How soon after waking the tunnel and the push connections are renewed. */
 export const WAKE_TICK_MS = 2000;
 
-/** A gap this long between two ticks was sleep. Connections outlast a shorter one. */
+/** A timer that fires this late means that the machine slept. Connections survive a shorter gap. */
 export const SLEEP_GAP_MS = 30_000;
 
-/** A shutdown ends sessions just before the server. Those that ended this close to it count as open. */
+/**
+ * A shutdown ends sessions just before the server. Those that ended this shortly before it are offered to
+ * resume.
+ */
 export const SHUTDOWN_MS = 30_000;
 
 /** After this, a session that a reboot ended is no longer offered. Its conversation can still be resumed. */
@@ -25,7 +30,10 @@ export const OLD_LOGS_KEPT = 3;
 /** For one of the doctor's checks, and under the app's limit for a request. Past it, the check has failed. */
 export const CHECK_TIMEOUT_MS = 12_000;
 
-/** How long the doctor waits for the todo mirror or a push service. It leaves the check time to say so. */
+/**
+ * How long the doctor waits for the todo mirror or a push service. Under `CHECK_TIMEOUT_MS`, so that it can
+ * name the cause.
+ */
 export const LINK_TRY_MS = 8000;
 
 /** Under this much free space, the doctor warns. */

@@ -19,10 +19,13 @@ export const REPLY_TITLE_CHARACTERS = 160;
 /** A turn has ended once its session has stayed idle this long. A queued prompt starts well within it. */
 export const TURN_SETTLE_MS = 1000;
 
-/** Someone who used a session just before its turn ended has this long to show that they saw the end. */
+/**
+ * If someone used a session just before its turn ended, the reply waits this long. Using it again cancels the
+ * reply.
+ */
 export const WATCH_MS = 30_000;
 
-/** A turn that ended this shortly before the server starts is still told of, if it has not been. */
+/** A turn that ended up to this long before the server started still gets its reply and push, once. */
 export const RECENT_TURN_MS = 120_000;
 
 /** A reply may never be answered, so it keeps a Mac awake only this long. */

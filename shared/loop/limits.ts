@@ -7,10 +7,12 @@ export const MAX_TICKET_BYTES = 8 * MAX_DOCUMENT_CHARACTERS;
 /** The baton, the config, a prompt or a document. A larger one stops the loop, and is named. */
 export const MAX_BUS_FILE_BYTES = 8 * 1024 * 1024;
 
-/** All the raw data of one report. It is copied into the round; more goes back to its author. */
+/**
+ * All the raw data of one report, which is copied into the round. Past it, the implementer is asked again.
+ */
 export const MAX_RAW_DATA_BYTES = 100 * 1024 * 1024;
 
-/** One photo or log from a person. The largest of a phone's photos is half of it. */
+/** One photo or log from a person: twice the largest photo that a phone takes. */
 export const MAX_ATTACHMENT_BYTES = 50 * 1024 * 1024;
 
 /** Files with one answer, options of one gate, or data files behind one figure. */
@@ -28,10 +30,10 @@ export const BATON_POLL_MS = 200;
 /** How often a git lock is looked at again, and a running role's output is fetched. */
 export const RECHECK_MS = 500;
 
-/** How often a process that the loop waits for is signalled, which costs next to nothing. */
+/** How often `kill -0` checks on a process that the loop waits for. It costs next to nothing. */
 export const PROCESS_POLL_MS = 200;
 
-/** A signal also reaches a zombie or a reused pid, so the process table is read this often too. */
+/** `kill -0` also succeeds for a zombie or a reused pid, so the process table is read this often too. */
 export const PROCESS_RECHECK_MS = 10_000;
 
 /** git holds a lock for moments. One that is older was left behind, or is someone's open editor. */
@@ -43,7 +45,7 @@ export const RATE_LIMIT_REST_MS = 2 * 60_000;
 /** The longest such rest, so that a limit that has passed is noticed within the hour. */
 export const MAX_RATE_LIMIT_REST_MS = 60 * 60_000;
 
-/** A rate limit that ends sooner is a passing one, and says nothing about the size of a window. */
+/** A rate limit that ends sooner is not taken as a sign that the usage window is spent. */
 export const PASSING_LIMIT_MS = 5 * 60_000;
 
 /** A halt is an inbox item once it has lasted this long: an editor may be half way through a save. */
@@ -70,12 +72,14 @@ export const MAX_SHOWN_ENTRIES = 1000;
 /** A role's raw output is deleted after this. Its row in the ledger stays. */
 export const OUTPUT_LIFETIME_MS = 30 * 86_400_000;
 
-/** A row of the ledger is deleted after this, and with it a limit that it observed. */
+/** A run's row in the ledger is deleted after this. A usage limit learnt from that run is then forgotten. */
 export const LEDGER_LIFETIME_MS = 180 * 86_400_000;
 
 /** The newest runs and windows that a report lists. */
 export const MAX_LISTED_RUNS = 200;
 export const MAX_LISTED_WINDOWS = 14;
 
-/** How much of a doubtful edit a gate shows. All of it is in `_bus/set-aside`. */
+/**
+ * How much of the diff a gate shows when it asks whether an edit was yours. All of it is in `_bus/set-aside`.
+ */
 export const MAX_SHOWN_EDIT_CHARACTERS = 20_000;

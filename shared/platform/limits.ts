@@ -16,7 +16,7 @@ export const MAX_SOCKETS_PER_DEVICE = 128;
 /** Cloudflare closes idle WebSockets; a socket that misses two pings is dropped. */
 export const SOCKET_PING_MS = 20_000;
 
-/** A link this far behind is dropped, and starts again from a snapshot. */
+/** A live state socket with this much unsent is closed. The page reconnects, and gets a new snapshot. */
 export const MAX_LINK_BACKLOG_BYTES = 32 * 1024 * 1024;
 
 /** Input this recent, in tmux or in a desktop page, means that someone is at the desk. */
@@ -31,10 +31,13 @@ export const MAX_JOURNAL_BYTES = 8 * 1024 * 1024;
 /** Copies of the database, one from before each migration. Past it, the oldest is deleted. */
 export const BACKUPS_KEPT = 3;
 
-/** A call on a project's file that takes longer counts as blocked. That project says so until it returns. */
+/**
+ * A file call in a project that takes longer counts as blocked. The project shows as not responding until it
+ * returns.
+ */
 export const FILE_CALL_MS = 3000;
 
-/** The same for copying or deleting, which may take in a whole folder. */
+/** The same for copying or deleting, which may cover a whole folder. */
 export const FILE_TREE_CALL_MS = 60_000;
 
 /** Each blocked project holds one thread. With all of them held, every project reads as blocked. */

@@ -6,7 +6,7 @@ export const MAX_FOLDER_ENTRIES = 5000;
 /** When not all changes fit, a new folder with more than this is shown as one row. */
 export const MAX_ROWS_PER_NEW_FOLDER = 200;
 
-/** What is read of one listing of git's. Parsing this much holds the server for a few milliseconds. */
+/** How much of a list from git is read. Parsing this much blocks the server for a few milliseconds. */
 export const MAX_LISTING_BYTES = 1024 * 1024;
 
 /** The names for quick open, about 300,000 of them. They pass through the server unparsed. */
@@ -31,7 +31,7 @@ export const MAX_PR_BODY_CHARACTERS = 65_536;
 export const MAX_COMMIT_MESSAGE_CHARACTERS = 30_000;
 export const MAX_BRANCH_CHARACTERS = 200;
 
-/** A page of text. With the next two, the prompt that comments become stays under a prompt's limit. */
+/** Limits on review comments, chosen so that all of them together fit in one prompt. */
 export const MAX_COMMENT_CHARACTERS = 2000;
 export const MAX_COMMENTS = 60;
 export const MAX_QUOTED_CHARACTERS = 120;

@@ -13,7 +13,9 @@ export const MAX_FIRST_PROMPT_CHARACTERS = 30_000;
 /** Room for the longest name of a model, which is a cloud provider's resource name. */
 export const MAX_MODEL_CHARACTERS = 200;
 
-/** Each one's session files are read every second. Past it, the one that was added first is forgotten. */
+/**
+ * Each account's session files are read every second. Past it, the account that was added first is forgotten.
+ */
 export const MAX_ACCOUNTS = 16;
 
 /** How long an agent is given to exit when its session is moved into tmux. Past it, no second one is started. */

@@ -10,7 +10,9 @@ export const MAX_UNFOLDED_CHARACTERS = 8000;
 /** An agent shows a paste in milliseconds, and a large photo in a second or two. Past it, nothing is sent. */
 export const ECHO_WITHIN_MS = 6000;
 
-/** For the agent's sign that it took a prompt. With the wait above, it is less than the app waits. Past it: 409. */
+/**
+ * For the agent to record a prompt. With `ECHO_WITHIN_MS`, it is under the app's own timeout. Past it: 409.
+ */
 export const SIGN_WITHIN_MS = 5000;
 
 /** Each is a pty and a tmux client, and macOS has 511 ptys in all. Past it, the new socket is closed. */
@@ -35,7 +37,7 @@ export const MAX_ROWS = 500;
  */
 export const CREDIT_WINDOW = 16 * 1024;
 
-/** A page returns credit in steps of this, so that an echo costs no frame in reply. */
+/** A page acknowledges output in steps of this many bytes, and not after each echoed key. */
 export const CREDIT_STEP = 1024;
 
 /** Five times what tmux keeps by default. Older lines are left out. */

@@ -1,7 +1,7 @@
 export const TUNNEL_TIMING = {
-  /** How often a tunnel that is coming up is asked how far it is. */
+  /** How often a tunnel's state is checked while it comes up. */
   startingPollMs: 250,
-  /** Once it is up, only to notice a lost connection. */
+  /** How often once it is up, only to notice a lost connection. */
   runningPollMs: 2000,
   /** A connection takes a few seconds. Past this, the program is started again. */
   connectWithinMs: 60_000,
@@ -11,9 +11,9 @@ export const TUNNEL_TIMING = {
   answerWithinMs: 60_000,
   /** Where the name's own servers cannot be asked, it counts as published after this long. */
   assumePublishedMs: 20_000,
-  /** The wait before a restart doubles from here. */
+  /** The first wait before a tunnel is restarted. It doubles with each failure. */
   firstRetryMs: 1000,
-  /** Up to here. A run that lasts this long starts the doubling afresh. */
+  /** The longest such wait. A tunnel that stays up this long resets the wait. */
   longestRetryMs: 60_000,
 };
 

@@ -10,7 +10,9 @@ export const CODE_LIFETIME_MS = 10 * 60_000;
 /** Past it, the oldest unused code stops working. */
 export const MAX_OPEN_CODES = 32;
 
-/** Wrong codes in a minute. Past either, pairing gets 429; paired devices never pass this way. */
+/**
+ * Wrong codes in a minute, from one address and in all. Past either, pairing gets 429. Paired devices go on.
+ */
 export const MAX_WRONG_CODES_PER_ADDRESS = 10;
 export const MAX_WRONG_CODES = 30;
 export const WRONG_CODE_WINDOW_MS = 60_000;

@@ -1,10 +1,13 @@
 /** With someone at the desk, an item pushes only if it is still pending after this long. */
 export const DESK_DELAY_MS = 30_000;
 
-/** A request's push waits this long, since another hook may settle it with no person. */
+/** A request's push waits this long, since another hook may answer it first. */
 export const OTHER_HOOKS_MS = 450;
 
-/** By then, an item whose end was not heard of has been checked against its session, and closed. */
+/**
+ * If a request may have been answered already, its push waits this long, by when the server has checked the
+ * session.
+ */
 export const SETTLE_MS = 1500;
 
 /** Replies that come within this long of the first are one push. */
@@ -22,7 +25,7 @@ export const MAX_RETRY_AFTER_MS = 15 * 60_000;
 /** Apple's limit on a payload before encryption. Longer text is cut between characters. */
 export const MAX_PAYLOAD_BYTES = 3993;
 
-/** A card's JSON before it is deflated into a push. Of a larger card, the push has the head. */
+/** A card's JSON before it is deflated into a push. Of a larger card, the push has only the heading. */
 export const MAX_PUSHED_CARD_BYTES = 64 * 1024;
 
 /** How long a push service keeps a message for a phone that is off. */

@@ -15,7 +15,7 @@ export const MAX_TOOL_CHARACTERS = 8000;
 /** A record holds one block, or one for each parallel call. Further ones are counted, not shown. */
 export const MAX_BLOCKS_PER_RECORD = 64;
 
-/** The last reply is a reminder; the conversation has the rest. */
+/** How much of the last reply the Activity view shows. The conversation has the rest. */
 export const MAX_LAST_REPLY_CHARACTERS = 1200;
 
 /** Parallel calls of a session and its subagents. Past it, the oldest is forgotten. */
@@ -27,13 +27,18 @@ export const MAX_SHOWN_QUEUED = 20;
 /** How often a transcript's size is checked while a page shows it. */
 export const FOLLOW_EVERY_MS = 200;
 
-/** A visible page asks this often even when nothing changes. Two missed renewals end the following. */
+/**
+ * A visible page asks for its conversation this often. After two misses, the server stops watching the
+ * transcript.
+ */
 export const RENEW_FOLLOW_MS = 10_000;
 
 /** A page that follows for days drops its oldest entries past this. They can be loaded again. */
 export const MAX_SHOWN_ENTRIES = 1000;
 
-/** A device keeps this much of a conversation's end. All its copies leave most of its storage to drafts. */
+/**
+ * A device keeps this much of a conversation's end, which leaves most of the browser's storage for drafts.
+ */
 export const MAX_KEPT_CHARACTERS = 100_000;
 
 export const PAST_CONVERSATIONS_PER_PAGE = 30;

@@ -10,7 +10,7 @@ export const PREVIEW_LINK_MS = 2 * 60_000;
 /** A preview with no request and no open socket for this long ends, so that no address is left open. */
 export const PREVIEW_IDLE_MS = 60 * 60_000;
 
-/** The same for one that no browser is let into. It leaves a new tunnel the time to come up. */
+/** A preview that no browser has been let into ends after this, which leaves a new tunnel time to come up. */
 export const PREVIEW_UNVISITED_MS = 5 * 60_000;
 
 /** How long a call waits for a preview's tunnel. Under the app's own deadline, which then asks again. */

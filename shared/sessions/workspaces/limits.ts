@@ -1,7 +1,7 @@
-/** A name fills a sidebar at half of this. Past it: 400. */
+/** Twice what fits in the sidebar. Past it: 400. */
 export const MAX_NAME_CHARACTERS = 60;
 
-/** More than a select can usefully show. Past it: 429. */
+/** More than a drop-down list can usefully show. Past it: 429. */
 export const MAX_WORKSPACES = 32;
 
 /** In one workspace: nearly one for each of eighty sessions. Past it: 429. */
