@@ -50,6 +50,7 @@ export class SessionRequests {
   readonly #started = new StartedCalls();
   readonly #observations = new Queue();
   #observationQueued = false;
+  #lastClosedAt = 0;
   #timers: NodeJS.Timeout[] = [];
   #modeBeforePlan: string | null = null;
 
@@ -125,8 +126,14 @@ export class SessionRequests {
 
   /** Returns the effects, which it has carried out. */
   dispatch(event: RequestEvent): Step["effects"] {
-    const { requests, effects } = step(this.#requests, event, steadyNow());
+    const now = steadyNow();
+    const wasOpen = this.#requests.filter((request) => isOpen(request, now));
+    const { requests, effects } = step(this.#requests, event, now);
     this.#requests = requests;
+    if (wasOpen.some(({ id }) => !requests.some((request) => request.id === id && isOpen(request, now)))) {
+      this.#lastClosedAt = now;
+      this.observeSoon();
+    }
     for (const effect of effects) {
       // A write that fails, as on a full disk, must not leave a hook hanging.
       try {
@@ -226,7 +233,10 @@ export class SessionRequests {
     if (this.#forms.of(session).length) this.unhooked.explained(status);
     else if (!isExplained && (withScreen || status?.kind !== "waiting")) {
       const hookDueMs = this.#started.any ? 2 * LAG_MS : LAG_MS;
-      this.unhooked.review(session, observation, now - (status?.steadySince ?? 0) > hookDueMs);
+      const isHookOverdue = now - (status?.steadySince ?? 0) > hookDueMs;
+      // A hook event can close a request while the file and the screen still show its dialog.
+      const hasCaughtUp = now - this.#lastClosedAt > LAG_MS;
+      this.unhooked.review(session, observation, isHookOverdue && hasCaughtUp);
     }
     // With neither file nor hooks, the screen is all there is to go by.
     if (!status && !session.heard && screen?.showing === "prompt")
