@@ -38,7 +38,7 @@ function planProblem(
 /** Why an answer does not fit an item, if it does not. */
 export function answerProblem(item: Item, answer: Answer): string | undefined {
   const { decision, message } = answer;
-  // Roles and records go by one of the two, so the other must not be what takes effect.
+  // The role check and the audit log look at only one of the two, so the other could slip past them.
   if (answer.option !== undefined && decision) return 'Send a "decision" or an "option", not both.';
   if (answer.option !== undefined && item.kind !== "gate" && item.kind !== "dialog")
     return 'Only a dialog or a gate takes an "option".';

@@ -10,7 +10,7 @@ import type { Core } from "../transport/core.ts";
 import { toLiveItem } from "./live-item.ts";
 import { inboxItems } from "./tables.ts";
 
-/** On a full disk. Nothing else would tell of the end again. */
+/** How soon closing an item is tried again on a full disk. Its source will not report the end twice. */
 const RETRY_CLOSE_MS = 1000;
 
 type Row = typeof inboxItems.$inferSelect;
@@ -117,7 +117,7 @@ export class Inbox extends EventEmitter<Events> {
     else setTimeout(() => this.close(id, status), RETRY_CLOSE_MS).unref();
   }
 
-  /** True for the first answer only. */
+  /** Stores an answer, and returns true, only if it is the item's first. */
   claim(id: string, outcome: Outcome): boolean {
     return this.#end(
       this.#change(id, "pending", { status: "answered", endedAt: Date.now(), outcome, memo: null }),
@@ -132,7 +132,7 @@ export class Inbox extends EventEmitter<Events> {
     if (item) this.#announceEnd(item);
   }
 
-  /** Takes in whether an ended item's call went on to run. No page shows the item, so none is told. */
+  /** Records whether an ended item's call went on to run. It is for the history, so no page is told. */
   reportRun(id: string, ran: boolean): void {
     let item = this.#rows(eq(inboxItems.id, id)).map(toItem)[0];
     if (item?.outcome?.deviceId === BY_RULE) {

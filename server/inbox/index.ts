@@ -44,7 +44,7 @@ export function startInbox(core: Core, sessions: Sessions): Inbox {
     const problem = answerProblem(item, answer);
     if (problem) throw new AppError("bad_answer", problem);
     const deliver = await inbox.sourceOf(item)?.prepare(item, answer);
-    // Meanwhile the item can have gained a warning.
+    // Checked again, since the card may have gained a warning while the answer was prepared.
     checkShown(id, shown, device);
     if (
       !deliver ||

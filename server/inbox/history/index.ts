@@ -10,7 +10,7 @@ export function startHistory({ api, db, config, log }: Core, { sessions }: Sessi
   inbox.on("concluded", (item, ran) => {
     // The history is of requests and gates. The conversation already has each reply and its answer.
     if (item.kind === "reply") return;
-    // An answer on its way matters more than its record.
+    // A failure to write the history must not stop an answer from being delivered.
     try {
       const entry = entryFor(item, sessions.find(item.sessionId)?.view, ran);
       db.insert(history).values(entry).onConflictDoUpdate({ target: history.id, set: entry }).run();

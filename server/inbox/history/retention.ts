@@ -5,7 +5,7 @@ import { DAY_MS } from "../../transport/daily.ts";
 import { inboxItems } from "../tables.ts";
 import { history } from "./tables.ts";
 
-/** Few enough to be deleted between two answers without either noticing. */
+/** Deleted in one batch: few enough that no answer waits noticeably behind it. */
 const ITEMS_PER_TURN = 100;
 
 /** Deletes some of the items that are past their time, and with them their history. False once none is left. */

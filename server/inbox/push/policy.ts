@@ -68,8 +68,8 @@ export function applyPolicy(notifier: Notifier, link: Link, watched: Watched): v
   }
 
   inbox.on("opened", announce);
-  // Those that the last run had no time to push. By the next turn, the stale ones are closed.
-  // A reply can wait for days, and so outlast the record of its push.
+  // Push what the last server left unpushed, once the stale items have been closed. Old replies are left out:
+  // one can wait for longer than the record of its push is kept.
   const lastPushAt = notifier.store.lastAttemptAt();
   const inherited = inbox
     .pending()

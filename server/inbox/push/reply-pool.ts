@@ -30,7 +30,7 @@ export class ReplyPool {
 
   add(notice: Notice): void {
     if (this.#gathered.push(notice) > 1) return;
-    // Someone who has just been called, and has not come yet, is not called again at once.
+    // While the last push's replies are unanswered, the next push waits longer.
     const quietMs = this.#last.notices.some(waits) ? this.#last.at + QUIET_AFTER_REPLY_MS - steadyNow() : 0;
     this.#notifier.later(Math.max(GATHER_REPLIES_MS, quietMs), () => {
       this.#last = { at: steadyNow(), notices: this.#gathered.splice(0).filter(waits) };

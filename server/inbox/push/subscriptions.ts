@@ -6,7 +6,7 @@ const KNOWN_SERVICES =
   /^((.+\.)?push\.apple\.com|fcm\.googleapis\.com|.+\.push\.services\.mozilla\.com|.+\.notify\.windows\.com)$/;
 const AUTH_SECRET_BYTES = 16;
 
-/** The endpoint comes from a client, and must not turn this server on any other address. */
+/** Only known push services are accepted, or a client could make this server post to any address. */
 export function isPushService(
   endpoint: string,
   extraHosts = process.env.POCKETDECK_PUSH_HOSTS ?? "",

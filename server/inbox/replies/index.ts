@@ -45,7 +45,7 @@ export function startReplies(
     if (changes) inbox.revise(id, { detail: { ...card.detail, changes } });
   }
 
-  /** For when no event can have told of a prompt. */
+  /** Closes a reply that the transcript has moved past, for when the next prompt's event was missed. */
   async function closeIfPassed(session: ListedSession): Promise<void> {
     const [item] = items.of(session.id);
     const last = item && (await agents.lastReply(session));
@@ -57,7 +57,7 @@ export function startReplies(
   turnEnds.on("unwatched", (session, end) => end.type === "replied" && open(session, end.text));
 
   events.on("event", ({ happening, subagent, headless }, session) => {
-    // A prompt of the agent's own, as when a background task ends, answers nothing.
+    // A prompt that the agent submits itself, as when a background task ends, does not close the reply.
     if (!session || subagent || headless || happening.type !== "prompted" || happening.text === null) return;
     items.close(session.id, "answered-elsewhere");
     starts.set(session, noteTurnStart(session.cwd).catch(withoutChanges));
@@ -75,7 +75,7 @@ export function startReplies(
   for (const { item } of inbox.addSource(REPLY_SOURCE, items)) {
     if (sessions.find(item.sessionId)?.ending !== null) inbox.close(item.id, "gone");
   }
-  // Turns may have begun and ended while the server was down, and one may have been about to be told of.
+  // Catch up on turns that ended while the server was down, or just before it stopped.
   const recently = Date.now() - RECENT_TURN_MS;
   const toldAt = repliesOpenedSince(core.db, recently);
   for (const session of sessions.live()) {

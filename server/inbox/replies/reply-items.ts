@@ -44,7 +44,10 @@ export class ReplyItems implements Source {
     return this.#inbox.pending().filter((item) => item.kind === "reply" && item.sessionId === sessionId);
   }
 
-  /** The prompt that closes a reply may be its own answer, so one that is being answered is left for now. */
+  /**
+   * Closes a session's replies. One whose answer is being typed stays for now: this prompt may be that
+   * answer.
+   */
   close(sessionId: string, status: Closed): void {
     for (const { id } of this.of(sessionId)) {
       if (this.#sending.has(id)) this.#sending.set(id, status);
@@ -57,7 +60,7 @@ export class ReplyItems implements Source {
     const queue = this.#answers.get(item.id) ?? new Queue();
     this.#answers.set(item.id, queue);
     return queue.run(async () => {
-      // By then the inbox has stored the answer before this one.
+      // Lets the inbox store the previous answer first.
       await setImmediate();
       if (!this.#inbox.isPending(item.id)) return undefined;
       if (answer.message) await this.#type(item, answer.message);

@@ -20,7 +20,9 @@ interface Ending {
   /** When the session came to rest. */
   restedAt?: number;
   touchedAt?: number;
-  /** Input at its terminal has been taken for a person, which the agent may still contradict. */
+  /**
+   * Input at its terminal suggests that a person saw the end. The agent may yet report that it was left idle.
+   */
   seemsWatched?: boolean;
   timer?: NodeJS.Timeout;
 }
@@ -30,12 +32,15 @@ export type TurnEnd = { type: "replied"; text: string } | { type: "finished" } |
 
 const isAtRest = ({ state }: Session): boolean => state === "idle" || state === "error";
 
-/** A failed session is failed again after a local command, so a failure is left to its event if there is one. */
+/**
+ * Whether this change of state ends a turn. A failed session returns to `error` after a local command too, so
+ * that counts only for a session that sends no events.
+ */
 function hasRun({ view, heard }: ListedSession, before: Session): boolean {
   return view.state === "error" ? !heard : before.state !== "idle";
 }
 
-/** Tells of each turn that has really ended, with nobody watching. */
+/** Emits each turn that has really ended with nobody watching. */
 export class TurnEnds extends EventEmitter<{
   unwatched: [ListedSession, TurnEnd];
   watched: [ListedSession];
@@ -107,7 +112,10 @@ export class TurnEnds extends EventEmitter<{
     else if (isAtRest(view) && hasRun(session, before)) this.#begin(session, { begunAt: before.since });
   }
 
-  /** The wait starts only at rest: another hook may hold the end up, or make the agent go on. */
+  /**
+   * Starts waiting to see whether anyone watched, but only once the session is idle: another hook may make
+   * the agent go on.
+   */
   #begin(session: ListedSession, { stopped, begunAt }: Ending): void {
     this.#forget(session);
     const ending: Ending = { stopped, begunAt };

@@ -25,7 +25,7 @@ function tidyCommand({ effect, pattern: typed }: RuleDraft): string {
   if (!pattern) return pattern;
   const never = effect === "allow" && doubtAbout(words);
   if (never) refuse(`${never} So it is always asked, and no rule can allow it.`);
-  // With a harmless program in front, only the syntax is in question.
+  // Parsed behind a dummy program, `x`, so that only the pattern's syntax is checked.
   const { commands, files, doubt } = readShell(
     `x ${pattern.replace(effect === "allow" ? /\*/g : /[*~]/g, "x")}`,
   );

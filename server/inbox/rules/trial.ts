@@ -6,7 +6,7 @@ import type { Database } from "../../platform/database.ts";
 import { pastPermissions } from "../history/queries.ts";
 import { decide } from "./decide.ts";
 
-/** What `rule` would have done with the newest prompts, beside the `others`. */
+/** What `rule` would have done with the newest requests, together with the `others`. */
 export async function tryRule(
   db: Database,
   agents: Tools[],

@@ -29,7 +29,7 @@ type Sourced<T> = T & { script?: string };
 
 const isFor = (rule: RuleDraft, tool: string): boolean => textFits(folded(rule.tool), folded(tool));
 
-/** What a script on the disk does is asked at most: its branches are not followed. */
+/** A match inside a script file is only asked about, never denied, since that branch of it may not run. */
 function breachOf(rule: RuleDraft, likeness: number, script: string | undefined): Breach[] {
   if (!script) return likeness ? [{ rule, sure: likeness === YES }] : [];
   return likeness === YES ? [{ rule, sure: false, how: `That is in ${oneLine(script, 60)}.` }] : [];

@@ -8,7 +8,7 @@ import { isFileProgram } from "./touches.ts";
 import { type Arg, type Invocation, textsOf } from "./words.ts";
 import { PACKAGE_MANAGERS } from "./wrappers.ts";
 
-/** How like a command is to a pattern. The least of its parts counts. */
+/** How well a command matches a pattern: as well as its worst part does. */
 export const [NO, MAYBE, YES] = [0, 1, 2];
 
 export interface Context {
@@ -110,7 +110,8 @@ function pushLikeness(wanted: Arg[], git: GitCommand, context: Context): number 
     Math.max(NO, ...branches.map((branch) => wordLikeness(branchOf(word), branch)));
   const onRemote = (word: string): number =>
     Math.max(wordLikeness(word, remote), wordLikeness(word, written));
-  // A lone word is a remote or a branch. An unnamed remote is no sign that it is the former.
+  // A pattern's lone word may be a remote or a branch. If the push names no remote, only `origin` counts as
+  // one.
   const parts = words.map((word, at) => {
     if (word === "*") return YES;
     if (words.length > 1) return at ? onBranch(word) : onRemote(word);
@@ -142,7 +143,7 @@ function argsLikeness(command: string, wanted: Arg[], reading: Reading, context:
       likeness && Math.min(likeness, argsLikeness(`${command} ${usual}`, wanted.slice(1), rest, context))
     );
   });
-  // Of a program that is not known, any operand may be a verb. So may a docker verb's, which are names.
+  // For an unknown program, and for docker, the verb may be any operand. That is only a possible match.
   const mayStandLater = !hasSubcommands(command.split(" ")[0] ?? "") || command.startsWith("docker ");
   return Math.max(NO, ...inPlace, mayStandLater ? Math.min(MAYBE, anywhere()) : NO);
 }
@@ -169,7 +170,7 @@ function mayRunArguments({ program, args }: Invocation): boolean {
   return family(program) === "npm" || textsOf(args).some((text) => text === "exec" || text === "run");
 }
 
-/** Holds the words of a deny or an ask against one command. */
+/** How well one command matches the pattern of a deny or an ask. */
 export function commandLikeness(pattern: string[], invocation: Invocation, context: Context): number {
   const direct = directLikeness(pattern, invocation, context);
   if (direct || !mayRunArguments(invocation)) return direct;

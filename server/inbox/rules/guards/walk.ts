@@ -43,7 +43,9 @@ export function walk(line: string, cwd: string, top: string): Walk {
   const firsts = new Map<SyntaxNode | undefined, Invocation | undefined>();
   let room = MAX_COMMAND_WORDS;
 
-  /** Of a script on the disk, only what can be read counts: nearly all have some part that cannot. */
+  /**
+   * Marks the line as unreadable, unless the cause is in a script file: nearly all of those have such a part.
+   */
   function giveUp({ script }: Shell, why: string): void {
     if (!script) found.unreadable ??= why;
   }

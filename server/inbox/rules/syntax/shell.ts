@@ -104,7 +104,7 @@ export function readShell(source: string): ShellReading {
   return reading;
 }
 
-/** Every call is held against every pattern, so each is parsed once. */
+/** Parsed patterns, cached because every call is checked against all of them. */
 const patterns = new Map<string, string[]>();
 
 /** The words of a pattern, which is one command that may hold wildcards. */
