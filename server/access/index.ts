@@ -5,7 +5,7 @@ import { hasLockFile, setLockFile } from "./lock-file.ts";
 import { startPasskeys } from "./passkey-routes.ts";
 
 function startLock({ api, home }: Core, pairing: Pairing): void {
-  // Holds even if the file cannot be written.
+  // Kept in memory too, so that the lock holds even if its file cannot be written.
   let lockedHere = false;
   api.admission.isLocked = () => lockedHere || hasLockFile(home);
   api.handle(["POST /api/lock", "POST /local/lock"], () => {

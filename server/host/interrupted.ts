@@ -14,7 +14,7 @@ import type { ListedSession } from "../sessions/sessions.ts";
 import type { Core } from "../transport/core.ts";
 import { interruptedSessions as table } from "./tables.ts";
 
-/** When the last run stopped, if it had time to say. Each time is given once. */
+/** When the last server stopped, if it shut down cleanly. Reading it deletes the record. */
 function takeStopTime(core: Core): number {
   const path = join(core.home, "last-stop");
   const stoppedAt = Number(readTextIfExists(path));

@@ -7,7 +7,7 @@ import { findProgram } from "../platform/programs.ts";
 import type { SessionParts } from "../sessions/index.ts";
 import type { Core } from "../transport/core.ts";
 
-/** A loop's run is headless and is no session, and its gate is an item that has none. */
+/** Looks beyond the sessions, since neither a loop's run nor its gate belongs to one. */
 function isBusy({ sessions, reconciler }: SessionParts, inbox: Inbox): boolean {
   return (
     sessions.list().some(({ state }) => state === "working" || state === "waiting") ||

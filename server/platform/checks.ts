@@ -15,10 +15,10 @@ const problem =
 /** For what is optional, or works for now. */
 export const warning = problem("warning");
 
-/** For what keeps a prompt from reaching a person. */
+/** For what keeps a request from reaching a person. */
 export const failed = problem("failed");
 
-/** Runs one check. Whatever it does, the others get their say. */
+/** Runs one check. If it throws or hangs, only that check fails. */
 export async function check(
   id: string,
   name: string,

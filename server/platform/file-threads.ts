@@ -6,7 +6,7 @@ import { AppError } from "../../shared/errors.ts";
 import { MAX_FILE_THREADS } from "../../shared/platform/limits.ts";
 import { oneLine } from "../../shared/platform/visible-text.ts";
 
-/** Waits are counted in ticks, so time in which the whole server stood still counts against no project. */
+/** Deadlines are counted in ticks, so that time while the server was suspended blames no project. */
 const TICK_MS = 100;
 
 /** A thread costs some megabytes, so one that has had no work for this long ends. */
@@ -142,7 +142,7 @@ function startThread(): void {
   employ(thread);
 }
 
-/** Starts a thread only when none of the others is getting anywhere. */
+/** Starts another thread only when all the others are stuck. */
 function growIfStuck(): void {
   if (!waiting.size || ![...threads].every(({ silentMs }) => silentMs > TICK_MS)) return;
   if (threads.size < MAX_FILE_THREADS) startThread();

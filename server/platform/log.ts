@@ -26,7 +26,7 @@ export function openLog(home: string): Log {
     try {
       if (rotate(path)) file.reopen();
     } catch {
-      // Nor must a folder in which nothing can be renamed: the open file still takes the line.
+      // If rotating fails, go on writing to the open file.
     }
     file.write(line);
   };

@@ -13,7 +13,7 @@ function argumentsFor(secret: string): string[] {
   return ["-c", "echo; read _", `${MARKER_HEADER}-${createHash("sha256").update(secret).digest("hex")}`];
 }
 
-/** It shows for as long as this process lives, or until its input is closed. */
+/** Starts a marker, which stays in the process table until this process exits or closes its input. */
 export function startMarker(secret: string): ChildProcessByStdio<Writable, Readable, null> {
   return spawn(SHELL, argumentsFor(secret), { stdio: ["pipe", "pipe", "ignore"] }).on("error", () => {});
 }

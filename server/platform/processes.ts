@@ -27,7 +27,10 @@ export function startClockNow(): number {
   return STARTS_FOLLOW_CLOCK ? steadyNow() : Date.now();
 }
 
-/** A step of the wall clock moves our own start as far as all others, which tells how far to move them back. */
+/**
+ * On Linux, setting the clock shifts every start time. Our own process's shift says how far to move them
+ * back.
+ */
 function undoClockSteps(table: ProcessTable): ProcessTable {
   const own = table.get(process.pid)?.startedAt;
   if (own === undefined) return table;

@@ -51,7 +51,7 @@ export function storageFault(error: unknown, home: string): AppError | undefined
   return new AppError("database_damaged");
 }
 
-/** For a write that is only a record: with no room for it, what it records must still work. */
+/** Runs a write, and returns undefined on a full disk. For records that the work itself can do without. */
 export function ifThereIsRoom<T>(write: () => T): T | undefined {
   try {
     return write();

@@ -58,7 +58,7 @@ export class Undo {
       const moved = (stamp: string, at: number): boolean => stamp !== before[at] && stamp !== NO_FILE;
       if ((await kept.stamps()).some(moved)) throw new AppError("changes_moved");
     } catch (error) {
-      // Not after copying: what is missing then was deleted by somebody else.
+      // Only moved files are put back. If they were copied, one that is missing was deleted by somebody else.
       if (deletes) await kept.restoreMissing();
       await kept.remove();
       throw error;

@@ -9,7 +9,10 @@ const PASTE_END = "\x1b[201~";
 /** What a page sends for Shift+Enter, whether or not the program has asked for brackets. */
 const LINE_BREAK = Buffer.from(`${PASTE_START}\r${PASTE_END}`);
 
-/** Text that is typed while a process runs shares the next one. What joins it is not counted as backlog. */
+/**
+ * Text typed while one tmux process runs is joined for the next, up to this much. It is not counted as
+ * backlog.
+ */
 const MAX_JOINED_CHARACTERS = 256;
 
 /**

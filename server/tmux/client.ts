@@ -66,7 +66,8 @@ function viewerCommands(name: string, pane: PaneRef, window: PaneWindow): string
 function helperOptions(target: string, kind: "desktop" | "viewer", { id, session }: PaneWindow): string[][] {
   // tmux itself removes the helper when its client goes, however that happens.
   const options = { [HELPER_OPTION]: kind, "destroy-unattached": "on", "detach-on-destroy": "on" };
-  // A bare `tmux attach` takes the latest session, which may be this one.
+  // A bare `tmux attach` picks the latest session, which may be this helper. Send that client on to the
+  // user's own.
   const sendOn = `if-shell -F '#{session_many_attached}' "switch-client -t '\\${session.id}:${id}'"`;
   return [
     ...Object.entries(options).map((option) => ["set-option", "-t", target, ...option]),
@@ -145,7 +146,7 @@ export async function attachClient(pane: PaneRef, attaching: Attaching): Promise
   };
 }
 
-/** In one step, since without its table a viewer's last keys would go to the active pane. Either may be gone. */
+/** Removes a helper and its key table together, or a viewer's last keys would go to the active pane. */
 async function removeHelper(socket: string, name: string): Promise<void> {
   const commands = [
     ["unbind-key", "-q", "-a", "-T", name],

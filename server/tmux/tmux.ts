@@ -45,13 +45,16 @@ export class TmuxError extends AppError {
 
 const NOT_RESPONDING = "its server is not responding. Sessions outside tmux are not affected.";
 
-/** Our own process may be the one that stood still, and tmux then answers the probe this soon. */
+/** A missed deadline may be our own process's fault. If so, tmux answers a probe within this time. */
 const PROBE_GRACE_MS = 500;
 
 /** The servers that have missed a deadline and not answered since, each with the end of its grace. */
 const silent = new Map<string | undefined, Promise<unknown>>();
 
-/** One client waits for as long as it takes. Repeated ones would fill the socket, which then reads as dead. */
+/**
+ * Probes with one client that waits without limit. Repeated probes would fill the socket's backlog, and tmux
+ * would then look dead.
+ */
 function markSilent(socket: string | undefined): void {
   if (silent.has(socket)) return;
   const ask = tmuxArguments(socket, [["display-message", "-p", ""]]);

@@ -88,7 +88,8 @@ export class TmuxWatch {
       if (output === `${END} 1\n`) this.stop();
       else this.#latest = { server, at: steadyNow() };
       output = "";
-      // The first follows a survey. If it set off another, an empty server would keep that going.
+      // The first report follows a survey, so it triggers none. With an empty tmux server, that would loop
+      // for ever.
       if (!isFirst) this.#onReport();
     });
     const onEnd = (): void => {

@@ -3,7 +3,7 @@ import type { Core } from "./core.ts";
 
 export const DAY_MS = 86_400_000;
 
-// Start-up and the first answers come first.
+// Delayed so that it does not slow the start-up or the first answers.
 const FIRST_AFTER_MS = 5000;
 
 // A timer stands still while the machine sleeps, so the day is read from the clock.

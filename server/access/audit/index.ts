@@ -42,7 +42,7 @@ export function startAudit(core: Core, nameOf: NameOf): void {
   /** A log that cannot be written must not stop a lock, or the terminal that frees the disk. */
   function on(event: "began" | "ended", write: (call: Call) => void): void {
     api.on(event, (call) => {
-      // Strangers are left out until they succeed, or they could fill the log.
+      // A call with no token is logged only if it succeeds, or strangers could fill the log.
       if (ROUTES[call.key].access === "open" && !call.reply) return;
       try {
         write(call);

@@ -7,7 +7,7 @@ import { actionOf } from "./wording.ts";
 
 export type NewEntry = Omit<typeof entries.$inferInsert, "id" | "at">;
 
-// A flood must not have until the next daily sweep to fill the disk.
+// Also pruned after this many entries, or a flood could fill the disk before the daily pruning.
 const PRUNE_EVERY = 1000;
 
 export class AuditLog {

@@ -11,8 +11,8 @@ interface Facts<K extends RouteKey> {
 type Wording<K extends RouteKey> = [action: string, details?: (facts: Facts<K>) => unknown[]];
 
 /**
- * Only words: a route that is not here is logged under its own name. No prompt, note or file's
- * content is named, since any of them may hold a secret.
+ * How each route reads in the log. One that is missing here is still logged, under its own name. No prompt,
+ * note or file's content is quoted, since any of them may hold a secret.
  */
 const WORDING: { [K in RouteKey]?: Wording<K> } = {
   "POST /api/pair": ["Paired", ({ reply }) => [reply?.device.role]],

@@ -14,7 +14,7 @@ export interface Pairing {
   withdrawInvitations(): void;
 }
 
-/** It can be forged, which is why wrong codes are also counted all together. */
+/** The caller's address by its headers. That can be forged, so wrong codes also have an overall limit. */
 function claimedAddress({ req }: Context): string {
   return req.header("cf-connecting-ip") ?? req.header("x-forwarded-for")?.split(",").at(-1)?.trim() ?? "";
 }

@@ -61,7 +61,10 @@ async function checkService(home: string, serverPid: number | undefined): Promis
       );
 }
 
-/** The checks of this machine: what a request passes before the server, the agents' events, and the rest. */
+/**
+ * This machine's checks, in three groups: what a request needs to reach the server, agents' events, and the
+ * rest.
+ */
 export function machineChecks(
   home: string,
   agents: { checks?(config: Config | undefined): AgentChecks }[],

@@ -2,7 +2,10 @@
 
 const MARK = "# added by `pocketdeck shell install`";
 
-/** The line says how many things were made for it: the file, then its folders. That outlives the data folder. */
+/**
+ * `(made N)` counts what installing had to create: the file, then its folders. So uninstalling can remove
+ * them even without the data folder.
+ */
 const LINE = /(\r?\n)?[^\r\n]*# added by `pocketdeck shell install`(?: \(made (\d+)\))?(\r?\n)?/;
 
 export function hasLine(text: string, code: string): boolean {

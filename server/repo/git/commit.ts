@@ -27,7 +27,8 @@ export async function commitFiles(git: Git, message: string, shown: Shown[]): Pr
     if (untracked.length) await git.writePaths(["reset", "--quiet"], untracked, FAILED);
     throw error;
   }
-  // Under `--only`, a hook that formats and stages does so in a passing index. The real one would undo it.
+  // With `--only`, a formatting hook stages into a temporary index. The real one keeps the old text, so reset
+  // it.
   const stale = (await stagedPaths(git)).filter((path) => !stagedAside.has(path));
   if (stale.length) await git.writePaths(["reset", "--quiet"], stale, STALE_INDEX);
   return (await headCommit(git)) as string;

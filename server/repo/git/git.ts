@@ -27,7 +27,7 @@ export class Git {
 
   static async open(place: Place): Promise<Git> {
     const listing = await readGit(place.root, {}, ["config", "--list", "--show-scope", "-z"], {});
-    // What was not read could not be made harmless.
+    // Settings that were cut off could not be neutralised, so refuse the repository.
     if (listing.cut) throw new AppError("git_failed", "This repository's git config is over 1 MB. Trim it.");
     return new Git(place, parseConfig(records(listing)));
   }

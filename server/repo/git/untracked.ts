@@ -14,8 +14,8 @@ export function foldersAbove(path: string): string[] {
 }
 
 /**
- * The folders to show as one row each, the deepest first. So `web/node_modules/` is folded, and that
- * leaves `web/` small enough to show. Only `newFolders` and what is in them hold nothing tracked.
+ * The folders to show as one row each, the deepest first: folding `web/node_modules/` may leave `web/` small
+ * enough to list. Only `newFolders` and their subfolders qualify, since they hold nothing tracked.
  */
 export function bulkyFolders(paths: string[], newFolders: Set<string>, maxRows: number): string[] {
   const rows = new Map<string, number>();

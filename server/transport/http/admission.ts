@@ -14,7 +14,7 @@ export interface Pass {
   provenUntil?: number;
 }
 
-/** Decides who gets in. Until the features that know have filled it in, nobody does. */
+/** Decides who gets in. `server/access` supplies the checks, and until it has, everyone is refused. */
 export class Admission {
   authenticate: (context: Context) => Promise<Device> = () => Promise.reject(new AppError("unpaired"));
   isPaired: (deviceId: string) => boolean = () => false;
@@ -26,8 +26,8 @@ export class Admission {
   checkLocalCaller: (key: RouteKey, context: Context) => Promise<void> = async () => {};
 
   /**
-   * An unproven device is lowered, not just turned away from some routes, so that a handler's own
-   * check for `full` asks for the passkey without knowing of it.
+   * A `full` device that owes its passkey counts as `approve`. So a handler's own check for `full` also
+   * requires the passkey, without knowing about passkeys.
    */
   async identify(route: Route, context: Context): Promise<Pass> {
     this.#checkLock(route);

@@ -64,13 +64,13 @@ export async function setUpByLogin(home: string, { url, name, overwriteDns }: Lo
   if (!found) await account.create(name);
   const credentials = await account.credentials(name);
   const tunnel = { id: credentials.TunnelID, name, madeHere: isOurs ? known.madeHere : !found };
-  // Remembered before the step that is most often refused, unless that would replace one that works.
+  // Saved before the DNS step, which often fails, unless that would replace a tunnel that works.
   if (!known?.url) save(home, { ...tunnel, url: null }, credentials);
   await account.route(tunnel.id, new URL(url).hostname, overwriteDns);
   save(home, { ...tunnel, url }, credentials);
 }
 
-/** Says what is left to do by hand. Cloudflare being out of reach does not keep the secret here. */
+/** Returns what is left to do by hand. The local secret is deleted even if Cloudflare cannot be reached. */
 export async function removeNamedTunnel(
   home: string,
   { id, name, url, madeHere }: NamedTunnel,

@@ -55,7 +55,7 @@ async function confirm(
     }
     await pause(timing.startingPollMs, signal);
   }
-  // A zone's own name, with no label before it, is never found as published.
+  // The DNS check never succeeds for a bare domain such as example.com, so try the address anyway.
   return !published && !signal.aborted && (await probe(url + healthPath, Health, signal)) !== undefined;
 }
 

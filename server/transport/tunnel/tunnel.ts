@@ -50,7 +50,7 @@ export class Tunnel extends EventEmitter<{ change: [TunnelStatus]; moved: [url: 
     });
   }
 
-  /** Replaces connections that may be dead. Not a quick tunnel's, whose address that would cost. */
+  /** Replaces connections that may be dead. A quick tunnel is left alone, since it would lose its address. */
   async reconnect(): Promise<void> {
     const { kind } = this.status;
     if (kind === "none" || kind === "quick") return;
