@@ -69,7 +69,10 @@ export type MessageHandler = (body: string, dropped: AbortSignal) => Promise<str
 export interface SessionHost {
   live(): AgentSession[];
   find(id: string | null): AgentSession | undefined;
-  /** Applies an event to its session, which it lists if it is new. Undefined for another session's child. */
+  /**
+   * Applies an event to its session, and lists that if it is new. Undefined for an agent that another session
+   * started.
+   */
   receive(event: AgentEvent): Promise<AgentSession | undefined>;
   update(session: AgentSession, facts: Partial<Pick<AgentSession, "activity" | "mode" | "status">>): void;
   reportUsage(session: AgentSession, usage: Usage): void;
@@ -100,7 +103,7 @@ export interface Launching {
   offers: Record<"models" | "modes", { value: string; label: string }[]>;
   /** Every mode that a session can start in. */
   modes: string[];
-  /** Go last on the command line. */
+  /** The arguments for these choices. They go last on the command line. */
   choiceArguments(choices: AgentChoices): string[];
   resumeArguments(conversationId: string): string[];
 }
@@ -137,7 +140,7 @@ export type PromptStage = "pasted" | "unconfirmed" | "sent";
 export interface PromptProgress {
   /** Where an earlier try ended. */
   earlier: { stage: PromptStage; at: number } | undefined;
-  /** The time of the first stage is kept, since a sign of any try counts. */
+  /** Records a stage. The first stage's time is kept, since a confirmation of any try counts. */
   reach(stage: PromptStage): void;
   forget(): void;
 }

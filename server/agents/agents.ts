@@ -14,7 +14,7 @@ export class Agents {
     this.#kinds = kinds;
   }
 
-  /** A step of its own, since the sessions that an agent is handed are built on this list. */
+  /** Separate from the constructor, since each agent's host needs the sessions, and those need this list. */
   create(hostFor: (name: string) => AgentHost): void {
     for (const { name, label, create } of this.#kinds)
       this.all.push({ ...create(hostFor(name)), name, label });

@@ -39,7 +39,7 @@ export interface Headless {
   /** Holds a key that the agent would use in place of its login. */
   apiKeyVariable: string;
   environment: NodeJS.ProcessEnv;
-  /** Follow the agent's command. What is long or secret goes into files in `folder`. */
+  /** The arguments after the agent's command. What is long or secret goes into files in `folder`. */
   arguments(run: HeadlessRun, folder: string): string[];
   /** What one line shows a person. */
   entriesOf(line: string): OutputEntry[];

@@ -47,9 +47,9 @@ export interface Ruling {
 }
 
 export interface Rules {
-  /** Holds a call that is about to run against the denies and asks. */
+  /** Checks a call that is about to run against the denies and asks. */
   guard(act: Act, folders: Folders): Promise<Ruling>;
-  /** Holds a call that the agent asks about against all the rules. */
+  /** Checks a call that the agent asks about against all the rules. */
   answer(act: Act, folders: Folders): Promise<Ruling>;
   /** Takes note of a time in which calls did not reach the server. */
   noteLapse(lapse: Lapse): void;

@@ -41,7 +41,7 @@ export interface AgentSession {
   readonly ending: string | null;
   /** The title of its oldest pending request. */
   readonly waitingOn: string | null;
-  /** The agent's own word. It decides the state; events then only give the reason. */
+  /** The status that the agent itself reports. It decides the state; events then only give the reason. */
   readonly status: AgentStatus | null;
   /** What the events alone say that it is doing. */
   readonly activity: Activity;

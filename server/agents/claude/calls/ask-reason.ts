@@ -9,7 +9,10 @@ export function mayHaveReason({ suggestions }: ToolCall): boolean {
   return !suggestions?.length;
 }
 
-/** In those two cases the payload has no list of proposals at all. Its own warnings come with an empty one. */
+/**
+ * Whether another hook or an ask rule made Claude Code ask. The payload then has no `suggestions`, not even
+ * an empty list.
+ */
 export function isAskedByAnother({ suggestions }: ToolCall): boolean {
   return suggestions === undefined;
 }

@@ -17,7 +17,10 @@ function fileNameOf({ input }: ToolCall): string | undefined {
   return typeof path === "string" ? squash(basename(path)) : undefined;
 }
 
-/** For a dialog whose own words name its file or URL, unlike a diff or a prompt, which can name any. */
+/**
+ * Whether a dialog names this call's file or URL. Only for dialogs in Claude Code's own words, since a diff
+ * can name any.
+ */
 function subjectFits(dialog: Dialog, call: ToolCall): boolean | undefined {
   const sections = dialog.text.split(RULE).map(squash);
   const [, file] = FILE_QUESTION.exec(sections.at(-1) ?? "") ?? [];

@@ -77,7 +77,7 @@ export function formIn(payload: unknown): FormDetail | undefined {
   return { server: asked.mcp_server_name, message: asked.message, fields };
 }
 
-/** The hook before a form answers it unseen. The one after it replaces what the terminal answered. */
+/** What a form's hook prints. `before` answers with no form shown. `after` replaces the terminal's answer. */
 export function formReply(hook: "before" | "after", { decision, values = {} }: Answer): string {
   const hookEventName = hook === "before" ? "Elicitation" : "ElicitationResult";
   const result = decision === "deny" ? { action: "decline" } : { action: "accept", content: values };

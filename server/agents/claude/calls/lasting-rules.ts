@@ -60,8 +60,8 @@ function commandGrant(command: string, cwd: string, proposed: Rule[], offered: s
 }
 
 /**
- * Where the terminal offers only rules, those. Where it offers to stop asking about all edits, or to open
- * a folder, its rules alone would not hold: each part of the call then gets a rule of its own.
+ * If the terminal's dialog offers only rules, those are saved. If it offers to allow all edits or to open a
+ * folder, its rules alone would not stop the asking, so each part of the call gets a rule of its own.
  */
 function grantFor({ tool, input, suggestions = [], cwd, guard }: ToolCall): Grant | undefined {
   // With no suggestion, Claude Code has a reason of its own to ask every time.

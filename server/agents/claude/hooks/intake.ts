@@ -26,8 +26,8 @@ function toNeutral(happening: HookEvent["happening"]): Happening {
 }
 
 /**
- * Passes each hook's event to the sessions in neutral terms, and then on, whole, to the rest of this
- * folder. `session` is undefined for another session's child.
+ * Passes each hook's event to the sessions in neutral terms, and then whole to the rest of this folder.
+ * `session` is undefined for an agent that another session started.
  */
 export class HookIntake extends EventEmitter<{
   event: [event: HookEvent, session: AgentSession | undefined];

@@ -4,7 +4,7 @@ import type { ToolCall } from "../calls/tools.ts";
 import { planOf, questionsOf } from "../calls/tools.ts";
 import { approvePlan } from "./plan-reply.ts";
 
-/** Ends the hook and leaves the prompt to the terminal. */
+/** Ends the hook and leaves the request to the terminal. */
 export const NO_DECISION = "";
 
 function decisionFor(call: ToolCall, answer: Answer): object {

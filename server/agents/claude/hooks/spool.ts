@@ -19,7 +19,7 @@ import type { Log } from "../../../platform/log.ts";
 import { type HookEvent, parseHookEvent } from "./events.ts";
 
 const END = "\n&end\n";
-/** Each call's start empties the spool, so within it results always came before their batch's end. */
+/** The spool is emptied as each call starts, so any result in it is older than any batch's end. */
 const KINDS_IN_ORDER = [".result", ".batch"];
 
 function parseSpooled(text: string): HookEvent | undefined {

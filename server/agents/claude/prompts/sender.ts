@@ -121,7 +121,10 @@ export class PromptSender {
     return typist;
   }
 
-  /** An agent that is stopped before its first word puts the prompt back. Any other draft is a person's. */
+  /**
+   * Checks that a draft is a prompt that Claude Code put back after an early interrupt, and not a person's
+   * typing.
+   */
   async #checkIsPutBack(session: AgentSession, draft: PromptBox): Promise<void> {
     const { heard } = this.#stateOf(session);
     // During a turn, it is a queued prompt that someone has fetched back to edit.

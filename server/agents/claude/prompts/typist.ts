@@ -17,7 +17,7 @@ import { readScreen } from "../screen/screen.ts";
 
 const LOOK_AGAIN_MS = 25;
 
-/** A box that is still not to be seen after this long is not just being drawn. */
+/** If no box shows for this long, there is none: Claude Code is not merely redrawing. */
 const SETTLE_MS = 1500;
 
 const ENTER = "\r";
@@ -77,7 +77,7 @@ export class PromptTypist {
   async findDraft(): Promise<PromptBox | undefined> {
     let { box } = await this.#view();
     if (!box.typedIn && box.text.trim()) {
-      // A hint gives way to the first character, and a draft with the cursor at its start does not.
+      // Types a space to tell a placeholder from a draft: the placeholder vanishes, and a draft stays.
       const before = await this.#write([" "]);
       const after = await this.#until((now) => hasMoved(now, before)).catch(() => undefined);
       if (!after || after.box.text.trim()) await this.#write(BACKSPACE);
@@ -145,7 +145,7 @@ export class PromptTypist {
     if (!this.#stages.length) return;
     const { box } = await this.#view();
     if (!box.typedIn) {
-      // A Claude Code that stands still has yet to read the paste, and will read this after it.
+      // A stalled Claude Code may not have read the paste yet. It will read the erasing keys after it.
       if (isEmpty(box)) await this.#write(ERASE);
     } else if (this.#stages.some((stage) => boxShows(box, stage))) {
       await this.erase();

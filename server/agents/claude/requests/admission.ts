@@ -20,7 +20,8 @@ export const fitsOnCard = (call: ToolCall): boolean =>
 /** Undefined for a request that may be over already, or that no card can show whole. */
 export function admit(others: Request[], asking: Asking, now: number): Facts | undefined {
   const { call, askedBy, askedBefore, subagent, started, status } = asking;
-  // A crash also lost the events that tell it from a like request after it. The screen needs none.
+  // After a server crash, this request cannot be told from a later one like it. In tmux, the screen gives it
+  // a card instead.
   if (askedBefore && asking.inTmux) return undefined;
   const late = askedBefore || now > askedBy + LAG_MS;
   if (late && !stillAsks(askedBy, status)) return undefined;

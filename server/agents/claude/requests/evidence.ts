@@ -23,7 +23,9 @@ export function dialogIn({ screen }: Observation): Dialog | undefined {
   return screen?.showing === "dialog" ? screen.dialog : undefined;
 }
 
-/** The session file has left the wait that this request belonged to. */
+/**
+ * Whether the session file has stopped saying `waiting` since this request began, or says so for a later one.
+ */
 export function movedOn({ askedAt, waitingSince }: Facts, status: AgentStatus | null, now: number): boolean {
   if (!status || status.steadySince < askedAt) return false;
   if (waitingSince !== null) return status.since !== waitingSince;
@@ -31,12 +33,12 @@ export function movedOn({ askedAt, waitingSince }: Facts, status: AgentStatus | 
 }
 
 /**
- * For a request that reaches the server late, after a crash or a stall. Its hook being open proves
- * nothing, since a hook outlives a Yes in the terminal: the wait that it began must still be going on.
+ * Whether a request that reaches the server late, after a crash or a stall, still waits. An open hook proves
+ * nothing, since it outlives a Yes in the terminal, so the session file decides.
  */
 export function stillAsks(askedBy: number, status: AgentStatus | null): boolean {
   if (!status) return true;
-  // Any other state must be from before the second in which it asked, with the dialog yet to come.
+  // Any other status must be older than the request, which means that its dialog is yet to come.
   return status.steadySince <= (status.kind === "waiting" ? askedBy + LAG_MS : askedBy - 1000);
 }
 
@@ -60,7 +62,7 @@ export function weigh(all: Request[], observation: Observation, now: number): Ma
 
   function isOver(request: Request): boolean {
     const hasMovedOn = movedOn(request, status, now);
-    // With another request's dialog up the file still says "waiting", and the dialog's count tells.
+    // Another request's dialog keeps the file at "waiting", so go by how many the dialog says are queued.
     if (dialog && shown.length)
       return inQueue > dialog.queued && (request.seen || request.stage.name === "sent" || hasMovedOn);
     if (request.unproven && !request.seen && dialog?.whole && dialog.queued === 1) return true;

@@ -19,7 +19,7 @@ const HOST_SOURCE = "host";
 const LOOK_AGAIN_MS = 50;
 
 interface Watch {
-  /** When the rest began whose screen has been read, and had no question. */
+  /** The start of the idle period whose screen has been read already, and showed no question. */
   cleared?: number;
   open?: { itemId: string; question: string };
   /** The screen is being read, or answered. */

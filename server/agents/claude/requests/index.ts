@@ -50,7 +50,10 @@ export function startRequests(parts: RequestParts, home: string): Requests {
     return ask(requests, `${requests.session.id}/${askId}`, happening.call, event, dropped);
   }
 
-  /** The reply does not wait for the call's session to be found, which may take tmux. */
+  /**
+   * Applies the denies and asks to a call that is starting. It waits only briefly for the call's session to
+   * be found.
+   */
   async function beforeCall(call: ToolCall, event: HookEvent, dropped: AbortSignal): Promise<string> {
     const received = hooks.receive(event).catch(logFailure);
     const began = sessions.live().find(({ conversationId }) => conversationId === event.conversationId)?.cwd;
@@ -102,7 +105,7 @@ export function startRequests(parts: RequestParts, home: string): Requests {
   }
   const requestsFor = (item: Item): SessionRequests | undefined => requestsOf(sessions.find(item.sessionId));
 
-  // What was waiting when the server stopped is held against the session files as they are now.
+  // Requests that were waiting when the server stopped are checked against the current session files.
   sessions.refresh();
   const forms = new Forms(parts);
   new HostQuestions(parts);

@@ -140,7 +140,7 @@ function advance(draft: Draft, event: RequestEvent, all: Request[], finding: Fin
 /** What happened while the server was down went unseen: a dialog that looks the same may be another. */
 function restore(draft: Draft, status: AgentStatus | null): void {
   const { request, now } = draft;
-  // This server's steady clock began at the wall clock's time, which the last one's had fallen behind.
+  // Moves the stored times onto this server's steady clock, which began at the wall clock's time.
   request.askedAt += request.wallAheadMs ?? 0;
   request.askedBy += request.wallAheadMs ?? 0;
   request.wallAheadMs = 0;
@@ -199,7 +199,8 @@ function hear(draft: Draft, happening: Happening): void {
       break;
     }
     case "batch-ended":
-      // One whose start went unheard is over too, and must not claim a later call that looks the same.
+      // A call with no known id counts as ended too, or a later call that looks the same would be taken for
+      // it.
       if (callId && !happening.callIds.includes(callId)) return;
       confirm(draft, denied ? "taken" : "overtaken");
       break;

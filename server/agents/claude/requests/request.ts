@@ -16,9 +16,9 @@ export interface Facts {
   /** Null if the start of its call, which alone carries the id, was not heard. */
   callId: string | null;
   subagentId: string | null;
-  /** Before this, its dialog cannot have been up. */
+  /** The earliest that it can have been asked. Its dialog cannot have been up before this. */
   askedAt: number;
-  /** By this, it had been asked. */
+  /** The latest that it can have been asked. */
   askedBy: number;
   /** How far the wall clock was ahead of those two times. */
   wallAheadMs?: number;
@@ -26,7 +26,9 @@ export interface Facts {
   unproven?: boolean;
   /** Its dialog has been on the screen. */
   seen: boolean;
-  /** It is a subagent's, with no dialog so far. In the background, none comes until the hook ends. */
+  /**
+   * True for a subagent's request with no dialog yet. A background subagent shows none until the hook ends.
+   */
   hidden: boolean;
   /** When the session file turned to `waiting` for this request. It tells one wait from the next. */
   waitingSince: number | null;

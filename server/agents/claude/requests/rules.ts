@@ -18,8 +18,8 @@ async function consult(
 }
 
 /**
- * Denies and asks are decided before a call runs, which is the only moment that every mode has.
- * `began` is the folder where the session did, in case the event does not say.
+ * Denies and asks are decided before a call runs, since only that hook fires in every mode. `began` is the
+ * session's first folder, for when the event does not name it.
  */
 export function ruleBeforeCall(
   rules: Rules,
@@ -30,7 +30,7 @@ export function ruleBeforeCall(
   return consult(rules.guard, call, event, began);
 }
 
-/** An allow stands in for the person only where no other hook or rule has asked for one. */
+/** Applies the rules to a request. An allow does not answer one that another hook or an ask rule raised. */
 export async function ruleOnRequest(
   rules: Rules,
   call: ToolCall,

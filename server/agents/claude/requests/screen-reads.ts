@@ -27,8 +27,8 @@ async function drain(socket: string, queue: Read[]): Promise<void> {
 }
 
 /**
- * A pane's text, read after this call. Null if it cannot be read. Reads share one process at a time:
- * Node accepts one connection for each turn of its loop, so turns spent starting many keep hooks waiting.
+ * A pane's text, read after this call. Null if it cannot be read. Reads are batched into one process at a
+ * time, since starting many would block the event loop and keep hooks waiting.
  */
 export function readPane(pane: PaneRef): Promise<string | null> {
   return new Promise((resolve) => {

@@ -17,8 +17,8 @@ const OPTIONS: HostQuestion["options"] = [
 ];
 
 /**
- * The real question is always in view: under its command, or else pinned in the first column, where
- * no agent can write. Beside a copy that the agent wrote, it cannot be told, and has no options.
+ * The real question is always in view: under its command, or pinned in the first column, where no agent can
+ * write. If the agent has printed a copy that cannot be told from it, no options are offered.
  */
 export function readHostQuestion(screen: string): HostQuestion | undefined {
   if (readScreen(screen).showing !== "prompt") return undefined;

@@ -12,7 +12,7 @@ export interface PromptBox {
   text: string;
   /** Its first rows are out of screen. */
   clipped: boolean;
-  /** The cursor, though hidden, stays before a hint. Text that it has moved into was typed. */
+  /** Whether the cursor has moved into the text. It stays before a placeholder, so such text was typed. */
   typedIn: boolean;
   /** The hints above and below it. */
   around: string;

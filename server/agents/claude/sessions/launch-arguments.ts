@@ -78,7 +78,7 @@ function optionsIn(args: string[]): { name: string; values: string[] }[] {
 /** What of a command line still holds when its session is resumed: not its prompt, nor how it began. */
 export function lastingArguments(args: string[]): string[] {
   return optionsIn(args).flatMap(({ name, values }) => {
-    // The mode is given anew, and this one stays within reach.
+    // The mode is passed separately, so keep bypass mode available without turning it on.
     if (name === "--dangerously-skip-permissions") return "--allow-dangerously-skip-permissions";
     const count = LASTING_OPTIONS.get(name);
     return count === undefined ? [] : [name, ...values.slice(0, count)];

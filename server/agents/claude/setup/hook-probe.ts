@@ -3,7 +3,7 @@ import { run } from "../../../platform/run.ts";
 import { readSettings } from "../settings/file.ts";
 import { entriesIn, HookSettings } from "./install-entries.ts";
 
-/** Runs the hook in the user's settings as Claude Code would, for the end of a conversation that never was. */
+/** Runs the installed hook as Claude Code would, with the end event of a made-up conversation. */
 export async function fireTestHook(conversationId: string): Promise<void> {
   const event = "SessionEnd";
   const entry = entriesIn(readSettings(HookSettings)).find((one) => one.event === event);

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { isAtLeast } from "../../../platform/programs.ts";
 import type { SettingsDocument } from "../settings/document.ts";
 
-/** The first release that can answer a prompt by hook. */
+/** The first release that can answer a request by hook. */
 export const OLDEST_VERSION = "2.0.45";
 
 /** Each event, with the oldest release seen to know it. An unknown one blocks Claude Code's start-up. */
@@ -27,7 +27,7 @@ const EVENTS = {
   ElicitationResult: "2.1.76",
 };
 
-/** A prompt may wait all day. Claude Code's default would end the hook after ten minutes. */
+/** A request may wait all day. Claude Code's default would end the hook after ten minutes. */
 const ASK_TIMEOUT_SECONDS = 86_400;
 /** Above the script's own limit for a server that does not answer. */
 const EVENT_TIMEOUT_SECONDS = 5;

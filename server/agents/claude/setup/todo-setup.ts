@@ -25,7 +25,7 @@ const Shape = z.looseObject({
   permissions: z.looseObject({ allow: z.array(z.unknown()).optional() }).optional(),
 });
 
-/** Settings take no marks, so this records which of them were the user's own. */
+/** JSON settings cannot carry a marker, so this records which of them the user had set already. */
 const Undo = z.object({
   tools: z.object({ was: z.unknown().optional() }).optional(),
   permissions: z.array(z.string()).optional(),

@@ -4,7 +4,7 @@ import { HOOK_PAYLOAD_WAIT_MS } from "../../../../shared/todos/limits.ts";
 import type { TodoCaller } from "../../setup.ts";
 
 async function readPayload(): Promise<{ session_id?: unknown } | undefined> {
-  // An input that stays open and silent is no hook's, and must not hold the command up.
+  // Standard input that stays open and empty is not a hook's payload, and must not make the command hang.
   const timer = setTimeout(() => process.stdin.destroy(), HOOK_PAYLOAD_WAIT_MS);
   const chunks: Buffer[] = [];
   let size = 0;
