@@ -8,7 +8,7 @@ import { Mode, ModeName } from "../sessions/steering/contract.ts";
 import { FormDetail, FormValue } from "./form.ts";
 import { ReplyDetail } from "./reply.ts";
 
-/** The heart of a tool call. The rest of its input is in `fields`. */
+/** What a tool call mainly does, such as its command or diff. The rest of its input is in `fields`. */
 export const Action = z.discriminatedUnion("type", [
   z.object({ type: z.literal("command"), command: z.string() }),
   z.object({

@@ -5,7 +5,7 @@ import { abridge } from "./reply.ts";
 /** What a card says of the session that it comes from. */
 export type SessionLabel = Pick<Session, "cwd" | "title">;
 
-/** The part of an item that a person judges it by. A head has no `detail`. */
+/** The part of an item that a person judges it by. A push that carries only the heading has no `detail`. */
 export type ItemContent = Pick<Item, "kind" | "title" | "sessionId" | "path"> & { detail?: Item["detail"] };
 
 function withSortedKeys(_key: string, value: unknown): unknown {
@@ -20,7 +20,7 @@ export function spellContent(item: ItemContent, session?: SessionLabel): string 
   return JSON.stringify({ kind, title, sessionId, path, detail, session: label }, withSortedKeys);
 }
 
-/** The item as it is, and as a card may truthfully have shown it with less known or less allowed. */
+/** Each version of an item that a card may rightly have shown: as it is now, earlier, or abridged. */
 export function trueCopies(item: Item): Item[] {
   if (item.kind === "reply") {
     const early = { ...item.detail, changes: null };

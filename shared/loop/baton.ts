@@ -68,7 +68,7 @@ const Fields = z.strictObject({
   /** The name of its folder in `_bus/tickets`. */
   ticket: z.string().trim().regex(TICKET_NAME, "expected the name of a folder in _bus/tickets").nullable(),
   owner: word("design", "impl", "human"),
-  /** Under a gate, where the work stands. */
+  /** The stage of the work. It stays as it is while a gate is open. */
   state: word("design_requested", "impl_requested", "recount_requested", "review_requested", "done"),
   gate: Gate.nullable(),
   round: Count,

@@ -23,7 +23,7 @@ export type RunEvent =
   | { type: "asked"; gate: Gate }
   | { type: "failed"; complaint: string };
 
-/** `held` is a guard of the runner's, which may stop the loop whoever has the baton. */
+/** `held`: one of the runner's guards opens a gate, whoever has the baton. */
 export type LoopEvent = PersonEvent | RunEvent | { type: "held"; gate: Gate };
 
 const AFTER: Partial<Record<Baton["state"], Baton["state"]>> = {

@@ -49,7 +49,7 @@ export function measureUsage(runs: Spending[], settings: QuotaSettings, now: num
     if (refusal.cause !== "spent") continue;
     window.limited = true;
     window.endsAt = Math.min(window.endsAt, refusal.until);
-    // One that ends later, such as a week's, is not this window's limit.
+    // A limit that outlasts a window, such as a weekly one, says nothing about the window's size.
     if (refusal.until - refusal.since <= windowMs) observedUsd = Math.max(observedUsd, window.costUsd);
   }
   const limitUsd = settings.limitUsd ?? (observedUsd || null);

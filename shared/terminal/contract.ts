@@ -59,7 +59,10 @@ export const TerminalRequest = z.discriminatedUnion("type", [
     windowOnly: z.boolean().optional(),
     ticket: z.number().int(),
   }),
-  /** The keyboard is elsewhere. Until the next `select` of its pane, the terminal's input only borrows that. */
+  /**
+   * The page's focus has left this terminal. Until the next `select`, late input reaches its pane without
+   * leaving that one active.
+   */
   z.object({ type: z.literal("leave") }),
 ]);
 export type TerminalRequest = z.infer<typeof TerminalRequest>;

@@ -1,4 +1,4 @@
-/** What a call does, in terms that suit any agent. Rules are held against this. */
+/** What a call does, in terms that suit any agent. Rules are matched against this. */
 export type Act = {
   /** The agent's own name for the tool. */
   tool: string;

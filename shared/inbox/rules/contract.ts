@@ -34,7 +34,7 @@ export const Trial = z.object({
 });
 export type Trial = z.infer<typeof Trial>;
 
-/** A spell in which the server did not answer, so that no deny or ask held. */
+/** A period in which the server did not answer, so that no deny or ask held. */
 export const Lapse = z.object({
   from: Instant,
   to: Instant,

@@ -65,7 +65,7 @@ const Named = z.object({ name: Name });
 const OneWorkspace = z.object({ workspace: Workspace });
 const OneGroup = z.object({ group: Group });
 
-// Arranging the screen commands nothing, and the app saves a layout by itself.
+// No passkey or audit entry: arranging the screen runs nothing, and the app saves layouts by itself.
 const ARRANGING = { passkey: false, audit: false } as const;
 
 export const DECK_ROUTES = {
