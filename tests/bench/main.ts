@@ -14,8 +14,13 @@ console.log(
 for (const name of files) {
   console.log(`\n${name.replace(".bench.ts", "")}`);
   const measure: () => AsyncIterable<Figure> = (await import(`./${name}`)).default;
-  for await (const figure of measure()) {
-    console.log(`  ${describeFigure(figure)}`);
-    if (!isMet(figure)) process.exitCode = 1;
+  try {
+    for await (const figure of measure()) {
+      console.log(`  ${describeFigure(figure)}`);
+      if (!isMet(figure)) process.exitCode = 1;
+    }
+  } catch (error) {
+    console.log("  FAILED ", error);
+    process.exitCode = 1;
   }
 }
