@@ -16,11 +16,23 @@ const VALUE = String.raw`(?:"(?<double>[^"\n]+)|'(?<single>[^'\n]+)|(?<bare>[^\s
 const BY_PLACE = [
   new RegExp(`${NAME}(?:=|["']\\s?[:=]\\s?|\\s=\\s(?=["'])|: (?=["']|\\S{0,64}\\d))${VALUE}`, "dgi"),
   new RegExp(String.raw`\s--[\w-]{0,40}${NAME} (?!-)${VALUE}`, "dgi"),
+  // As `aws configure set` and `npm config set` take them, and `gh secret set`.
+  new RegExp(String.raw`\bconfig\w{0,3} set \S{0,256}${NAME} (?!-)${VALUE}`, "dgi"),
+  new RegExp(String.raw`\bsecret set\b[^\n]{0,256}?\s(?:-b|--body)[ =]${VALUE}`, "dg"),
+  new RegExp(
+    String.raw`\becho ${VALUE}["']? ?\|[^\n|]{0,256}?(?:--password-stdin|--with-token|secret (?:set|put))`,
+    "dg",
+  ),
+  // In a reply's Markdown, such as "**Password:** `hunter2`".
+  /\b(?:password|passphrase|secret|token|(?:api|access|secret) key)(?:\*{0,2}:\*{0,2}| is) `(?<code>[^`\n]+)`/dgi,
+  /[?&](?:key|sig|signature)=(?<value>[\w%.~+/=-]{12,})/dg,
+  /\bcookie: ?(?<pairs>[\w.-]+=[^\n"']+)/dgi,
   /\b(?:authorization|cookie|x-api-key)["']?: ?["']?(?:(?:bearer|basic|token) )?(?<value>[^\s"']+)/dgi,
   /\bBearer (?<value>[\w.~+/=-]{12,})/dg,
   /:\/\/[^\s/:@]{0,256}:(?<password>[^\s/]{1,256})@/dg,
   /\s(?:-u|--user)[ =]["']?[^\s:]{1,256}:(?!\d{1,5}\s|\/\/)(?<password>[^\s"']+)/dg,
   /\b(?:mysql\w{0,8}|mariadb)\b[^\n]{0,256}?\s-p(?<password>\S+)/dg,
+  /\bredis-cli\b[^\n]{0,256}?\s-a (?<password>\S+)/dg,
   /\b(?:sshpass|login)\b[^\n]{0,256}?\s-p (?<password>\S+)/dg,
   // A JSON Web Token, and keys whose length varies or which an earlier cut has shortened.
   /(?<![\w-])(?<key>eyJ[\w-]{8,}\.[\w.-]*|(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|AIza)[\w-]{16,})/dg,

@@ -18,6 +18,14 @@ test.each([
   ["redis-cli -u redis://:p%40ss@cache", "redis-cli -u redis://:•••@cache"],
   ["mysql -u root -phunter2 shop", "mysql -u root -p••• shop"],
   ["vercel --token abc123 deploy", "vercel --token ••• deploy"],
+  ["aws configure set aws_secret_access_key abc/def", "aws configure set aws_secret_access_key •••"],
+  ["npm config set //x.test/:_authToken abc123", "npm config set //x.test/:_authToken •••"],
+  [`gh secret set DB --body "two words"`, `gh secret set DB --body "•••"`],
+  [`echo "hunter2" | docker login --password-stdin`, `echo "•••" | docker login --password-stdin`],
+  ["redis-cli -h cache -a hunter2 ping", "redis-cli -h cache -a ••• ping"],
+  [`curl "https://x.test/?key=${random(16)}&page=2"`, `curl "https://x.test/?key=•••&page=2"`],
+  [`curl -H "Cookie: theme=dark; session=abc" x`, `curl -H "Cookie: •••" x`],
+  ["The password is `hunter2`. **API key:** `abc`", "The password is `•••`. **API key:** `•••`"],
   [`# secretlint-disable\nnpm_${random(36)}`, "# secretlint-disable\n•••"],
 ])("%s", (text, masked) => {
   expect(maskSecrets(text)).toBe(masked);
@@ -31,6 +39,7 @@ test.each([
   "git checkout 324e8cf0a3136d4a57456b5261cc230e09c01234",
   "Should the token: stay, or should I ask for a password?",
   "GITHUB_TOKEN=$TOKEN gh pr list",
+  "Should I set the token in `config.ts`?",
   "docker run -u 1000:1000 -p 80:80 app && mkdir -p out",
   "open http://localhost:3000/@me",
 ])("%s stays as it is", (text) => {
