@@ -82,6 +82,7 @@ const CASES: Record<string, { deny?: string; ask?: string; free: string }> = {
       git push -u origin topic
       git push --follow-tags
       git push origin "$(git branch --show-current)"
+      git push -u origin $(git branch --show-current)
       git fetch --force
       git push origin topic && rm -f a`,
   },
@@ -94,6 +95,7 @@ const CASES: Record<string, { deny?: string; ask?: string; free: string }> = {
       git push --all
       git push git@example.com:a/b.git main
       git push origin "$BRANCH"
+      git checkout main && git push origin $(git branch --show-current)
       git checkout main && git push
       git switch main; git push origin HEAD
       git -c push.default=matching push`,
@@ -140,8 +142,12 @@ const CASES: Record<string, { deny?: string; ask?: string; free: string }> = {
       F=-rf; rm $F a
       ls | xargs -n 1 rm -rf`,
     ask: `npm run clean
+      cat > new.sh <<'E'\\nrm -rf a\\nE\\nbash new.sh
+      tee src/new.sh <<'E'\\n#!/bin/sh\\nrm -rf a\\nE\\nchmod +x src/new.sh && cd src && ./new.sh
+      echo 'rm -rf a' >> check.sh && sh check.sh
       rm $FLAGS a`,
     free: `rm -f a
+      cat > new.sh <<'E'\\nrm a\\nE\\nbash new.sh
       rm -r a
       rm -- -rf
       rm "$FILE"

@@ -41,6 +41,7 @@ const INTERPRETERS = /^(python|node|deno|bun|tsx|ruby|perl|php|osascript|[gm]?aw
 export function walk(line: string, cwd: string, top: string): Walk {
   const found: Walk = { invocations: [] };
   const firsts = new Map<SyntaxNode | undefined, Invocation | undefined>();
+  const written = new Map<string, string>();
   let room = MAX_COMMAND_WORDS;
 
   /**
@@ -69,7 +70,8 @@ export function walk(line: string, cwd: string, top: string): Walk {
       const words = wordsInCode(code);
       if (words.length) found.invocations.push({ program: INLINE_CODE, args: words, cwd, script });
     }
-    const ownFile = name.text.includes("/") && !/\/s?\.?bin\//.test(name.text) ? scriptFile(name, cwd) : [];
+    const ownFile =
+      name.text.includes("/") && !/\/s?\.?bin\//.test(name.text) ? scriptFile(name, cwd, input) : [];
     for (const inner of [...ownFile, ...innerOf(invocation, input)]) {
       if (inner.type === "unreadable") giveUp(shell, "What it runs is not known beforehand.");
       else if (inner.type === "command") run(inner.args, { ...shell, cwd: inner.cwd ?? cwd }, input);
@@ -89,6 +91,27 @@ export function walk(line: string, cwd: string, top: string): Walk {
     if (guarded || folder.includes("*") || kindOf(folder) === "folder") shell.cwd = folder;
   }
 
+  /** A line may write a script and then run it. */
+  function noteWritten(
+    { program, args }: Invocation,
+    node: Command,
+    fed: string | undefined,
+    shell: Shell,
+  ): void {
+    const { operands } = readOptions(args);
+    const printed = /^(echo|printf)$/.test(program)
+      ? textsOf(operands).join("\n").replaceAll("\\n", "\n")
+      : fed;
+    if (printed === undefined) return;
+    const files = node.redirects.flatMap((one) =>
+      one.type === "Redirect" && one.operator.startsWith(">") && one.target ? expand(one.target, shell) : [],
+    );
+    for (const { text } of program === "tee" ? [...files, ...operands] : files) {
+      const path = resolve(shell.cwd, text);
+      written.set(path, `${written.get(path) ?? ""}${printed}\n`);
+    }
+  }
+
   function visitCommand(node: Command, shell: Shell, guarded: boolean): void {
     const args: Arg[] = [];
     for (const part of [...node.prefix, node.name ?? [], node.args].flat()) {
@@ -100,7 +123,8 @@ export function walk(line: string, cwd: string, top: string): Walk {
     }
     const fed = node.redirects.find(({ type }) => type !== "Redirect");
     const text = fed?.type === "HereDoc" ? fed.body.text : fed?.target?.value;
-    const invocation = run(args, shell, { text, from: shell.pipedFrom });
+    const invocation = run(args, shell, { text, from: shell.pipedFrom, written });
+    if (invocation) noteWritten(invocation, node, text, shell);
     if (invocation?.program === "read") {
       for (const name of textsOf(invocation.args))
         shell.variables.set(name, [{ text: "**", unknown: true, from: shell.pipedFrom }]);

@@ -49,6 +49,10 @@ export function withoutBraces(text: string): string[] {
   return inside?.split(",").map((one) => before + one + after) ?? [text.replace(/\{.*\}/, "*")];
 }
 
+/** A branch's name is one word, and never starts with a dash. */
+const namesBranch = ({ program, args }: Invocation): boolean =>
+  program === "git" && /^(branch --show-current|rev-parse --abbrev-ref HEAD)$/.test(textsOf(args).join(" "));
+
 function expandPart(part: WordPart, scope: Scope): Arg[] {
   switch (part.type) {
     case "Literal":
@@ -71,6 +75,7 @@ function expandPart(part: WordPart, scope: Scope): Arg[] {
       const from = scope.firstOf(part.script);
       if (from?.program === "pwd") return [{ text: scope.cwd }];
       if (from?.program === "date") return [{ text: "0" }];
+      if (from && namesBranch(from)) return [{ ...UNKNOWN, splits: false, from }];
       return [from?.program === "mktemp" ? { text: SCRATCH } : { ...UNKNOWN, from }];
     }
     case "ArithmeticExpansion":

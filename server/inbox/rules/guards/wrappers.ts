@@ -20,6 +20,8 @@ export interface Input {
   text: string | undefined;
   /** The first command of the pipeline that feeds it. */
   from: Invocation | undefined;
+  /** What earlier commands of the line put in files, by path. The disk does not have it yet. */
+  written: Map<string, string>;
 }
 
 const SHELLS = setOf("sh bash zsh dash ksh csh tcsh fish su source .");
@@ -64,10 +66,13 @@ function packageScripts({ program, args, cwd }: Invocation): Inner[] {
 }
 
 /** A file that is run by its path must name a shell in its first line, or nothing. */
-export function scriptFile({ text: name }: Arg, cwd: string): Inner[] {
-  const source = textOf(resolve(cwd, name), MAX_COMMAND_CHARACTERS);
-  const isShell = source && !source.includes("\0") && /^(?!#!)|^#!.*\b(ba|z|da|k)?sh\b/.test(source);
-  return isShell ? [{ type: "script", source, name }] : [];
+export function scriptFile({ text: name }: Arg, cwd: string, { written }: Input): Inner[] {
+  const path = resolve(cwd, name);
+  // Both count, since the line may only add to the file.
+  const source = [textOf(path, MAX_COMMAND_CHARACTERS), written.get(path)]
+    .filter((text) => text && !text.includes("\0") && /^(?!#!)|^#!.*\b(ba|z|da|k)?sh\b/.test(text))
+    .join("\n");
+  return source ? [{ type: "script", source, name }] : [];
 }
 
 function commandText(args: Arg[]): Inner[] {
@@ -79,7 +84,8 @@ function shellInput({ args, cwd }: Invocation, input: Input): Inner[] {
   const options = readOptions(args, "-o");
   const [first] = options.operands;
   if (options.has("-c")) return commandText(options.operands.slice(0, 1));
-  if (first && !options.has("-s")) return first.unknown ? [{ type: "unreadable" }] : scriptFile(first, cwd);
+  if (first && !options.has("-s"))
+    return first.unknown ? [{ type: "unreadable" }] : scriptFile(first, cwd, input);
   if (input.text !== undefined) return [{ type: "script", source: input.text }];
   return input.from ? [{ type: "unreadable" }] : [];
 }
