@@ -7,7 +7,7 @@ export const VERSION: string = manifest.version;
 /** By package, the version that this build was tested with. */
 export const TESTED_WITH = manifest.devDependencies;
 export const SYSTEM = `${platform()} ${release()} ${arch()}`;
-export const OLDEST_NODE: string = manifest.engines.node.replace(">=", "");
+export const OLDEST_NODE: string = /[\d.]+/.exec(manifest.engines.node)?.[0] ?? "";
 
 /** A file that ships with the package. The build puts every server chunk directly in `dist/`. */
 export function packagePath(...parts: string[]): string {
