@@ -129,6 +129,8 @@ test("only these writes and sockets are left out of the audit log, and all other
       "POST /api/workspaces",
       "POST /api/workspaces/:id/groups",
       "POST /local/doctor",
+      "POST /local/doctor/folders",
+      "POST /local/doctor/push",
       "POST /local/hook",
       "POST /local/status-line",
       "PUT /api/sessions/:id/place",

@@ -135,7 +135,9 @@ test("a morning with eight real sessions in two workspaces, by keyboard alone", 
   await expect.poll(() => folders.filter((cwd) => !toldIn(cwd)).map((cwd) => basename(cwd))).toEqual(["api"]);
 
   await press("Alt+KeyA");
-  await expect.poll(() => page.getByRole("region", { name: "Idle" }).getByRole("listitem").count()).toBe(7);
+  // A turn that ended unwatched has a reply's card among those that wait.
+  const atRest = page.locator('.lane[aria-label="Idle"] li, .lane[aria-label="Waiting"] .reply-text');
+  await expect.poll(() => atRest.count()).toBe(7);
   await press("Alt+KeyJ");
   await armedCard("touch tagged");
   await press("Alt+KeyY");
@@ -143,7 +145,7 @@ test("a morning with eight real sessions in two workspaces, by keyboard alone", 
   expect(existsSync(join(home, "web", "cleared"))).toBe(false);
 
   // The broadcast has kept its results, and now goes to the one that was skipped.
-  await expect.poll(() => page.getByRole("region", { name: "Idle" }).getByRole("listitem").count()).toBe(8);
+  await expect.poll(() => atRest.count()).toBe(8);
   await press("Alt+Shift+KeyB");
   await button(page, "Send to 1 session").waitFor();
   await press("Control+Enter");
