@@ -4,6 +4,7 @@ import { MAX_LISTED_COMMITS, MAX_LISTED_FILES } from "../../../shared/repo/limit
 import type { Commit, Review } from "../../../shared/repo/model.ts";
 import { githubOf, mainRemote } from "./config.ts";
 import { filesBetween } from "./diff.ts";
+import { fairShare } from "./fair-share.ts";
 import type { Git } from "./git.ts";
 import { type BranchRef, headCommit, listBranches } from "./refs.ts";
 
@@ -61,7 +62,7 @@ export async function readReview(git: Git, wanted: { base?: string; prBase?: str
   return {
     ...review,
     range: { before: fork, after: head },
-    files: files.slice(0, MAX_LISTED_FILES),
+    files: fairShare(files, MAX_LISTED_FILES),
     commits: commits.slice(0, MAX_LISTED_COMMITS),
     cut: cut || files.length > MAX_LISTED_FILES || commits.length > MAX_LISTED_COMMITS,
   };

@@ -1,6 +1,7 @@
 import { MAX_LISTED_FILES } from "../../../shared/repo/limits.ts";
 import type { Changes, FileStatus, WorkingFile } from "../../../shared/repo/model.ts";
 import { ProjectFiles } from "../../platform/project-files.ts";
+import { fairShare } from "./fair-share.ts";
 import { type Git, records } from "./git.ts";
 import { operationIn } from "./place.ts";
 import { listUntracked } from "./untracked.ts";
@@ -35,10 +36,10 @@ function parseFile(record: string, from: string | undefined): WorkingFile {
   };
 }
 
-function parseStatus(all: string[]): { headers: Map<string, string>; files: WorkingFile[] } {
+function parseStatus(all: string[], max: number): { headers: Map<string, string>; files: WorkingFile[] } {
   const headers = new Map<string, string>();
   const files = new Map<string, WorkingFile>();
-  for (let at = 0; at < all.length && files.size <= MAX_LISTED_FILES; at++) {
+  for (let at = 0; at < all.length && files.size <= max; at++) {
     const record = all[at] as string;
     const [, name, value = ""] = /^# (\S+) (.*)/s.exec(record) ?? [];
     if (name) {
@@ -59,7 +60,8 @@ interface Status extends ReturnType<typeof parseStatus> {
 
 async function readStatus(git: Git, untracked: "all" | "normal"): Promise<Status> {
   const listing = await git.read([...STATUS.split(" "), `--untracked-files=${untracked}`]);
-  const status = parseStatus(records(listing));
+  // If "all" does not fit, it is thrown away, so the rest of it need not be parsed.
+  const status = parseStatus(records(listing), untracked === "all" ? MAX_LISTED_FILES : Infinity);
   return { ...status, folded: [], cut: listing.cut || status.files.length > MAX_LISTED_FILES };
 }
 
@@ -88,7 +90,7 @@ export async function readChanges(git: Git): Promise<Changes> {
   const upstream = header("upstream");
   // There are no counts when the upstream has been deleted.
   const [, ahead, behind] = /^\+(\d+) -(\d+)$/.exec(header("ab") ?? "") ?? [];
-  const listed = files.slice(0, MAX_LISTED_FILES);
+  const listed = fairShare(files, MAX_LISTED_FILES);
   const stamps = await new ProjectFiles(git.place.root).stamps(listed.map(({ path }) => path));
   return {
     root: git.place.root,

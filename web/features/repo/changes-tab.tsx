@@ -147,7 +147,8 @@ export function ChangesTab(props: { changes: Changes }): JSX.Element {
         </Show>
         <Show when={props.changes.cut}>
           <p class="repo-fact">
-            Only the first {counted(MAX_LISTED_FILES, "file")} are listed. See git status for the rest.
+            Only {counted(MAX_LISTED_FILES, "file")} are listed, so the largest folders are cut short. See git
+            status for the rest.
           </p>
         </Show>
       </div>
