@@ -93,6 +93,9 @@ test("rules made on a phone answer the real CLI, and the history says who answer
   expect(await page.getByLabel("Ask").isChecked()).toBe(true);
   await checkScreen(page, "rule-trial-desktop");
   await button(page, "Delete the rule").click();
+  await button(page, "Undo").click();
+  await page.getByRole("button", { name: "touch *" }).click();
+  await button(page, "Delete the rule").click();
   await page.getByRole("heading", { name: sandbox.project }).waitFor({ state: "detached" });
   await play(bash("touch six"));
   await phone.item("touch six");

@@ -5,6 +5,7 @@ import { api } from "../../client/client.ts";
 import { createQuery } from "../../client/query.ts";
 import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
+import { Deleted } from "../../ui/deleted.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { TextArea } from "../../ui/fields.tsx";
 import { ErrorNotice } from "../../ui/notice.tsx";
@@ -23,9 +24,15 @@ export function Snippets(props: SnippetsProps): JSX.Element {
     saved.set(await api("POST /api/snippets", { body: { text: text() } }));
     setText("");
   });
-  const remove = createAction(async (id: string) =>
-    saved.set(await api("DELETE /api/snippets/:id", { params: { id } })),
-  );
+  const [deleted, setDeleted] = createSignal<string[]>([]);
+  const remove = createAction(async (snippet: { id: string; text: string }) => {
+    saved.set(await api("DELETE /api/snippets/:id", { params: { id: snippet.id } }));
+    setDeleted([...deleted(), snippet.text]);
+  });
+  async function restore(text: string): Promise<void> {
+    saved.set(await api("POST /api/snippets", { body: { text } }));
+    setDeleted(deleted().filter((other) => other !== text));
+  }
   return (
     <Dialog title="Snippets" onClose={props.onClose}>
       <div class="stack">
@@ -43,7 +50,7 @@ export function Snippets(props: SnippetsProps): JSX.Element {
                   <Button
                     variant="icon"
                     aria-label={`Delete ${oneLine(snippet.text, 40)}`}
-                    onClick={() => remove.run(snippet.id)}
+                    onClick={() => remove.run(snippet)}
                   >
                     <Trash />
                   </Button>
@@ -52,6 +59,7 @@ export function Snippets(props: SnippetsProps): JSX.Element {
             </For>
           </ul>
         </Show>
+        <For each={deleted()}>{(text) => <Deleted name={text} onUndo={() => restore(text)} />}</For>
         <TextArea label="New snippet" value={text()} onValue={setText} />
         <ErrorNotice message={save.error() ?? remove.error() ?? saved.error()} />
         <Button held={save.busy() || !text().trim()} onClick={() => save.run()}>

@@ -13,6 +13,7 @@ import { TrialResult } from "./trial.tsx";
 interface EditorProps {
   rule: RuleDraft & Partial<Rule>;
   onChanged(list: { rules: Rule[] }): void;
+  onDeleted(rule: RuleDraft): void;
   onClose(): void;
 }
 
@@ -52,9 +53,10 @@ export function RuleEditor(props: EditorProps): JSX.Element {
     if (rule) finish(await api("POST /api/rules", { body: { ...rule, replaces } }));
     else setTried({ of, trial: await api("POST /api/rules/trial", { body: { ...of, replaces } }) });
   });
-  const remove = createAction(async (id: string) =>
-    finish(await api("DELETE /api/rules/:id", { params: { id } })),
-  );
+  const remove = createAction(async (id: string) => {
+    finish(await api("DELETE /api/rules/:id", { params: { id } }));
+    props.onDeleted(first);
+  });
 
   return (
     <Dialog title={replaces ? "Edit the rule" : "New rule"} onClose={props.onClose}>

@@ -7,6 +7,7 @@ import { api } from "../../../client/client.ts";
 import { createQuery } from "../../../client/query.ts";
 import { live } from "../../../client/store.ts";
 import { Button } from "../../../ui/button.tsx";
+import { Deleted } from "../../../ui/deleted.tsx";
 import { Badge, ErrorNotice } from "../../../ui/notice.tsx";
 import { Empty, Loading, Page, Section } from "../../../ui/page.tsx";
 import { Visible } from "../../../ui/visible.tsx";
@@ -54,6 +55,11 @@ export default function RulesPage(): JSX.Element {
     EFFECT_ORDER.flatMap((effect) =>
       rules().filter((rule) => rule.effect === effect && (rule.project ?? "") === project),
     );
+  const [deleted, setDeleted] = createSignal<RuleDraft[]>([]);
+  async function restore(rule: RuleDraft): Promise<void> {
+    list.set(await api("POST /api/rules", { body: rule }));
+    setDeleted(deleted().filter((other) => other !== rule));
+  }
   const add = (
     <Button variant="primary" onClick={() => setEditing(BLANK)}>
       <Plus /> New rule
@@ -62,6 +68,9 @@ export default function RulesPage(): JSX.Element {
   return (
     <Page title="Rules" back={{ href: "/settings", label: "settings" }} actions={list.value() && add}>
       <ErrorNotice message={list.error()} />
+      <For each={deleted()}>
+        {(rule) => <Deleted name={rule.pattern || rule.tool} onUndo={() => restore(rule)} />}
+      </For>
       <Show when={live.lapses.length}>
         <Lapses lapses={live.lapses} />
       </Show>
@@ -91,7 +100,14 @@ export default function RulesPage(): JSX.Element {
         </small>
       </Show>
       <Show keyed when={editing()}>
-        {(rule) => <RuleEditor rule={rule} onChanged={list.set} onClose={() => setEditing()} />}
+        {(rule) => (
+          <RuleEditor
+            rule={rule}
+            onChanged={list.set}
+            onDeleted={(gone) => setDeleted([...deleted(), gone])}
+            onClose={() => setEditing()}
+          />
+        )}
       </Show>
     </Page>
   );
