@@ -1,9 +1,12 @@
 import { AppError } from "../../shared/errors.ts";
 import { oneLine } from "../../shared/platform/visible-text.ts";
+import { Ability } from "../../shared/sessions/contract.ts";
 import type { Process } from "../platform/processes.ts";
 import type { Agent, AgentHost, AgentKind } from "./agent.ts";
 import type { AgentReport, AgentSession } from "./session.ts";
 import type { PastReply } from "./transcripts.ts";
+
+const PART_FOR = { interrupt: "interrupt", continue: "moving", mcp: "checkMcpServers" } as const;
 
 /** The agents that this server works with. */
 export class Agents {
@@ -22,6 +25,11 @@ export class Agents {
 
   labelOf(name: string | null): string | null {
     return this.#kinds.find((kind) => kind.name === name)?.label ?? name;
+  }
+
+  lackedBy(name: string | null): Ability[] {
+    const agent = this.find(name);
+    return agent ? Ability.options.filter((ability) => !agent[PART_FOR[ability]]) : [];
   }
 
   /** The first one, which is started where a person names none. */

@@ -82,6 +82,7 @@ function restore(saved: SessionRow, agentLabel: string | null): Entry {
       pane: pane?.id ?? null,
       agent: saved.agent,
       agentLabel,
+      agentLacks: [],
       account: null,
       mode: null,
     },
@@ -150,6 +151,7 @@ export class Sessions extends EventEmitter<{
       pane: null,
       agent: null,
       agentLabel: null,
+      agentLacks: [],
       account: null,
       mode: null,
       createdAt: Date.now(),
@@ -179,6 +181,7 @@ export class Sessions extends EventEmitter<{
       pane: pane?.id ?? null,
       agent: entry.agent,
       agentLabel: this.#agents.labelOf(entry.agent),
+      agentLacks: this.#agents.lackedBy(entry.agent),
       mode: entry.mode,
       account: entry.account,
       title: oneLine(

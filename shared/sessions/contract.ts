@@ -11,6 +11,10 @@ import {
 export const SessionState = z.enum(["working", "waiting", "idle", "error", "ended"]);
 export type SessionState = z.infer<typeof SessionState>;
 
+/** What not every agent can do: stop a turn, move into tmux, check its MCP servers. */
+export const Ability = z.enum(["interrupt", "continue", "mcp"]);
+export type Ability = z.infer<typeof Ability>;
+
 export const Session = z.object({
   id: z.string(),
   title: z.string(),
@@ -25,6 +29,8 @@ export const Session = z.object({
   agent: z.string().nullable(),
   /** That agent's name for people, such as "Claude Code". */
   agentLabel: z.string().nullable(),
+  /** What that agent cannot do, so that the app does not offer it. */
+  agentLacks: z.array(Ability),
   /** The agent's own name for its permission mode, such as `auto` or `plan`. Null until it has said. */
   mode: z.string().nullable(),
   /** The agent's config folder, such as `/Users/me/.claude`. Null until it is known. */

@@ -52,6 +52,7 @@ test("an agent that is only listed beside Claude Code gets its session, request 
 
   // What it lacks is absent or refused, and never done the way Claude Code would.
   expect((await phone.get(`/api/sessions/${id}/mode`)).body.modes).toEqual([]);
+  expect((await phone.session({ id })).agentLacks).toEqual(["interrupt", "continue", "mcp"]);
   const stop = await phone.post(`/api/sessions/${id}/interrupt`);
   expect([stop.status, JSON.stringify(stop.body)]).toEqual([409, expect.stringContaining("Toy cannot")]);
   expect((await phone.post("/api/sessions", { cwd: "~", agent: "toy" })).status).toBe(409);

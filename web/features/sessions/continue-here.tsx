@@ -76,8 +76,10 @@ function Offer(props: { sessionId: string }): JSX.Element {
 /** Stands where the composer would, for a session outside tmux. A reply's card has a box of its own. */
 export function ContinueHere(props: { session: Session }): JSX.Element {
   const hasCard = (): boolean => pendingItems().some(({ sessionId }) => sessionId === props.session.id);
+  const canMove = (): boolean =>
+    !props.session.pane && props.session.state !== "ended" && !props.session.agentLacks.includes("continue");
   return (
-    <Show when={may("full") && !props.session.pane && props.session.state !== "ended" && !hasCard()}>
+    <Show when={may("full") && canMove() && !hasCard()}>
       <Offer sessionId={props.session.id} />
     </Show>
   );

@@ -67,7 +67,7 @@ export function Steering(props: { session: Session }): JSX.Element {
             <ChevronsUpDown />
           </Button>
         </Show>
-        <Show when={canSteer() && isWorking()}>
+        <Show when={canSteer() && isWorking() && !props.session.agentLacks.includes("interrupt")}>
           <Button class="button steering-stop" variant="quiet" held={stop.busy()} onClick={() => stop.run()}>
             <Square />
             Stop

@@ -99,7 +99,7 @@ function SessionActivity(props: { sessionId: string }): JSX.Element {
           </>
         )}
       </Show>
-      <Show when={may("full")}>
+      <Show when={may("full") && !member("sessions", props.sessionId)?.agentLacks.includes("mcp")}>
         <McpPanel sessionId={props.sessionId} />
       </Show>
     </>
