@@ -42,6 +42,8 @@ export interface Connection extends Pick<KeptSocket<TerminalRequest>, "staleSinc
   /** Keys have gone out, and nothing has come back. */
   silent(): boolean;
   fitted(): boolean;
+  /** Why the screen does not show the program, for as long as that lasts. */
+  covered(): string | undefined;
 }
 
 /** Joins xterm to a pane. A key is sent once or not at all, and the person is told of any in doubt. */
@@ -50,6 +52,7 @@ export function connect(options: ConnectionOptions): Connection {
   const terminal = randomId();
   const [silent, setSilent] = createSignal(false);
   const [fitted, setFitted] = createSignal(false);
+  const [covered, setCovered] = createSignal<string>();
   let confirmTimer: number | undefined;
   let silenceTimer: number | undefined;
   let drawn = false;
@@ -72,7 +75,7 @@ export function connect(options: ConnectionOptions): Connection {
     onNews(news) {
       if (news.type === "pong") return settle();
       if (news.type === "selected") return onSelected?.(news.ticket);
-      if (news.type === "covered" && news.by) return say(COVERED[news.by]);
+      if (news.type === "covered") return void setCovered(news.by ? COVERED[news.by] : undefined);
       if (news.type !== "size") return;
       setFitted(news.fitted);
       term.write("", () => term.resize(news.columns, news.rows));
@@ -81,6 +84,7 @@ export function connect(options: ConnectionOptions): Connection {
       if (silenceTimer && wanted()) say("The link dropped. Your last keys may not have arrived.");
       drawn = typedSincePing = false;
       setFitted(false);
+      setCovered();
       settle();
     },
   });
@@ -128,5 +132,5 @@ export function connect(options: ConnectionOptions): Connection {
     // The button that was pressed goes away, and would take the keyboard along.
     term.focus();
   }
-  return { staleSince, ending, reconnect, request: send, type, silent, fitted };
+  return { staleSince, ending, reconnect, request: send, type, silent, fitted, covered };
 }

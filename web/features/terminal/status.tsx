@@ -39,11 +39,12 @@ export function describeStaleness(staleSince: number): string {
 /** Floats over the screen, so that it never changes the terminal's size. */
 export function Status(props: { connection: Connection; remark: Remark | undefined }): JSX.Element {
   const trouble = (): Remark | undefined => {
-    const { ending, staleSince, silent, reconnect } = props.connection;
+    const { ending, staleSince, silent, covered, reconnect } = props.connection;
     const [text, since] = [ending(), staleSince()];
     if (text) return { text, action: { label: "Reconnect", run: reconnect } };
     if (since !== null) return { text: describeStaleness(since) };
-    return silent() ? { text: "No reply to your last keys yet." } : undefined;
+    const other = silent() ? "No reply to your last keys yet." : covered();
+    return other ? { text: other } : undefined;
   };
   return (
     <div class="terminal-status" role="status">
