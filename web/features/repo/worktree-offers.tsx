@@ -1,5 +1,5 @@
 import "./worktree-offers.css";
-import { createSignal, For, type JSX, Show } from "solid-js";
+import { createSignal, For, type JSX, onMount, Show } from "solid-js";
 import { visibleText } from "../../../shared/platform/visible-text.ts";
 import type { WorktreeOffer } from "../../../shared/repo/model.ts";
 import { api } from "../../client/client.ts";
@@ -23,6 +23,8 @@ function Offer(props: { offer: WorktreeOffer }): JSX.Element {
   const params = { id: props.offer.id };
   const branch = (): string => visibleText(props.offer.branch);
   keepCurrent();
+  // A removal that was undone elsewhere brings its offer back.
+  onMount(() => setRemovals(removals().filter(({ offer }) => offer.path !== props.offer.path)));
   async function remove(): Promise<void> {
     const offer = { ...props.offer };
     const { undo } = await runJob((job) =>
