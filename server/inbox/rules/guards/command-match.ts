@@ -29,7 +29,8 @@ const UNBUNDLED = setOf("find terraform tofu go java xcodebuild openssl");
 const TWO_VERBS = /^((gh|aws|gcloud|az|docker) .*|npm run|git (stash|remote|worktree|submodule))$/;
 const TEXT_OPTIONS = "--message --title --body";
 
-const family = (program: string): string =>
+/** One name for programs that do the same job, such as npm, pnpm and yarn. */
+const canonical = (program: string): string =>
   PACKAGE_MANAGERS.has(program) ? "npm" : program.replace(/^docker-compose$/, "docker");
 
 /** With the verb first for git, and in the one form that npm and docker have several of. */
@@ -45,7 +46,7 @@ function read(invocation: Invocation): Reading {
   const isLongForm =
     (program === "docker" && first === "container" && second !== "prune") ||
     (program === "docker" && first === "image" && second === "push") ||
-    (family(program) === "npm" && first === "run" && /^(test|start)$/.test(second));
+    (canonical(program) === "npm" && first === "run" && /^(test|start)$/.test(second));
   return { args: isLongForm ? args.slice(1) : args, cwd };
 }
 
@@ -150,24 +151,24 @@ function argsLikeness(command: string, wanted: Arg[], reading: Reading, context:
 
 function directLikeness([name = "", ...words]: string[], invocation: Invocation, context: Context): number {
   const [wanted, { program }] = [programOf(name), invocation];
-  const isKin = family(wanted) === family(program) || (program === "**" && words.length > 0);
-  const ofProgram = textFits(wanted, program) ? YES : isKin ? MAYBE : NO;
+  const isAlike = canonical(wanted) === canonical(program) || (program === "**" && words.length > 0);
+  const ofProgram = textFits(wanted, program) ? YES : isAlike ? MAYBE : NO;
   if (!ofProgram) return NO;
   const pattern = read({ program: wanted, args: words.map((text) => ({ text })), cwd: invocation.cwd });
   const reading = read(program === "**" ? { ...invocation, program: wanted } : invocation);
   // pnpm, yarn and bun run a script by its name alone.
-  const isBare = family(program) === "npm" && program !== "npm" && pattern.args[0]?.text === "run";
+  const isBare = canonical(program) === "npm" && program !== "npm" && pattern.args[0]?.text === "run";
   const ways = isBare ? [pattern.args, pattern.args.slice(1)] : [pattern.args];
   return Math.min(
     ofProgram,
-    Math.max(...ways.map((args) => argsLikeness(family(wanted), args, reading, context))),
+    Math.max(...ways.map((args) => argsLikeness(canonical(wanted), args, reading, context))),
   );
 }
 
 /** A program that is not known may run its arguments, as `docker exec` does. */
 function mayRunArguments({ program, args }: Invocation): boolean {
   if (!hasSubcommands(program)) return !isFileProgram(program);
-  return family(program) === "npm" || textsOf(args).some((text) => text === "exec" || text === "run");
+  return canonical(program) === "npm" || textsOf(args).some((text) => text === "exec" || text === "run");
 }
 
 /** How well one command matches the pattern of a deny or an ask. */
