@@ -77,7 +77,7 @@ test("with no terminal it asks nothing, edits no settings and prints no code", a
   const sandbox = await testSandbox();
   const server = await startServer(sandbox);
   await until(() => server.output().includes("`pocketdeck pair`"));
-  expect(server.output()).toContain("`pocketdeck hooks install`");
+  await expect.poll(server.output).toContain("`pocketdeck hooks install`");
   expect(server.output()).not.toMatch(/pair#|█|\?/);
   expect(existsSync(join(sandbox.claudeDir, "settings.json"))).toBe(false);
 
