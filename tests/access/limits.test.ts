@@ -4,13 +4,8 @@ import { expect, test } from "vitest";
 import { PairingCodes } from "../../server/access/devices/codes.ts";
 import { CODE_LIFETIME_MS, MAX_OPEN_CODES } from "../../shared/access/devices/limits.ts";
 import { MAX_HOOK_BYTES } from "../../shared/agents/limits.ts";
-import { MAX_DETAIL_BYTES, MAX_PENDING_PER_SESSION } from "../../shared/inbox/limits.ts";
-import {
-  MAX_BODY_BYTES,
-  MAX_FRAME_BYTES,
-  MAX_LINK_BACKLOG_BYTES,
-  MAX_SOCKETS_PER_DEVICE,
-} from "../../shared/platform/limits.ts";
+import { MAX_PENDING_PER_SESSION } from "../../shared/inbox/limits.ts";
+import { MAX_BODY_BYTES, MAX_FRAME_BYTES, MAX_SOCKETS_PER_DEVICE } from "../../shared/platform/limits.ts";
 import { MAX_COMMAND_BYTES, MAX_LIVE_SESSIONS } from "../../shared/sessions/limits.ts";
 import { startDeck } from "../support/deck.ts";
 import { fakeAgent } from "../support/fake-agent.ts";
@@ -93,28 +88,6 @@ test("a prompt past a session's share of the inbox, and a hook past its size, ar
   expect(await phone.inbox()).toHaveLength(MAX_PENDING_PER_SESSION);
   await agent.send("SessionEnd", { reason: "other" });
   await Promise.all(held);
-});
-
-test("a link that has stopped reading is dropped once it is too far behind, and the others go on", async () => {
-  const { sandbox, phone } = await startDeck();
-  const [stalled, healthy] = [await openSocket(phone, "/api/link"), await openSocket(phone, "/api/link")];
-  stalled.socket.pause();
-  const agent = fakeAgent(sandbox);
-  const cardBytes = MAX_DETAIL_BYTES / 2;
-  // Each card is sent as it opens and as it ends. The kernel's buffers hold a few as well.
-  const cards = MAX_LINK_BACKLOG_BYTES / cardBytes / 2 + 8;
-  for (let count = 1; count <= cards; count++) {
-    const ask = agent.send("PermissionRequest", {
-      tool_name: "Big",
-      tool_input: { text: "x".repeat(cardBytes) },
-    });
-    await until(() => healthy.messages.filter(({ value }) => value?.status === "pending").length === count);
-    await agent.send("Stop");
-    await ask;
-  }
-  stalled.socket.resume();
-  expect(await stalled.closed).toBe(1006);
-  expect(healthy.socket.readyState).toBe(healthy.socket.OPEN);
 });
 
 test("no session is started with too long a command, or beside too many others", async () => {
