@@ -175,6 +175,11 @@ export class Continuer {
         "continue_unconfirmed",
         `${session.view.agentLabel} exited as it started in tmux. Resume the conversation.`,
       );
+    if (session.waitingOn)
+      throw new AppError(
+        "continue_unconfirmed",
+        `The session is in tmux now, but ${session.view.agentLabel} asks something as it starts. Answer that in the inbox first.`,
+      );
     throw new AppError("continue_unconfirmed");
   }
 }

@@ -146,6 +146,9 @@ function readDialog(lines: string[], cursorRow: number): Dialog {
   const wayOut = kind === "other" && escapeLabel(footer);
   // A panel that can only be closed is shown whole, and stays the same one while a person moves about in it.
   const isPanel = wayOut && !options.length;
+  // Behind a gateway, auto mode stops at a notice whose choices are in its footer. This one changes no mode.
+  if (isPanel && !menu && /\benter to stay in auto mode\b/.test(footer))
+    options.push({ label: "Stay in auto mode", meaning: "other", position: 0 });
   if (wayOut && !options.some(({ label }) => label === wayOut))
     options.push({ label: wayOut, meaning: "deny", position: BY_ESCAPE });
   return {
