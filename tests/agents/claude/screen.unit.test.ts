@@ -1,5 +1,9 @@
-import { expect, test } from "vitest";
-import { keyToward, readScreen } from "../../../server/agents/claude/screen/screen.ts";
+import { expect, test, vi } from "vitest";
+import { pressOption } from "../../../server/agents/claude/requests/press-option.ts";
+import { isSameDialog, keyToward, readScreen } from "../../../server/agents/claude/screen/screen.ts";
+import { typeInPane } from "../../../server/tmux/input.ts";
+
+vi.mock("../../../server/tmux/input.ts");
 
 test("auto mode's notice behind a gateway can be passed, and offers no other mode", () => {
   const { dialog } = readScreen(`${"─".repeat(100)}
@@ -12,4 +16,25 @@ test("auto mode's notice behind a gateway can be passed, and offers no other mod
     ["Stay in auto mode", { key: "\r", final: true }],
     ["Cancel", { key: "\x1b", final: true }],
   ]);
+});
+
+const folderDialog = (cursor: number, footer = "To add it, press ↓ to Yes, then Enter") =>
+  readScreen(`${"─".repeat(100)}
+ Adding a new directory:
+
+ ${cursor === 0 ? "❯" : " "} No, start without it
+ ${cursor === 1 ? "❯" : " "} Yes, add it
+
+ ${footer} · esc to exit`).dialog;
+
+test("a dialog that refuses its first key is not taken for answered, and gets the key again", async () => {
+  const first = folderDialog(0, "enter to confirm");
+  const [refusing, again, moved] = [-1, 0, 1].map((cursor) => folderDialog(cursor));
+  expect([refusing, again, moved].map((shown) => isSameDialog(shown, first))).toEqual([true, true, true]);
+
+  const keys = () => vi.mocked(typeInPane).mock.calls.map(([, key]) => key);
+  const opening = [first, refusing];
+  const onScreen = async () => opening.shift() ?? [first, again, moved][keys().length];
+  expect(await pressOption({}, first.options[1], onScreen)).toBe("taken");
+  expect(keys()).toEqual(["\x1b[B", "\x1b[B", "\r"]);
 });

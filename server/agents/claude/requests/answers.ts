@@ -4,7 +4,7 @@ import type { Answer, Item } from "../../../../shared/inbox/contract.ts";
 import { chosenOption } from "../../../../shared/inbox/role-needed.ts";
 import { steadyNow } from "../../../platform/clock.ts";
 import type { Deliver, Source } from "../../requests.ts";
-import { DEAF_MS, type Dialog } from "../screen/screen.ts";
+import { DEAF_MS, type Dialog, isSameDialog } from "../screen/screen.ts";
 import { dialogIn } from "./evidence.ts";
 import { pressOption } from "./press-option.ts";
 import { routeOf } from "./route.ts";
@@ -54,8 +54,10 @@ export function screenSource(requestsFor: RequestsFor): Source {
       if (!press) return undefined;
       return async () => {
         const delivery = await press();
-        // The dialog is still up, and gets a new item.
-        if (delivery === "unconfirmed" && unhooked.itemId === item.id) unhooked.end("gone");
+        // A dialog that is still up gets a new item.
+        const isStillUp =
+          delivery === "overtaken" ? dialogIn(await requests.observe()) : delivery === "unconfirmed";
+        if (isStillUp && unhooked.itemId === item.id) unhooked.end("gone");
         return delivery;
       };
     },
@@ -69,7 +71,7 @@ function byKeys(requests: SessionRequests, dialog: Dialog | undefined, answer: A
   const sameDialog = async (): Promise<Dialog | undefined> => {
     const observation = await requests.observe();
     const shown = dialogIn(observation);
-    const isSame = shown?.fingerprint === dialog.fingerprint && observation.status?.since === status?.since;
+    const isSame = shown && isSameDialog(shown, dialog) && observation.status?.since === status?.since;
     return isSame ? shown : undefined;
   };
   return async () => {

@@ -4,7 +4,7 @@ import { steadyNow } from "../../../platform/clock.ts";
 import { typeInPane } from "../../../tmux/input.ts";
 import type { PaneRef } from "../../../tmux/panes.ts";
 import type { Delivery } from "../../requests.ts";
-import { type Dialog, keyToward, type ScreenOption } from "../screen/screen.ts";
+import { DEAF_MS, type Dialog, keyToward, type ScreenOption } from "../screen/screen.ts";
 
 const LOOK_AGAIN_MS = 40;
 
@@ -20,12 +20,18 @@ export async function pressOption(
   const deadline = steadyNow() + CONFIRM_MS;
   let answered = false;
   let movedFrom: number | undefined;
+  let deafUntil = 0;
   while (steadyNow() < deadline) {
     const dialog = await sameDialog();
     if (!dialog) return answered ? "taken" : "overtaken";
     const option = dialog.options.find((offered) => offered.label === label);
+    // It has refused a key, and starts over.
+    if (!option) {
+      movedFrom = undefined;
+      deafUntil = steadyNow() + DEAF_MS;
+    }
     // One key at a time: each move of the cursor is seen before the next is sent.
-    if (option && !answered && dialog.cursor !== movedFrom) {
+    if (option && !answered && dialog.cursor !== movedFrom && steadyNow() >= deafUntil) {
       const { key, final } = keyToward(dialog, option);
       await typeInPane(pane, key);
       answered = final;

@@ -134,7 +134,7 @@ function readDialog(lines: string[], cursorRow: number): Dialog {
     !TAKES_TEXT.test(labels[menu?.cursor ?? 0] ?? "") &&
     (kind === "question"
       ? heading.startsWith("Ask · ")
-      : kind !== "other" || /enter to (confirm|select|save)/i.test(footer));
+      : kind !== "other" || /enter to (confirm|select|save)|then Enter/i.test(footer));
   const options = labels.flatMap((words, position): ScreenOption | never[] => {
     const meaning = understood && meaningOf(kind, words);
     // A picker describes each choice in a second column.
@@ -181,6 +181,13 @@ export function readScreen(screen: string): ScreenReading {
   if (hasPromptBox)
     return { showing: "prompt", busy: lines.slice(lastEdge).join(" ").includes("esc to interrupt") };
   return hasFooter ? { showing: "dialog", dialog: readDialog(lines, cursorRow) } : { showing: "unknown" };
+}
+
+/** A dialog that has refused a key hides its cursor for a moment, so that its options read as more text. */
+export function isSameDialog(shown: Dialog, known: Dialog): boolean {
+  return shown.options.length
+    ? shown.fingerprint === known.fingerprint
+    : shown.fingerprint.startsWith(known.fingerprint);
 }
 
 /** The next key on the way to an option. `final` is the one that answers. */
