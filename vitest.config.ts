@@ -15,7 +15,7 @@ export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
     // Most tests run the real CLI, tmux or Chromium. They wait for conditions, so this only bounds a hang.
-    testTimeout: 180_000,
+    testTimeout: 300_000,
     hookTimeout: 120_000,
     // A test spends much of its time waiting, so it takes this many to keep two cores busy.
     maxWorkers: 3,

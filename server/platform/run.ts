@@ -22,17 +22,23 @@ export function inFolder(folder: string, file: string, args: string[]): [string,
 export function run(file: string, args: string[], options: RunOptions = {}): Promise<string> {
   const { env, cwd, input, signal, timeoutMs = 5000 } = options;
   return new Promise((resolve, reject) => {
-    const settings = {
-      env,
-      signal,
-      timeout: timeoutMs,
-      killSignal: "SIGKILL" as const,
-      maxBuffer: MAX_OUTPUT_BYTES,
-    };
     const [program, words] = cwd ? inFolder(cwd, file, args) : [file, args];
-    const child = execFile(program, words, settings, (error, stdout, stderr) =>
-      error ? reject(Object.assign(error, { stdout, stderr })) : resolve(stdout),
-    );
+    const settings = { env, signal, killSignal: "SIGKILL" as const, maxBuffer: MAX_OUTPUT_BYTES };
+    let isLate = false;
+    const child = execFile(program, words, settings, (error, stdout, stderr) => {
+      clearTimeout(timer);
+      if (!error && !isLate) return resolve(stdout);
+      const failure = error ?? new Error(`${file} did not end in time`);
+      reject(Object.assign(failure, { stdout, stderr }, isLate && { killed: true }));
+    });
+    // Not execFile's own `timeout`: after this process was suspended, that drops the unread output of a
+    // program that has already ended, and reports success. An empty list of panes would end every session.
+    const timer = setTimeout(() => {
+      isLate = true;
+      child.stdout?.destroy();
+      child.stderr?.destroy();
+      child.kill("SIGKILL");
+    }, timeoutMs);
     // A program that exits before reading reports that through its exit status.
     child.stdin?.on("error", () => {}).end(input);
   });
