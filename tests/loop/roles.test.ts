@@ -16,6 +16,8 @@ test("each role gets its own model, tools and commands, and what is refused is i
   // The user's own rules must not widen a role's.
   sandbox.write(join(sandbox.claudeDir, "settings.json"), '{"permissions": {"allow": ["Bash", "Edit"]}}');
   await sandbox.pocketdeck("hooks", "install");
+  // A person's rules do narrow them.
+  await phone.post("/api/rules", { effect: "deny", tool: "Edit", pattern: ".env" });
   loop.write("check.sh", 'echo "$1" > "$2/destination"; env > "$POCKETDECK_BUILD_DIR/env"');
   const write = (path: string) => tool("Write", { file_path: join(repo, path), content: "by a role" });
   const forbidden = {
@@ -38,7 +40,7 @@ test("each role gets its own model, tools and commands, and what is refused is i
     1,
     together(
       ...forbidden.impl.map((line) => bash(line)),
-      ...["_bus/prompts/new.md", ".git/hooks/pre-commit", "cache.txt"].map(write),
+      ...["_bus/prompts/new.md", ".git/hooks/pre-commit", ".env", "cache.txt"].map(write),
       bash("sh check.sh 'name=iPhone 16 (beta)' _bus/build"),
       bash("git add cache.txt && git commit -m 'Add a cache'"),
     ),
@@ -65,7 +67,7 @@ test("each role gets its own model, tools and commands, and what is refused is i
     expect(log).toContain(`Refused: Bash: ${line}`);
   for (const name of ["code.txt", "new.md", "pre-commit"]) expect(log).toContain(`Refused: Write: ${name}`);
   expect((await loop.cli("log", runs[1].id)).stdout).toMatch(/^refused .*git push/m);
-  for (const path of ["by-designer", "code.txt", "_bus/prompts/new.md", ".git/hooks/pre-commit"])
+  for (const path of ["by-designer", "code.txt", "_bus/prompts/new.md", ".git/hooks/pre-commit", ".env"])
     expect(existsSync(join(repo, path)), path).toBe(false);
 
   expect(rounds[0].commits.map(({ subject }) => subject)).toEqual(["Add a cache"]);

@@ -1,6 +1,6 @@
 import type { AgentHost, AgentKind, AgentParts } from "../agent.ts";
 import { TOOLS } from "./calls/rule-subject.ts";
-import { HEADLESS } from "./headless/index.ts";
+import { headlessIn } from "./headless/index.ts";
 import { HookIntake } from "./hooks/intake.ts";
 import { PromptSender } from "./prompts/sender.ts";
 import { PromptTypist } from "./prompts/typist.ts";
@@ -82,7 +82,7 @@ function create(host: AgentHost): AgentParts {
     storedTodos: recoverTodos,
     checkMcpServers: (cwd) => checkMcpServers(host, cwd),
     tools: TOOLS,
-    headless: HEADLESS,
+    headless: headlessIn(home),
     checks: (current) => checksInServer(home, current, checkHooksFire()),
   };
 }

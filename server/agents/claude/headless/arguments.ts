@@ -13,7 +13,7 @@ function commandRules(command: string): string[] {
 }
 
 /** The prompt itself goes to standard input. What is long or secret goes into files in `folder`. */
-export function headlessArguments(run: HeadlessRun, folder: string): string[] {
+export function headlessArguments(run: HeadlessRun, folder: string, rulesHook: object): string[] {
   const saved = (name: string, text: string): string => {
     writeFileSync(join(folder, name), text);
     return join(folder, name);
@@ -32,9 +32,12 @@ export function headlessArguments(run: HeadlessRun, folder: string): string[] {
   const tools = new Set([...READING_TOOLS, ...(writes ? WRITING_TOOLS : []), ...named]);
   const settings = {
     permissions: { allow, deny, additionalDirectories: writes ? [writes.buildFolder] : [] },
-    hooks: rewriter
-      ? { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: rewriter }] }] }
-      : {},
+    hooks: {
+      PreToolUse: [
+        { hooks: [rulesHook] },
+        ...(rewriter ? [{ matcher: "Bash", hooks: [{ type: "command", command: rewriter }] }] : []),
+      ],
+    },
   };
   return [
     ["--print", "--verbose", "--no-session-persistence", "--strict-mcp-config"],

@@ -1,8 +1,10 @@
+import { rulesHookForRuns } from "../setup/install.ts";
 import type { Headless } from "../../headless.ts";
 import { headlessArguments } from "./arguments.ts";
 import { entriesOf, refusalsOf, resultOf } from "./output.ts";
 
-export const HEADLESS: Headless = {
+/** `home` is the data folder. */
+export const headlessIn = (home: string): Headless => ({
   projectGuides: ["CLAUDE.md", ".claude/CLAUDE.md"],
   apiKeyVariable: "ANTHROPIC_API_KEY",
   environment: {
@@ -12,8 +14,8 @@ export const HEADLESS: Headless = {
     // The rules' paths are relative, so a `cd` must not last.
     CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1",
   },
-  arguments: headlessArguments,
+  arguments: (run, folder) => headlessArguments(run, folder, rulesHookForRuns(home)),
   entriesOf,
   resultOf,
   refusalsOf,
-};
+});

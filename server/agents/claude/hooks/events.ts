@@ -5,7 +5,7 @@ import { parseJson } from "../../../platform/json.ts";
 import type { TurnHappening } from "../../session.ts";
 import { formIn } from "../calls/forms.ts";
 import type { ToolCall } from "../calls/tools.ts";
-import { isHeadless } from "../transcript/entrypoints.ts";
+import { isHeadless, LOOP_ENTRYPOINT } from "../transcript/entrypoints.ts";
 import { describeFailure } from "../transcript/failures.ts";
 import { typedByPerson } from "../transcript/text.ts";
 
@@ -33,6 +33,7 @@ export interface HookEvent {
   askedBefore: boolean;
   /** Run with `-p`, or by a program: nobody is there to be asked. */
   headless: boolean;
+  isLoopRun: boolean;
   /** Claude Code's own session id, which /clear and --resume change. */
   conversationId: string;
   cwd: string | null;
@@ -145,6 +146,7 @@ export function parseHookEvent(body: string): HookEvent | undefined {
     askedBy: Math.min(steadyNow(), toSteady((Number(form.ask?.split("-")[1]) + 1) * 1000) || Infinity),
     askedBefore: form.again === "1",
     headless: isHeadless(form.entrypoint),
+    isLoopRun: form.entrypoint === LOOP_ENTRYPOINT,
     conversationId: payload.session_id,
     cwd: payload.cwd,
     projectDir: form.project || null,

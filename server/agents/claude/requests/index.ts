@@ -55,7 +55,7 @@ export function startRequests(parts: RequestParts, home: string): Requests {
    * be found.
    */
   async function beforeCall(call: ToolCall, event: HookEvent, dropped: AbortSignal): Promise<string> {
-    const received = hooks.receive(event).catch(logFailure);
+    const received = event.isLoopRun ? Promise.resolve() : hooks.receive(event).catch(logFailure);
     const began = sessions.live().find(({ conversationId }) => conversationId === event.conversationId)?.cwd;
     const ruling = await ruleBeforeCall(host.rules, call, event, began);
     const refusal = ruling?.effect === "ask" && !nobodyCanBeAsked(event) ? undefined : ruling;

@@ -1,3 +1,4 @@
+import { LOOP_ENTRYPOINT } from "../transcript/entrypoints.ts";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
@@ -118,6 +119,15 @@ export function uninstallHooks(home: string, account?: string): boolean {
   );
   if (!isPointedAt(scriptIn(home))) rmSync(scriptIn(home), { force: true });
   return edited;
+}
+
+/** The hook that puts the calls of a loop's run to the rules. A run reads no settings, so it is handed this. */
+export function rulesHookForRuns(home: string): ReturnType<typeof handlerFor> {
+  copyScript(home);
+  const handler = handlerFor("PreToolUse", scriptIn(home));
+  // A run has POCKETDECK_IGNORE set, for any Claude Code that it starts.
+  const variables = `POCKETDECK_IGNORE= CLAUDE_CODE_ENTRYPOINT=${LOOP_ENTRYPOINT}`;
+  return { ...handler, command: `${variables} ${handler.command}` };
 }
 
 /** Updates an installed script, and brings back one that the settings still point at. Edits no settings. */
