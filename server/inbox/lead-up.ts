@@ -1,6 +1,6 @@
+import { endOf } from "../../shared/inbox/abridge.ts";
 import type { Item, LeadUp } from "../../shared/inbox/contract.ts";
 import { LEAD_UP_CHARACTERS, LEAD_UP_PAGES } from "../../shared/inbox/limits.ts";
-import { endOf } from "../../shared/inbox/reply.ts";
 import type { Entry } from "../../shared/sessions/conversation/contract.ts";
 import { excerpt } from "../../shared/sessions/conversation/excerpt.ts";
 import type { Transcripts } from "../agents/transcripts.ts";

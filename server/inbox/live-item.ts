@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
+import { abridge } from "../../shared/inbox/abridge.ts";
 import type { Item } from "../../shared/inbox/contract.ts";
-import { abridge } from "../../shared/inbox/reply.ts";
 import type { LiveItem } from "../../shared/inbox/summary.ts";
 import { MAX_LIVE_DETAIL_BYTES } from "../../shared/platform/limits.ts";
 

@@ -3,7 +3,7 @@
 import { cpSync, mkdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Baton, Stage } from "../../shared/loop/baton.ts";
-import { ROLE_AT } from "../../shared/loop/baton.ts";
+import { ROLE_AT } from "../../shared/loop/role-at.ts";
 import type { Headless, HeadlessRun } from "../agents/headless.ts";
 import { childEnvironment } from "../platform/programs.ts";
 import { BATON_FILE, BUS, busPath, CONFIG_FILE, PROMPT_FILES } from "./bus.ts";

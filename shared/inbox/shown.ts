@@ -1,6 +1,6 @@
 import type { Session } from "../sessions/contract.ts";
+import { abridge } from "./abridge.ts";
 import type { Item } from "./contract.ts";
-import { abridge } from "./reply.ts";
 
 /** What a card says of the session that it comes from. */
 export type SessionLabel = Pick<Session, "cwd" | "title">;

@@ -12,6 +12,3 @@ export type ItemSummary = z.infer<typeof ItemSummary>;
 /** As the live state has it. A large detail is left out, so that no other card waits behind it. */
 export const LiveItem = z.union([Item, ItemSummary]);
 export type LiveItem = z.infer<typeof LiveItem>;
-
-export const isSummary = (item: LiveItem): item is ItemSummary =>
-  (item as Partial<ItemSummary>).omitted !== undefined;

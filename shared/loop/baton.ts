@@ -1,17 +1,9 @@
 import { z } from "zod";
 import { MAX_LIST_LENGTH } from "./limits.ts";
+import { ROLE_AT } from "./role-at.ts";
 
 /** Raised only with a reader for every earlier version: `_bus/` is the user's data. */
 const BATON_VERSION = 1;
-
-/** Who holds the baton in each state. */
-export const ROLE_AT = {
-  design_requested: "design",
-  impl_requested: "impl",
-  recount_requested: "design",
-  review_requested: "design",
-  done: "human",
-} as const;
 
 /** One of some words, as a person types it. */
 function word<const Words extends [string, ...string[]]>(...words: Words) {

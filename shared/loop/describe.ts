@@ -1,5 +1,5 @@
-import { ROLE_AT } from "./baton.ts";
 import type { Loop, Rest, Round, Run, Usage } from "./contract.ts";
+import { ROLE_AT } from "./role-at.ts";
 import { OWNER_NAMES, STAGE_NAMES } from "./stages.ts";
 
 export interface Standing {

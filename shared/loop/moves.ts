@@ -5,9 +5,9 @@ import {
   type Gate,
   type GateOption,
   type OpenCheck,
-  ROLE_AT,
 } from "./baton.ts";
 import { blockedGate, deviceGate, roundLimitGate } from "./gates.ts";
+import { ROLE_AT } from "./role-at.ts";
 
 type PersonEvent =
   | { type: "start"; ticket: string; branch: string | null }

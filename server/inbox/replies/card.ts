@@ -1,6 +1,6 @@
+import { endOf } from "../../../shared/inbox/abridge.ts";
 import type { Card } from "../../../shared/inbox/contract.ts";
 import { MAX_REPLY_CHARACTERS, REPLY_TITLE_CHARACTERS } from "../../../shared/inbox/limits.ts";
-import { endOf } from "../../../shared/inbox/reply.ts";
 import { visibleText } from "../../../shared/platform/visible-text.ts";
 import { maskSecrets } from "../../platform/mask-secrets.ts";
 

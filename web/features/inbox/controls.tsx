@@ -11,8 +11,9 @@ import {
   useContext,
 } from "solid-js";
 import type { Answer } from "../../../shared/inbox/contract.ts";
+import { isSummary } from "../../../shared/inbox/is-summary.ts";
 import { roleNeeded } from "../../../shared/inbox/role-needed.ts";
-import { isSummary, type LiveItem } from "../../../shared/inbox/summary.ts";
+import type { LiveItem } from "../../../shared/inbox/summary.ts";
 import { MAX_MESSAGE_CHARACTERS } from "../../../shared/platform/limits.ts";
 import { device, may } from "../../client/device.ts";
 import type { Action } from "../../ui/action.ts";

@@ -1,6 +1,7 @@
 import { createEffect, createMemo, createSignal, on } from "solid-js";
 import type { Answer, Item } from "../../../shared/inbox/contract.ts";
-import { type ItemSummary, isSummary, type LiveItem } from "../../../shared/inbox/summary.ts";
+import { isSummary } from "../../../shared/inbox/is-summary.ts";
+import type { ItemSummary, LiveItem } from "../../../shared/inbox/summary.ts";
 import { api } from "../../client/client.ts";
 import type { ApiError } from "../../client/http.ts";
 import { fresh, member } from "../../client/store.ts";

@@ -92,7 +92,7 @@ function Field(props: FieldProps): JSX.Element {
   );
 }
 
-export function Form(props: { item: ItemOf<"form"> }): JSX.Element {
+export default function Form(props: { item: ItemOf<"form"> }): JSX.Element {
   const [draft, setDraft] = createDraft<Record<number, FormValue>>(`form:${props.item.id}`, {});
   const drafted = ({ initial }: FormField, index: number): FormValue | undefined => draft()[index] ?? initial;
   const values = (): Record<string, FormValue> =>

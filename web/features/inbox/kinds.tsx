@@ -1,4 +1,4 @@
-import { type Component, For, type JSX, Show } from "solid-js";
+import { type Component, For, type JSX, lazy, Show, Suspense } from "solid-js";
 import type { Item, ItemOf } from "../../../shared/inbox/contract.ts";
 import { roleNeeded } from "../../../shared/inbox/role-needed.ts";
 import { visibleText } from "../../../shared/platform/visible-text.ts";
@@ -6,12 +6,14 @@ import { may } from "../../client/device.ts";
 import { Code, Visible } from "../../ui/visible.tsx";
 import { agentName } from "../sessions/describe.ts";
 import { AnswerButton, Controls } from "./controls.tsx";
-import { Form } from "./form.tsx";
 import { GateBody, gateHeading } from "./gate.tsx";
 import { Permission, permissionHeading } from "./permission.tsx";
 import { Plan } from "./plan.tsx";
 import { Questions } from "./questions.tsx";
 import { Reply } from "./reply.tsx";
+
+// It checks its fields with a library that no other card needs.
+const Form = lazy(() => import("./form.tsx"));
 
 export interface Kind<I extends Item> {
   heading(item: I): string;
@@ -58,7 +60,14 @@ export const KINDS: { [K in Item["kind"]]: Kind<ItemOf<K>> } = {
     Body: Questions,
   },
   plan: { heading: () => "Review the plan", Body: Plan },
-  form: { heading: ({ detail }) => `The MCP server “${visibleText(detail.server)}” asks`, Body: Form },
+  form: {
+    heading: ({ detail }) => `The MCP server “${visibleText(detail.server)}” asks`,
+    Body: (props) => (
+      <Suspense>
+        <Form item={props.item} />
+      </Suspense>
+    ),
+  },
   dialog: { heading: () => "The terminal is asking", Body: TerminalDialog },
   reply: { heading: () => "Your turn", Body: Reply },
   gate: { heading: gateHeading, Body: GateBody },

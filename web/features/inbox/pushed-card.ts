@@ -1,10 +1,11 @@
 import { inflateSync, strFromU8 } from "fflate";
 import { createMemo, createSignal } from "solid-js";
 import type { Answer } from "../../../shared/inbox/contract.ts";
+import { isSummary } from "../../../shared/inbox/is-summary.ts";
 import { CARD_FRAGMENT, type PushedCard } from "../../../shared/inbox/push/card.ts";
 import { MAX_PAYLOAD_BYTES, MAX_PUSHED_CARD_BYTES } from "../../../shared/inbox/push/limits.ts";
 import { type SessionLabel, spellContent, trueCopies } from "../../../shared/inbox/shown.ts";
-import { isSummary, type LiveItem } from "../../../shared/inbox/summary.ts";
+import type { LiveItem } from "../../../shared/inbox/summary.ts";
 import { fresh, locked } from "../../client/store.ts";
 import { sha256 } from "../../ui/sha256.ts";
 import { type FollowedItem, followItem, isSettled } from "./follow-item.ts";
