@@ -1,5 +1,5 @@
-import { rulesHookForRuns } from "../setup/install.ts";
 import type { Headless } from "../../headless.ts";
+import { rulesHookForRuns } from "../setup/install.ts";
 import { headlessArguments } from "./arguments.ts";
 import { entriesOf, refusalsOf, resultOf } from "./output.ts";
 

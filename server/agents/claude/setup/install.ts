@@ -1,4 +1,3 @@
-import { LOOP_ENTRYPOINT } from "../transcript/entrypoints.ts";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
@@ -8,6 +7,7 @@ import { packagePath } from "../../../platform/package.ts";
 import { isAtLeast } from "../../../platform/programs.ts";
 import { knownAccounts, rememberAccount } from "../settings/accounts.ts";
 import { editSettings, readSettings, settingsPath } from "../settings/file.ts";
+import { LOOP_ENTRYPOINT } from "../transcript/entrypoints.ts";
 import {
   entriesIn,
   eventsFor,
