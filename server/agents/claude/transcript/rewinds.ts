@@ -29,9 +29,12 @@ async function skippedFrom(prompt: Line, earlier: AsyncGenerator<Line>): Promise
     if (prompt.start - line.end > PAGE_SCAN_BYTES) return undefined;
     if (!PARENT.test(line.text)) continue;
     if (parent && line.text.includes(`"uuid":"${parent}"`)) return from;
-    if (isPrompt(line)) from = line.start;
+    if (!isPrompt(line)) continue;
+    // With no parent, all before it was taken back, and need not be read.
+    if (!parent) return 0;
+    from = line.start;
   }
-  return parent ? undefined : from;
+  return undefined;
 }
 
 /** An entry for each prompt that followed a rewind. `page` is oldest first, and `entries` are its own. */
