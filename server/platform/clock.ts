@@ -30,8 +30,20 @@ export function wallAheadMs(): number {
   return Math.abs(ahead) < 20 ? 0 : ahead;
 }
 
+/** For this long after the wall clock was set, a time may still arrive that was read before. */
+const IN_FLIGHT_MS = 5000;
+let lastStep = { fromMs: 0, toMs: 0, noticedAt: -Infinity };
+
 /** For a time that another program has just read from the wall clock. Convert it once, as it arrives. */
-export const toSteady = (wallTime: number): number => wallTime - wallAheadMs();
+export function toSteady(wallTime: number): number {
+  const [ahead, now] = [wallAheadMs(), steadyNow()];
+  if (Math.abs(ahead - lastStep.toMs) > 1000)
+    lastStep = { fromMs: lastStep.toMs, toMs: ahead, noticedAt: now };
+  const [ifAfter, ifBefore] = [wallTime - ahead, wallTime - lastStep.fromMs];
+  const wasBefore =
+    now - lastStep.noticedAt < IN_FLIGHT_MS && Math.abs(now - ifBefore) < Math.abs(now - ifAfter);
+  return wasBefore ? ifBefore : ifAfter;
+}
 
 /** For showing or storing a time of `steadyNow`. */
 export const toWall = (steadyTime: number): number => steadyTime + wallAheadMs();
