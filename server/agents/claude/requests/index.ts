@@ -55,6 +55,8 @@ export function startRequests(parts: RequestParts, home: string): Requests {
    * be found.
    */
   async function beforeCall(call: ToolCall, event: HookEvent, dropped: AbortSignal): Promise<string> {
+    // From now, so that it adds nothing to a slow ruling: the hook gives up soon after that.
+    const waitedEnough = sleep(SESSION_WAIT_MS);
     const received = event.isLoopRun ? Promise.resolve() : hooks.receive(event).catch(logFailure);
     const began = sessions.live().find(({ conversationId }) => conversationId === event.conversationId)?.cwd;
     const ruling = await ruleBeforeCall(host.rules, call, event, began);
@@ -65,7 +67,7 @@ export function startRequests(parts: RequestParts, home: string): Requests {
       if (!refusal || !isHeard || !session) return undefined;
       return requestsOf(session)?.record(`${session.id}/${newId()}`, call, event, refusal);
     });
-    await Promise.race([recorded.catch(logFailure), sleep(SESSION_WAIT_MS)]);
+    await Promise.race([recorded.catch(logFailure), waitedEnough]);
     if (refusal) return guardReply("deny", answerByRule(refusal).message ?? refusal.why);
     return ruling ? guardReply("ask", ruling.why) : NO_DECISION;
   }
