@@ -17,8 +17,8 @@ export default defineConfig({
     // Most tests run the real CLI, tmux or Chromium. They wait for conditions, so this only bounds a hang.
     testTimeout: 300_000,
     hookTimeout: 120_000,
-    // A test spends much of its time waiting, so it takes this many to keep two cores busy.
-    maxWorkers: 3,
+    // One for each of two cores. More would keep the product from its own deadlines.
+    maxWorkers: 2,
     sequence: { sequencer: LongestFirst },
     expect: { poll: { timeout: 30_000 } },
   },
