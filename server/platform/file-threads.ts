@@ -106,10 +106,13 @@ function employ(thread: Thread): void {
   thread.project = project;
   thread.silentMs = 0;
   if (project === undefined) {
-    thread.idleTimer = setTimeout(() => {
+    const retire = (): void => {
       threads.delete(thread);
       void thread.worker.terminate();
-    }, IDLE_MS).unref();
+    };
+    // One free thread is enough. A second was started only because the first was stuck.
+    if ([...threads].some((other) => other !== thread && other.project === undefined)) retire();
+    else thread.idleTimer = setTimeout(retire, IDLE_MS).unref();
     return;
   }
   waiting.delete(project);
