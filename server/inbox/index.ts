@@ -52,7 +52,8 @@ export function startInbox(core: Core, sessions: Sessions): Inbox {
     )
       return;
     const delivery = deliver().catch((err: unknown) => {
-      log.error({ err, item: id }, "an answer could not be delivered");
+      // A stopped tmux is no fault of the server's.
+      log[err instanceof AppError ? "warn" : "error"]({ err, item: id }, "an answer could not be delivered");
       return "unconfirmed" as const;
     });
     deliveries.set(
