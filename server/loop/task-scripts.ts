@@ -1,9 +1,11 @@
 // A permission rule can allow only a simple command, so a configured pipeline would be refused as it
 // is written. Each such command is put in a script, and a hook swaps it for that script's path. The
 // rules then judge the rest of the line, such as where its output goes.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../platform/package.ts";
+import { shellWord } from "../platform/shell-word.ts";
 
 export const BUILD_VARIABLE = "POCKETDECK_BUILD_DIR";
 
@@ -17,7 +19,7 @@ const SIMPLE_COMMAND = /^[\w./-]+( [\w./:=@,+%-]+)*$/;
 const BUILD_USE = new RegExp(`\\$(?:${BUILD_VARIABLE}\\b|\\{${BUILD_VARIABLE}\\})`, "y");
 
 function quote(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w./-]+$/.test(word) ? word : shellWord(word);
 }
 
 /** Further arguments go to the end of the command, as they would if it were typed. */

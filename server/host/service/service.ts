@@ -6,6 +6,7 @@ import { MAX_LOG_BYTES } from "../../../shared/host/limits.ts";
 import { pathSetting } from "../../platform/home.ts";
 import { fillTemplate, packagePath } from "../../platform/package.ts";
 import { findProgram } from "../../platform/programs.ts";
+import { shellWord } from "../../platform/shell-word.ts";
 import { launchd } from "./launchd.ts";
 import type { Manager } from "./manager.ts";
 import { systemd } from "./systemd.ts";
@@ -53,7 +54,7 @@ function scriptText(home: string, agentVariables: NodeJS.ProcessEnv): string {
     environment: variables.filter(([, value]) => value).map((pair) => pair.join("=")),
     maxLogBytes: String(MAX_LOG_BYTES),
   };
-  return fillTemplate("service.sh", values, (word) => `'${word.replaceAll("'", "'\\''")}'`);
+  return fillTemplate("service.sh", values, shellWord);
 }
 
 export async function serviceStatus(home: string): Promise<ServiceStatus> {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { isAtLeast } from "../../../platform/programs.ts";
+import { shellWord } from "../../../platform/shell-word.ts";
 import type { SettingsDocument } from "../settings/document.ts";
 
 /** The first release that can answer a request by hook. */
@@ -66,7 +67,7 @@ export function handlerFor(
 ): { type: string; command: string; timeout: number } {
   const waits = event === "PermissionRequest" || event === "Elicitation";
   const asks = waits || event === "ElicitationResult";
-  const quoted = `'${script.replaceAll("'", "'\\''")}'`;
+  const quoted = shellWord(script);
   return {
     type: "command",
     command: `sh ${quoted}${asks ? " ask" : ""} 2>/dev/null || true${MARK}`,

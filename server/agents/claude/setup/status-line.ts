@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Usage } from "../../../../shared/sessions/conversation/contract.ts";
 import { SOCKET_NAME } from "../../../platform/home.ts";
 import { parseJson } from "../../../platform/json.ts";
+import { shellWord } from "../../../platform/shell-word.ts";
 import { editSettings, readSettings } from "../settings/file.ts";
 
 const STATUS_LINE = ["statusLine"];
@@ -21,7 +22,7 @@ function ownLines(home: string): string {
   const curl = `curl -q --silent --noproxy '*' --max-time 2 --unix-socket ${SOCKET_NAME} --data-binary @-`;
   const send = `printf %s "$pocketdeck_input" | ${curl} http://localhost/local/status-line`;
   return `pocketdeck_input=$(cat)
-(cd '${home.replaceAll("'", "'\\''")}' && ${send} &) >/dev/null 2>&1
+(cd ${shellWord(home)} && ${send} &) >/dev/null 2>&1
 exec <<POCKETDECK
 $pocketdeck_input
 POCKETDECK
