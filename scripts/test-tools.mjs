@@ -8,6 +8,8 @@ export const TOOLS = {
   gh: { names: ["gh"], apt: "gh", brew: "gh" },
   openssl: { names: ["openssl"], apt: "openssl", brew: "openssl" },
   lsof: { names: ["lsof"], apt: "lsof" },
+  ssh: { names: ["ssh"], apt: "openssh-client" },
+  sshd: { names: ["sshd", "/usr/sbin/sshd"], apt: "openssh-server" },
   ps: { names: ["ps"], apt: "procps" },
   webkit: { names: ["WebKitWebDriver", "safaridriver"], apt: "webkit2gtk-driver" },
   ...(process.platform === "linux" && {

@@ -17,6 +17,7 @@ import { startReplies } from "./inbox/replies/index.ts";
 import { startRequestHost } from "./inbox/request-host.ts";
 import { startRules } from "./inbox/rules/index.ts";
 import { startLoops } from "./loop/index.ts";
+import { startLinks } from "./machines/link/index.ts";
 import type { Config } from "./platform/config.ts";
 import { openDatabase } from "./platform/database.ts";
 import { tryLock } from "./platform/lock.ts";
@@ -93,6 +94,7 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
   api.handle("GET /api/health", () => ({ ok: true, version: VERSION }));
   api.socket("GET /api/link", () => (socket) => link.accept(socket));
   const pairing = startDevices(core);
+  startLinks(core);
   const agents = new Agents(kinds);
   const sessionParts = startSessions(core, agents);
   startWorkspaces(core, sessionParts);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { RULE_STATE } from "./inbox/rules/contract.ts";
 import { LiveItem } from "./inbox/summary.ts";
 import { LOOP_STATE } from "./loop/contract.ts";
+import { MACHINE_STATE } from "./machines/contract.ts";
 import { Instant } from "./platform/contract.ts";
 import { REPO_STATE } from "./repo/contract.ts";
 import { Session } from "./sessions/contract.ts";
@@ -24,6 +25,7 @@ export const LinkState = z.object({
   ...CONVERSATION_STATE,
   ...REPO_STATE,
   ...RULE_STATE,
+  ...MACHINE_STATE,
 });
 export type LinkState = z.infer<typeof LinkState>;
 export type Collection = keyof LinkState;

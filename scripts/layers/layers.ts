@@ -14,12 +14,13 @@ const LAYERS: Record<string, string[]> = {
     "inbox",
     "todos",
     "loop",
+    "machines",
     "host",
     "server.ts",
     "cli",
   ],
   web: ["ui", "client", "features", "app", "main.tsx", "sw"],
-  "web/features": ["access", "sessions", "repo", "todos", "terminal", "inbox", "loop", "host"],
+  "web/features": ["access", "sessions", "repo", "todos", "terminal", "inbox", "loop", "machines", "host"],
 };
 
 /** The only files that may name an agent's folder. */
