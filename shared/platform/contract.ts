@@ -6,12 +6,17 @@ export const Done = z.object({ ok: z.literal(true) });
 /** Milliseconds since 1970, by the server's clock. */
 export const Instant = z.number();
 
-export const LinkRequest = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("ping") }),
+export const PageReport = z.discriminatedUnion("type", [
   /** From desktop pages only: true on real input, false when the page is hidden. */
   z.object({ type: z.literal("presence"), atDesk: z.boolean() }),
   /** Real input in a page that shows this session. Null when the page is hidden, or shows it no more. */
   z.object({ type: z.literal("attention"), sessionId: z.string().max(100).nullable() }),
+]);
+export type PageReport = z.infer<typeof PageReport>;
+
+export const LinkRequest = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("ping") }),
+  ...PageReport.options,
 ]);
 export type LinkRequest = z.infer<typeof LinkRequest>;
 

@@ -24,7 +24,8 @@ export function applyPolicy(notifier: Notifier, link: Link, watched: Watched): v
   const { inbox, sessionParts, devices, turnEnds } = watched;
   const { sessions, reconciler } = sessionParts;
   const replies = new ReplyPool(notifier);
-  const atDesk = (): boolean => link.someoneAtPage() || Date.now() - reconciler.panes.inputAt < AT_DESK_MS;
+  const atDesk = (): boolean =>
+    link.presence.someoneAtPage() || Date.now() - reconciler.panes.inputAt < AT_DESK_MS;
 
   function noticeFor({ id, kind, sessionId, title }: Item): Notice {
     return {

@@ -55,7 +55,7 @@ export class TurnEnds extends EventEmitter<{
     this.#sessionParts = sessionParts;
     sessionParts.events.on("event", (event, session) => session && this.#hear(session, event));
     sessionParts.sessions.on("changed", (session, before) => before && this.#follow(session, before));
-    core.link.on("touched", (sessionId) => {
+    core.link.presence.on("touched", (sessionId) => {
       const session = sessionParts.sessions.find(sessionId);
       const ending = session && this.#endings.get(session);
       if (ending?.restedAt) ending.touchedAt = steadyNow();
@@ -72,7 +72,7 @@ export class TurnEnds extends EventEmitter<{
 
   /** When a person last used the session, by the steady clock. */
   usedAt(session: ListedSession): number {
-    return Math.max(this.#typedAt(session), this.#core.link.touchedAt(session.id));
+    return Math.max(this.#typedAt(session), this.#core.link.presence.touchedAt(session.id));
   }
 
   #typedAt(session: ListedSession): number {
@@ -128,7 +128,7 @@ export class TurnEnds extends EventEmitter<{
   #decide(session: ListedSession, ending: Ending): void {
     const use = {
       typedAt: this.#typedAt(session),
-      touchedAt: ending.touchedAt ?? this.#core.link.touchedAt(session.id),
+      touchedAt: ending.touchedAt ?? this.#core.link.presence.touchedAt(session.id),
     };
     const watcher = whoWatched(ending.restedAt ?? 0, use, steadyNow());
     if (watcher === "undecided")
