@@ -5,6 +5,7 @@ import { startAccess } from "./access/index.ts";
 import type { AgentKind } from "./agents/agent.ts";
 import { Agents } from "./agents/agents.ts";
 import { claude } from "./agents/claude/index.ts";
+import { codex } from "./agents/codex/index.ts";
 import { startHost } from "./host/index.ts";
 import { pruneAuditedTitles } from "./inbox/history/audited-titles.ts";
 import { startHistory } from "./inbox/history/index.ts";
@@ -48,7 +49,7 @@ import { startRetention } from "./transport/retention.ts";
 import { Tunnel } from "./transport/tunnel/tunnel.ts";
 
 /** The first is the one that starts where a person names none. */
-const AGENTS: AgentKind[] = [claude];
+const AGENTS: AgentKind[] = [claude, codex];
 
 export interface RunningServer {
   core: Core;

@@ -6,6 +6,11 @@ export const HOOK_ERRORS = {
     message: "Claude Code's settings do not parse, and were left alone. Fix them and try again.",
   },
   claude_too_old: { status: 422, message: "This Claude Code is too old. Run `claude update`." },
+  agent_unreachable: {
+    status: 503,
+    message: "The agent does not answer just now. Try again in a moment, or use its terminal.",
+  },
+  agent_refused: { status: 409, message: "The agent refused that." },
   curl_missing: {
     status: 503,
     message:

@@ -6,3 +6,12 @@ export const HEARTBEAT_MS = 2000;
 
 /** The hook script writes an event to the spool at once. One still unfinished after this is dropped. */
 export const UNFINISHED_EVENT_MS = 60_000;
+
+/** A message from Codex's app server can hold a picture or a large diff. Past it, the connection is made anew. */
+export const MAX_APP_SERVER_MESSAGE_BYTES = 64 * 1024 * 1024;
+
+/** How long Codex's app server has to answer a call. Past it, its sessions say that it does not answer. */
+export const APP_SERVER_CALL_MS = 10_000;
+
+/** How often the socket of Codex's app server is looked for, while there is no connection. */
+export const APP_SERVER_RETRY_MS = 500;
