@@ -1,6 +1,6 @@
-import { type ModelRequest, tool } from "../../server/agents/claude/selftest/model.ts";
+import { type ModelRequest, tool } from "../../server/agents/scripted-model.ts";
 
-export * from "../../server/agents/claude/selftest/model.ts";
+export * from "../../server/agents/scripted-model.ts";
 
 /** Claude Code takes a plan from a file, which it names in the request. */
 export const writePlan = (content: string) => (request: ModelRequest) =>

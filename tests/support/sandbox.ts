@@ -3,12 +3,16 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { dirname, join, resolve as resolvePath } from "node:path";
 import which from "which";
 import { scratchEnvironment, skipFirstRun } from "../../server/agents/claude/selftest/account.ts";
+import { messagesApi } from "../../server/agents/claude/selftest/model.ts";
+import * as codexAccount from "../../server/agents/codex/selftest/account.ts";
+import { responsesApi } from "../../server/agents/codex/selftest/model.ts";
 import { lineage, listProcesses } from "../../server/platform/processes.ts";
 import { startModel } from "./model.ts";
 
 export const ROOT = join(import.meta.dirname, "..", "..");
 export const CLI = join(ROOT, "dist", "cli.js");
 const CLAUDE = join(ROOT, "node_modules", ".bin", "claude");
+const CODEX = join(ROOT, "node_modules", ".bin", "codex");
 /** The tmux that tests run: the one that `POCKETDECK_TEST_TMUX` names, or else the one on the PATH. */
 export const TMUX = resolvePath(which.sync(process.env.POCKETDECK_TEST_TMUX || "tmux"));
 const OSASCRIPT = new URL("../todos/osascript-stand-in.mjs", import.meta.url).href;
@@ -23,21 +27,25 @@ export interface SandboxOptions {
   /** The scratch home's own name, for trying awkward ones. */
   homeName?: string;
   env?: Record<string, string>;
+  /** Installs Codex too, with these changes to its scratch config. */
+  codex?: boolean | codexAccount.CodexConfig;
 }
 
 /**
  * A scratch machine: its own home, Claude settings, tmux server and scripted model. Nothing of
  * the real environment gets in, and `dispose` ends only what was started here.
  */
-export async function createSandbox({ homeName = "home", env: extraEnv = {} }: SandboxOptions = {}) {
+export async function createSandbox({ homeName = "home", env: extraEnv = {}, codex }: SandboxOptions = {}) {
   // Not the system's temporary folder: on macOS that is too long for a socket's path.
   const root = realpathSync(mkdtempSync("/tmp/pocketdeck-"));
   const home = join(root, homeName);
   const bin = join(root, "bin");
   const claudeDir = join(home, ".claude");
+  const codexDir = join(home, ".codex");
   const tmuxSocket = join(root, "tmux.sock");
   for (const folder of [bin, claudeDir, join(root, "tmp")]) mkdirSync(folder, { recursive: true });
   symlinkSync(realpathSync(CLAUDE), join(bin, "claude"));
+  if (codex) symlinkSync(realpathSync(CODEX), join(bin, "codex"));
   symlinkSync(process.execPath, join(bin, "node"));
   symlinkSync(TMUX, join(bin, "tmux"));
   symlinkSync(CLI, join(bin, "pocketdeck"));
@@ -46,12 +54,13 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {} }: S
   // Nor may Claude Code reach the real Keychain. 44 is "no such item".
   write(join(bin, "security"), "#!/bin/sh\nexit 44\n", 0o755);
 
-  const model = await startModel();
+  const model = await startModel(messagesApi, responsesApi);
   const cleanUps: (() => unknown)[] = [];
   const trusted: string[] = [];
   const env: Record<string, string> = {
     HOME: home,
     ...scratchEnvironment(claudeDir, model.url),
+    ...(codex && codexAccount.scratchEnvironment(codexDir)),
     POCKETDECK_HOME: join(home, ".pocketdeck"),
     POCKETDECK_TMUX_SOCKET: tmuxSocket,
     TMUX_TMPDIR: join(root, "tmp"),
@@ -85,12 +94,13 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {} }: S
     return path;
   }
 
-  /** Makes a folder in the home. Unless told otherwise, Claude Code already trusts it. */
+  /** Makes a folder in the home. Unless told otherwise, the agents already trust it. */
   function folder(name: string, { trust = true } = {}): string {
     const path = join(home, name);
     mkdirSync(path, { recursive: true });
     if (trust) trusted.push(path);
     skipFirstRun(claudeDir, trusted);
+    if (codex) codexAccount.writeConfig(codexDir, model.url, trusted, codex === true ? {} : codex);
     return path;
   }
 
@@ -100,6 +110,7 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {} }: S
     /** First on the PATH: stand-ins for programs go here. */
     bin,
     claudeDir,
+    codexDir,
     dataDir: env.POCKETDECK_HOME as string,
     tmuxSocket,
     env,
@@ -120,6 +131,7 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {} }: S
         if (server && lineage(processes, parent).some((above) => above.pid === server)) killGroup(pid);
       }
       await tmux("kill-server").catch(() => {});
+      if (codex) await codexAccount.endDaemon(codexDir);
       model.stop();
       rmSync(root, { recursive: true, force: true, maxRetries: 10 });
     },

@@ -2,12 +2,13 @@ import { join } from "node:path";
 import type { Rehearsal } from "../../rehearsal.ts";
 import { DEAF_MS, readScreen } from "../screen/screen.ts";
 import { scratchEnvironment, skipFirstRun } from "./account.ts";
-import { bash, type Reply, startModel } from "./model.ts";
+import { bash, type Reply, startModel } from "../../scripted-model.ts";
+import { messagesApi } from "./model.ts";
 
 export async function rehearse(scratchHome: string): Promise<Rehearsal> {
   const configDir = join(scratchHome, ".claude");
   skipFirstRun(configDir);
-  const model = await startModel();
+  const model = await startModel(messagesApi);
   let prompts = 0;
   function promptFor(reply: Reply): string {
     const cue = `Go on with part ${++prompts} of the self-test`;

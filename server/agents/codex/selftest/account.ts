@@ -1,0 +1,81 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { lineage, listProcesses } from "../../../platform/processes.ts";
+import { type TomlValue, tomlPairs } from "../toml.ts";
+
+/** A table is merged with the one that it replaces, and `undefined` leaves a setting to Codex. */
+export type CodexConfig = Record<string, TomlValue | undefined>;
+
+/** With this, Codex keeps its files in `codexHome`, which must not lie under `TMPDIR`. */
+export const scratchEnvironment = (codexHome: string): Record<string, string> => ({ CODEX_HOME: codexHome });
+
+const isTable = (value: unknown): value is Record<string, TomlValue> =>
+  typeof value === "object" && !Array.isArray(value);
+
+/** With this config, Codex needs no account, shows no first-run screen, and calls only `modelUrl`. */
+export function writeConfig(
+  codexHome: string,
+  modelUrl: string,
+  trustedFolders: string[] = [],
+  changes: CodexConfig = {},
+): void {
+  const config: Record<string, TomlValue> = {
+    // A name outside Codex's catalogue would get no `apply_patch`.
+    model: "gpt-6.2-sol",
+    model_provider: "scripted",
+    approval_policy: "on-request",
+    sandbox_mode: "read-only",
+    check_for_update_on_startup: false,
+    analytics: { enabled: false },
+    feedback: { enabled: false },
+    features: { apps: false, plugins: false, daemon_updates: false, unbounded_connection_retries: false },
+    model_providers: {
+      scripted: {
+        name: "Scripted",
+        base_url: `${modelUrl}/v1`,
+        wire_api: "responses",
+        request_max_retries: 0,
+        stream_max_retries: 0,
+      },
+    },
+    projects: Object.fromEntries(trustedFolders.map((path) => [path, { trust_level: "trusted" }])),
+  };
+  for (const [key, value] of Object.entries(changes)) {
+    const before = config[key];
+    if (value === undefined) delete config[key];
+    else config[key] = isTable(before) && isTable(value) ? { ...before, ...value } : value;
+  }
+  const sections = Object.entries(config).flatMap(([name, value]) =>
+    isTable(value) ? [`[${name}]`, ...tomlPairs(value)] : [],
+  );
+  const plain = Object.fromEntries(Object.entries(config).filter(([, value]) => !isTable(value)));
+  mkdirSync(codexHome, { recursive: true });
+  writeFileSync(join(codexHome, "config.toml"), `${[...tomlPairs(plain), ...sections].join("\n")}\n`);
+}
+
+function daemonPids(codexHome: string): number[] {
+  const folder = join(codexHome, "app-server-daemon");
+  try {
+    const files = readdirSync(folder).filter((name) => name.endsWith(".pid"));
+    return files.map((name) => Number(/"pid":(\d+)/.exec(readFileSync(join(folder, name), "utf8"))?.[1]));
+  } catch {
+    return [];
+  }
+}
+
+/** Ends the daemon and the updater of a scratch `codexHome`, which outlive the CLI, with all that they run. */
+export async function endDaemon(codexHome: string): Promise<void> {
+  const pids = daemonPids(codexHome);
+  if (!pids.length) return;
+  const table = await listProcesses();
+  // A pid may have been used again since it was written down.
+  const own = pids.filter((pid) => table.get(pid)?.command.startsWith(`${codexHome}/`));
+  for (const pid of table.keys()) {
+    if (!lineage(table, pid).some((above) => own.includes(above.pid))) continue;
+    try {
+      process.kill(pid, "SIGKILL");
+    } catch {
+      // It has already ended.
+    }
+  }
+}
