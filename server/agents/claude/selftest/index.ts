@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Rehearsal } from "../../rehearsal.ts";
+import { bash, type Reply, startModel } from "../../scripted-model.ts";
 import { DEAF_MS, readScreen } from "../screen/screen.ts";
 import { scratchEnvironment, skipFirstRun } from "./account.ts";
-import { bash, type Reply, startModel } from "../../scripted-model.ts";
 import { messagesApi } from "./model.ts";
 
 export async function rehearse(scratchHome: string): Promise<Rehearsal> {

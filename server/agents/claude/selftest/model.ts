@@ -1,4 +1,10 @@
-import { type Dialect, type ModelRequest, piecesOf, type Reply, type StreamEvent } from "../../scripted-model.ts";
+import {
+  type Dialect,
+  type ModelRequest,
+  piecesOf,
+  type Reply,
+  type StreamEvent,
+} from "../../scripted-model.ts";
 
 let nextId = 0;
 

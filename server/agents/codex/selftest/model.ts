@@ -18,21 +18,37 @@ interface InputItem {
   tools?: unknown[];
 }
 
+interface ResponsesRequest {
+  model: string;
+  input: InputItem[];
+  tools?: unknown[];
+  client_metadata?: Record<string, string>;
+}
+
+/** Such as the one for a title, which quotes the prompt and may offer tools. */
+function isSideRequest({ client_metadata }: ResponsesRequest): boolean {
+  const { request_kind, thread_source } = JSON.parse(client_metadata?.["x-codex-turn-metadata"] ?? "{}");
+  return (request_kind ?? "turn") !== "turn" || !["user", "subagent", undefined].includes(thread_source);
+}
+
 /** A reply of several items counts once, and tool results come from the user, as in the Messages API. */
 function parse(body: string): ModelRequest {
-  const raw: { model: string; input: InputItem[]; tools?: unknown[] } = JSON.parse(body);
+  const raw: ResponsesRequest = JSON.parse(body);
   const messages: { role: string; content: Block[] }[] = [];
   for (const { type = "message", role = "assistant", call_id, content, output, tools } of raw.input) {
     const last = messages.at(-1);
     const blocks = typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
     if (type.endsWith("_output"))
-      messages.push({ role: "user", content: [{ type: "tool_result", tool_use_id: call_id, content: output }] });
+      messages.push({
+        role: "user",
+        content: [{ type: "tool_result", tool_use_id: call_id, content: output }],
+      });
     else if (role === "assistant" && last?.role === role) last.content.push(...blocks);
     else if (!tools) messages.push({ role, content: [...blocks] });
   }
   // The newer models get their tools as an item of the input.
   const tools = raw.tools ?? raw.input.flatMap((item) => item.tools ?? []);
-  return { model: raw.model, messages, tools, raw };
+  return { model: raw.model, messages, tools: isSideRequest(raw) ? [] : tools, raw };
 }
 
 let nextId = 0;
@@ -97,7 +113,8 @@ function* events(request: ModelRequest, reply: Reply): Generator<StreamEvent> {
     for (const delta of piecesOf(reply)) yield { type: "response.output_text.delta", delta };
     yield { type: "response.output_item.done", item };
   }
-  for (const call of reply.tools ?? []) yield { type: "response.output_item.done", item: itemFor(request, call) };
+  for (const call of reply.tools ?? [])
+    yield { type: "response.output_item.done", item: itemFor(request, call) };
   const usage = { input_tokens: 100, output_tokens: 20, total_tokens: 120 };
   yield { type: "response.completed", response: { id, usage } };
 }
