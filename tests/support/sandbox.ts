@@ -1,5 +1,13 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, resolve as resolvePath } from "node:path";
 import which from "which";
 import { scratchEnvironment, skipFirstRun } from "../../server/agents/claude/selftest/account.ts";
@@ -45,7 +53,7 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {}, cod
   const tmuxSocket = join(root, "tmux.sock");
   for (const folder of [bin, claudeDir, join(root, "tmp")]) mkdirSync(folder, { recursive: true });
   symlinkSync(realpathSync(CLAUDE), join(bin, "claude"));
-  if (codex) symlinkSync(realpathSync(CODEX), join(bin, "codex"));
+  if (codex) installCodex(bin, codexDir);
   symlinkSync(process.execPath, join(bin, "node"));
   symlinkSync(TMUX, join(bin, "tmux"));
   symlinkSync(CLI, join(bin, "pocketdeck"));
@@ -60,6 +68,7 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {}, cod
   const env: Record<string, string> = {
     HOME: home,
     ...scratchEnvironment(claudeDir, model.url),
+    CODEX_HOME: codexDir,
     ...(codex && codexAccount.scratchEnvironment(codexDir)),
     POCKETDECK_HOME: join(home, ".pocketdeck"),
     POCKETDECK_TMUX_SOCKET: tmuxSocket,
@@ -136,6 +145,15 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {}, cod
       rmSync(root, { recursive: true, force: true, maxRetries: 10 });
     },
   };
+}
+
+function installCodex(bin: string, codexDir: string): void {
+  symlinkSync(realpathSync(CODEX), join(bin, "codex"));
+  // Without this link, Codex copies its 400 MB into each new home, and starts an updater for that copy.
+  const build = join(ROOT, "node_modules", "@openai", `codex-${process.platform}-${process.arch}`, "vendor");
+  const daemon = join(codexDir, "packages", "app-server-daemon");
+  mkdirSync(daemon, { recursive: true });
+  symlinkSync(realpathSync(join(build, readdirSync(build)[0] as string)), join(daemon, "current"));
 }
 
 export function killGroup(leader: number): void {

@@ -1,4 +1,12 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { lineage, listProcesses } from "../../../platform/processes.ts";
 import { type TomlValue, tomlPairs } from "../toml.ts";
@@ -6,13 +14,25 @@ import { type TomlValue, tomlPairs } from "../toml.ts";
 /** A table is merged with the one that it replaces, and `undefined` leaves a setting to Codex. */
 export type CodexConfig = Record<string, TomlValue | undefined>;
 
-/** With this, Codex keeps its files in `codexHome`, which must not lie under `TMPDIR`. */
-export const scratchEnvironment = (codexHome: string): Record<string, string> => ({ CODEX_HOME: codexHome });
+/** The discard port, where nothing listens. */
+const DEAD_PROXY = "http://127.0.0.1:9";
+
+/**
+ * With these, Codex keeps its files in `codexHome`, which must not lie under `TMPDIR`, and reaches only loopback.
+ * Whatever its config says, its terminal asks GitHub for announcements.
+ */
+export const scratchEnvironment = (codexHome: string): Record<string, string> => ({
+  CODEX_HOME: codexHome,
+  HTTP_PROXY: DEAD_PROXY,
+  HTTPS_PROXY: DEAD_PROXY,
+  ALL_PROXY: DEAD_PROXY,
+  NO_PROXY: "127.0.0.1,localhost",
+});
 
 const isTable = (value: unknown): value is Record<string, TomlValue> =>
   typeof value === "object" && !Array.isArray(value);
 
-/** With this config, Codex needs no account, shows no first-run screen, and calls only `modelUrl`. */
+/** With this config, Codex needs no account, shows no first-run screen, and takes its model from `modelUrl`. */
 export function writeConfig(
   codexHome: string,
   modelUrl: string,
@@ -53,10 +73,12 @@ export function writeConfig(
   writeFileSync(join(codexHome, "config.toml"), `${[...tomlPairs(plain), ...sections].join("\n")}\n`);
 }
 
-function daemonPids(codexHome: string): number[] {
+/** The daemon's comes first, and then its updater's, if it has one. */
+export function daemonPids(codexHome: string): number[] {
   const folder = join(codexHome, "app-server-daemon");
   try {
-    const files = readdirSync(folder).filter((name) => name.endsWith(".pid"));
+    const present = readdirSync(folder);
+    const files = ["daemon.pid", "daemon-updater.pid"].filter((name) => present.includes(name));
     return files.map((name) => Number(/"pid":(\d+)/.exec(readFileSync(join(folder, name), "utf8"))?.[1]));
   } catch {
     return [];
@@ -69,7 +91,7 @@ export async function endDaemon(codexHome: string): Promise<void> {
   if (!pids.length) return;
   const table = await listProcesses();
   // A pid may have been used again since it was written down.
-  const own = pids.filter((pid) => table.get(pid)?.command.startsWith(`${codexHome}/`));
+  const own = pids.filter((pid) => table.get(pid)?.command.includes("codex app-server "));
   for (const pid of table.keys()) {
     if (!lineage(table, pid).some((above) => own.includes(above.pid))) continue;
     try {
@@ -78,4 +100,7 @@ export async function endDaemon(codexHome: string): Promise<void> {
       // It has already ended.
     }
   }
+  // The sockets lie outside the home, behind these links.
+  for (const link of ["app-server-control/app-server-control.sock", "app-server-daemon/daemon-updater.sock"])
+    if (existsSync(join(codexHome, link))) rmSync(realpathSync(join(codexHome, link)), { force: true });
 }
