@@ -18,6 +18,7 @@ import { startReplies } from "./inbox/replies/index.ts";
 import { startRequestHost } from "./inbox/request-host.ts";
 import { startRules } from "./inbox/rules/index.ts";
 import { startLoops } from "./loop/index.ts";
+import { startForwarding } from "./machines/forwarding/index.ts";
 import { startLinks } from "./machines/link/index.ts";
 import type { Config } from "./platform/config.ts";
 import { openDatabase } from "./platform/database.ts";
@@ -95,11 +96,12 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
   api.handle("GET /api/health", () => ({ ok: true, version: VERSION }));
   api.socket("GET /api/link", () => (socket) => link.accept(socket));
   const pairing = startDevices(core);
-  startLinks(core);
+  const { others, toHome } = startForwarding(core, startLinks(core));
   const agents = new Agents(kinds);
   const sessionParts = startSessions(core, agents);
   startWorkspaces(core, sessionParts);
   const inbox = startInbox(core, sessionParts.sessions);
+  toHome.lastOfItem = (id) => inbox.lastShown(id);
   startHistory(core, sessionParts, inbox);
   const requests = startRequestHost(inbox, sessionParts.sessions, startRules(core, agents));
   agents.create((name) => hostFor(name, core, sessionParts, requests));
@@ -119,7 +121,12 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
     core,
     pairing,
     (id) =>
-      inbox.pending().find((item) => item.id === id)?.title ?? sessionParts.sessions.find(id)?.view.title,
+      (
+        inbox.pending().find((item) => item.id === id) ??
+        sessionParts.sessions.find(id)?.view ??
+        others.find("inbox", id) ??
+        others.find("sessions", id)
+      )?.title,
   );
   const tunnel = new Tunnel(core);
   startHost(core, { sessionParts, inbox, notifier, tunnel, todos, devices: pairing.devices });

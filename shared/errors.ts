@@ -7,6 +7,7 @@ import { PUSH_ERRORS } from "./inbox/push/errors.ts";
 import { RULE_ERRORS } from "./inbox/rules/errors.ts";
 import { LOOP_ERRORS } from "./loop/errors.ts";
 import { MACHINE_ERRORS } from "./machines/errors.ts";
+import { FORWARDING_ERRORS } from "./machines/forwarding/errors.ts";
 import type { ErrorEntry } from "./platform/definitions.ts";
 import { CORE_ERRORS } from "./platform/errors.ts";
 import { REPO_ERRORS } from "./repo/errors.ts";
@@ -36,6 +37,7 @@ export const ERRORS = {
   ...REPO_ERRORS,
   ...ACCESS_ERRORS,
   ...HOST_ERRORS,
+  ...FORWARDING_ERRORS,
   ...MACHINE_ERRORS,
 };
 

@@ -4,6 +4,7 @@ interface Call {
   params?: Record<string, string>;
   query?: Record<string, string | number | boolean | undefined>;
   body?: unknown;
+  machine?: string | null;
 }
 
 export interface WireRequest {
@@ -18,10 +19,10 @@ export function splitRouteKey(key: string): [Method, string] {
 
 /** Turns a route's key and its arguments into what goes on the wire. */
 export function toWireRequest(key: string, call: unknown = {}): WireRequest {
-  const { params = {}, query = {}, body } = call as Call;
+  const { params = {}, query = {}, body, machine } = call as Call;
   const [method, pattern] = splitRouteKey(key);
   const path = pattern.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ""));
-  const search = Object.entries(query)
+  const search = Object.entries(machine ? { ...query, machine } : query)
     .flatMap(([name, value]) => (value === undefined ? [] : `${name}=${encodeURIComponent(value)}`))
     .join("&");
   return { method, path: search ? `${path}?${search}` : path, body: JSON.stringify(body) };

@@ -70,10 +70,12 @@ export type ParamsOf<K extends RouteKey> = Record<ParamNames<K>, string>;
 
 type Field<Name extends string, Present, Value> = [Present] extends [never] ? unknown : Record<Name, Value>;
 
-/** What a client passes to call a route. */
-export type CallOf<K extends RouteKey> = Field<"params", ParamNames<K>, ParamsOf<K>> &
+type Needed<K extends RouteKey> = Field<"params", ParamNames<K>, ParamsOf<K>> &
   Field<"query", SchemaOf<K, "query">, z.input<SchemaOf<K, "query">>> &
   Field<"body", SchemaOf<K, "body">, z.input<SchemaOf<K, "body">>>;
 
-/** The arguments after the route's key: none where the route takes nothing. */
-export type CallArgs<K extends RouteKey> = unknown extends CallOf<K> ? [] : [CallOf<K>];
+/** What a client passes to call a route. `machine`, a name or an id, is for one that has no id to tell by. */
+export type CallOf<K extends RouteKey> = Needed<K> & { machine?: string | null };
+
+/** The arguments after the route's key: optional where the route takes nothing. */
+export type CallArgs<K extends RouteKey> = unknown extends Needed<K> ? [call?: CallOf<K>] : [call: CallOf<K>];

@@ -3,6 +3,7 @@ import { and, eq, type SQL } from "drizzle-orm";
 import { AppError } from "../../shared/errors.ts";
 import type { Item, Outcome } from "../../shared/inbox/contract.ts";
 import { BY_RULE } from "../../shared/inbox/rules/describe.ts";
+import type { LiveItem } from "../../shared/inbox/summary.ts";
 import type { Delivery, Ending, NewRequest, Source, StoredRequest } from "../agents/requests.ts";
 import { newId } from "../platform/ids.ts";
 import { ifThereIsRoom } from "../platform/storage-faults.ts";
@@ -19,7 +20,7 @@ type Row = typeof inboxItems.$inferSelect;
 export type NewItem = Omit<NewRequest, "sessionId"> & { sessionId: string | null };
 
 function toItem({ source: _source, key: _key, memo: _memo, ...item }: Row): Item {
-  return item as Item;
+  return { ...item, machine: null } as Item;
 }
 
 function afterDelivery(outcome: Outcome, delivery: Delivery): Partial<Row> {
@@ -72,6 +73,11 @@ export class Inbox extends EventEmitter<Events> {
     const item = this.#pending.get(id) ?? this.#rows(eq(inboxItems.id, id)).map(toItem)[0];
     if (!item) throw new AppError("unknown_item");
     return item;
+  }
+
+  /** As the live state last had it, also once it has ended. */
+  lastShown(id: string): LiveItem | undefined {
+    return this.#rows(eq(inboxItems.id, id)).map(toItem).map(toLiveItem)[0];
   }
 
   findByKey(key: string): Item | undefined {

@@ -85,6 +85,7 @@ function restore(saved: SessionRow, agentLabel: string | null): Entry {
       agentLacks: [],
       account: null,
       mode: null,
+      machine: null,
     },
   };
 }
@@ -154,6 +155,7 @@ export class Sessions extends EventEmitter<{
       agentLacks: [],
       account: null,
       mode: null,
+      machine: null,
       createdAt: Date.now(),
     };
     const entry: Entry = { ...UNKNOWN, id, view, cwd: facts.cwd };

@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import type { WebSocket } from "ws";
 import type { Collection, LinkState, Member, ServerMessage } from "../../shared/live-state.ts";
 import { CLOSE_CODES } from "../../shared/platform/close-codes.ts";
@@ -8,14 +9,20 @@ import { parseJson } from "../platform/json.ts";
 import { Presence } from "./presence.ts";
 
 /** Sends the live state to every page: a snapshot, then numbered changes. */
-export class Link {
+export class Link extends EventEmitter<{
+  put: [Collection, { id: string }];
+  removed: [Collection, id: string];
+}> {
   readonly presence = new Presence();
   readonly #build: string;
   readonly #pages = new Set<WebSocket>();
   readonly #sources = new Map<Collection, () => unknown[]>();
   #seq = 0;
+  /** The other machines' members, which a snapshot has after this one's own. */
+  farMembers: (collection: Collection) => unknown[] = () => [];
 
   constructor(build: string) {
+    super();
     this.#build = build;
   }
 
@@ -24,12 +31,19 @@ export class Link {
     this.#sources.set(collection, list);
   }
 
+  /** This machine's own members. */
+  list<C extends Collection>(collection: C): Member<C>[] {
+    return (this.#sources.get(collection)?.() ?? []) as Member<C>[];
+  }
+
   put<C extends Collection>(collection: C, value: Member<C>): void {
     this.#send(this.#pages, { type: "put", seq: ++this.#seq, collection, value });
+    this.emit("put", collection, value);
   }
 
   remove(collection: Collection, id: string): void {
     this.#send(this.#pages, { type: "remove", seq: ++this.#seq, collection, id });
+    this.emit("removed", collection, id);
   }
 
   accept(socket: WebSocket): void {
@@ -45,7 +59,9 @@ export class Link {
       else if (message.type !== "ping") this.presence.hear(page, message);
       else this.#send([socket], { type: "pong", seq: this.#seq, now: Date.now() });
     });
-    const state = Object.fromEntries([...this.#sources].map(([name, list]) => [name, list()])) as LinkState;
+    const state = Object.fromEntries(
+      [...this.#sources].map(([name, list]) => [name, [...list(), ...this.farMembers(name)]]),
+    ) as LinkState;
     this.#send([socket], {
       type: "snapshot",
       protocol: PROTOCOL_VERSION,

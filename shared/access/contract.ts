@@ -44,16 +44,34 @@ const audit = {
 };
 
 export const ACCESS_ROUTES = {
-  "GET /api/passkey": { access: "full", passkey: false, reply: PasskeyStatus },
+  "GET /api/passkey": { access: "full", reach: "home", passkey: false, reply: PasskeyStatus },
   /** Options for `navigator.credentials`: `create` for a device with no passkey, otherwise `get`. */
-  "POST /api/passkey/challenge": { access: "full", passkey: false, audit: false, reply: Options },
+  "POST /api/passkey/challenge": {
+    access: "full",
+    reach: "home",
+    passkey: false,
+    audit: false,
+    reply: Options,
+  },
   /** Only for a device that has none. It also counts as a proof. */
-  "POST /api/passkey": { access: "full", passkey: false, body: Credential, reply: PasskeyStatus },
+  "POST /api/passkey": {
+    access: "full",
+    reach: "home",
+    passkey: false,
+    body: Credential,
+    reply: PasskeyStatus,
+  },
   /** Sets a second cookie, which lasts as long as the proof. */
-  "POST /api/passkey/proof": { access: "full", passkey: false, body: Credential, reply: PasskeyStatus },
-  "DELETE /api/passkey": { access: "full", reply: PasskeyStatus },
+  "POST /api/passkey/proof": {
+    access: "full",
+    reach: "home",
+    passkey: false,
+    body: Credential,
+    reply: PasskeyStatus,
+  },
+  "DELETE /api/passkey": { access: "full", reach: "home", reply: PasskeyStatus },
   /** Shuts this device out too. Only the desk can unlock. */
-  "POST /api/lock": { access: "full", reply: Lock },
+  "POST /api/lock": { access: "full", reach: "home", reply: Lock },
   "POST /local/lock": { access: "local", reply: Lock },
   "DELETE /local/lock": { access: "local", reply: Lock },
   /** Newest first. `before` is the id of the last entry read. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Done, Instant } from "../platform/contract.ts";
+import { Done, Instant, OwnedId } from "../platform/contract.ts";
 import type { RouteTable } from "../platform/definitions.ts";
 
 export const Check = z.object({
@@ -48,7 +48,7 @@ export type SelfTest = z.infer<typeof SelfTest>;
 
 /** A session that was open when the machine went down. */
 export const Interrupted = z.object({
-  conversationId: z.string(),
+  conversationId: OwnedId,
   title: z.string(),
   cwd: z.string(),
   noticedAt: Instant,

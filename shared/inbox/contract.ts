@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Gate } from "../loop/baton.ts";
 import { Release } from "../loop/contract.ts";
-import { Hunk, Instant } from "../platform/contract.ts";
+import { Hunk, Instant, OwnedId, Owner, Stale } from "../platform/contract.ts";
 import type { RouteTable } from "../platform/definitions.ts";
 import { MAX_MESSAGE_CHARACTERS } from "../platform/limits.ts";
 import { Mode, ModeName } from "../sessions/steering/contract.ts";
@@ -108,8 +108,8 @@ export const AnswerPath = z.enum(["direct", "screen", "none"]);
 export type AnswerPath = z.infer<typeof AnswerPath>;
 
 const Base = z.object({
-  id: z.string(),
-  sessionId: z.string().nullable(),
+  id: OwnedId,
+  sessionId: OwnedId.nullable(),
   /** One line that is safe to show anywhere, such as "Bash: npm test". */
   title: z.string(),
   status: ItemStatus,
@@ -118,6 +118,8 @@ const Base = z.object({
   endedAt: Instant.nullable(),
   /** Set while `status` is `answered`. */
   outcome: Outcome.nullable(),
+  machine: Owner.optional(),
+  stale: Stale,
 });
 
 export const Item = z.discriminatedUnion("kind", [
@@ -133,7 +135,7 @@ export const Item = z.discriminatedUnion("kind", [
   Base.extend({
     kind: z.literal("gate"),
     detail: z.object({
-      loopId: z.string(),
+      loopId: OwnedId,
       repo: z.string(),
       ticket: z.string().nullable(),
       round: z.number().int(),
@@ -154,7 +156,11 @@ export type LeadUp = z.infer<typeof LeadUp>;
 const OneItem = z.object({ item: Item });
 
 export const INBOX_ROUTES = {
-  "GET /api/inbox": { access: "view", reply: z.object({ items: z.array(Item) }) },
+  "GET /api/inbox": {
+    access: "view",
+    lists: { field: "items", collection: "inbox" },
+    reply: z.object({ items: z.array(Item) }),
+  },
   /** Also for an item that has ended. */
   "GET /api/inbox/:id": { access: "view", reply: OneItem },
   /** It is a part of the conversation, so it needs `full`. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Instant } from "../platform/contract.ts";
+import { Instant, OwnedId } from "../platform/contract.ts";
 import type { RouteTable } from "../platform/definitions.ts";
 import { MAX_MESSAGE_CHARACTERS } from "../platform/limits.ts";
 import { MAX_PATH_CHARACTERS } from "../sessions/limits.ts";
@@ -12,14 +12,14 @@ import {
 } from "./limits.ts";
 
 export const Activity = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("running"), since: Instant, runId: z.string() }),
+  z.object({ kind: z.literal("running"), since: Instant, runId: OwnedId }),
   z.object({ kind: z.literal("waiting"), since: Instant, reason: z.string() }),
   z.object({ kind: z.literal("resting"), until: Instant, reason: z.string() }),
 ]);
 export type Activity = z.infer<typeof Activity>;
 
 export const Loop = z.object({
-  id: z.string(),
+  id: OwnedId,
   repo: z.string(),
   /** The last valid one. */
   baton: Baton,
@@ -27,13 +27,13 @@ export const Loop = z.object({
   problem: z.string().nullable(),
   activity: Activity.nullable(),
   /** The inbox item of its gate, or of its problem. */
-  itemId: z.string().nullable(),
+  itemId: OwnedId.nullable(),
 });
 export type Loop = z.infer<typeof Loop>;
 
 /** One row of the ledger. */
 export const Run = z.object({
-  id: z.string(),
+  id: OwnedId,
   ticket: z.string(),
   round: z.number().int(),
   role: z.enum(["design", "impl"]),
@@ -160,7 +160,7 @@ const OUTPUT = {
 export const LOOP_STATE = { loops: z.array(Loop) };
 
 export const LOOP_ROUTES = {
-  "GET /api/loops": { access: "view", reply: Loops },
+  "GET /api/loops": { access: "view", lists: { field: "loops", collection: "loops" }, reply: Loops },
   "POST /api/loops": { access: "full", body: InRepo, reply: OneLoop },
   "POST /api/loops/:id/orders": {
     access: "full",

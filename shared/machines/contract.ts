@@ -62,9 +62,9 @@ const NewLink = z.object({
 const OneMachine = z.object({ machine: Machine });
 
 export const MACHINE_ROUTES = {
-  "GET /api/machines": { access: "view", reply: Listing },
+  "GET /api/machines": { access: "view", reach: "home", reply: Listing },
   /** Ends the link for good. The machine goes on alone. */
-  "DELETE /api/machines/:id": { access: "full", reply: Done },
+  "DELETE /api/machines/:id": { access: "full", reach: "home", reply: Done },
   "GET /local/machines": { access: "local", reply: Listing },
   /** Runs `ssh`, and makes this the home of the machine that it reaches. */
   "POST /local/machines": { access: "local", body: NewLink, reply: OneMachine },

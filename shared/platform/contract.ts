@@ -14,6 +14,15 @@ export const PageReport = z.discriminatedUnion("type", [
 ]);
 export type PageReport = z.infer<typeof PageReport>;
 
+/** The id of a session, item, loop or the like. One of another machine starts with that machine's id and `~`. */
+export const OwnedId = z.string();
+
+/** The name of the machine that owns it. Null for the home. */
+export const Owner = z.string().nullable();
+
+/** Its machine is down or locked, so this is the last that was known. Nothing can be done with it meanwhile. */
+export const Stale = z.literal(true).optional();
+
 export const LinkRequest = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ping") }),
   ...PageReport.options,
@@ -27,7 +36,7 @@ export const CORE_ROUTES = {
     reply: z.object({ ok: z.literal(true), version: z.string() }),
   },
   /** The live state: a snapshot, then numbered changes. Each is a `ServerMessage`. */
-  "GET /api/link": { access: "view", socket: LinkRequest, passkey: false, audit: false },
+  "GET /api/link": { access: "view", reach: "home", socket: LinkRequest, passkey: false, audit: false },
   /** What each listener has mounted, read from its router. */
   "GET /local/routes": {
     access: "local",

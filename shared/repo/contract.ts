@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Done } from "../platform/contract.ts";
+import { Done, OwnedId } from "../platform/contract.ts";
 import type { RouteTable } from "../platform/definitions.ts";
 import { NewSession } from "../sessions/contract.ts";
 import { MAX_PATH_CHARACTERS } from "../sessions/limits.ts";
@@ -63,7 +63,7 @@ const InTree = z.object({ root: Path, path: Path });
 
 export const REPO_ROUTES = {
   /** A page that shows the summaries calls this now and then. Nothing else keeps them current. */
-  "POST /api/repos/refresh": { access: "view", audit: false, reply: Done },
+  "POST /api/repos/refresh": { access: "view", reach: "all", audit: false, reply: Done },
   /** `recent` takes an answer from the last two seconds, if there is one. */
   "GET /api/sessions/:id/changes": { access: "full", query: z.object({ recent: Flag }), reply: Changes },
   /** One file's patch as plain text. A reply of exactly `bytes` bytes was cut. */
@@ -122,13 +122,13 @@ export const REPO_ROUTES = {
   "POST /api/worktrees": {
     access: "full",
     body: Job.extend(NewWorktree.shape),
-    reply: outcome(z.object({ sessionId: z.string() })),
+    reply: outcome(z.object({ sessionId: OwnedId })),
   },
   /** `undo` is for `POST /api/undo/:id`, and null if the folder was gone already. */
   "POST /api/worktrees/:id/remove": {
     access: "full",
     body: Job,
-    reply: outcome(Done.extend({ undo: z.string().nullable() })),
+    reply: outcome(Done.extend({ undo: OwnedId.nullable() })),
   },
   "POST /api/worktrees/:id/keep": { access: "full", reply: Done },
 } as const satisfies RouteTable;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Instant } from "../platform/contract.ts";
+import { Instant, OwnedId } from "../platform/contract.ts";
 
 export const FileStatus = z.enum(["modified", "added", "deleted", "renamed", "untracked", "conflicted"]);
 export type FileStatus = z.infer<typeof FileStatus>;
@@ -95,7 +95,7 @@ export type PrLookup = z.infer<typeof PrLookup>;
 /** A session's row. Every role sees it, so it holds no path and no address. */
 export const RepoSummary = z.object({
   /** The session's. */
-  id: z.string(),
+  id: OwnedId,
   branch: z.string().nullable(),
   pr: PullRequest.pick({ number: true, state: true }).extend({ checks: CheckState.nullable() }).nullable(),
   /** Its folder does not respond, so nothing else is known. */
@@ -105,11 +105,11 @@ export type RepoSummary = z.infer<typeof RepoSummary>;
 
 /** A worktree that no session uses any more. */
 export const WorktreeOffer = z.object({
-  id: z.string(),
+  id: OwnedId,
   path: z.string(),
   branch: z.string(),
   /** The last that ran in it. */
-  sessionId: z.string().nullable(),
+  sessionId: OwnedId.nullable(),
   /** Why it cannot be removed, in a sentence. Null when it can. */
   obstacle: z.string().nullable(),
 });

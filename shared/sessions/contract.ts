@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Done, Instant } from "../platform/contract.ts";
+import { Done, Instant, OwnedId, Owner, Stale } from "../platform/contract.ts";
 import type { RouteTable } from "../platform/definitions.ts";
 import {
   MAX_FIRST_PROMPT_CHARACTERS,
@@ -16,7 +16,7 @@ export const Ability = z.enum(["interrupt", "continue", "mcp"]);
 export type Ability = z.infer<typeof Ability>;
 
 export const Session = z.object({
-  id: z.string(),
+  id: OwnedId,
   title: z.string(),
   state: SessionState,
   /** One short line, such as "Bash: npm test" or "Rate limit reached". */
@@ -36,6 +36,8 @@ export const Session = z.object({
   /** The agent's config folder, such as `/Users/me/.claude`. Null until it is known. */
   account: z.string().nullable(),
   createdAt: Instant,
+  machine: Owner,
+  stale: Stale,
 });
 export type Session = z.infer<typeof Session>;
 
@@ -87,8 +89,13 @@ const list = { reply: z.object({ sessions: z.array(Session) }) };
 const start = { body: NewSession, reply: z.object({ session: Session }) };
 
 export const SESSION_ROUTES = {
-  "GET /api/sessions": { access: "view", ...list },
-  "POST /api/sessions": { access: "full", ...start },
+  "GET /api/sessions": { access: "view", lists: { field: "sessions", collection: "sessions" }, ...list },
+  /** `machine` is a machine's name or id. Without it, the session starts at the home. */
+  "POST /api/sessions": {
+    access: "full",
+    body: NewSession.extend({ machine: z.string().max(100).nullish() }),
+    reply: start.reply,
+  },
   /** An empty title goes back to the agent's own. */
   "PATCH /api/sessions/:id": {
     access: "full",

@@ -114,9 +114,20 @@ export const TERMINAL_ROUTES = {
     maxBodyBytes: 1024 * 1024,
   },
   /** Lower roles get no tmux client at all: they watch through the glance. */
-  "GET /api/sessions/:id/terminal": { access: "full", query: Attach, socket: TerminalRequest },
+  "GET /api/sessions/:id/terminal": {
+    access: "full",
+    query: Attach,
+    socket: TerminalRequest,
+    news: TerminalNews,
+  },
   "GET /api/sessions/:id/scrollback": { access: "full", reply: z.object({ text: z.string() }) },
-  "GET /api/glance": { access: "view", socket: GlanceRequest, passkey: false, audit: false },
+  "GET /api/glance": {
+    access: "view",
+    reach: "handler",
+    socket: GlanceRequest,
+    passkey: false,
+    audit: false,
+  },
   /** The body is the file itself. */
   "POST /api/uploads": {
     access: "full",
@@ -124,7 +135,12 @@ export const TERMINAL_ROUTES = {
     reply: z.object({ path: z.string() }),
     maxBodyBytes: MAX_UPLOAD_BYTES,
   },
-  "GET /api/snippets": { access: "full", reply: Snippets },
-  "POST /api/snippets": { access: "full", body: Snippet.pick({ text: true }), reply: Snippets },
-  "DELETE /api/snippets/:id": { access: "full", reply: Snippets },
+  "GET /api/snippets": { access: "full", reach: "home", reply: Snippets },
+  "POST /api/snippets": {
+    access: "full",
+    reach: "home",
+    body: Snippet.pick({ text: true }),
+    reply: Snippets,
+  },
+  "DELETE /api/snippets/:id": { access: "full", reach: "home", reply: Snippets },
 } as const satisfies RouteTable;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Instant } from "../platform/contract.ts";
+import { Instant, OwnedId } from "../platform/contract.ts";
 import type { RouteTable } from "../platform/definitions.ts";
 
 export const TodoStatus = z.enum(["pending", "in_progress", "completed"]);
@@ -10,9 +10,9 @@ export type Todo = z.infer<typeof Todo>;
 
 export const TodoList = z.object({
   /** Claude Code's own session id, or what was given to `--session`. */
-  id: z.string(),
+  id: OwnedId,
   /** Null for a list with no session in the app, such as that of a child `claude -p`. */
-  sessionId: z.string().nullable(),
+  sessionId: OwnedId.nullable(),
   project: z.string(),
   /** Never empty. */
   todos: z.array(Todo),
@@ -45,7 +45,11 @@ export const TODO_STATE = {
 };
 
 export const TODO_ROUTES = {
-  "GET /api/todos": { access: "view", reply: z.object({ lists: z.array(TodoList), mirror: MirrorStatus }) },
+  "GET /api/todos": {
+    access: "view",
+    lists: { field: "lists", collection: "todos" },
+    reply: z.object({ lists: z.array(TodoList), mirror: MirrorStatus }),
+  },
   /** Syncs now, even with no change or after a failure. The outcome follows on the link. */
   "POST /api/todos/mirror/retry": { access: "full", reply: MirrorStatus },
 } as const satisfies RouteTable;

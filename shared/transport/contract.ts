@@ -15,6 +15,6 @@ export const TunnelStatus = z.object({
 export type TunnelStatus = z.infer<typeof TunnelStatus>;
 
 export const TUNNEL_ROUTES = {
-  "GET /api/tunnel": { access: "view", reply: TunnelStatus },
+  "GET /api/tunnel": { access: "view", reach: "home", reply: TunnelStatus },
   "GET /local/tunnel": { access: "local", reply: TunnelStatus },
 } as const satisfies RouteTable;

@@ -22,7 +22,9 @@ export function startAudit(core: Core, nameOf: NameOf): void {
   function entryFor(call: Call, names: string[], outcome: string): NewEntry {
     const paired = call.key === "POST /api/pair" ? (call.reply as { device: Device }).device : undefined;
     const device = call.device ?? paired;
-    const detail = [...detailsOf(call), ...names].filter(Boolean).join(" · ");
+    const detail = [...detailsOf(call), ...names, call.machine && `on ${call.machine.name}`]
+      .filter(Boolean)
+      .join(" · ");
     return {
       deviceId: device?.id ?? null,
       deviceName: device?.name ?? "the desk",

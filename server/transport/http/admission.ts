@@ -12,6 +12,10 @@ export interface Pass {
   unproven?: boolean;
   /** When its proof runs out, if its role rests on one. */
   provenUntil?: number;
+  /** The call came over the link. The device is one of the home's, which has checked its token and passkey. */
+  fromHome?: true;
+  /** When a call from the home is too old to act on. */
+  freshUntil?: number;
 }
 
 /** Decides who gets in. `server/access` supplies the checks, and until it has, everyone is refused. */
@@ -22,6 +26,8 @@ export class Admission {
   needsProof: (deviceId: string) => boolean = () => true;
   /** Undefined for a device that needs no proof. */
   provenUntil: (device: Device, context: Context) => number | undefined = () => 0;
+  /** Reads whom the home vouches for. `server/machines` supplies it. */
+  vouchedFor: (context: Context) => Pass = () => ({});
   /** Throws to turn away a caller on the Unix socket. */
   checkLocalCaller: (key: RouteKey, context: Context) => Promise<void> = async () => {};
 
@@ -40,12 +46,13 @@ export class Admission {
   }
 
   /** Asked again after each wait, so that a slow body cannot outlast a lock, a revocation or a proof. */
-  check(route: Route, { device, provenUntil = Infinity }: Pass): void {
+  check(route: Route, { device, provenUntil = Infinity, fromHome, freshUntil = Infinity }: Pass): void {
     this.#checkLock(route);
     if (route.access === "open" || route.access === "local") return;
-    if (!device || !this.isPaired(device.id)) throw new AppError("unpaired");
+    if (!device || !(fromHome || this.isPaired(device.id))) throw new AppError("unpaired");
     if (!roleAllows(device.role, route.access)) throw new AppError("role_too_low");
     if (provenUntil <= Date.now()) throw new AppError("passkey_needed");
+    if (freshUntil < Date.now()) throw new AppError("machine_late");
   }
 
   #checkLock({ access, whileLocked }: Route): void {

@@ -5,6 +5,8 @@ import type { WebSocket } from "ws";
 import { isAudited } from "../../../shared/access/audited.ts";
 import type { Device } from "../../../shared/access/devices/contract.ts";
 import { AppError } from "../../../shared/errors.ts";
+import type { Machine } from "../../../shared/machines/contract.ts";
+import { isServedToHome } from "../../../shared/machines/forwarding/reach.ts";
 import type { Route } from "../../../shared/platform/definitions.ts";
 import type { Role } from "../../../shared/platform/roles.ts";
 import { splitRouteKey } from "../../../shared/request.ts";
@@ -38,6 +40,8 @@ export interface Call {
   key: RouteKey;
   device?: Device;
   params: Record<string, string>;
+  /** The other machine that it is for. */
+  machine?: Pick<Machine, "id" | "name">;
   input?: { query: unknown; body: unknown };
   reply?: unknown;
   refusal?: AppError;
@@ -45,6 +49,17 @@ export interface Call {
 
 type Awaitable<T> = T | Promise<T>;
 type Handler<K extends RouteKey> = (request: ApiRequest<K>, pass: Pass) => Awaitable<ReplyOf<K> | Response>;
+type Serve = (call: Call, context: Context, pass: Pass) => Awaitable<unknown>;
+type OnOpen = (socket: WebSocket) => void;
+
+/** How a device's call gets to another machine. `server/machines` supplies it. */
+export interface Forwarding {
+  /** Undefined if it is for this one. */
+  machineFor(call: Call, context: Context): Call["machine"];
+  /** Sends it to its machine. One that has none is `answerHere`'s, and the machines may add to that reply. */
+  reply(call: Call, context: Context, answerHere: () => Awaitable<unknown>): Promise<unknown>;
+  connect(call: Call, context: Context): OnOpen;
+}
 
 /** Mounts the routes of `shared/routes.ts`, each on its own listener and behind its own role. */
 export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
@@ -52,6 +67,9 @@ export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
   readonly remote = new Hono({ getPath: pathWithoutScope });
   /** The Unix socket, for hooks and the CLI. */
   readonly local = new Hono();
+  /** The link from this machine's home. It has no port and no file. */
+  readonly fromHome = new Hono();
+  forwarding: Forwarding | undefined;
   readonly sockets = new DeviceSockets();
   readonly admission = new Admission();
   readonly #log: Log;
@@ -62,7 +80,7 @@ export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
     this.#log = log;
     this.#home = home;
     guardPort(this.remote, addresses);
-    for (const listener of [this.remote, this.local]) {
+    for (const listener of [this.remote, this.local, this.fromHome]) {
       listener.notFound((context) => replyWithError(context, new AppError("not_found")));
       listener.onError((error, context) => replyWithError(context, this.#explain(error, context)));
     }
@@ -73,26 +91,27 @@ export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
   /** Several keys share a handler when the CLI and the app ask for the same thing. */
   handle<K extends RouteKey>(keys: K | K[], handler: Handler<K>): void {
     for (const key of [keys].flat() as K[]) {
-      const listener = ROUTES[key].access === "local" ? this.local : this.remote;
-      listener.on(...splitRouteKey(key), (context) => this.#serve(key, handler, context));
+      this.#mount(key, (call, context, pass) => {
+        const answerHere = () => handler(requestOf<K>(call, context), pass);
+        return this.#forwardingFor(pass)?.reply(call, context, answerHere) ?? answerHere();
+      });
     }
   }
 
   /** `accept` may throw to refuse the upgrade. What it returns gets the open socket. */
-  socket<K extends RouteKey>(
-    key: K,
-    accept: (request: ApiRequest<K>) => Awaitable<(socket: WebSocket) => void>,
-  ): void {
+  socket<K extends RouteKey>(key: K, accept: (request: ApiRequest<K>) => Awaitable<OnOpen>): void {
     const route: Route = ROUTES[key];
     if (!route.socket) throw new Error(`${key} must name its messages in "socket".`);
-    this.handle(key, async (request, pass) => {
-      if (request.context.req.header("upgrade")?.toLowerCase() !== "websocket") {
+    this.#mount(key, async (call, context, pass) => {
+      if (context.req.header("upgrade")?.toLowerCase() !== "websocket") {
         throw new AppError("bad_request", "This route is a WebSocket. Connect with an upgrade.");
       }
-      const device = request.device as Device;
+      const device = call.device as Device;
       this.sockets.checkRoom(device.id);
-      const open = await accept(request);
-      return upgradeWebSocket(request.context, {
+      const open =
+        (call.machine && this.forwarding?.connect(call, context)) ??
+        (await accept(requestOf<K>(call, context)));
+      return upgradeWebSocket(context, {
         onOpen: (_, { raw }) => {
           const socket = raw as WebSocket;
           try {
@@ -107,9 +126,26 @@ export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
     });
   }
 
-  async #serve<K extends RouteKey>(key: K, handler: Handler<K>, context: Context): Promise<Response> {
+  #mount(key: RouteKey, serve: Serve): void {
     const route: Route = ROUTES[key];
-    const pass = await this.admission.identify(route, context);
+    const { admission } = this;
+    const listener = route.access === "local" ? this.local : this.remote;
+    listener.on(...splitRouteKey(key), async (context) =>
+      this.#serve(key, serve, context, await admission.identify(route, context)),
+    );
+    if (!isServedToHome(route)) return;
+    this.fromHome.on(...splitRouteKey(key), (context) =>
+      this.#serve(key, serve, context, admission.vouchedFor(context)),
+    );
+  }
+
+  /** Only a device of this machine's own reaches further: not the Unix socket, and not the home. */
+  #forwardingFor({ device, fromHome }: Pass): Forwarding | undefined {
+    return device && !fromHome ? this.forwarding : undefined;
+  }
+
+  async #serve(key: RouteKey, serve: Serve, context: Context, pass: Pass): Promise<Response> {
+    const route: Route = ROUTES[key];
     const { device } = pass;
     const call: Call = { key, device, params: context.req.param() };
     const audited = isAudited(key, route);
@@ -118,11 +154,9 @@ export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
       if (route.access === "local") await this.admission.checkLocalCaller(key, context);
       call.input = await readInput(route, context);
       this.admission.check(route, pass);
+      call.machine = this.#forwardingFor(pass)?.machineFor(call, context);
       if (audited) this.emit("began", call);
-      call.reply = await handler(
-        { context, device, params: call.params, ...call.input } as ApiRequest<K>,
-        pass,
-      );
+      call.reply = await serve(call, context, pass);
       return call.reply instanceof Response ? call.reply : context.json(call.reply as object);
     } catch (error) {
       const refusal = this.#explain(error, context);
@@ -139,6 +173,10 @@ export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
     this.#log.error({ err: error, path: context.req.path }, "request failed");
     return storageFault(error, this.#home) ?? new AppError("internal");
   }
+}
+
+function requestOf<K extends RouteKey>({ device, params, input }: Call, context: Context): ApiRequest<K> {
+  return { context, device, params, ...input } as ApiRequest<K>;
 }
 
 function replyWithError(context: Context, error: AppError): Response {

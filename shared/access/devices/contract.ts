@@ -41,20 +41,22 @@ export const DEVICE_ROUTES = {
   /** `provenForMs`: how much longer its passkey's proof lasts. Null for a device that needs none. */
   "GET /api/me": {
     access: "view",
+    reach: "home",
     passkey: false,
     reply: OneDevice.extend({ provenForMs: z.number().nullable() }),
   },
-  "DELETE /api/me": { access: "view", reply: Done },
-  "POST /api/invitations": { access: "full", ...invite },
+  "DELETE /api/me": { access: "view", reach: "home", reply: Done },
+  "POST /api/invitations": { access: "full", reach: "home", ...invite },
   /** `gone`: it has expired, or a lock or a restart has withdrawn it. */
   "GET /api/invitations/:id": {
     access: "full",
+    reach: "home",
     passkey: false,
     reply: z.object({ state: z.enum(["open", "used", "gone"]) }),
   },
-  "GET /api/devices": { access: "full", passkey: false, ...list },
-  "PATCH /api/devices/:id": { access: "full", ...rename },
-  "DELETE /api/devices/:id": { access: "full", reply: Done },
+  "GET /api/devices": { access: "full", reach: "home", passkey: false, ...list },
+  "PATCH /api/devices/:id": { access: "full", reach: "home", ...rename },
+  "DELETE /api/devices/:id": { access: "full", reach: "home", reply: Done },
   "POST /local/invitations": { access: "local", ...invite },
   "GET /local/devices": { access: "local", ...list },
   "PATCH /local/devices/:id": { access: "local", ...rename },

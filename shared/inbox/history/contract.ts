@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { Instant } from "../../platform/contract.ts";
+import { Instant, OwnedId } from "../../platform/contract.ts";
 import type { RouteTable } from "../../platform/definitions.ts";
 import { MAX_SEARCH_CHARACTERS } from "./limits.ts";
 
 export const PastPrompt = z.object({
   /** The inbox item's. */
-  id: z.string(),
+  id: OwnedId,
   title: z.string(),
   createdAt: Instant,
   waitedMs: z.number(),

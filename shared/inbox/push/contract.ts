@@ -55,14 +55,15 @@ export const PushPayload = z.object({
 export type PushPayload = z.infer<typeof PushPayload>;
 
 export const PUSH_ROUTES = {
-  "GET /api/push": { access: "view", reply: PushStatus },
-  "POST /api/push/subscription": { access: "view", body: PushSubscription, reply: Done },
-  "DELETE /api/push/subscription": { access: "view", reply: Done },
+  "GET /api/push": { access: "view", reach: "home", reply: PushStatus },
+  "POST /api/push/subscription": { access: "view", reach: "home", body: PushSubscription, reply: Done },
+  "DELETE /api/push/subscription": { access: "view", reach: "home", reply: Done },
   "PATCH /api/push/preferences": {
     access: "view",
+    reach: "home",
     audit: false,
     body: PushPreferences.partial(),
     reply: PushStatus,
   },
-  "POST /api/push/test": { access: "view", audit: false, reply: PushStatus },
+  "POST /api/push/test": { access: "view", reach: "home", audit: false, reply: PushStatus },
 } as const satisfies RouteTable;

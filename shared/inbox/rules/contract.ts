@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Instant } from "../../platform/contract.ts";
+import { Instant, OwnedId } from "../../platform/contract.ts";
 import type { RouteTable } from "../../platform/definitions.ts";
 import { MAX_PATH_CHARACTERS } from "../../sessions/limits.ts";
 import { MAX_PATTERN_CHARACTERS, MAX_TOOL_NAME_CHARACTERS } from "./limits.ts";
@@ -43,7 +43,7 @@ export const Lapse = z.object({
 });
 export type Lapse = z.infer<typeof Lapse>;
 
-export const RULE_STATE = { lapses: z.array(Lapse.extend({ id: z.string() })) };
+export const RULE_STATE = { lapses: z.array(Lapse.extend({ id: OwnedId })) };
 
 const LapseList = z.object({ lapses: z.array(Lapse) });
 const RuleList = z.object({ rules: z.array(Rule) });
@@ -59,5 +59,5 @@ export const RULE_ROUTES = {
   "POST /api/rules/trial": { access: "full", body: Replacing, reply: Trial, audit: false },
   "GET /api/rule-lapses": { access: "view", reply: LapseList },
   /** Dismisses them all. */
-  "DELETE /api/rule-lapses": { access: "full", reply: LapseList },
+  "DELETE /api/rule-lapses": { access: "full", reach: "all", reply: LapseList },
 } as const satisfies RouteTable;

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { Done, Instant } from "../../platform/contract.ts";
+import { Done, Instant, OwnedId } from "../../platform/contract.ts";
 import type { RouteTable } from "../../platform/definitions.ts";
 
 /** A change that pocketdeck made to a person's files, and that can be undone. */
 export const UndoEntry = z.object({
-  id: z.string(),
+  id: OwnedId,
   /** Such as "Discarded notes.md". */
   title: z.string(),
   /** The folder that the files were in. */

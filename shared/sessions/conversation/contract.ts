@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Hunk, Instant } from "../../platform/contract.ts";
+import { Hunk, Instant, OwnedId } from "../../platform/contract.ts";
 import type { RouteTable } from "../../platform/definitions.ts";
 import { Session } from "../contract.ts";
 import { MAX_SEARCH_CHARACTERS } from "./limits.ts";
@@ -101,18 +101,18 @@ export const McpServer = z.object({
 export type McpServer = z.infer<typeof McpServer>;
 
 export const PastConversation = z.object({
-  id: z.string(),
+  id: OwnedId,
   title: z.string(),
   cwd: z.string(),
   updatedAt: Instant,
   /** The live session that has it open, if one does. */
-  sessionId: z.string().nullable(),
+  sessionId: OwnedId.nullable(),
 });
 export type PastConversation = z.infer<typeof PastConversation>;
 
 export const CONVERSATION_STATE = {
   /** Sessions that a page is reading. A new revision means "ask again"; the text stays off the link. */
-  followed: z.array(z.object({ id: z.string(), revision: z.number().int() })),
+  followed: z.array(z.object({ id: OwnedId, revision: z.number().int() })),
 };
 
 const Offset = z.coerce.number().int().min(0);

@@ -69,25 +69,33 @@ const OneGroup = z.object({ group: Group });
 const ARRANGING = { passkey: false, audit: false } as const;
 
 export const DECK_ROUTES = {
-  "GET /api/deck": { access: "view", reply: z.object(DECK_STATE) },
-  "POST /api/workspaces": { access: "full", ...ARRANGING, body: Named, reply: OneWorkspace },
+  "GET /api/deck": { access: "view", reach: "home", reply: z.object(DECK_STATE) },
+  "POST /api/workspaces": { access: "full", reach: "home", ...ARRANGING, body: Named, reply: OneWorkspace },
   "PATCH /api/workspaces/:id": {
     access: "full",
+    reach: "home",
     ...ARRANGING,
     body: Named.extend({ layout: Layout }).partial(),
     reply: OneWorkspace,
   },
   /** Its sessions go on running, in no workspace. */
-  "DELETE /api/workspaces/:id": { access: "full", ...ARRANGING, reply: Done },
-  "POST /api/workspaces/:id/groups": { access: "full", ...ARRANGING, body: Named, reply: OneGroup },
+  "DELETE /api/workspaces/:id": { access: "full", reach: "home", ...ARRANGING, reply: Done },
+  "POST /api/workspaces/:id/groups": {
+    access: "full",
+    reach: "home",
+    ...ARRANGING,
+    body: Named,
+    reply: OneGroup,
+  },
   "PATCH /api/groups/:id": {
     access: "full",
+    reach: "home",
     ...ARRANGING,
     body: Named.extend({ collapsed: z.boolean() }).partial(),
     reply: OneGroup,
   },
   /** Its sessions stay in the workspace. */
-  "DELETE /api/groups/:id": { access: "full", ...ARRANGING, reply: Done },
-  "PUT /api/sessions/:id/place": { access: "full", ...ARRANGING, body: Place, reply: Done },
-  "DELETE /api/sessions/:id/place": { access: "full", ...ARRANGING, reply: Done },
+  "DELETE /api/groups/:id": { access: "full", reach: "home", ...ARRANGING, reply: Done },
+  "PUT /api/sessions/:id/place": { access: "full", reach: "home", ...ARRANGING, body: Place, reply: Done },
+  "DELETE /api/sessions/:id/place": { access: "full", reach: "home", ...ARRANGING, reply: Done },
 } as const satisfies RouteTable;

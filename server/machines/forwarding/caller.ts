@@ -1,0 +1,141 @@
+import { request as httpRequest, type IncomingMessage } from "node:http";
+import type { Socket } from "node:net";
+import { WebSocket } from "ws";
+import { z } from "zod";
+import type { Device } from "../../../shared/access/devices/contract.ts";
+import { AppError, ERRORS, type ErrorCode } from "../../../shared/errors.ts";
+import { Item } from "../../../shared/inbox/contract.ts";
+import type { Machine } from "../../../shared/machines/contract.ts";
+import {
+  FAR_CALL_MS,
+  FAR_WRITE_FRESH_MS,
+  MAX_FAR_FILE_BYTES,
+  MAX_FAR_JSON_BYTES,
+} from "../../../shared/machines/forwarding/limits.ts";
+import { MAX_MESSAGE_CHARACTERS } from "../../../shared/platform/limits.ts";
+import { parseJson } from "../../platform/json.ts";
+import type { Machines } from "../link/ends.ts";
+import type { Reader } from "./reader.ts";
+import { STREAM_PATH, VOUCHER_HEADER, writeVoucher } from "./wire.ts";
+
+/** A slow uplink, by which a large body is given more time. */
+const SLOWEST_BYTES_PER_MS = 50;
+
+/** The app takes these as the home's word on the device, and unpairs it or asks for its passkey. */
+const THE_HOMES_TO_SAY: string[] = ["unpaired", "passkey_needed", "foreign_host", "foreign_origin"];
+
+const Refusal = z.looseObject({
+  error: z.object({ code: z.string(), message: z.string().max(MAX_MESSAGE_CHARACTERS) }),
+  item: Item.optional(),
+});
+
+export interface FarRequest {
+  method: string;
+  path: string;
+  body?: string | Uint8Array;
+  /** Left out for the home's own calls. */
+  device?: Device;
+  withinMs?: number;
+}
+
+export interface FarFile {
+  bytes: Buffer<ArrayBuffer>;
+  /** As the machine gave them, so not to be passed on unchecked. */
+  headers: IncomingMessage["headers"];
+}
+
+/** An error of the catalogue, with the machine's name in it. */
+export function machineError(code: ErrorCode, { name }: Pick<Machine, "name">): AppError {
+  return new AppError(code, ERRORS[code].message.replace(/that machine/i, name));
+}
+
+/** Makes calls to one machine. Each is sent once, and never queued or tried again. */
+export class Caller {
+  readonly #machines: Machines;
+  readonly #machine: Pick<Machine, "id" | "name">;
+  readonly #reader: Reader;
+
+  constructor(machines: Machines, machine: Pick<Machine, "id" | "name">, reader: Reader) {
+    this.#machines = machines;
+    this.#machine = machine;
+    this.#reader = reader;
+  }
+
+  async json<Schema extends z.ZodType>(request: FarRequest, schema: Schema): Promise<z.output<Schema>> {
+    const { bytes } = await this.#exchange(request, MAX_FAR_JSON_BYTES);
+    return this.#parse(schema, bytes);
+  }
+
+  file(request: FarRequest): Promise<FarFile> {
+    return this.#exchange(request, MAX_FAR_FILE_BYTES);
+  }
+
+  /** Throws if the link is down. Any later failure closes the socket. */
+  socket(path: string, device: Device | undefined, maxPayload: number): WebSocket {
+    const stream = this.#open();
+    const socket = new WebSocket(`ws://machine${path}`, {
+      createConnection: () => stream,
+      headers: { [VOUCHER_HEADER]: writeVoucher({ device }) },
+      perMessageDeflate: false,
+      maxPayload,
+    });
+    return socket.on("error", () => {}).on("close", () => stream.destroy());
+  }
+
+  #open(): Socket {
+    const stream = this.#machines.request(this.#machine.id, { ":path": STREAM_PATH });
+    return stream.on("error", () => {}) as unknown as Socket;
+  }
+
+  async #exchange(request: FarRequest, maxBytes: number): Promise<FarFile> {
+    const { method, path, body = "", device, withinMs = FAR_CALL_MS } = request;
+    const stream = this.#open();
+    const sendingMs = body.length / SLOWEST_BYTES_PER_MS;
+    const farNow = Date.now() + this.#machines.clockAheadMs(this.#machine.id);
+    const freshUntil = method === "GET" ? undefined : farNow + FAR_WRITE_FRESH_MS + sendingMs;
+    const headers = { host: "machine", [VOUCHER_HEADER]: writeVoucher({ device, freshUntil }) };
+    const deadline = setTimeout(() => stream.destroy(), withinMs + sendingMs);
+    try {
+      const response = await new Promise<IncomingMessage>((resolve, reject) => {
+        const call = httpRequest({ createConnection: () => stream, method, path, headers }, resolve);
+        call.on("error", reject).on("close", reject).end(body);
+      });
+      const isOk = response.statusCode === 200;
+      const bytes = await this.#readBody(response, isOk ? maxBytes : MAX_FAR_JSON_BYTES);
+      if (!isOk) throw this.#refusalIn(bytes);
+      return { bytes, headers: response.headers };
+    } catch (error) {
+      throw error instanceof AppError ? error : machineError("machine_dropped", this.#machine);
+    } finally {
+      clearTimeout(deadline);
+      stream.destroy();
+    }
+  }
+
+  async #readBody(response: IncomingMessage, maxBytes: number): Promise<Buffer<ArrayBuffer>> {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of response) {
+      size += chunk.length;
+      if (size > maxBytes) throw machineError("machine_bad_reply", this.#machine);
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
+  }
+
+  #parse<Schema extends z.ZodType>(schema: Schema, bytes: Buffer): z.output<Schema> {
+    const value = this.#reader.read(schema, parseJson(bytes.toString(), z.unknown()));
+    if (value === undefined) throw machineError("machine_bad_reply", this.#machine);
+    return value;
+  }
+
+  #refusalIn(bytes: Buffer): AppError {
+    const { error, ...extra } = this.#parse(Refusal, bytes);
+    const { code, message } = error;
+    if (code === "locked") return machineError("machine_locked", this.#machine);
+    if (code === "machine_late") return machineError(code, this.#machine);
+    if (!Object.hasOwn(ERRORS, code) || THE_HOMES_TO_SAY.includes(code))
+      return machineError("machine_bad_reply", this.#machine);
+    return new AppError(code as ErrorCode, message, extra);
+  }
+}

@@ -1,0 +1,72 @@
+import { EventEmitter } from "node:events";
+import type { Server } from "node:http";
+import { createAdaptorServer, upgradeWebSocket } from "@hono/node-server";
+import { type WebSocket, WebSocketServer } from "ws";
+import type { z } from "zod";
+import { AppError } from "../../../shared/errors.ts";
+import type { MachineCall, MachineNews } from "../../../shared/machines/forwarding/contract.ts";
+import { MAX_FAR_JSON_BYTES } from "../../../shared/machines/forwarding/limits.ts";
+import { MAX_FRAME_BYTES } from "../../../shared/platform/limits.ts";
+import type { Core } from "../../transport/core.ts";
+import { ExplainingSocket } from "../../transport/http/explaining-socket.ts";
+import { readInput } from "../../transport/http/input.ts";
+import type { Home } from "../link/ends.ts";
+import { Feed, type LastOfItem } from "./feed.ts";
+import { CALLS_PATH, FEED_PATH, readVoucher, STREAM_PATH, VOUCHER_HEADER } from "./wire.ts";
+
+/** This machine as its home sees it: its routes, its live state, and the home's own calls. */
+export class ToHome extends EventEmitter<{ linked: [] }> {
+  /** The inbox supplies it. */
+  lastOfItem: LastOfItem = () => undefined;
+  readonly #core: Core;
+  #feed: Feed | undefined;
+
+  constructor(core: Core, home: Home) {
+    super();
+    this.#core = core;
+    const { admission, fromHome } = core.api;
+    admission.vouchedFor = ({ req }) => ({ ...readVoucher(req.header(VOUCHER_HEADER)), fromHome: true });
+    fromHome.get(FEED_PATH, (context) =>
+      upgradeWebSocket(context, { onOpen: (_, { raw }) => this.#startFeed(raw as WebSocket) }),
+    );
+    const sockets = new WebSocketServer({
+      noServer: true,
+      maxPayload: MAX_FRAME_BYTES,
+      WebSocket: ExplainingSocket,
+    });
+    // It never listens: it is handed the link's streams.
+    const server = createAdaptorServer({ fetch: fromHome.fetch, websocket: { server: sockets } }) as Server;
+    home.serve(STREAM_PATH, (stream) => {
+      stream.on("error", () => {}).respond({ ":status": 200 });
+      server.emit("connection", stream);
+    });
+  }
+
+  /** Whether the home has this machine's state, and hears what it is told. */
+  get isLinked(): boolean {
+    return this.#feed?.isReady ?? false;
+  }
+
+  /** It arrives after every change made before it. While there is no link, it is dropped. */
+  tell<Schema extends z.ZodType>({ name }: MachineNews<Schema>, value: z.input<Schema>): void {
+    this.#feed?.tell({ type: "news", name, value });
+  }
+
+  /** Call before the server listens. A locked machine refuses the call. */
+  answer<Body extends z.ZodType, Reply extends z.ZodType>(
+    { name, body }: MachineCall<Body, Reply>,
+    handler: (body: z.output<Body>) => z.input<Reply> | Promise<z.input<Reply>>,
+  ): void {
+    const { admission, fromHome } = this.#core.api;
+    fromHome.post(`${CALLS_PATH}/${name}`, async (context) => {
+      const input = await readInput({ access: "full", body, maxBodyBytes: MAX_FAR_JSON_BYTES }, context);
+      if (admission.isLocked()) throw new AppError("locked");
+      return context.json((await handler(input.body as z.output<Body>)) as object);
+    });
+  }
+
+  #startFeed(socket: WebSocket): void {
+    this.#feed?.end();
+    this.#feed = new Feed(this.#core, socket, this.lastOfItem, () => this.emit("linked"));
+  }
+}
