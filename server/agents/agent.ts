@@ -100,7 +100,7 @@ export interface Launching {
   /** What a person should do when the command's program is missing. */
   howToInstall: string;
   /** What the app offers for a new session. */
-  offers: Record<"models" | "modes", { value: string; label: string }[]>;
+  offers(): Promise<Record<"models" | "modes", { value: string; label: string }[]>>;
   /** Every mode that a session can start in. */
   modes: string[];
   /** The arguments for these choices. They go last on the command line. */

@@ -1,4 +1,5 @@
 import { AppError } from "../../shared/errors.ts";
+import { folded } from "../../shared/platform/folded.ts";
 import { oneLine } from "../../shared/platform/visible-text.ts";
 import { Ability } from "../../shared/sessions/contract.ts";
 import type { Process } from "../platform/processes.ts";
@@ -27,12 +28,17 @@ export class Agents {
     return this.#kinds.find((kind) => kind.name === name)?.label ?? name;
   }
 
+  /** Null for the default agent, which goes without saying. */
+  markOf(name: string | null): string | null {
+    return name === this.#kinds[0]?.name ? null : this.labelOf(name);
+  }
+
   lackedBy(name: string | null): Ability[] {
     const agent = this.find(name);
     return agent ? Ability.options.filter((ability) => !agent[PART_FOR[ability]]) : [];
   }
 
-  /** The first one, which is started where a person names none. */
+  /** The first one. */
   get default(): Agent {
     return this.get(this.all[0]?.name ?? "");
   }
@@ -42,7 +48,7 @@ export class Agents {
   }
 
   get(name: string): Agent {
-    const agent = this.find(name);
+    const agent = this.find(folded(name));
     if (agent) return agent;
     const known = this.all.map((one) => one.name).join(", ");
     throw new AppError("bad_request", `"${oneLine(name, 40)}" is no agent. Use one of: ${known}.`);

@@ -23,7 +23,7 @@ function failOnUsage(text: string): never {
 
 // Every command pays for what these modules import: anything heavy is imported inside its action.
 export const program = new Command("pocketdeck")
-  .description("See every Claude Code session, and answer the one that waits, from your phone.")
+  .description("See every Claude Code and Codex session, and answer the one that waits, from your phone.")
   .version(VERSION)
   .configureOutput({ outputError: failOnUsage })
   .enablePositionalOptions();

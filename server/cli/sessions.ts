@@ -2,20 +2,22 @@ import type { Command } from "commander";
 import { AppError } from "../../shared/errors.ts";
 import { formatDuration } from "../../shared/platform/duration.ts";
 import { visibleText } from "../../shared/platform/visible-text.ts";
-import type { Session } from "../../shared/sessions/contract.ts";
+import type { NewSession, Session } from "../../shared/sessions/contract.ts";
 import { resolveTypedPath } from "../platform/home.ts";
 import { callServer } from "./client.ts";
 import { type JsonFlag, jsonOption, report, table } from "./output.ts";
 
+type NewFlags = JsonFlag & Pick<NewSession, "agent" | "prompt" | "model" | "mode"> & { attach?: boolean };
+
 function describe(sessions: Session[]): string {
   if (!sessions.length) return "No sessions. Start one with `pocketdeck new`.";
-  const rows = sessions.map(({ id, state, since, pane, cwd, title, reason }) => [
+  const rows = sessions.map(({ id, state, since, pane, cwd, title, reason, agentMark }) => [
     id,
     state,
     formatDuration(Date.now() - since),
     pane ?? "-",
     visibleText(cwd),
-    `${title} · ${reason}`,
+    [agentMark, title, reason].filter(Boolean).join(" · "),
   ]);
   return table([["ID", "STATE", "FOR", "PANE", "FOLDER", "TITLE"], ...rows]);
 }
@@ -58,16 +60,22 @@ export function addSessionCommands(program: Command): void {
     .description("start a session in tmux")
     .usage("[options] [folder] [-- command...]")
     .argument("[folder]", "where to start (default: here)")
-    .argument("[command...]", "what to run (default: Claude Code)")
+    .argument("[command...]", "what to run (default: the agent)")
+    .option("--agent <name>", "claude or codex (default: the first that is installed)")
+    .option("--prompt <text>", "its first prompt")
+    .option("--model <name>", "its model")
+    .option("--mode <name>", "its permission mode")
     .option("-a, --attach", "attach to it")
     .addOption(jsonOption())
-    .action(async (_folder, _command, options: JsonFlag & { attach?: boolean }, { args }: Command) => {
+    .action(async (_folder, _command, options: NewFlags, { args }: Command) => {
       // Commander drops the "--", which is all that tells `new -- vim` from `new vim`.
       const dashes = process.argv.indexOf("--");
       const folderGiven = dashes < 0 || args.length > process.argv.length - dashes - 1;
       const [folder = ".", ...command] = folderGiven ? args : [".", ...args];
       const env = process.env as Record<string, string>;
-      const body = { cwd: resolveTypedPath(folder), command: command.length ? command : undefined, env };
+      const { agent, prompt, model, mode } = options;
+      const start = { cwd: resolveTypedPath(folder), command: command.length ? command : undefined, env };
+      const body = { ...start, agent, prompt, model, mode };
       const reply = await callServer("POST /local/sessions", { body });
       if (options.attach) return attach(reply.session);
       report(options, reply, `Started. Open it with \`pocketdeck attach ${reply.session.id}\`.`);

@@ -27,6 +27,8 @@ export const Config = z.strictObject({
   publicUrl: z.string().trim().pipe(Origin).optional(),
   /** What starts Claude Code, as an argument array. */
   claudeCommand: z.array(z.string().min(1)).min(1).default(["claude"]),
+  /** What starts Codex, as an argument array. */
+  codexCommand: z.array(z.string().min(1)).min(1).default(["codex"]),
   /** Where todos are mirrored to. See [Todos](../todos.md). */
   todos: TodoSettings.prefault({}),
   /** How long an item is kept after it has ended. */

@@ -7,6 +7,7 @@ import type { Core } from "../transport/core.ts";
 import { learnAccounts } from "./accounts.ts";
 import { Continuer } from "./continue.ts";
 import { EventIntake } from "./event-intake.ts";
+import { InstalledAgents } from "./installed-agents.ts";
 import { createLauncher, existingFolders, type Launch } from "./launch.ts";
 import { Reconciler } from "./reconciler.ts";
 import { type ListedSession, Sessions } from "./sessions.ts";
@@ -36,7 +37,8 @@ export function startSessions(core: Core, agents: Agents): SessionParts {
   const sessions = new Sessions(core, agents);
   const reconciler = new Reconciler(sessions, agents, core.log);
   const events = new EventIntake(sessions, reconciler);
-  const launcher = createLauncher(core, agents, sessions, reconciler);
+  const installed = new InstalledAgents(agents);
+  const launcher = createLauncher(core, agents, sessions, reconciler, installed);
   const continuer = new Continuer(agents, sessions, reconciler, launcher);
   const { launch } = launcher;
   const sessionParts: SessionParts = {
@@ -79,10 +81,14 @@ export function startSessions(core: Core, agents: Agents): SessionParts {
   api.handle("POST /api/sessions/:id/continue", async ({ params }) => ({
     session: (await continuer.continueInTmux(sessions.get(params.id))).view,
   }));
-  api.handle("GET /api/session-choices", () => ({
-    ...partOf(agents.default, "launching").offers,
-    accounts: agents.default.accounts?.known() ?? [],
-  }));
+  api.handle("GET /api/session-choices", async ({ query }) => {
+    const agent = await installed.choose(query);
+    return {
+      agents: (await installed.list()).map(({ name, label }) => ({ value: name, label })),
+      ...(await partOf(agent, "launching").offers()),
+      accounts: agent.accounts?.known() ?? [],
+    };
+  });
   api.handle("GET /api/folders", async () => ({
     folders: (await existingFolders(sessions.recentFolders())).slice(0, MAX_RECENT_FOLDERS),
     home: homedir(),

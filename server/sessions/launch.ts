@@ -15,6 +15,7 @@ import { ProjectFiles, unlessBlocked } from "../platform/project-files.ts";
 import { createPane } from "../tmux/panes.ts";
 import type { Core } from "../transport/core.ts";
 import { resolveAccount } from "./accounts.ts";
+import type { InstalledAgents } from "./installed-agents.ts";
 import { HOME_SOCKET } from "./panes.ts";
 import type { Reconciler } from "./reconciler.ts";
 import type { ListedSession, Sessions } from "./sessions.ts";
@@ -92,10 +93,11 @@ export function createLauncher(
   agents: Agents,
   sessions: Sessions,
   reconciler: Reconciler,
+  installed: InstalledAgents,
 ): Launcher {
   async function plan(request: LaunchRequest): Promise<Plan> {
     const { env, mode, account } = request;
-    const agent = request.agent ? agents.get(request.agent) : agents.default;
+    const agent = await installed.choose(request);
     const { command, modes, howToInstall } = partOf(agent, "launching");
     const cwd = await resolveFolder(request.cwd);
     const typed = request.command ?? command;

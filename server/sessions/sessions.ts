@@ -60,7 +60,7 @@ const UNKNOWN = {
   activity: READY,
 };
 
-function restore(saved: SessionRow, agentLabel: string | null): Entry {
+function restore(saved: SessionRow, agents: Agents): Entry {
   const { id, title, state, reason, since, createdAt, cwd, pane, process, conversationId, transcriptPath } =
     saved;
   return {
@@ -81,7 +81,8 @@ function restore(saved: SessionRow, agentLabel: string | null): Entry {
       createdAt,
       pane: pane?.id ?? null,
       agent: saved.agent,
-      agentLabel,
+      agentLabel: agents.labelOf(saved.agent),
+      agentMark: agents.markOf(saved.agent),
       agentLacks: [],
       account: null,
       mode: null,
@@ -111,7 +112,7 @@ export class Sessions extends EventEmitter<{
       .where(eq(sessions.listed, true))
       .orderBy(sessions.createdAt)
       .all();
-    for (const row of rows) this.#entries.set(row.id, restore(row, agents.labelOf(row.agent)));
+    for (const row of rows) this.#entries.set(row.id, restore(row, agents));
     core.link.provide("sessions", () => this.list());
   }
 
@@ -152,6 +153,7 @@ export class Sessions extends EventEmitter<{
       pane: null,
       agent: null,
       agentLabel: null,
+      agentMark: null,
       agentLacks: [],
       account: null,
       mode: null,
@@ -183,6 +185,7 @@ export class Sessions extends EventEmitter<{
       pane: pane?.id ?? null,
       agent: entry.agent,
       agentLabel: this.#agents.labelOf(entry.agent),
+      agentMark: this.#agents.markOf(entry.agent),
       agentLacks: this.#agents.lackedBy(entry.agent),
       mode: entry.mode,
       account: entry.account,

@@ -15,3 +15,6 @@ export const APP_SERVER_CALL_MS = 10_000;
 
 /** How often the socket of Codex's app server is looked for, while there is no connection. */
 export const APP_SERVER_RETRY_MS = 500;
+
+/** The New session form waits this long for Codex's models. Past it, the last list is offered. */
+export const LIST_MODELS_MS = 1500;

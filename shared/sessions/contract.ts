@@ -29,6 +29,8 @@ export const Session = z.object({
   agent: z.string().nullable(),
   /** That agent's name for people, such as "Claude Code". */
   agentLabel: z.string().nullable(),
+  /** That name again, where it sets a session apart. Null for the default agent. */
+  agentMark: z.string().nullable(),
   /** What that agent cannot do, so that the app does not offer it. */
   agentLacks: z.array(Ability),
   /** The agent's own name for its permission mode, such as `auto` or `plan`. Null until it has said. */
@@ -61,7 +63,7 @@ export type AgentChoices = z.infer<typeof AgentChoices>;
 export const NewSession = z.object({
   cwd: Argument.trim().min(1).max(MAX_PATH_CHARACTERS),
   command: z.array(Argument).min(1).optional(),
-  /** Such as `claude`, which is the default. */
+  /** `claude` or `codex`. The default is the first that is installed. */
   agent: z.string().trim().max(40).optional(),
   ...AgentChoices.shape,
 });
@@ -108,11 +110,12 @@ export const SESSION_ROUTES = {
   "GET /api/sessions/:id/continue": { access: "full", passkey: false, reply: ContinuePreview },
   /** Moves an idle session into tmux, under the same id. Safe to repeat: one that is there stays as it is. */
   "POST /api/sessions/:id/continue": { access: "full", reply: start.reply },
-  /** What a new session can be given. The first account is the default. */
+  /** The agents that are installed, and what a new session of one can be given. The first agent and account are the defaults. */
   "GET /api/session-choices": {
     access: "full",
     passkey: false,
-    reply: z.object({ models: Offers, modes: Offers, accounts: z.array(z.string()) }),
+    query: NewSession.pick({ agent: true }),
+    reply: z.object({ agents: Offers, models: Offers, modes: Offers, accounts: z.array(z.string()) }),
   },
   "GET /api/folders": {
     access: "full",

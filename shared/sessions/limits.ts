@@ -30,3 +30,6 @@ export const MAX_RECENT_FOLDERS = 12;
 
 /** Past it no more are started; sessions that begin elsewhere are still listed. */
 export const MAX_LIVE_SESSIONS = 256;
+
+/** Finding an agent's program can take a login shell. One that was just installed is offered after this. */
+export const INSTALLED_KEPT_MS = 30_000;

@@ -19,7 +19,7 @@ export const NewPrompt = z.object({
     .refine((text) => !/[^\P{Cc}\t\n\r]/u.test(text), "must not hold control characters"),
   /** Chosen by the sender. A retry with the same id sends nothing twice. */
   id: z.string().min(1).max(100),
-  /** The sender knows that Claude Code has ended, and means the text for what is left in the pane. */
+  /** The sender knows that the agent has ended, and means the text for what is left in the pane. */
   afterEnd: z.boolean().optional(),
   /** Refuses a pane that runs another program, such as a shell, which would run the text. */
   agentOnly: z.boolean().optional(),

@@ -18,12 +18,12 @@ export const TERMINAL_ERRORS = {
   },
   not_at_prompt: {
     status: 409,
-    message: "Claude Code is not at its prompt, so nothing was sent. Look at the terminal.",
+    message: "The agent is not at its prompt, so nothing was sent. Look at the terminal.",
   },
   agent_gone: { status: 409, message: "The agent has ended in this pane, so nothing was sent." },
   agent_not_in_front: {
     status: 409,
-    message: "Claude Code is suspended, so nothing was sent. Run `fg` in its terminal, then send again.",
+    message: "The agent is suspended, so nothing was sent. Run `fg` in its terminal, then send again.",
   },
   not_typed: {
     status: 409,
@@ -36,12 +36,12 @@ export const TERMINAL_ERRORS = {
   not_confirmed: {
     status: 409,
     message:
-      "Not confirmed: Claude Code gave no sign that it took the text. Look at the terminal, or send again.",
+      "Not confirmed: the agent gave no sign that it took the text. Look at the terminal, or send again.",
   },
-  prompt_refused: { status: 409, message: "Claude Code refused the prompt." },
+  prompt_refused: { status: 409, message: "The agent refused the prompt." },
   image_unreadable: {
     status: 409,
-    message: "Claude Code could not read a picture, so nothing was sent. Attach it again, or take it out.",
+    message: "The agent could not read a picture, so nothing was sent. Attach it again, or take it out.",
   },
   empty_prompt: { status: 400, message: "The prompt has only spaces, so nothing was sent." },
   would_quit: {

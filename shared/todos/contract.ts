@@ -9,7 +9,7 @@ export const Todo = z.object({ n: z.number().int(), text: z.string(), status: To
 export type Todo = z.infer<typeof Todo>;
 
 export const TodoList = z.object({
-  /** Claude Code's own session id, or what was given to `--session`. */
+  /** The agent's own id for its conversation, or what was given to `--session`. */
   id: OwnedId,
   /** Null for a list with no session in the app, such as that of a child `claude -p`. */
   sessionId: OwnedId.nullable(),

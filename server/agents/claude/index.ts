@@ -56,7 +56,7 @@ function create(host: AgentHost): AgentParts {
     launching: {
       command: config.claudeCommand,
       howToInstall: "Install Claude Code, or set claudeCommand in config.json.",
-      offers: OFFERED,
+      offers: async () => OFFERED,
       modes: LAUNCH_MODES,
       choiceArguments,
       resumeArguments,

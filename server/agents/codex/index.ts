@@ -1,6 +1,8 @@
 import type { AgentHost, AgentKind, AgentParts } from "../agent.ts";
+import { ACCOUNTS } from "./accounts.ts";
 import { AppServer } from "./app-server/client.ts";
 import { AGENT_NAME, codexHome } from "./home.ts";
+import { createLaunching } from "./launching.ts";
 
 function create(host: AgentHost): AgentParts {
   const server = new AppServer(codexHome(), host.log);
@@ -9,6 +11,8 @@ function create(host: AgentHost): AgentParts {
     start() {
       void server.start();
     },
+    launching: createLaunching(host.config, server),
+    accounts: ACCOUNTS,
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Item } from "../../../shared/inbox/contract.ts";
 import { DESK_DELAY_MS, OTHER_HOOKS_MS, SETTLE_MS } from "../../../shared/inbox/push/limits.ts";
 import { AT_DESK_MS } from "../../../shared/platform/limits.ts";
+import type { Session } from "../../../shared/sessions/contract.ts";
 import type { Devices } from "../../access/devices/devices.ts";
 import { steadyNow, toSteady } from "../../platform/clock.ts";
 import type { SessionParts } from "../../sessions/index.ts";
@@ -19,6 +20,11 @@ export interface Watched {
   turnEnds: TurnEnds;
 }
 
+/** The mark goes first, since a lock screen cuts off the end. */
+function titleOf(session: Session | undefined): string {
+  return session ? [session.agentMark, session.title].filter(Boolean).join(" · ") : "pocketdeck";
+}
+
 /** Decides what is pushed, and when. */
 export function applyPolicy(notifier: Notifier, link: Link, watched: Watched): void {
   const { inbox, sessionParts, devices, turnEnds } = watched;
@@ -30,7 +36,7 @@ export function applyPolicy(notifier: Notifier, link: Link, watched: Watched): v
   function noticeFor({ id, kind, sessionId, title }: Item): Notice {
     return {
       topic: kind === "reply" ? "finished" : "waiting",
-      title: sessions.find(sessionId)?.view.title ?? "pocketdeck",
+      title: titleOf(sessions.find(sessionId)?.view),
       body: title,
       discreet: kind === "reply" ? "A session has replied." : "Something is waiting for you.",
       path: `/inbox/${id}`,
@@ -79,10 +85,10 @@ export function applyPolicy(notifier: Notifier, link: Link, watched: Watched): v
 
   turnEnds.on("unwatched", (session, { type }) => {
     if (type === "replied") return;
-    const { id, title, reason, since } = session.view;
+    const { id, reason, since } = session.view;
     notifier.notify({
       topic: type === "failed" ? "error" : "finished",
-      title,
+      title: titleOf(session.view),
       body: reason,
       discreet: `A session has ${type}.`,
       path: `/sessions/${id}`,

@@ -79,7 +79,7 @@ export const RunningTool = z.object({
 });
 export type RunningTool = z.infer<typeof RunningTool>;
 
-/** Each is null where Claude Code has not told it. */
+/** Each is null where the agent has not told it. */
 export const Latest = z.object({
   reply: Excerpt.nullable(),
   model: z.string().nullable(),
@@ -95,7 +95,7 @@ export type Usage = z.infer<typeof Usage>;
 export const McpServer = z.object({
   name: z.string(),
   state: z.enum(["connected", "failed", "needs-login", "other"]),
-  /** Claude Code's own words. */
+  /** The agent's own words. */
   detail: z.string(),
 });
 export type McpServer = z.infer<typeof McpServer>;

@@ -5,6 +5,7 @@ import { visibleText } from "../../../shared/platform/visible-text.ts";
 import type { Session } from "../../../shared/sessions/contract.ts";
 import { may } from "../../client/device.ts";
 import { RepoBadge } from "../../features/repo/badge.tsx";
+import { AgentMark } from "../../features/sessions/agent-mark.tsx";
 import { folderName } from "../../features/sessions/describe.ts";
 import { StateLine } from "../../features/sessions/session-state.tsx";
 import { TodoProgress } from "../../features/todos/progress.tsx";
@@ -12,10 +13,11 @@ import { returnKeyboard } from "./focus.ts";
 import { sessionPath } from "./route.ts";
 import { SessionMenu } from "./session-menu.tsx";
 
-/** The folder, the branch and its pull request. */
+/** The agent, the folder, the branch and its pull request. */
 function Whereabouts(props: { session: Session }): JSX.Element {
   return (
     <div class="whereabouts">
+      <AgentMark session={props.session} />
       <Folder />
       <span class="truncate" title={visibleText(props.session.cwd)}>
         {folderName(props.session.cwd)}

@@ -12,6 +12,7 @@ import { Button } from "../../ui/button.tsx";
 import { Elapsed } from "../../ui/elapsed.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Visible } from "../../ui/visible.tsx";
+import { AgentMark } from "../sessions/agent-mark.tsx";
 import { agentName, folderName } from "../sessions/describe.ts";
 import { TodoProgress } from "../todos/progress.tsx";
 import { AnsweringContext } from "./controls.tsx";
@@ -70,6 +71,7 @@ export function Card(props: CardProps): JSX.Element {
               </a>
             )}
           </Show>
+          <AgentMark session={member("sessions", props.item.sessionId)} />
           <Show when={props.unchecked} fallback={<Elapsed since={props.item.createdAt} />}>
             <span class="card-unchecked">Still being checked…</span>
           </Show>

@@ -1,5 +1,5 @@
-import { type JSX, Show } from "solid-js";
-import type { AgentChoices } from "../../../shared/sessions/contract.ts";
+import { createMemo, type JSX, Show } from "solid-js";
+import type { NewSession } from "../../../shared/sessions/contract.ts";
 import { MAX_FIRST_PROMPT_CHARACTERS } from "../../../shared/sessions/limits.ts";
 import { api } from "../../client/client.ts";
 import { createQuery } from "../../client/query.ts";
@@ -8,9 +8,11 @@ import { Select, TextArea } from "../../ui/fields.tsx";
 import { isDesktop } from "../../ui/platform.ts";
 import { folderName } from "./describe.ts";
 
+export type Choices = Omit<NewSession, "cwd" | "command">;
+
 interface AgentChoicesProps {
-  value: AgentChoices;
-  onValue(value: AgentChoices): void;
+  value: Choices;
+  onValue(value: Choices): void;
 }
 
 const AS_SET = { value: "", label: "Default" };
@@ -26,8 +28,12 @@ function submitOnEnter(
 
 /** The fields for how a new session's agent starts. */
 export function AgentChoiceFields(props: AgentChoicesProps): JSX.Element {
-  const offered = createQuery(() => api("GET /api/session-choices"));
-  const field = (name: keyof AgentChoices) => ({
+  const agent = createMemo(() => props.value.agent);
+  const offered = createQuery(() => api("GET /api/session-choices", { query: { agent: agent() } }));
+  const agents = () => offered.value()?.agents ?? [];
+  /** One agent's model, mode and account mean nothing to another. */
+  const pickAgent = (name: string): void => props.onValue({ agent: name, prompt: props.value.prompt });
+  const field = (name: keyof Choices) => ({
     value: props.value[name] ?? "",
     onValue: (value: string) => props.onValue({ ...props.value, [name]: value }),
     onKeyDown: submitOnEnter,
@@ -42,6 +48,15 @@ export function AgentChoiceFields(props: AgentChoicesProps): JSX.Element {
   };
   return (
     <>
+      <Show when={agents().length > 1 || agent()}>
+        <Select
+          label="Agent"
+          options={agents()}
+          {...field("agent")}
+          value={agent() ?? agents()[0]?.value ?? ""}
+          onValue={pickAgent}
+        />
+      </Show>
       <TextArea
         label="First prompt (optional)"
         maxLength={MAX_FIRST_PROMPT_CHARACTERS}

@@ -2,7 +2,6 @@ import { useNavigate } from "@solidjs/router";
 import { createSignal, For, type JSX, Show } from "solid-js";
 import { visibleText } from "../../../shared/platform/visible-text.ts";
 import { MAX_BRANCH_CHARACTERS } from "../../../shared/repo/limits.ts";
-import type { AgentChoices } from "../../../shared/sessions/contract.ts";
 import { MAX_PATH_CHARACTERS } from "../../../shared/sessions/limits.ts";
 import { api } from "../../client/client.ts";
 import { explain, runJob } from "../../client/jobs.ts";
@@ -10,7 +9,7 @@ import { createQuery } from "../../client/query.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { createDraft } from "../../ui/draft.ts";
 import { Choice, TextField } from "../../ui/fields.tsx";
-import { AgentChoiceFields } from "./agent-choices.tsx";
+import { AgentChoiceFields, type Choices } from "./agent-choices.tsx";
 import { folderName } from "./describe.ts";
 
 const NO_CHOICES = {};
@@ -20,7 +19,7 @@ export function NewSessionDialog(props: { onClose(): void }): JSX.Element {
   const [cwd, setCwd] = createDraft("new-session", "");
   const [branch, setBranch] = createDraft("new-session-branch", "");
   const [inWorktree, setInWorktree] = createSignal(Boolean(branch()));
-  const [choices, setChoices] = createDraft<AgentChoices>("new-session-choices", NO_CHOICES);
+  const [choices, setChoices] = createDraft<Choices>("new-session-choices", NO_CHOICES);
   const recent = createQuery(() => api("GET /api/folders"));
   const shorten = (path: string): string => {
     const home = `${recent.value()?.home}/`;

@@ -1,6 +1,7 @@
 import { createMemo, type JSX, onCleanup, onMount, Show } from "solid-js";
 import type { Session } from "../../../../shared/sessions/contract.ts";
 import { Elapsed } from "../../../ui/elapsed.tsx";
+import { AgentMark } from "../../sessions/agent-mark.tsx";
 import { folderName, STATES } from "../../sessions/describe.ts";
 import { TodoProgress } from "../../todos/progress.tsx";
 import type { Picture } from "../pictures.ts";
@@ -15,6 +16,7 @@ export function Standing(props: { session: Session }): JSX.Element {
         <Elapsed since={props.session.since} />
       </p>
       <p class="truncate">
+        <AgentMark session={props.session} />{" "}
         <span class="standing-project">{folderName(props.session.cwd)}</span>
         {props.session.reason && ` · ${props.session.reason}`}
       </p>
