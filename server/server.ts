@@ -96,7 +96,8 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
   api.handle("GET /api/health", () => ({ ok: true, version: VERSION }));
   api.socket("GET /api/link", () => (socket) => link.accept(socket));
   const pairing = startDevices(core);
-  const { others, toHome } = startForwarding(core, startLinks(core));
+  const links = startLinks(core);
+  const { others, toHome } = startForwarding(core, links);
   const agents = new Agents(kinds);
   const sessionParts = startSessions(core, agents);
   startWorkspaces(core, sessionParts);
@@ -144,6 +145,7 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
   core.onStop(() => sessionParts.reconciler.dispose());
   await listenOnPort(core);
   await listenOnSocket(core);
+  links.connect();
   log.info({ version: VERSION, port: addresses.port }, "serving");
 
   const stop = async (): Promise<void> => {

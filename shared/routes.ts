@@ -8,6 +8,7 @@ import { HISTORY_ROUTES } from "./inbox/history/contract.ts";
 import { PUSH_ROUTES } from "./inbox/push/contract.ts";
 import { RULE_ROUTES } from "./inbox/rules/contract.ts";
 import { LOOP_ROUTES } from "./loop/contract.ts";
+import { MACHINE_ROUTES } from "./machines/contract.ts";
 import { CORE_ROUTES } from "./platform/contract.ts";
 import { REPO_ROUTES } from "./repo/contract.ts";
 import { UNDO_ROUTES } from "./repo/undo/contract.ts";
@@ -42,6 +43,7 @@ export const ROUTES = {
   ...ACCESS_ROUTES,
   ...UNDO_ROUTES,
   ...HOST_ROUTES,
+  ...MACHINE_ROUTES,
 };
 
 type Routes = typeof ROUTES;

@@ -10,7 +10,7 @@ import type { CallArgs, LocalRouteKey, ReplyOf } from "../../shared/routes.ts";
 import { dataFolder, SOCKET_NAME } from "../platform/home.ts";
 import { MARKER_HEADER, withMarker } from "../platform/marker-process.ts";
 
-function connectToServer(): Socket {
+export function connectToServer(): Socket {
   const folder = process.cwd();
   process.chdir(dataFolder());
   try {

@@ -7,6 +7,7 @@ import { fail } from "./fail.ts";
 import { addHookCommands } from "./hooks.ts";
 import { addHostCommands } from "./host.ts";
 import { addLoopCommands } from "./loop.ts";
+import { addMachineCommands } from "./machine.ts";
 import { addSessionCommands } from "./sessions.ts";
 import { addShellCommands } from "./shell.ts";
 import { addStatusLineCommands } from "./status-line.ts";
@@ -40,5 +41,7 @@ addLoopCommands(program);
 addTodoCommands(program);
 
 addAccessCommands(program);
+
+addMachineCommands(program);
 
 addHostCommands(program);

@@ -49,6 +49,10 @@ export async function listenOnSocket(core: Core): Promise<void> {
   process.chdir(core.home);
   rmSync(SOCKET_NAME, { force: true });
   const server = createAdaptorServer({ fetch: core.api.local.fetch }) as Server;
+  server.on("connect", ({ url = "" }, socket, head) => {
+    socket.on("error", () => {}).unshift(head);
+    if (!core.api.emit("connect", url, socket)) socket.destroy();
+  });
   async function listen(): Promise<void> {
     await once(server.listen(SOCKET_NAME), "listening");
     chmodSync(SOCKET_NAME, 0o600);

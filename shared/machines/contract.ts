@@ -3,13 +3,14 @@ import { Done, Instant } from "../platform/contract.ts";
 import type { RouteTable } from "../platform/definitions.ts";
 import { MAX_HOST_CHARACTERS, MAX_MACHINE_NAME_CHARACTERS } from "./limits.ts";
 
+/** It is part of ids and addresses, and never changes. */
 export const MachineName = z
   .string()
-  .normalize()
   .trim()
+  .toLowerCase()
   .min(1)
   .max(MAX_MACHINE_NAME_CHARACTERS)
-  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*$/u, "may hold letters, digits, spaces, dots, _ and -");
+  .regex(/^[a-z0-9][a-z0-9._-]*$/, "must start with a-z or 0-9, and hold only those, dots, _ and -");
 
 /** As `ssh` takes it: an alias, `user@host`, or `ssh://user@host:port`. */
 export const SshHost = z
@@ -56,10 +57,24 @@ export const MACHINE_STATE = {
 const Listing = z.object({ name: z.string(), home: Machine.nullable(), machines: z.array(Machine) });
 const NewLink = z.object({
   host: SshHost,
-  /** For the machine that the home will show. The default comes from its host name. */
+  /** For the machine that the home will show. The default comes from `host`, or from its host name. */
   name: MachineName.optional(),
 });
 const OneMachine = z.object({ machine: Machine });
+
+/** Which end of a link. */
+export const Side = z.enum(["home", "machine"]);
+export type Side = z.infer<typeof Side>;
+
+/** What the command that `ssh` ran says of whoever ran it. */
+export const Caller = z.object({
+  side: Side,
+  /** The one machine that the caller may be. */
+  name: MachineName.optional(),
+  /** Whether sshd ran it as a forced command. */
+  restricted: z.boolean(),
+});
+export type Caller = z.infer<typeof Caller>;
 
 export const MACHINE_ROUTES = {
   "GET /api/machines": { access: "view", reach: "home", reply: Listing },
@@ -69,7 +84,23 @@ export const MACHINE_ROUTES = {
   /** Runs `ssh`, and makes this the home of the machine that it reaches. */
   "POST /local/machines": { access: "local", body: NewLink, reply: OneMachine },
   /** Runs `ssh`, and makes the machine that it reaches the home of this one. */
-  "POST /local/machines/home": { access: "local", body: NewLink, reply: OneMachine },
+  "POST /local/machines/home": {
+    access: "local",
+    body: NewLink,
+    reply: OneMachine.extend({
+      /** What the home calls this machine. */
+      name: z.string(),
+      /** Whether the home holds the ssh key to a forced command. */
+      restricted: z.boolean(),
+    }),
+  },
+  /** For the command that `ssh` runs. `CONNECT /TICKET` on the socket then makes that connection a link, once. */
+  "POST /local/machines/tickets": {
+    access: "local",
+    audit: false,
+    body: Caller,
+    reply: z.object({ ticket: z.string() }),
+  },
   /** Takes a name or an id, of a machine or of the home. `told` is whether the other end has forgotten it too. */
   "DELETE /local/machines/:name": { access: "local", reply: OneMachine.extend({ told: z.boolean() }) },
 } as const satisfies RouteTable;

@@ -10,7 +10,7 @@ import type { Machine } from "../../../shared/machines/contract.ts";
 // A link is one HTTP/2 session. Whichever end ran ssh, the home is the client, so a machine can open nothing.
 
 /** `up` and `down` alternate. Every stream closes with `down`, which comes before `removed`. */
-export type LinkEvents = { up: [Machine]; down: [Machine]; removed: [Machine] };
+export type LinkEvents = { added: [Machine]; up: [Machine]; down: [Machine]; removed: [Machine] };
 
 /** The home's end of every link. */
 export interface Machines extends EventEmitter<LinkEvents> {
@@ -39,4 +39,8 @@ export interface Home extends EventEmitter<LinkEvents> {
 export interface Links {
   machines: Machines;
   home: Home;
+  /** Starts making the stored links. Call it once all else is being served. */
+  connect(): void;
+  /** The machines that have joined with an ssh key that is not held to a forced command. */
+  unrestricted(): string[];
 }

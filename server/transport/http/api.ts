@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import type { Duplex } from "node:stream";
 import { upgradeWebSocket } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import type { WebSocket } from "ws";
@@ -47,6 +48,9 @@ export interface Call {
   refusal?: AppError;
 }
 
+/** `connect` is a CONNECT on the Unix socket. Its listener takes the connection over. */
+type ApiEvents = { began: [Call]; ended: [Call]; connect: [path: string, socket: Duplex] };
+
 type Awaitable<T> = T | Promise<T>;
 type Handler<K extends RouteKey> = (request: ApiRequest<K>, pass: Pass) => Awaitable<ReplyOf<K> | Response>;
 type Serve = (call: Call, context: Context, pass: Pass) => Awaitable<unknown>;
@@ -62,7 +66,7 @@ export interface Forwarding {
 }
 
 /** Mounts the routes of `shared/routes.ts`, each on its own listener and behind its own role. */
-export class Api extends EventEmitter<{ began: [Call]; ended: [Call] }> {
+export class Api extends EventEmitter<ApiEvents> {
   /** The TCP port. It trusts nobody: the tunnel arrives from loopback too. */
   readonly remote = new Hono({ getPath: pathWithoutScope });
   /** The Unix socket, for hooks and the CLI. */
