@@ -130,7 +130,7 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
       )?.title,
   );
   const tunnel = new Tunnel(core);
-  startHost(core, { sessionParts, inbox, notifier, tunnel, todos, devices: pairing.devices });
+  startHost(core, { sessionParts, inbox, notifier, tunnel, todos, links, devices: pairing.devices });
   startRetention(core, [
     (db, now) => pruneSome(db, config.historyDays, now),
     (db, now) => prunePushAttempts(db, config.historyDays, now),

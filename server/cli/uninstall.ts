@@ -5,12 +5,14 @@ import { AppError } from "../../shared/errors.ts";
 import { SERVICE_WAIT_MS } from "../../shared/host/limits.ts";
 import { serviceStatus, uninstallService } from "../host/service/service.ts";
 import { markedStartFiles, uninstallShell } from "../host/shell/shell.ts";
+import { deleteStoredLinks, storedLinkNames } from "../machines/link/stored.ts";
 import { configPath, loadConfig, saveSetting } from "../platform/config.ts";
 import { dataFolder } from "../platform/home.ts";
 import { poll } from "../platform/poll.ts";
 import { readNamedTunnel } from "../transport/tunnel/named.ts";
 import { removeNamedTunnel } from "../transport/tunnel/named-setup.ts";
 import { loadAgentSetups } from "./agents.ts";
+import { callServer } from "./client.ts";
 import { type JsonFlag, report } from "./output.ts";
 import { agrees, requireTerminal } from "./questions.ts";
 import { runningServer } from "./running.ts";
@@ -27,6 +29,22 @@ interface Removal {
 }
 
 type Planner = (home: string) => Removal | undefined | Promise<Removal | undefined>;
+
+/** A server that runs tells the other ends, so this comes before the service is stopped. */
+const links: Planner = (home) => {
+  const names = storedLinkNames(home);
+  if (!names.length) return undefined;
+  return {
+    change: `End the link to ${names.join(", ")}`,
+    async apply(left) {
+      for (const name of names) {
+        const reply = await callServer("DELETE /local/machines/:name", { params: { name } }).catch(() => {});
+        if (!reply?.told) left.push(`${name} could not be told. Run \`pocketdeck machine remove\` there.`);
+      }
+      deleteStoredLinks(home);
+    },
+  };
+};
 
 const service: Planner = async (home) => {
   const { state, path } = await serviceStatus(home);
@@ -88,7 +106,7 @@ export async function uninstall(flags: UninstallFlags): Promise<void> {
   }
   // The data goes last: a failure before it leaves all that a second try needs.
   const planned = await Promise.all(
-    [service, agentSettings, shell, tunnelSetting, namedTunnel].map((plan) => plan(home)),
+    [links, service, agentSettings, shell, tunnelSetting, namedTunnel].map((plan) => plan(home)),
   );
   const removals = planned.flat().filter((removal) => removal !== undefined);
   if (flags.deleteData && existsSync(home)) removals.push(dataRemoval(home));

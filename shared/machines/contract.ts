@@ -3,7 +3,7 @@ import { Done, Instant } from "../platform/contract.ts";
 import type { RouteTable } from "../platform/definitions.ts";
 import { MAX_HOST_CHARACTERS, MAX_MACHINE_NAME_CHARACTERS } from "./limits.ts";
 
-/** It is part of ids and addresses, and never changes. */
+/** It is typed in commands and in authorized_keys, and never changes. */
 export const MachineName = z
   .string()
   .trim()
@@ -32,7 +32,7 @@ export const Machine = z.object({
   since: Instant,
   /** The link's round trip. Null unless it is up. */
   delayMs: z.number().nullable(),
-  /** Why it is down, with the fix. */
+  /** Why it is down, with the fix. A listing also says here why one that is up cannot be used. */
   problem: z.object({ code: z.string(), message: z.string() }).nullable(),
   /** What this end gives to `ssh`. Null if the other end runs `ssh`. */
   host: z.string().nullable(),
@@ -54,7 +54,9 @@ export const MACHINE_STATE = {
   thisMachine: z.array(ThisMachine),
 };
 
-const Listing = z.object({ name: z.string(), home: Machine.nullable(), machines: z.array(Machine) });
+export const Listing = z.object({ name: z.string(), home: Machine.nullable(), machines: z.array(Machine) });
+export type Listing = z.infer<typeof Listing>;
+
 const NewLink = z.object({
   host: SshHost,
   /** For the machine that the home will show. The default comes from `host`, or from its host name. */

@@ -4,6 +4,7 @@ import type { Diagnosis } from "../../../shared/host/contract.ts";
 import { FOLDER_TRY_MS, PRIVACY_DIALOG_MS } from "../../../shared/host/limits.ts";
 import type { Devices } from "../../access/devices/devices.ts";
 import type { Notifier } from "../../inbox/push/notifier.ts";
+import type { Links } from "../../machines/link/ends.ts";
 import { check, diagnosisOf, type Finding, failed, ok, warning } from "../../platform/checks.ts";
 import { SOCKET_NAME } from "../../platform/home.ts";
 import type { SessionParts } from "../../sessions/index.ts";
@@ -12,6 +13,7 @@ import type { Core } from "../../transport/core.ts";
 import type { Tunnel } from "../../transport/tunnel/tunnel.ts";
 import { serviceStatus } from "../service/service.ts";
 import { checkFolders } from "./folders.ts";
+import { linkChecks } from "./links.ts";
 import { machineChecks } from "./machine.ts";
 import { checkMirror } from "./mirror.ts";
 import { checkPush } from "./push.ts";
@@ -24,6 +26,7 @@ export interface Checked {
   tunnel: Tunnel;
   devices: Devices;
   todos: Todos;
+  links: Links;
 }
 
 function checkSocket(home: string): Finding {
@@ -41,7 +44,7 @@ const oldBuild = (): Finding =>
 /** The checks run here, in the server's own environment, which under a service is not the terminal's. */
 export function startDoctor(
   core: Core,
-  { sessionParts, notifier, tunnel, devices, todos }: Checked,
+  { sessionParts, notifier, tunnel, devices, todos, links }: Checked,
   restartDue: () => boolean,
 ): void {
   const checkAddress = offerEcho(core, tunnel);
@@ -68,6 +71,7 @@ export function startDoctor(
         ...events,
         check("address", "Address", checkAddress),
         ...(pushes.length ? pushes : [check("push", "Push", noDevice)]),
+        ...linkChecks(links),
         check("reminders", "Reminders", () => checkMirror(todos.tryMirror())),
         ...beside,
         ...(underLaunchd ? [check("folders", "Folders", () => tryFolders(FOLDER_TRY_MS))] : []),

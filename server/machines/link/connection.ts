@@ -17,13 +17,15 @@ import {
   SILENT_MS,
   STREAM_WINDOW_BYTES,
 } from "../../../shared/machines/limits.ts";
-import { steadyNow } from "../../platform/clock.ts";
+import { steadyNow, wallAheadMs } from "../../platform/clock.ts";
 import type { StreamHandler } from "./ends.ts";
 import { readMessage, writeMessage } from "./handshake.ts";
 import type { Wire } from "./wire.ts";
 
 const CONTROL_PATH = "/link/control";
 const WATCH_EVERY_MS = 500;
+/** An honest end sends a few a minute. */
+const MAX_MESSAGES_PER_WATCH = 20;
 const DELAY_SAMPLES = 3;
 /** Clocks that are closer than this, beyond what the delay explains, count as equal. */
 const CLOCK_SLACK_MS = 500;
@@ -35,7 +37,8 @@ const SESSION_OPTIONS = {
 
 const Control = z.discriminatedUnion("type", [
   z.object({ type: z.literal("time?"), delayMs: z.number().min(0) }),
-  z.object({ type: z.literal("time"), now: z.number().int() }),
+  z.object({ type: z.literal("time"), now: z.number().int().min(0).max(Date.UTC(9999)) }),
+  z.object({ type: z.literal("clock-set") }),
   z.object({ type: z.literal("forget") }),
   z.object({ type: z.literal("forgotten") }),
 ]);
@@ -54,6 +57,8 @@ export class Connection extends EventEmitter<Events> {
   readonly #timers: NodeJS.Timeout[] = [];
   #control: Http2Stream | undefined;
   #delays: number[] = [];
+  #messages = 0;
+  #wallAheadMs = wallAheadMs();
   #askedTimeAt: number | undefined;
   #onForgotten: (() => void) | undefined;
   #state: "new" | "ready" | "leaving" | "closed" = "new";
@@ -71,9 +76,7 @@ export class Connection extends EventEmitter<Events> {
     this.#session.on("error", hungUp).on("goaway", hungUp).on("close", hungUp);
     // First, so that the link is down by the time that anyone sees a stream end.
     wire.prependListener("end", hungUp).prependListener("close", hungUp);
-    this.#every(WATCH_EVERY_MS, () => {
-      if (steadyNow() - wire.heardAt > SILENT_MS) this.close(new AppError("machine_silent"));
-    });
+    this.#every(WATCH_EVERY_MS, () => this.#watch());
   }
 
   close(why: AppError): void {
@@ -108,10 +111,22 @@ export class Connection extends EventEmitter<Events> {
   #startServer(serve: StreamHandler): Http2Session {
     return performServerHandshake(this.#wire, SESSION_OPTIONS).on("stream", (stream, headers) => {
       stream.on("error", () => {});
+      // It is announced a tick late, and answering one that has closed meanwhile throws.
+      if (stream.destroyed || stream.closed) return;
       if (headers[":path"] !== CONTROL_PATH) return serve(stream, headers);
       stream.respond();
       void this.#follow(stream);
     });
+  }
+
+  #watch(): void {
+    this.#messages = 0;
+    if (steadyNow() - this.#wire.heardAt > SILENT_MS) this.close(new AppError("machine_silent"));
+    else if (Math.abs(wallAheadMs() - this.#wallAheadMs) > CLOCK_SLACK_MS) {
+      this.#wallAheadMs = wallAheadMs();
+      if (this.client) this.#askTime();
+      else this.#send({ type: "clock-set" });
+    }
   }
 
   async #follow(control: Http2Stream): Promise<void> {
@@ -126,27 +141,39 @@ export class Connection extends EventEmitter<Events> {
 
   /** False for a message that has no place here. */
   #take(message: Control): boolean {
-    if (message.type === "forgotten") this.#onForgotten?.();
-    else if (message.type === "forget") {
-      if (this.#state === "leaving") return false;
-      this.#state = "leaving";
-      this.emit("forget");
-      this.#send({ type: "forgotten" });
-      this.#every(FAREWELL_WITHIN_MS, () => this.close(new AppError("machine_hung_up")));
-    } else if (message.type === "time?") {
-      if (this.client) return false;
-      this.delayMs = message.delayMs;
-      this.#send({ type: "time", now: Date.now() });
-      this.#measured();
-    } else {
-      if (this.#askedTimeAt === undefined) return false;
-      const halfWayMs = (steadyNow() - this.#askedTimeAt) / 2;
-      const aheadMs = Math.round(message.now + halfWayMs - Date.now());
-      if (Math.abs(aheadMs - this.clockAheadMs) > halfWayMs + CLOCK_SLACK_MS) this.clockAheadMs = aheadMs;
-      this.#askedTimeAt = undefined;
-      this.#measured();
+    if (++this.#messages > MAX_MESSAGES_PER_WATCH) return false;
+    switch (message.type) {
+      case "time?":
+        if (this.client) return false;
+        this.delayMs = message.delayMs;
+        this.#send({ type: "time", now: Date.now() });
+        this.#measured();
+        return true;
+      case "time":
+        if (this.#askedTimeAt === undefined) return false;
+        this.#readClock(message.now, (steadyNow() - this.#askedTimeAt) / 2);
+        return true;
+      case "clock-set":
+        if (this.client) this.#askTime();
+        return true;
+      case "forget":
+        if (this.#state === "leaving") return false;
+        this.#state = "leaving";
+        this.emit("forget");
+        this.#send({ type: "forgotten" });
+        this.#every(FAREWELL_WITHIN_MS, () => this.close(new AppError("machine_hung_up")));
+        return true;
+      case "forgotten":
+        this.#onForgotten?.();
+        return true;
     }
-    return true;
+  }
+
+  #readClock(theirs: number, halfWayMs: number): void {
+    const aheadMs = Math.round(theirs + halfWayMs - Date.now());
+    if (Math.abs(aheadMs - this.clockAheadMs) > halfWayMs + CLOCK_SLACK_MS) this.clockAheadMs = aheadMs;
+    this.#askedTimeAt = undefined;
+    this.#measured();
   }
 
   #measured(): void {

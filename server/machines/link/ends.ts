@@ -5,12 +5,12 @@ import type {
   OutgoingHttpHeaders,
   ServerHttp2Stream,
 } from "node:http2";
-import type { Machine } from "../../../shared/machines/contract.ts";
+import type { Listing, Machine } from "../../../shared/machines/contract.ts";
 
 // A link is one HTTP/2 session. Whichever end ran ssh, the home is the client, so a machine can open nothing.
 
 /** `up` and `down` alternate. Every stream closes with `down`, which comes before `removed`. */
-export type LinkEvents = { added: [Machine]; up: [Machine]; down: [Machine]; removed: [Machine] };
+export type LinkEvents = { up: [Machine]; down: [Machine]; removed: [Machine] };
 
 /** The home's end of every link. */
 export interface Machines extends EventEmitter<LinkEvents> {
@@ -39,6 +39,7 @@ export interface Home extends EventEmitter<LinkEvents> {
 export interface Links {
   machines: Machines;
   home: Home;
+  listing(): Listing;
   /** Starts making the stored links. Call it once all else is being served. */
   connect(): void;
   /** The machines that have joined with an ssh key that is not held to a forced command. */

@@ -55,5 +55,5 @@ export function startLinks(core: Core): Links {
 
   const unrestricted = (): string[] =>
     peers.all("machine").flatMap(({ restricted, row }) => (restricted === false ? row.name : []));
-  return { machines: machinesOf(peers), home, connect, unrestricted };
+  return { machines: machinesOf(peers), home, listing: () => peers.listing(), connect, unrestricted };
 }

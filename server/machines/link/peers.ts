@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { eq } from "drizzle-orm";
 import { AppError } from "../../../shared/errors.ts";
-import type { Side, ThisMachine } from "../../../shared/machines/contract.ts";
+import type { Listing, Machine, Side, ThisMachine } from "../../../shared/machines/contract.ts";
 import { MAX_MACHINES } from "../../../shared/machines/limits.ts";
 import { folded } from "../../../shared/platform/folded.ts";
 import { newId } from "../../platform/ids.ts";
@@ -39,6 +39,16 @@ export class Peers {
     return this.all("home")[0];
   }
 
+  /** A machine that is up may still be locked, or have its state refused. That counts as its problem here. */
+  listing(): Listing {
+    const faults = this.#core.link.list("machineFaults");
+    const withFault = ({ view }: Peer): Machine => {
+      const fault = faults.find(({ id }) => id === view.id);
+      return fault ? { ...view, problem: { code: fault.code, message: fault.message } } : view;
+    };
+    return { name: this.name, home: this.home?.view ?? null, machines: this.all("machine").map(withFault) };
+  }
+
   find(idOrName: string, side?: Side): Peer | undefined {
     const wanted = folded(idOrName.trim());
     return this.all(side).find(({ row }) => row.id === wanted || row.name === wanted);
@@ -63,7 +73,6 @@ export class Peers {
     this.#core.db.insert(machines).values(row).run();
     const peer = this.#follow(row);
     this.#publish(peer);
-    this.events[row.side].emit("added", peer.view);
     await this.attach(peer, wire).catch((error: unknown) => {
       this.#forget(peer);
       throw error;

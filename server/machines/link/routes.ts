@@ -15,11 +15,7 @@ export function serveMachines({ api, onStop }: Core, peers: Peers): void {
     return peer;
   }
 
-  api.handle(["GET /api/machines", "GET /local/machines"], () => ({
-    name: peers.name,
-    home: peers.home?.view ?? null,
-    machines: peers.all("machine").map(({ view }) => view),
-  }));
+  api.handle(["GET /api/machines", "GET /local/machines"], () => peers.listing());
 
   api.handle("POST /local/machines", async ({ body: { host, name } }) => {
     const { peer } = await makeLink(peers, { host, side: "machine", chosen: name, signal });
