@@ -18,6 +18,8 @@ import { startReplies } from "./inbox/replies/index.ts";
 import { startRequestHost } from "./inbox/request-host.ts";
 import { startRules } from "./inbox/rules/index.ts";
 import { startLoops } from "./loop/index.ts";
+import { farPreviews } from "./machines/forwarding/far-previews.ts";
+import { FarScreens } from "./machines/forwarding/far-screens.ts";
 import { startForwarding } from "./machines/forwarding/index.ts";
 import { startLinks } from "./machines/link/index.ts";
 import type { Config } from "./platform/config.ts";
@@ -106,7 +108,11 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
   startHistory(core, sessionParts, inbox);
   const requests = startRequestHost(inbox, sessionParts.sessions, startRules(core, agents));
   agents.create((name) => hostFor(name, core, sessionParts, requests));
-  const prompter = startTerminal(core, sessionParts);
+  const prompter = startTerminal(
+    core,
+    sessionParts,
+    (device, onChange) => new FarScreens(others, device, onChange),
+  );
   const turnEnds = startReplies(core, sessionParts, inbox, prompter);
   for (const agent of agents.all) agent.start();
   const notifier = startPush(core, { inbox, sessionParts, turnEnds, devices: pairing.devices });
@@ -115,7 +121,7 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
   startConversations(core, sessionParts);
   serveLeadUps(core, sessionParts, inbox);
   startSteering(core, sessionParts, completeFile);
-  startPreviews(core, sessionParts);
+  startPreviews(core, sessionParts, farPreviews(others, toHome));
   startRepos(core, sessionParts, loops);
   serveUndo(core);
   startAccess(

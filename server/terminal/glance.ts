@@ -1,4 +1,5 @@
 import type { WebSocket } from "ws";
+import type { Device } from "../../shared/access/devices/contract.ts";
 import type { Screen } from "../../shared/sessions/contract.ts";
 import { GlanceRequest, type ScreenChange } from "../../shared/terminal/contract.ts";
 import { standaloneRows } from "../../shared/terminal/rows.ts";
@@ -15,12 +16,25 @@ const FIRST_LOOK_MS = 30;
 /** tmux refuses a command line past 16 KB. */
 const PANES_PER_PROCESS = 64;
 
-interface Picture extends Screen {
+export interface Picture extends Omit<Screen, "text"> {
   lines: string[];
 }
 
-/** By session: what the page has been sent of it so far. */
-type Watched = Map<string, Picture | undefined>;
+/** The screens of other machines' sessions, for one page. `server/machines` supplies it. */
+export interface ScreensElsewhere {
+  pictures: Map<string, Picture>;
+  /** The home's own ids are ignored. */
+  watch(sessionIds: string[]): void;
+  /** Opens what is not open, as after a machine's return. */
+  connect(): void;
+}
+export type WatchElsewhere = (device: Device, onChange: () => void) => ScreensElsewhere;
+
+interface Page {
+  /** By session: what the page has been sent of it so far. */
+  watched: Map<string, Picture | undefined>;
+  far: ScreensElsewhere;
+}
 
 function changeOf(sessionId: string, now: Picture, sent?: Picture): ScreenChange[] {
   const { columns, rows } = now;
@@ -29,30 +43,47 @@ function changeOf(sessionId: string, now: Picture, sent?: Picture): ScreenChange
   return same ? [] : [{ sessionId, columns, rows, lines: Object.fromEntries(lines) }];
 }
 
+function sendChanges(channel: Channel, { watched, far }: Page, own?: Map<string, Picture>): void {
+  const changes = [...watched].flatMap(([id, sent]) => {
+    const now = own?.get(id) ?? far.pictures.get(id);
+    if (now) watched.set(id, now);
+    return now ? changeOf(id, now, sent) : [];
+  });
+  if (changes.length) channel.send(Buffer.from(JSON.stringify(changes)));
+}
+
 /** Sends pictures of panes. No tmux client is involved, so nothing can reach a pane from here. */
 export class Glance {
   readonly #sessions: Sessions;
-  readonly #pages = new Map<Channel, Watched>();
+  readonly #watchElsewhere: WatchElsewhere;
+  readonly #pages = new Map<Channel, Page>();
   #timer: NodeJS.Timeout | undefined;
   #looking = false;
 
-  constructor(sessions: Sessions) {
+  constructor(sessions: Sessions, watchElsewhere: WatchElsewhere) {
+    this.#watchElsewhere = watchElsewhere;
     this.#sessions = sessions;
   }
 
-  accept(socket: WebSocket): void {
+  accept(socket: WebSocket, device: Device): void {
     const channel = new Channel(socket);
-    socket.on("close", () => this.#pages.delete(channel));
+    const far = this.#watchElsewhere(device, () => channel.hasCredit && sendChanges(channel, page));
+    const page: Page = { watched: new Map(), far };
+    this.#pages.set(channel, page);
+    socket.on("close", () => {
+      this.#pages.delete(channel);
+      far.watch([]);
+    });
     channel.listen(GlanceRequest, ({ sessionIds }) => {
-      const before = this.#pages.get(channel);
-      this.#pages.set(channel, new Map(sessionIds.map((id) => [id, before?.get(id)])));
+      page.watched = new Map(sessionIds.map((id) => [id, page.watched.get(id)]));
+      far.watch(sessionIds);
       if (!this.#looking) this.#lookIn(FIRST_LOOK_MS);
     });
   }
 
   #lookIn(delayMs: number): void {
     clearTimeout(this.#timer);
-    if (![...this.#pages.values()].some((watched) => watched.size)) return;
+    if (![...this.#pages.values()].some(({ watched }) => watched.size)) return;
     this.#timer = setTimeout(async () => {
       this.#looking = true;
       await this.#look();
@@ -64,15 +95,11 @@ export class Glance {
   async #look(): Promise<void> {
     // Skip a page that is out of credit. It later gets all the changes in one update.
     const ready = [...this.#pages].filter(([channel]) => channel.hasCredit);
-    const pictures = await this.#capture(new Set(ready.flatMap(([, watched]) => [...watched.keys()])));
-    for (const [channel] of ready) {
-      const watched: Watched = this.#pages.get(channel) ?? new Map();
-      const changes = [...watched].flatMap(([id, sent]) => {
-        const now = pictures.get(id);
-        if (now) watched.set(id, now);
-        return now ? changeOf(id, now, sent) : [];
-      });
-      if (changes.length) channel.send(Buffer.from(JSON.stringify(changes)));
+    const pictures = await this.#capture(new Set(ready.flatMap(([, { watched }]) => [...watched.keys()])));
+    for (const [channel, page] of ready) {
+      if (!channel.isOpen) continue;
+      sendChanges(channel, page, pictures);
+      page.far.connect();
     }
   }
 

@@ -2,18 +2,22 @@ import { MAX_HISTORY_LINES } from "../../shared/terminal/limits.ts";
 import type { SessionParts } from "../sessions/index.ts";
 import { capturePane } from "../tmux/capture.ts";
 import type { Core } from "../transport/core.ts";
-import { Glance } from "./glance.ts";
+import { Glance, type WatchElsewhere } from "./glance.ts";
 import { Prompter } from "./prompter.ts";
 import { serveSnippets } from "./snippets.ts";
 import { serveTerminals } from "./terminals.ts";
 import { serveUploads } from "./uploads.ts";
 
 /** Returns what other features send prompts with. */
-export function startTerminal(core: Core, sessionParts: SessionParts): Prompter {
+export function startTerminal(
+  core: Core,
+  sessionParts: SessionParts,
+  watchElsewhere: WatchElsewhere,
+): Prompter {
   const { api } = core;
   const { sessions } = sessionParts;
   const prompter = new Prompter(core, sessionParts);
-  const glance = new Glance(sessions);
+  const glance = new Glance(sessions, watchElsewhere);
 
   api.handle("POST /api/sessions/:id/prompt", async ({ params, body }) => {
     await prompter.send(params.id, body);
@@ -30,7 +34,12 @@ export function startTerminal(core: Core, sessionParts: SessionParts): Prompter 
     });
     return { text: text.trimEnd() };
   });
-  api.socket("GET /api/glance", () => (socket) => glance.accept(socket));
+  api.socket(
+    "GET /api/glance",
+    ({ device }) =>
+      (socket) =>
+        glance.accept(socket, device),
+  );
   serveTerminals(core, sessionParts);
   serveUploads(core);
   serveSnippets(core);

@@ -16,7 +16,14 @@ import { MAX_MESSAGE_CHARACTERS } from "../../../shared/platform/limits.ts";
 import { parseJson } from "../../platform/json.ts";
 import type { Machines } from "../link/ends.ts";
 import type { Reader } from "./reader.ts";
-import { STREAM_PATH, VOUCHER_HEADER, writeVoucher } from "./wire.ts";
+import {
+  BYTES_PATH,
+  OPENED_WITH_HEADER,
+  STREAM_PATH,
+  toHeader,
+  VOUCHER_HEADER,
+  type Voucher,
+} from "./wire.ts";
 
 /** A slow uplink, by which a large body is given more time. */
 const SLOWEST_BYTES_PER_MS = 50;
@@ -70,20 +77,28 @@ export class Caller {
     return this.#exchange(request, MAX_FAR_FILE_BYTES);
   }
 
-  /** Throws if the link is down. Any later failure closes the socket. */
+  /** Any failure closes the socket, also a link that is down. */
   socket(path: string, device: Device | undefined, maxPayload: number): WebSocket {
-    const stream = this.#open();
+    let stream: Socket | undefined;
     const socket = new WebSocket(`ws://machine${path}`, {
-      createConnection: () => stream,
-      headers: { [VOUCHER_HEADER]: writeVoucher({ device }) },
+      createConnection: () => {
+        stream = this.#open();
+        return stream;
+      },
+      headers: { [VOUCHER_HEADER]: toHeader({ device } satisfies Voucher) },
       perMessageDeflate: false,
       maxPayload,
     });
-    return socket.on("error", () => {}).on("close", () => stream.destroy());
+    return socket.on("error", () => {}).on("close", () => stream?.destroy());
   }
 
-  #open(): Socket {
-    const stream = this.#machines.request(this.#machine.id, { ":path": STREAM_PATH });
+  bytes(name: string, openedWith: unknown): Socket {
+    return this.#open({ ":path": `${BYTES_PATH}/${name}`, [OPENED_WITH_HEADER]: toHeader(openedWith) });
+  }
+
+  /** Node's HTTP client and `ws` take any duplex for a socket. */
+  #open(headers: Record<string, string> = { ":path": STREAM_PATH }): Socket {
+    const stream = this.#machines.request(this.#machine.id, headers);
     return stream.on("error", () => {}) as unknown as Socket;
   }
 
@@ -93,7 +108,7 @@ export class Caller {
     const sendingMs = body.length / SLOWEST_BYTES_PER_MS;
     const farNow = Date.now() + this.#machines.clockAheadMs(this.#machine.id);
     const freshUntil = method === "GET" ? undefined : farNow + FAR_WRITE_FRESH_MS + sendingMs;
-    const headers = { host: "machine", [VOUCHER_HEADER]: writeVoucher({ device, freshUntil }) };
+    const headers = { host: "machine", [VOUCHER_HEADER]: toHeader({ device, freshUntil } satisfies Voucher) };
     const deadline = setTimeout(() => stream.destroy(), withinMs + sendingMs);
     try {
       const response = await new Promise<IncomingMessage>((resolve, reject) => {

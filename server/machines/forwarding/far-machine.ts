@@ -70,14 +70,8 @@ export class FarMachine {
 
   #follow(): void {
     this.#stop();
-    let feed: WebSocket;
-    try {
-      feed = this.#caller.socket(FEED_PATH, undefined, MAX_FAR_MEMBER_BYTES);
-      this.#readClock();
-    } catch {
-      this.#followIn(RETRY_MS.ended);
-      return;
-    }
+    this.#readClock();
+    const feed = this.#caller.socket(FEED_PATH, undefined, MAX_FAR_MEMBER_BYTES);
     this.#feed = feed;
     const whileCurrent =
       <Value>(listener: (value: Value) => void) =>

@@ -1,10 +1,15 @@
 import { EventEmitter } from "node:events";
+import type { Duplex } from "node:stream";
 import type { z } from "zod";
 import type { Device } from "../../../shared/access/devices/contract.ts";
 import { AppError } from "../../../shared/errors.ts";
 import { isMerged, type Member, type Merged } from "../../../shared/live-state.ts";
 import type { Machine } from "../../../shared/machines/contract.ts";
-import type { MachineCall, MachineNews } from "../../../shared/machines/forwarding/contract.ts";
+import type {
+  MachineCall,
+  MachineNews,
+  MachineStream,
+} from "../../../shared/machines/forwarding/contract.ts";
 import { machineOf, ownId } from "../../../shared/machines/ids.ts";
 import type { Route } from "../../../shared/platform/definitions.ts";
 import { toWireRequest } from "../../../shared/request.ts";
@@ -94,6 +99,14 @@ export class Others extends EventEmitter<Events> {
   ): Promise<z.output<Reply>> {
     const request = { method: "POST", path: `${CALLS_PATH}/${name}`, body: JSON.stringify(body) };
     return this.get(machineId).reach().json(request, reply);
+  }
+
+  open<Schema extends z.ZodType>(
+    machineId: string,
+    { name }: MachineStream<Schema>,
+    openedWith: z.input<Schema>,
+  ): Duplex {
+    return this.get(machineId).reach().bytes(name, openedWith);
   }
 
   hear<Schema extends z.ZodType>(

@@ -86,13 +86,8 @@ export class Router implements Forwarding {
     if (machine.fault) throw new AppError(machine.fault.code, machine.fault.message);
     const check = (text: string): string | undefined =>
       JSON.stringify(machine.reader.read(news, parseJson(text, z.unknown())));
-    return (page) => {
-      try {
-        relay(page, caller.socket(pathOf(call, context), call.device, MAX_FAR_FRAME_BYTES), check);
-      } catch {
-        page.terminate();
-      }
-    };
+    return (page) =>
+      relay(page, caller.socket(pathOf(call, context), call.device, MAX_FAR_FRAME_BYTES), check);
   }
 
   async #forward(machineId: string, call: Call, context: Context): Promise<unknown> {

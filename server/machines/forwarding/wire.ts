@@ -6,19 +6,25 @@ import { MERGED } from "../../../shared/live-state.ts";
 import { parseJson } from "../../platform/json.ts";
 
 export const STREAM_PATH = "/http";
+/** The exception: bare bytes. A name follows, and what it is opened with is in the header. */
+export const BYTES_PATH = "/bytes";
+export const OPENED_WITH_HEADER = "pocketdeck-opened-with";
 export const FEED_PATH = "/feed";
 export const CALLS_PATH = "/calls";
 export const VOUCHER_HEADER = "pocketdeck-voucher";
 
 /** The home's word for who calls. `freshUntil` is by the machine's clock. No token or cookie goes with it. */
-const Voucher = z.object({ device: Device.optional(), freshUntil: z.number().optional() });
+export const Voucher = z.object({ device: Device.optional(), freshUntil: z.number().optional() });
 export type Voucher = z.infer<typeof Voucher>;
 
-export const writeVoucher = (voucher: Voucher): string =>
-  Buffer.from(JSON.stringify(voucher)).toString("base64url");
+export const toHeader = (value: unknown): string => Buffer.from(JSON.stringify(value)).toString("base64url");
 
-export const readVoucher = (header = ""): Voucher | undefined =>
-  parseJson(Buffer.from(header, "base64url").toString(), Voucher);
+export function fromHeader<Schema extends z.ZodType>(
+  header: unknown,
+  schema: Schema,
+): z.output<Schema> | undefined {
+  return parseJson(Buffer.from(String(header), "base64url").toString(), schema);
+}
 
 /** From the home. `items` are those that it last knew as pending, so that it can be told how they ended. */
 export const FeedRequest = z.object({ items: z.array(z.string()) });

@@ -1,40 +1,27 @@
-import { Agent, type IncomingMessage, ServerResponse, request as send } from "node:http";
-import type { LookupFunction } from "node:net";
+import { type IncomingMessage, ServerResponse, request as send } from "node:http";
 import type { Duplex } from "node:stream";
-import { isAlive } from "../../platform/processes.ts";
+import type { Way } from "./dev-server.ts";
 import { answer, type Exchange, explain, responseHead } from "./exchange.ts";
 import { type Ends, toBrowser, toDevServer } from "./headers.ts";
-import type { Listener } from "./listeners.ts";
-
-// Under the 5 s after which Node's own servers close a connection, so that none is reused just then.
-const KEEP_ALIVE_MS = 4000;
 
 /** Carries requests and WebSockets to one dev server. */
 export class Forwarder {
-  readonly #agent = new Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS });
-  readonly #find: () => Promise<Listener | undefined>;
-  #listener: Listener | undefined;
+  readonly #way: Way;
 
-  /** `find` says who of the session listens on the port now. Another program may have taken it. */
-  constructor(listener: Listener, find: () => Promise<Listener | undefined>) {
-    this.#listener = listener;
-    this.#find = find;
+  constructor(way: Way) {
+    this.#way = way;
   }
 
   async forward(exchange: Exchange, ends: Ends): Promise<void> {
-    if (!this.#listener || !isAlive(this.#listener.pid)) this.#listener = await this.#find();
+    const way = await this.#way.options();
     const { request, client } = exchange;
     if (client.destroyed) return;
-    if (!this.#listener) return unanswered(exchange, ends);
+    if (!way) return unanswered(exchange, ends);
 
     const isUpgrade = !(client instanceof ServerResponse);
     const headers = toDevServer(request.headers, ends);
     const options = {
-      agent: this.#agent,
-      host: "localhost",
-      port: ends.port,
-      lookup: only(this.#listener.hosts),
-      autoSelectFamily: true,
+      ...way,
       method: request.method,
       path: request.url,
       headers: isUpgrade ? { ...headers, connection: "upgrade", upgrade: "websocket" } : headers,
@@ -44,7 +31,7 @@ export class Forwarder {
     client.on("close", () => upstream.destroy());
     upstream.on("error", () => {
       if (client.destroyed || answered) return;
-      this.#listener = undefined;
+      this.#way.failed?.();
       unanswered(exchange, ends);
     });
     upstream.on("response", (reply) => {
@@ -63,14 +50,8 @@ export class Forwarder {
   }
 
   dispose(): void {
-    this.#agent.destroy();
+    this.#way.dispose?.();
   }
-}
-
-/** The name is never looked up, so nothing but loopback can be reached. */
-function only(hosts: string[]): LookupFunction {
-  const addresses = hosts.map((address) => ({ address, family: address.includes(":") ? 6 : 4 }));
-  return (_name, _options, found) => process.nextTick(found, null, addresses);
 }
 
 function relay(reply: IncomingMessage, client: ServerResponse, ends: Ends): void {

@@ -23,3 +23,6 @@ export interface MachineNews<Schema extends z.ZodType = z.ZodType> {
   name: string;
   schema: Schema;
 }
+
+/** A stream of bytes that the home opens to a machine. `schema` is of what it is opened with. */
+export type MachineStream<Schema extends z.ZodType = z.ZodType> = MachineNews<Schema>;

@@ -25,6 +25,9 @@ export const MAX_FAR_FILE_BYTES = 64 * 1024 * 1024;
 /** One message of another machine's terminal or glance. Past it, that socket is closed. */
 export const MAX_FAR_FRAME_BYTES = 1024 * 1024;
 
+/** One screen of another machine's session in the glance, with its colours. A larger one is not shown. */
+export const MAX_FAR_SCREEN_BYTES = 512 * 1024;
+
 /**
  * A write that takes longer to reach its machine is refused there, so that one which froze or slept does not
  * act on an old answer. A large body gets more time.
