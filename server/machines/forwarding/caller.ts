@@ -16,6 +16,7 @@ import { MAX_MESSAGE_CHARACTERS } from "../../../shared/platform/limits.ts";
 import { parseJson } from "../../platform/json.ts";
 import type { Machines } from "../link/ends.ts";
 import type { Reader } from "./reader.ts";
+import { asSocket } from "./stream-socket.ts";
 import {
   BYTES_PATH,
   OPENED_WITH_HEADER,
@@ -54,6 +55,21 @@ export interface FarFile {
 /** An error of the catalogue, with the machine's name in it. */
 export function machineError(code: ErrorCode, { name }: Pick<Machine, "name">): AppError {
   return new AppError(code, ERRORS[code].message.replace(/that machine/i, name));
+}
+
+/** Undefined if there is more. */
+async function readUpTo(
+  response: IncomingMessage,
+  maxBytes: number,
+): Promise<Buffer<ArrayBuffer> | undefined> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of response) {
+    size += chunk.length;
+    if (size > maxBytes) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 /** Makes calls to one machine. Each is sent once, and never queued or tried again. */
@@ -96,10 +112,8 @@ export class Caller {
     return this.#open({ ":path": `${BYTES_PATH}/${name}`, [OPENED_WITH_HEADER]: toHeader(openedWith) });
   }
 
-  /** Node's HTTP client and `ws` take any duplex for a socket. */
   #open(headers: Record<string, string> = { ":path": STREAM_PATH }): Socket {
-    const stream = this.#machines.request(this.#machine.id, headers);
-    return stream.on("error", () => {}) as unknown as Socket;
+    return asSocket(this.#machines.request(this.#machine.id, headers));
   }
 
   async #exchange(request: FarRequest, maxBytes: number): Promise<FarFile> {
@@ -110,32 +124,23 @@ export class Caller {
     const freshUntil = method === "GET" ? undefined : farNow + FAR_WRITE_FRESH_MS + sendingMs;
     const headers = { host: "machine", [VOUCHER_HEADER]: toHeader({ device, freshUntil } satisfies Voucher) };
     const deadline = setTimeout(() => stream.destroy(), withinMs + sendingMs);
-    try {
-      const response = await new Promise<IncomingMessage>((resolve, reject) => {
-        const call = httpRequest({ createConnection: () => stream, method, path, headers }, resolve);
-        call.on("error", reject).on("close", reject).end(body);
+    const answered = new Promise<IncomingMessage>((resolve, reject) => {
+      const call = httpRequest({ createConnection: () => stream, method, path, headers }, resolve);
+      call.on("error", reject).on("close", reject).end(body);
+    });
+    const [response, bytes] = await answered
+      .then(
+        async (head) =>
+          [head, await readUpTo(head, head.statusCode === 200 ? maxBytes : MAX_FAR_JSON_BYTES)] as const,
+      )
+      .catch(() => Promise.reject(machineError("machine_dropped", this.#machine)))
+      .finally(() => {
+        clearTimeout(deadline);
+        stream.destroy();
       });
-      const isOk = response.statusCode === 200;
-      const bytes = await this.#readBody(response, isOk ? maxBytes : MAX_FAR_JSON_BYTES);
-      if (!isOk) throw this.#refusalIn(bytes);
-      return { bytes, headers: response.headers };
-    } catch (error) {
-      throw error instanceof AppError ? error : machineError("machine_dropped", this.#machine);
-    } finally {
-      clearTimeout(deadline);
-      stream.destroy();
-    }
-  }
-
-  async #readBody(response: IncomingMessage, maxBytes: number): Promise<Buffer<ArrayBuffer>> {
-    const chunks: Buffer[] = [];
-    let size = 0;
-    for await (const chunk of response) {
-      size += chunk.length;
-      if (size > maxBytes) throw machineError("machine_bad_reply", this.#machine);
-      chunks.push(chunk);
-    }
-    return Buffer.concat(chunks);
+    if (!bytes) throw machineError("machine_bad_reply", this.#machine);
+    if (response.statusCode !== 200) throw this.#refusalIn(bytes);
+    return { bytes, headers: response.headers };
   }
 
   #parse<Schema extends z.ZodType>(schema: Schema, bytes: Buffer): z.output<Schema> {

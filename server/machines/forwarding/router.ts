@@ -94,7 +94,6 @@ export class Router implements Forwarding {
     const { reply }: Route = ROUTES[call.key];
     const machine = this.#others.get(machineId);
     const { req } = context;
-    machine.reach();
     const body = req.method === "GET" ? undefined : new Uint8Array(await req.arrayBuffer());
     const request: FarRequest = {
       method: req.method,

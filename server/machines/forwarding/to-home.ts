@@ -17,6 +17,7 @@ import { ExplainingSocket } from "../../transport/http/explaining-socket.ts";
 import { readInput } from "../../transport/http/input.ts";
 import type { Home } from "../link/ends.ts";
 import { Feed, type LastOfItem } from "./feed.ts";
+import { asSocket } from "./stream-socket.ts";
 import {
   BYTES_PATH,
   CALLS_PATH,
@@ -60,8 +61,8 @@ export class ToHome extends EventEmitter<{ linked: [] }> {
     // It never listens: it is handed the link's streams.
     const server = createAdaptorServer({ fetch: fromHome.fetch, websocket: { server: sockets } }) as Server;
     home.serve(STREAM_PATH, (stream) => {
-      stream.on("error", () => {}).respond({ ":status": 200 });
-      server.emit("connection", stream);
+      stream.respond({ ":status": 200 });
+      server.emit("connection", asSocket(stream));
     });
   }
 
@@ -94,7 +95,7 @@ export class ToHome extends EventEmitter<{ linked: [] }> {
     handler: (stream: Duplex, openedWith: z.output<Schema>) => Promise<void>,
   ): void {
     this.#home.serve(`${BYTES_PATH}/${name}`, (stream, headers) => {
-      stream.on("error", () => {}).on("close", () => this.#streams.delete(stream));
+      stream.on("close", () => this.#streams.delete(stream));
       const openedWith = fromHeader(headers[OPENED_WITH_HEADER], schema);
       if (openedWith === undefined || this.#core.api.admission.isLocked()) return void stream.destroy();
       this.#streams.add(stream);
