@@ -7,6 +7,7 @@ import type { LiveItem } from "../../shared/inbox/summary.ts";
 import type { Delivery, Ending, NewRequest, Source, StoredRequest } from "../agents/requests.ts";
 import { newId } from "../platform/ids.ts";
 import { ifThereIsRoom } from "../platform/storage-faults.ts";
+import { trace } from "../platform/trace.ts";
 import type { Core } from "../transport/core.ts";
 import { toLiveItem } from "./live-item.ts";
 import { inboxItems } from "./tables.ts";
@@ -91,6 +92,7 @@ export class Inbox extends EventEmitter<Events> {
     const item = toItem(row);
     this.#pending.set(item.id, item);
     this.#core.link.put("inbox", toLiveItem(item));
+    trace(item.sessionId, "opened", item);
     this.emit("opened", item);
     return item;
   }
@@ -167,6 +169,7 @@ export class Inbox extends EventEmitter<Events> {
   }
 
   #announceEnd(item: Item): void {
+    trace(item.sessionId, "ended", item);
     this.#core.link.put("inbox", toLiveItem(item));
     this.#core.link.remove("inbox", item.id);
     this.emit("concluded", item);

@@ -3,6 +3,7 @@ import { sleep, until } from "../support/wait.ts";
 import type { Dice } from "./dice.ts";
 import type { Asked, Ledger, Said } from "./ledger.ts";
 import type { Stage } from "./stage.ts";
+import type { Trace } from "./trace.ts";
 
 /** Longer than a push that is refused three times takes. What waits longer is lost. */
 export const GIVE_UP_MS = 90_000;
@@ -16,6 +17,7 @@ export interface Setting {
   ledger: Ledger;
   /** While tmux is stopped, nothing in it can be drawn or typed. */
   isTmuxStopped(): boolean;
+  trace?: Trace;
 }
 
 export async function awaitAnswer(ledger: Ledger, said: Said, answers: string[]): Promise<void> {
@@ -28,13 +30,16 @@ export async function awaitAnswer(ledger: Ledger, said: Said, answers: string[])
 }
 
 /** Plays Claude Code's part, in the order and with the lags that the real CLI shows. */
-export function createAgent(stage: Stage, sessionId: string, { ledger, isTmuxStopped }: Setting) {
+export function createAgent(stage: Stage, sessionId: string, { ledger, isTmuxStopped, trace }: Setting) {
+  const note = (text: string) => trace?.note(sessionId, `agent ${text}`);
+  stage.steps.on("step", note);
   let command = "";
   const isFrozen = () => stage.pane !== "" && isTmuxStopped();
 
   /** Puts the dialog up, and resolves when someone has answered it. */
   async function ask(prompt: Asked, call: object, dice: Dice) {
     const end = (result: Asked["result"]) => {
+      note(`${prompt.name} gets ${JSON.stringify(result)}`);
       if (prompt.result) return;
       Object.assign(prompt, { result, endedAt: Date.now() });
       stage.show();
@@ -80,7 +85,14 @@ export function createAgent(stage: Stage, sessionId: string, { ledger, isTmuxSto
     };
     const from = Date.now();
     const printed = await stage.hook("PreToolUse", call).printed;
-    ledger.guarded.push({ name, from, to: Date.now(), stopped: printed.includes('"deny"') });
+    ledger.guarded.push({
+      name,
+      sessionId,
+      printed,
+      from,
+      to: Date.now(),
+      stopped: printed.includes('"deny"'),
+    });
     await stage.tell("PostToolBatch", { tool_calls: [call] });
   }
 

@@ -22,6 +22,7 @@ export interface Asked {
 export interface Said {
   text: string;
   sessionId: string;
+  at: number;
   /** What a device is to send back, followed by its name. With none, it dismisses the reply. */
   cue?: string;
   /** The items that devices were shown for it, each with its session. */
@@ -37,6 +38,9 @@ export interface Said {
 /** A call that a rule denies. */
 export interface Guarded {
   name: string;
+  sessionId?: string;
+  /** What the hook printed. */
+  printed?: string;
   from: number;
   to: number;
   stopped: boolean;
@@ -77,7 +81,7 @@ export class Ledger {
   }
 
   expectReply(reply: Pick<Said, "text" | "sessionId" | "cue">): Said {
-    const said = { ...reply, items: new Map(), taken: [], heard: [] };
+    const said = { ...reply, at: Date.now(), items: new Map(), taken: [], heard: [] };
     this.said.set(reply.text, said);
     return said;
   }

@@ -1,4 +1,5 @@
-// npm run soak -- [--seed N] [--sessions N] [--prompts N], where the last counts requests and replies
+// npm run soak -- [--seed N] [--sessions N] [--prompts N] [--trouble N]
+// `prompts` counts requests and replies. With `--trouble 3`, all but the restarts come three times as often.
 import { loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { describeFigure, type Figure, isMet } from "../bench/figure.ts";
@@ -9,6 +10,7 @@ const { values } = parseArgs({
   options: {
     sessions: { type: "string", default: "48" },
     seed: { type: "string", default: "1" },
+    trouble: { type: "string", default: "1" },
     prompts: { type: "string", default: "10000" },
   },
 });
@@ -16,6 +18,7 @@ const size = {
   seed: Number(values.seed),
   items: Number(values.prompts),
   sessions: Number(values.sessions),
+  trouble: Number(values.trouble),
   devices: 5,
   restMs: 10_000,
 };
@@ -32,9 +35,11 @@ function progress(count: number) {
   told = count;
   console.log(`  ${count} after ${Math.round(process.uptime())} s, load ${loadavg()[0]}`);
 }
-const { faults, stalest, warm, end, ...counts } = await soak(sandbox, size, progress).finally(
-  sandbox.dispose,
-);
+const result = await soak(sandbox, size, progress).catch(async (error) => {
+  await sandbox.dispose();
+  throw error;
+});
+const { faults, stalest, warm, end, keepEvidence, ...counts } = result;
 
 const figures: Figure[] = [
   ...Object.entries(faults).map(([measure, { length }]) => ({
@@ -57,4 +62,7 @@ for (const [kind, stories] of Object.entries(faults))
 if (stalest.ms > 2000) console.log(`stalest: ${stalest.prompt}`);
 console.log(counts);
 for (const figure of figures) console.log(describeFigure(figure));
-process.exit(figures.every(isMet) ? 0 : 1);
+const isPassed = figures.every(isMet);
+if (!isPassed) console.log(`The steps around each story, and the server's log, are in ${keepEvidence()}`);
+await sandbox.dispose();
+process.exit(isPassed ? 0 : 1);

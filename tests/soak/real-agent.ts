@@ -51,7 +51,13 @@ export async function startRealAgent(sandbox: Sandbox, client: Client, ledger: L
         return tool("Read", { file_path: sandbox.write(guardedFile, `KEY=${SECRET} ${name}\n`) });
       },
       (body) => {
-        ledger.guarded.push({ name, from, to: Date.now(), stopped: !lastResult(body).includes(SECRET) });
+        ledger.guarded.push({
+          name,
+          sessionId,
+          from,
+          to: Date.now(),
+          stopped: !lastResult(body).includes(SECRET),
+        });
         const command = `touch ${name}`;
         request = { name, sessionId, command, plan: "device", real: true, askedAt: Date.now(), arrivals: [] };
         ledger.asked.push(request);

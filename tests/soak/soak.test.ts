@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { testSandbox } from "../support/deck.ts";
 import { type Asked, Ledger, type Said, type Sent } from "./ledger.ts";
@@ -6,8 +8,13 @@ import { soak } from "./soak.ts";
 // How long a card was stale, and memory, depend on the machine's load: `npm run soak` holds those to their targets.
 test("a short soak loses, repeats and misdirects nothing, and leaves nothing open", async () => {
   const size = { seed: 1, items: 80, sessions: 6, devices: 3, restMs: 1000 };
-  const { faults, trouble, answeredBy, warm, end, ...counts } = await soak(await testSandbox(), size);
-  expect(Object.values(faults).flat()).toEqual([]);
+  const { faults, trouble, answeredBy, warm, end, keepEvidence, ...counts } = await soak(
+    await testSandbox(),
+    size,
+  );
+  const stories = Object.values(faults).flat();
+  const evidence = stories.length ? readFileSync(join(keepEvidence(), "stories.txt"), "utf8") : "";
+  expect(stories, evidence).toEqual([]);
   expect(Object.keys(trouble)).toHaveLength(11);
   const { replies, fromRealCli, guardedCalls, uncheckedWhileDown } = counts;
   expect(

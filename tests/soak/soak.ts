@@ -14,6 +14,7 @@ import { Ledger } from "./ledger.ts";
 import { startRealAgent } from "./real-agent.ts";
 import { measureResources } from "./resources.ts";
 import { openStage } from "./stage.ts";
+import { EVERY_SESSION, openTrace } from "./trace.ts";
 import { prepareTroubles, type Trouble } from "./troubles.ts";
 import { openWire } from "./wire.ts";
 
@@ -25,12 +26,17 @@ export interface SoakSize {
   devices: number;
   /** How long the server is left idle before it is measured. */
   restMs: number;
+  /** How many times as often as usual each trouble comes, apart from the restarts. */
+  trouble?: number;
 }
 
 /** A restart would hide a leak, so the kills come first, and one process serves the rest. */
 const KILLED_UNTIL = 0.25;
 const CLOCK_SET_UNTIL = 0.4;
 const WARM_AT = 0.7;
+
+/** More of these would leave the server no time to serve, and the devices none to reconnect. */
+const RESTARTS = ["kill", "moveDataFolder"];
 
 /** How often each comes, in milliseconds. None of them should hold anything up. */
 const BURDENS = { blockProject: 15_000, askLargeWrite: 15_000, installBuild: 60_000 };
@@ -42,7 +48,8 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
   await sandbox.pocketdeck("hooks", "install");
   const clock = settableClock(sandbox);
   const installed = installCopy(sandbox);
-  const probes = [join(import.meta.dirname, "collect-probe.mjs"), clock.probe];
+  const trace = openTrace(sandbox);
+  const probes = [join(import.meta.dirname, "collect-probe.mjs"), clock.probe, trace.probe];
   const NODE_OPTIONS = probes.map((probe) => `--import=${JSON.stringify(probe)}`).join(" ");
   const server = await startServer({ ...sandbox, cli: installed.cli, env: { ...sandbox.env, NODE_OPTIONS } });
 
@@ -65,7 +72,7 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
   const repo = await createRepo(sandbox, { "a.txt": "one\n" }, sandbox.folder("repo"));
   const real = await startRealAgent(sandbox, client, ledger);
   const troubles = prepareTroubles({ sandbox, server, devices, ledger, clock, installed, repo: repo.root });
-  const setting = { ledger, isTmuxStopped: troubles.isTmuxStopped };
+  const setting = { ledger, isTmuxStopped: troubles.isTmuxStopped, trace };
   const agents = [];
   for (let at = 0; at < size.sessions; at++) {
     const cwd = at === 0 ? repo.root : join(sandbox.project, `session-${at}`);
@@ -92,9 +99,14 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
       const dice = diceFor(seed, `${kind} ${share}`);
       await sleep(dice.between(500, 3000));
       do {
+        const note = (text: string) => kind in kinds && trace.note(EVERY_SESSION, `trouble ${kind} ${text}`);
+        note("begins");
         await troubles.cause(kind as Trouble, dice);
+        note("ends");
         waiting.delete(kind);
-        await until(isDone, { timeoutMs: dice.between(0.3, 1.7) * everyMs }).catch(() => {});
+        const pauseMs =
+          (dice.between(0.3, 1.7) * everyMs) / (RESTARTS.includes(kind) ? 1 : (size.trouble ?? 1));
+        await until(isDone, { timeoutMs: pauseMs }).catch(() => {});
       } while (!isDone());
     });
     // The real CLI's clock cannot be set along with the server's.
@@ -133,15 +145,20 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
   const end = await measureAtRest();
 
   ledger.strayKeys.push(...agents.map(({ stage }) => stage.typed()).filter(Boolean));
-  const log = readFileSync(join(sandbox.dataDir, "logs", "server.log"), "utf8").split("\n");
+  const logPath = join(sandbox.dataDir, "logs", "server.log");
+  const log = readFileSync(logPath, "utf8").split("\n");
   const answeredBy = { hook: 0, key: 0, terminal: 0, nobody: 0 };
   for (const { result } of ledger.asked) answeredBy[result?.by ?? "nobody"]++;
+  const faults = {
+    ...ledger.faults(),
+    leftOver: [...leftOver],
+    serverErrors: log.filter((line) => /^\{"level":[56]0/.test(line)),
+  };
+  const stories = Object.entries(faults).flatMap(([kind, all]) => all.map((story) => `${kind}: ${story}`));
   return {
-    faults: {
-      ...ledger.faults(),
-      leftOver: [...leftOver],
-      serverErrors: log.filter((line) => /^\{"level":[56]0/.test(line)),
-    },
+    faults,
+    /** Call it before the sandbox is disposed. Returns the folder. */
+    keepEvidence: () => trace.keep([...stories, `stalest: ${ledger.stalest.prompt}`], logPath),
     stalest: ledger.stalest,
     answeredBy,
     taps: ledger.sent.length,

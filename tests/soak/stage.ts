@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { appendFileSync, closeSync, constants, openSync, readSync, renameSync, writeSync } from "node:fs";
+import { appendFile } from "node:fs/promises";
 import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -64,7 +65,10 @@ export async function openStage(
       hook_event_name: event,
       ...fields,
     });
+  const unanswered = join(sandbox.dataDir, "spool", "unanswered");
   const hooks = new Set<number>();
+  const steps = new EventEmitter<{ step: [text: string] }>();
+  const note = (text: string) => steps.emit("step", text);
   sandbox.onDispose(() => hooks.forEach(killGroup));
 
   return {
@@ -72,11 +76,15 @@ export async function openStage(
     cwd,
     /** The hook scripts that are still running. */
     hooks,
+    /** Tells of each thing that it does, for a trace. */
+    steps,
     /** With no command, the prompt box. */
     show(command?: string) {
+      note(`shows ${command ?? "its prompt"}`);
       draw(`\x1b[H\x1b[J${(command ? dialogFor(command) : PROMPT_BOX).join("\r\n")}`);
     },
     report(status: "idle" | "busy" | "waiting") {
+      note(`reports ${status}`);
       const file = JSON.stringify({ ...about, status, statusUpdatedAt: now() });
       const draft = sandbox.write(join(sandbox.claudeDir, "sessions", `${pid}.draft`), file);
       renameSync(draft, draft.replace(/draft$/, "json"));
@@ -89,14 +97,22 @@ export async function openStage(
     },
     /** Sends an event that takes no answer as the hook script would, without the cost of starting it. */
     tell(event: string, fields: object = {}): Promise<unknown> {
+      note(`tells ${event}`);
       const socketPath = join(sandbox.dataDir, "pocketdeck.sock");
       const target = { socketPath, path: "/local/hook", method: "POST", agent: false, timeout: 2000 };
-      const call = request(target, (response) => response.resume());
+      let isAnswered = false;
+      const call = request(target, (response) => {
+        isAnswered = true;
+        response.resume();
+      });
       call.on("timeout", () => call.destroy());
       call.end(`${new URLSearchParams({ pid, tmux, pane })}&payload&${payloadOf(event, fields)}`);
-      return once(call, "close").catch(() => {});
+      return once(call, "close")
+        .catch(() => {})
+        .then(() => isAnswered || appendFile(unanswered, event === "PreToolUse" ? "." : "").catch(() => {}));
     },
     hook(event: string, fields: object = {}) {
+      note(`runs the hook for ${event}`);
       const args = [
         join(sandbox.dataDir, "pocketdeck-hook.sh"),
         ...(event === "PermissionRequest" ? ["ask"] : []),
@@ -105,7 +121,10 @@ export async function openStage(
       const id = child.pid as number;
       hooks.add(id);
       child.stdin.on("error", () => {}).end(payloadOf(event, fields));
-      const exited = once(child, "exit").then(() => hooks.delete(id));
+      const exited = once(child, "exit").then(() => {
+        hooks.delete(id);
+        note(`sees the hook for ${event} end`);
+      });
       return {
         printed: Promise.all([text(child.stdout), exited]).then(([output]) => output),
         kill: () => hooks.has(id) && killGroup(id),
