@@ -80,6 +80,8 @@ export interface SessionHost {
   refresh(): void;
   /** As `refresh`, and then lists any process that is new. For when the reports are known to have changed. */
   reportsChanged(): void;
+  /** Some of the events since that time, by the wall clock, are lost or will come late. */
+  eventsMissed(since: number): void;
   someoneAtTerminal(session: AgentSession): boolean;
   on(type: "changed", listener: (session: AgentSession, before: Session | null) => void): void;
   /** Follows each time that a session's state has been checked, which is about once a second. */
@@ -134,7 +136,7 @@ export interface Moving {
   takesPrompts(screen: string): boolean;
 }
 
-export type PromptStage = "pasted" | "unconfirmed" | "sent";
+export type PromptStage = "typing" | "pasted" | "unconfirmed" | "sent";
 
 /** How far one prompt has got. It is kept across restarts, so that a second try never sends it twice. */
 export interface PromptProgress {

@@ -20,6 +20,7 @@ function sessionsOf(name: string, { agents, sessions, reconciler, events }: Sess
     reportUsage: ({ id }, usage) => void events.emit("usage", sessions.get(id), usage),
     refresh: () => reconciler.applyReports(),
     reportsChanged: () => reconciler.reportsChanged(),
+    eventsMissed: (since) => void events.emit("missed", since),
     someoneAtTerminal: (session) => reconciler.someoneAtTerminal(session),
     on(type, listener: (session: ListedSession, before: Session | null) => void) {
       if (type === "looked") reconciler.on(type, (session) => isShown(session) && listener(session, null));

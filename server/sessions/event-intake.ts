@@ -16,6 +16,7 @@ import { afterEvent } from "./state.ts";
 export class EventIntake extends EventEmitter<{
   event: [event: AgentEvent, session: ListedSession | undefined];
   usage: [ListedSession, Usage];
+  missed: [since: number];
 }> {
   readonly #sessions: Sessions;
   readonly #reconciler: Reconciler;

@@ -6,7 +6,7 @@ export const sentPrompts = sqliteTable(
   {
     sessionId: text("session_id").notNull(),
     id: text("id").notNull(),
-    stage: text("stage", { enum: ["pasted", "unconfirmed", "sent"] }).notNull(),
+    stage: text("stage", { enum: ["typing", "pasted", "unconfirmed", "sent"] }).notNull(),
     at: integer("at").notNull(),
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.id] })],

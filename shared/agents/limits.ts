@@ -1,6 +1,9 @@
 /** A tool's result can hold an image or a large file. Past it, the event is dropped. */
 export const MAX_HOOK_BYTES = 32 * 1024 * 1024;
 
+/** After a stall, the events that queued up meanwhile are taken to have arrived within this time. */
+export const BACKLOG_MS = 3000;
+
 /** How often the server notes that it is up. The time that the rules were off is accurate to this. */
 export const HEARTBEAT_MS = 2000;
 

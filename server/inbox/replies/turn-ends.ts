@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { BACKLOG_MS } from "../../../shared/agents/limits.ts";
 import { TURN_SETTLE_MS } from "../../../shared/inbox/limits.ts";
 import type { Session } from "../../../shared/sessions/contract.ts";
 import type { Agents } from "../../agents/agents.ts";
@@ -48,12 +49,17 @@ export class TurnEnds extends EventEmitter<{
   readonly #core: Core;
   readonly #sessionParts: SessionParts;
   readonly #endings = new Map<ListedSession, Ending>();
+  /** The last turn that was dealt with: the `since` of the status that it left, and its reply if that was told. */
+  readonly #settled = new WeakMap<ListedSession, { since: number; text?: string }>();
+  /** Set while events that were held up may still come. */
+  #catchUp: { since: number; timer: NodeJS.Timeout } | undefined;
 
   constructor(core: Core, sessionParts: SessionParts) {
     super();
     this.#core = core;
     this.#sessionParts = sessionParts;
     sessionParts.events.on("event", (event, session) => session && this.#hear(session, event));
+    sessionParts.events.on("missed", (since) => this.#catchUpSoon(since));
     sessionParts.sessions.on("changed", (session, before) => before && this.#follow(session, before));
     core.link.presence.on("touched", (sessionId) => {
       const session = sessionParts.sessions.find(sessionId);
@@ -61,6 +67,7 @@ export class TurnEnds extends EventEmitter<{
       if (ending?.restedAt) ending.touchedAt = steadyNow();
     });
     core.onStop(() => {
+      clearTimeout(this.#catchUp?.timer);
       for (const session of this.#endings.keys()) this.#forget(session);
     });
   }
@@ -81,6 +88,7 @@ export class TurnEnds extends EventEmitter<{
 
   #hear(session: ListedSession, { happening, subagent, headless }: AgentEvent): void {
     if (subagent || headless) return;
+    if (happening.type === "prompted") this.#settled.delete(session);
     switch (happening.type) {
       case "stopped":
         this.#begin(session, { stopped: happening, begunAt: Date.now() });
@@ -101,12 +109,38 @@ export class TurnEnds extends EventEmitter<{
     }
   }
 
+  /** A turn whose last event is lost can be cancelled by its earlier ones, so each is looked for after those. */
+  #catchUpSoon(since: number): void {
+    const run = (): void => {
+      const begunAt = this.#catchUp?.since ?? since;
+      this.#catchUp = undefined;
+      for (const session of this.#sessionParts.sessions.live()) {
+        if (session.view.state !== "idle" || !session.status || this.#isHeadless(session)) continue;
+        this.expectReply(session, Math.max(begunAt, this.#settled.get(session)?.since ?? 0));
+      }
+    };
+    this.#catchUp ??= { since, timer: setTimeout(run, BACKLOG_MS) };
+    this.#catchUp.since = Math.min(this.#catchUp.since, since);
+  }
+
+  #isHeadless({ process }: ListedSession): boolean {
+    return this.#sessionParts.reconciler.reports.get(process?.pid ?? 0)?.headless ?? false;
+  }
+
+  #settle(session: ListedSession, text?: string): void {
+    if (session.status) this.#settled.set(session, { since: session.status.since, text });
+  }
+
+  #settledAtThisRest(session: ListedSession): { text?: string } | undefined {
+    const settled = this.#settled.get(session);
+    return settled?.since === session.status?.since ? settled : undefined;
+  }
+
   #follow(session: ListedSession, before: Session): void {
     const { view } = session;
     if (view.state === before.state) return;
     const ending = this.#endings.get(session);
-    const isHeadless = this.#sessionParts.reconciler.reports.get(session.process?.pid ?? 0)?.headless;
-    if (session.ending || isHeadless) this.#forget(session);
+    if (session.ending || this.#isHeadless(session)) this.#forget(session);
     else if (ending && !ending.seemsWatched) this.#begin(session, ending);
     else if (ending && !isAtRest(view)) this.#forget(session);
     else if (isAtRest(view) && hasRun(session, before)) this.#begin(session, { begunAt: before.since });
@@ -131,10 +165,11 @@ export class TurnEnds extends EventEmitter<{
       touchedAt: ending.touchedAt ?? this.#core.link.presence.touchedAt(session.id),
     };
     const watcher = whoWatched(ending.restedAt ?? 0, use, steadyNow());
-    if (watcher === "undecided")
+    if (watcher === "undecided" || (watcher === "nobody" && this.#catchUp && !ending.stopped))
       ending.timer = setTimeout(() => this.#decide(session, ending), LOOK_AGAIN_MS);
     else if (watcher === "nobody") this.#tell(session, ending);
     else {
+      this.#settle(session, this.#settledAtThisRest(session)?.text);
       if (watcher === "terminal") ending.seemsWatched = true;
       else this.#forget(session);
       if (ending.stopped) this.emit("watched", session);
@@ -145,7 +180,13 @@ export class TurnEnds extends EventEmitter<{
     const end = await describeEnd(this.#sessionParts.agents, session, ending);
     if (this.#endings.get(session) !== ending) return;
     this.#forget(session);
-    if (end) this.emit("unwatched", session, end);
+    if (!end) return;
+    if (end.type === "replied") {
+      // The transcript gave it first, and this is the turn's own event, come late.
+      if (this.#settledAtThisRest(session)?.text === end.text.trim()) return;
+      this.#settle(session, end.text.trim());
+    }
+    this.emit("unwatched", session, end);
   }
 
   #forget(session: ListedSession): void {

@@ -31,8 +31,11 @@ function parseSpooled(text: string): HookEvent | undefined {
   );
 }
 
-/** Passes on spooled events, and tells of each period in which hooks got no answer. */
-export class HookSpool extends EventEmitter<{ event: [HookEvent]; lapse: [Lapse] }> {
+/**
+ * Passes on spooled events, and tells of each period in which hooks got no answer. `missed` says that some
+ * event since that time may be lost. It comes before any event that was sent after the loss.
+ */
+export class HookSpool extends EventEmitter<{ event: [HookEvent]; lapse: [Lapse]; missed: [since: number] }> {
   readonly #folder: string;
   /** The script looks this process up when it gets no answer. The file's time is the last heartbeat. */
   readonly #pidFile: string;
@@ -73,11 +76,12 @@ export class HookSpool extends EventEmitter<{ event: [HookEvent]; lapse: [Lapse]
     if (!this.#watcher) return;
     this.#safely(() => {
       const names = readdirSync(this.#folder);
+      if (names.includes("unanswered")) {
+        const { calls, at } = this.#takeUnanswered();
+        // With no calls it was one slow event, and the rules missed nothing.
+        if (calls) this.#emitLapse(Math.min(at, this.#lastSignOfLife()), calls);
+      }
       for (const kind of KINDS_IN_ORDER) for (const name of names) if (name.endsWith(kind)) this.#take(name);
-      if (!names.includes("unanswered")) return;
-      const { calls, at } = this.#takeUnanswered();
-      // With no calls it was one slow event, and the rules missed nothing.
-      if (calls) this.#emitLapse(Math.min(at, this.#lastSignOfLife()), calls);
     });
   }
 
@@ -125,6 +129,8 @@ export class HookSpool extends EventEmitter<{ event: [HookEvent]; lapse: [Lapse]
     renameSync(path, taken);
     const { size, mtimeMs } = statSync(taken);
     rmSync(taken);
+    // A server that is starting reads everything afresh anyway.
+    if (this.#watcher) this.emit("missed", Math.min(mtimeMs, this.#lastSignOfLife()));
     return { calls: size, at: mtimeMs };
   }
 

@@ -95,6 +95,8 @@ export class PromptSender {
     }
 
     try {
+      // If the server dies in mid-paste, the next try must know the text in the box for its own.
+      progress.reach("typing");
       await typist.type(parts);
       progress.reach("pasted");
       const since = Date.now();

@@ -5,11 +5,12 @@ import type { ToolCall } from "../calls/tools.ts";
 import type { HookEvent } from "../hooks/events.ts";
 import { stillAsks } from "./evidence.ts";
 import { type Facts, isWaiting, LAG_MS, type Request } from "./request.ts";
+import type { Started } from "./started-calls.ts";
 
 export interface Asking extends Pick<HookEvent, "askedBy" | "askedBefore" | "subagent"> {
   call: ToolCall;
   /** The start of its call, if that was heard. */
-  started: { callId: string | null; at: number } | undefined;
+  started: Pick<Started, "callId" | "at" | "hasEnded"> | undefined;
   status: AgentStatus | null;
   inTmux: boolean;
 }
@@ -20,6 +21,7 @@ export const fitsOnCard = (call: ToolCall): boolean =>
 /** Undefined for a request that may be over already, or that no card can show whole. */
 export function admit(others: Request[], asking: Asking, now: number): Facts | undefined {
   const { call, askedBy, askedBefore, subagent, started, status } = asking;
+  if (started?.hasEnded) return undefined;
   // After a server crash, this request cannot be told from a later one like it. In tmux, the screen gives it
   // a card instead.
   if (askedBefore && asking.inTmux) return undefined;

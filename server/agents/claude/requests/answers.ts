@@ -3,10 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Answer, Item } from "../../../../shared/inbox/contract.ts";
 import { chosenOption } from "../../../../shared/inbox/role-needed.ts";
 import { steadyNow } from "../../../platform/clock.ts";
+import { typeInPane } from "../../../tmux/input.ts";
 import type { Deliver, Source } from "../../requests.ts";
 import { DEAF_MS, type Dialog, isSameDialog } from "../screen/screen.ts";
 import { dialogIn } from "./evidence.ts";
-import { pressOption } from "./press-option.ts";
+import { type LookForDialog, pressOption } from "./press-option.ts";
 import { routeOf } from "./route.ts";
 import type { SessionRequests } from "./session-requests.ts";
 
@@ -52,14 +53,7 @@ export function screenSource(requestsFor: RequestsFor): Source {
       const { unhooked } = requests;
       const press = byKeys(requests, unhooked.dialog, answer);
       if (!press) return undefined;
-      return async () => {
-        const delivery = await press();
-        // A dialog that is still up gets a new item.
-        const isStillUp =
-          delivery === "overtaken" ? dialogIn(await requests.observe()) : delivery === "unconfirmed";
-        if (isStillUp && unhooked.itemId === item.id) unhooked.end("gone");
-        return delivery;
-      };
+      return () => unhooked.deliver(press);
     },
   };
 }
@@ -68,14 +62,17 @@ function byKeys(requests: SessionRequests, dialog: Dialog | undefined, answer: A
   const { pane, status } = requests.session;
   const option = dialog && chosenOption(dialog.options, answer);
   if (!pane || !dialog || !option || answer.message) return undefined;
-  const sameDialog = async (): Promise<Dialog | undefined> => {
+  const look: LookForDialog = async () => {
     const observation = await requests.observe();
+    if (observation.status?.since !== status?.since) return "gone";
+    if (!observation.screen) return "unread";
     const shown = dialogIn(observation);
-    const isSame = shown && isSameDialog(shown, dialog) && observation.status?.since === status?.since;
-    return isSame ? shown : undefined;
+    if (!shown || !isSameDialog(shown, dialog)) return "gone";
+    // A tmux that stalls may get to the key only after the dialog has closed.
+    return { dialog: shown, type: (key) => typeInPane(pane, key, { ifMark: observation.mark }) };
   };
   return async () => {
     await sleep(Math.max(0, requests.shown.since + DEAF_MS - steadyNow()));
-    return pressOption(pane, option, sameDialog).finally(() => requests.observeSoon());
+    return pressOption(option, look).finally(() => requests.observeSoon());
   };
 }

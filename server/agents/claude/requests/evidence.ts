@@ -11,6 +11,8 @@ export interface Observation {
   status: AgentStatus | null;
   /** Undefined outside tmux, and when there was no need to look. */
   screen: ScreenReading | undefined;
+  /** The mark of that screen's capture. */
+  mark?: string;
 }
 
 export interface Finding {

@@ -2,6 +2,7 @@
 // back through answers.ts.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Item } from "../../../../shared/inbox/contract.ts";
+import { steadyNow } from "../../../platform/clock.ts";
 import { newId } from "../../../platform/ids.ts";
 import { answerByRule } from "../../requests.ts";
 import type { AgentSession } from "../../session.ts";
@@ -36,6 +37,7 @@ export function startRequests(parts: RequestParts, home: string): Requests {
   const spool = new HookSpool(home, log);
   const logFailure = (err: unknown): void => log.error({ err }, "a hook's event could not be handled");
   let disposed = false;
+  let missedAt = 0;
 
   async function handleHook(body: string, dropped: AbortSignal): Promise<string> {
     const event = parseHookEvent(body);
@@ -64,8 +66,9 @@ export function startRequests(parts: RequestParts, home: string): Requests {
     // A hook that has given up let its call through, and the spool counts that.
     const isHeard = !dropped.aborted;
     const recorded = received.then((session) => {
-      if (!refusal || !isHeard || !session) return undefined;
-      return requestsOf(session)?.record(`${session.id}/${newId()}`, call, event, refusal);
+      const requests = session ? requestsOf(session) : undefined;
+      if (!refusal || !isHeard || !requests) return undefined;
+      return requests.record(requests.arrive(`${requests.session.id}/${newId()}`, call, event), refusal);
     });
     await Promise.race([recorded.catch(logFailure), waitedEnough]);
     if (refusal) return guardReply("deny", answerByRule(refusal).message ?? refusal.why);
@@ -85,14 +88,15 @@ export function startRequests(parts: RequestParts, home: string): Requests {
     // The server died between storing an answer and sending it.
     if (item?.outcome && item.path === "direct") return replyFor(item, call, item.outcome.answer);
     if (!item) {
+      const arrival = requests.arrive(key, call, event);
       const ruling = await ruleOnRequest(host.rules, call, event, session.cwd);
       if (ruling && ruling.effect !== "ask") {
-        await requests.record(key, call, event, ruling);
+        await requests.record(arrival, ruling);
         return hookReply(call, answerByRule(ruling));
       }
       const file = await readTarget(call, session.cwd);
       if (session.ending) return NO_DECISION;
-      item = requests.raise(key, ruling ? { ...call, guard: ruling.why } : call, event, file);
+      item = requests.raise(ruling ? { ...arrival, call: { ...call, guard: ruling.why } } : arrival, file);
     }
     requests.observeSoon();
     const reply = item ? await requests.holdHook(item.id, dropped) : NO_DECISION;
@@ -130,7 +134,7 @@ export function startRequests(parts: RequestParts, home: string): Requests {
 
   hooks.on("event", (event, session) => {
     if (session) forms.hear(session, event);
-    requestsOf(session)?.hear(event);
+    requestsOf(session)?.hear(event, missedAt);
   });
   sessions.on("looked", (session) => requestsOf(session)?.check());
   sessions.on("changed", (session, before) => {
@@ -140,6 +144,10 @@ export function startRequests(parts: RequestParts, home: string): Requests {
     else if (session.view.state === "waiting" && before?.state !== "waiting") requests?.observeSoon();
   });
   spool.on("event", (event) => hooks.receive(event).catch(logFailure)).on("lapse", host.rules.noteLapse);
+  spool.on("missed", (since) => {
+    missedAt = steadyNow();
+    sessions.eventsMissed(since);
+  });
   spool.start();
 
   return {

@@ -24,8 +24,21 @@ import {
   type Request,
 } from "./request.ts";
 
-type Observed = { type: "observed"; someoneAtDesk: boolean; wallAheadMs: number } & Observation;
-type Heard = { type: "heard"; happening: Happening; subagentId: string | null };
+interface Observed extends Observation {
+  type: "observed";
+  someoneAtDesk: boolean;
+  wallAheadMs: number;
+  /** A refused call would end its batch, and an event would say so. */
+  isBatchEndDue: boolean;
+}
+
+interface Heard {
+  type: "heard";
+  happening: Happening;
+  subagentId: string | null;
+  /** When the server last found that some events had not reached it. */
+  missedAt: number;
+}
 
 /** An event with an `id` is for that request. The others are for all of the session's. */
 export type RequestEvent =
@@ -127,7 +140,7 @@ function advance(draft: Draft, event: RequestEvent, all: Request[], finding: Fin
       break;
     case "heard":
       if (event.subagentId !== request.subagentId) break;
-      hear(draft, event.happening);
+      hear(draft, event);
       if (request.awaitsRun) hearRun(draft, event, all);
       break;
     case "session-ended":
@@ -168,9 +181,11 @@ function observe(draft: Draft, observed: Observed, finding: Finding | undefined)
   Object.assign(request, finding.learnt);
   if (stage.name === "sent") {
     // A No in the terminal also ends the wait, leaving the session idle; a Yes there beats a denial
-    // without a sign. The events that tell those apart get a moment to arrive.
-    const inDoubt = stage.denied || status?.kind === "idle";
-    if (finding.over && (!inDoubt || now - stage.at > LAG_MS)) confirm(draft, "taken");
+    // without a sign. Events tell those apart. Where none is due, a denial is given a moment.
+    const isBorneOut = stage.denied
+      ? !observed.isBatchEndDue && now - stage.at > LAG_MS
+      : status?.kind !== "idle";
+    if (finding.over && isBorneOut) confirm(draft, "taken");
   } else if (finding.over) end(draft, "answered-elsewhere");
   else if (pathOf(request, now) === "none" && !status && !dialogIn(observed)) end(draft, "gone");
   else {
@@ -180,14 +195,19 @@ function observe(draft: Draft, observed: Observed, finding: Finding | undefined)
     if (!isDeepStrictEqual(factsOf(request), known)) emit({ type: "save-facts" });
     emit({ type: "refresh-card", path });
   }
-  if (!request.hidden) emit({ type: "explain-wait" });
+  // A wait that began after it ended is another's.
+  if (!request.hidden && !(finding.over && movedOn(request, status, now))) emit({ type: "explain-wait" });
 }
 
 /** Hook events are exact: they also correct an answer that lost a race with the terminal. */
-function hear(draft: Draft, happening: Happening): void {
+function hear(draft: Draft, { happening, missedAt }: Heard): void {
   const { request, now } = draft;
   const { stage, call, callId } = request;
   const denied = stage.name === "sent" && stage.denied;
+  // What follows from the lack of an earlier event holds only if none has been missed.
+  const infer = (delivery: Delivery): void => {
+    if (stage.name === "sent" && missedAt < stage.at) confirm(draft, delivery);
+  };
   switch (happening.type) {
     case "tool-ran": {
       const isOwn =
@@ -202,14 +222,14 @@ function hear(draft: Draft, happening: Happening): void {
       // A call with no known id counts as ended too, or a later call that looks the same would be taken for
       // it.
       if (callId && !happening.callIds.includes(callId)) return;
-      confirm(draft, denied ? "taken" : "overtaken");
+      infer(denied ? "taken" : "overtaken");
       break;
     case "interrupted":
-      if (isOpen(request, now)) confirm(draft, "overtaken");
+      if (isOpen(request, now)) infer("overtaken");
       break;
     case "stopped":
     case "failed":
-      if (isOpen(request, now)) confirm(draft, "taken");
+      if (isOpen(request, now)) infer("taken");
       break;
     case "started":
     case "subagent-stopped":
@@ -222,10 +242,12 @@ function hear(draft: Draft, happening: Happening): void {
 }
 
 /** Whether the call ran may be heard long after its card has closed. */
-function hearRun({ request, emit }: Draft, { happening, subagentId }: Heard, all: Request[]): void {
+function hearRun({ request, emit }: Draft, { happening, subagentId, missedAt }: Heard, all: Request[]): void {
   const conclude = (ran?: boolean): void => {
     request.awaitsRun = false;
-    if (ran !== undefined) emit({ type: "report-run", ran });
+    // The event of its run may have been missed. `askedBy` is up to a second late.
+    const isSure = ran || (ran === false && missedAt < request.askedBy - 1000);
+    if (isSure) emit({ type: "report-run", ran });
   };
   switch (happening.type) {
     case "tool-ran":

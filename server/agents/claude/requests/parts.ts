@@ -7,7 +7,10 @@ import type { HookEvent } from "../hooks/events.ts";
 /** All that this folder is handed. */
 export interface RequestParts {
   host: RequestHost;
-  sessions: Pick<SessionHost, "live" | "find" | "update" | "refresh" | "someoneAtTerminal" | "on">;
+  sessions: Pick<
+    SessionHost,
+    "live" | "find" | "update" | "refresh" | "eventsMissed" | "someoneAtTerminal" | "on"
+  >;
   hooks: {
     /** Applies an event to its session, tells the listeners, and gives that session. */
     receive(event: HookEvent): Promise<AgentSession | undefined>;

@@ -1,29 +1,30 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CONFIRM_MS } from "../../../../shared/inbox/limits.ts";
 import { steadyNow } from "../../../platform/clock.ts";
-import { typeInPane } from "../../../tmux/input.ts";
-import type { PaneRef } from "../../../tmux/panes.ts";
 import type { Delivery } from "../../requests.ts";
 import { DEAF_MS, type Dialog, keyToward, type ScreenOption } from "../screen/screen.ts";
 
 const LOOK_AGAIN_MS = 40;
 
-/**
- * Answers a dialog with keys. `sameDialog` reads the screen afresh and gives the dialog only
- * while it is the one that the person saw; it is asked before every key, and after the last.
- */
-export async function pressOption(
-  pane: PaneRef,
-  { label }: ScreenOption,
-  sameDialog: () => Promise<Dialog | undefined>,
-): Promise<Delivery> {
-  const deadline = steadyNow() + CONFIRM_MS;
+/** The dialog that the person saw, as it is now. `type` says whether the screen was still the same for its key. */
+export interface DialogNow {
+  dialog: Dialog;
+  type(key: string): Promise<boolean>;
+}
+
+/** Reads the screen afresh. One that cannot be read shows neither that the dialog is up nor that it has gone. */
+export type LookForDialog = () => Promise<DialogNow | "gone" | "unread">;
+
+/** Answers a dialog with keys. It looks before every key, and after the last. */
+export async function pressOption({ label }: ScreenOption, look: LookForDialog): Promise<Delivery> {
   let answered = false;
   let movedFrom: number | undefined;
   let deafUntil = 0;
-  while (steadyNow() < deadline) {
-    const dialog = await sameDialog();
-    if (!dialog) return answered ? "taken" : "overtaken";
+  for (const deadline = steadyNow() + CONFIRM_MS; steadyNow() < deadline; await sleep(LOOK_AGAIN_MS)) {
+    const found = await look();
+    if (found === "gone") return answered ? "taken" : "overtaken";
+    if (found === "unread") continue;
+    const { dialog, type } = found;
     const option = dialog.options.find((offered) => offered.label === label);
     // It has refused a key, and starts over.
     if (!option) {
@@ -31,13 +32,11 @@ export async function pressOption(
       deafUntil = steadyNow() + DEAF_MS;
     }
     // One key at a time: each move of the cursor is seen before the next is sent.
-    if (option && !answered && dialog.cursor !== movedFrom && steadyNow() >= deafUntil) {
-      const { key, final } = keyToward(dialog, option);
-      await typeInPane(pane, key);
-      answered = final;
-      movedFrom = dialog.cursor;
-    }
-    await sleep(LOOK_AGAIN_MS);
+    if (!option || answered || dialog.cursor === movedFrom || steadyNow() < deafUntil) continue;
+    const { key, final } = keyToward(dialog, option);
+    if (!(await type(key))) continue;
+    answered = final;
+    movedFrom = dialog.cursor;
   }
   return "unconfirmed";
 }

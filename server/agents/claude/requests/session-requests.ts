@@ -2,6 +2,9 @@ import type { Answer, Item } from "../../../../shared/inbox/contract.ts";
 import { CONFIRM_MS } from "../../../../shared/inbox/limits.ts";
 import { steadyNow, wallAheadMs } from "../../../platform/clock.ts";
 import { Queue } from "../../../platform/queue.ts";
+import { trace } from "../../../platform/trace.ts";
+import type { Capture } from "../../../tmux/capture.ts";
+import type { PaneRef } from "../../../tmux/panes.ts";
 import type { Delivery, Ruling } from "../../requests.ts";
 import type { AgentSession } from "../../session.ts";
 import { READY, THINKING } from "../../session.ts";
@@ -20,14 +23,26 @@ import { type RequestEvent, type Step, step } from "./life.ts";
 import type { RequestParts } from "./parts.ts";
 import { refreshCard } from "./refresh-card.ts";
 import { factsOf, isOpen, LAG_MS, type Request } from "./request.ts";
-import { readPane } from "./screen-reads.ts";
-import { StartedCalls } from "./started-calls.ts";
+import { captureTogether } from "./screen-reads.ts";
+import { type Started, StartedCalls } from "./started-calls.ts";
 import { UnhookedDialog } from "./unhooked-dialog.ts";
 
 export const HOOK_SOURCE = "hook";
 
 /** When to observe again after something happened, ahead of the next regular check. */
 const OBSERVE_AGAIN_MS = [150, LAG_MS + 50];
+
+/** While a capture is overdue, the file is consulted this often. */
+const SLOW_CAPTURE_MS = 500;
+
+/** A hook's call, as it arrived. */
+export interface Arrival {
+  /** The key of its item. */
+  key: string;
+  call: ToolCall;
+  event: HookEvent;
+  started: Started | undefined;
+}
 
 /** What the hook is to print. A plan is approved into the mode on its card, unless the answer names one. */
 export function replyFor(item: Item, call: ToolCall, answer: Answer): string {
@@ -51,6 +66,7 @@ export class SessionRequests {
   readonly #observations = new Queue();
   #observationQueued = false;
   #lastClosedAt = 0;
+  #missedAt = 0;
   #timers: NodeJS.Timeout[] = [];
   #modeBeforePlan: string | null = null;
 
@@ -62,10 +78,19 @@ export class SessionRequests {
     this.noteMode();
   }
 
+  /** Ties a call to its start. Call it before any wait, in which a later call may start. */
+  arrive(key: string, call: ToolCall, event: HookEvent): Arrival {
+    return {
+      key,
+      call,
+      event,
+      started: this.#started.take(call, event.subagent?.id ?? null, this.#missedAt),
+    };
+  }
+
   /** Undefined for a request that gets no card. `file` is from `readTarget`. */
-  raise(key: string, call: ToolCall, event: HookEvent, file: TargetFile | undefined): Item | undefined {
+  raise({ key, call, event, started }: Arrival, file: TargetFile | undefined): Item | undefined {
     const { id: sessionId, status, pane } = this.session;
-    const started = this.#started.take(call, event.subagent?.id ?? null);
     const facts = admit(this.#requests, { ...event, call, started, status, inTmux: !!pane }, steadyNow());
     if (!facts || this.unhooked.isBeingAnswered(status)) return undefined;
     const memo = { ...facts, wallAheadMs: wallAheadMs() };
@@ -77,7 +102,8 @@ export class SessionRequests {
   }
 
   /** Stores a request that a rule has answered. */
-  async record(key: string, call: ToolCall, { subagent, askedBy }: HookEvent, ruling: Ruling): Promise<void> {
+  async record({ key, call, event, started }: Arrival, ruling: Ruling): Promise<void> {
+    const { subagent, askedBy } = event;
     // A refused edit's diff would copy a guarded file into the history.
     const shown = ruling.effect === "allow" ? call : withoutContent(call);
     if (!fitsOnCard(shown)) return;
@@ -85,7 +111,7 @@ export class SessionRequests {
     const request = { source: HOOK_SOURCE, key, sessionId: this.session.id, card, path: "direct" } as const;
     const { id } = this.#parts.host.recordRuling(request, ruling);
     const subagentId = subagent?.id ?? null;
-    const callId = this.#started.take(call, subagentId)?.callId ?? null;
+    const callId = started?.callId ?? null;
     const unseen = { askedAt: askedBy, askedBy, seen: false, hidden: false, waitingSince: null };
     this.dispatch({ type: "answered-by-rule", id, facts: { call: shown, callId, subagentId, ...unseen } });
   }
@@ -119,9 +145,12 @@ export class SessionRequests {
     });
   }
 
-  hear(event: HookEvent): void {
+  /** `missedAt`: when events were last found to have gone missing. */
+  hear(event: HookEvent, missedAt: number): void {
+    this.#missedAt = missedAt;
     this.#started.note(event, steadyNow());
-    this.dispatch({ type: "heard", happening: event.happening, subagentId: event.subagent?.id ?? null });
+    const { happening, subagent } = event;
+    this.dispatch({ type: "heard", happening, subagentId: subagent?.id ?? null, missedAt });
   }
 
   /** Returns the effects, which it has carried out. */
@@ -130,6 +159,7 @@ export class SessionRequests {
     const wasOpen = this.#requests.filter((request) => isOpen(request, now));
     const { requests, effects } = step(this.#requests, event, now);
     this.#requests = requests;
+    trace(this.session.id, "step", { ...event, effects });
     if (wasOpen.some(({ id }) => !requests.some((request) => request.id === id && isOpen(request, now)))) {
       this.#lastClosedAt = now;
       this.observeSoon();
@@ -208,15 +238,35 @@ export class SessionRequests {
 
   async #observe(withScreen: boolean): Promise<Observation> {
     const { session } = this;
-    const { sessions } = this.#parts;
     const { pane, status } = session;
-    const captured = withScreen && pane ? await readPane(pane) : undefined;
-    // A failed capture, or one from before the file changed, shows nothing. Another follows.
-    if (session.ending || captured === null || status !== session.status)
-      return { status: session.status, screen: undefined };
+    const capture = withScreen && pane ? await this.#capture(pane) : undefined;
+    if (session.ending || capture === null) return this.#goByFile();
+    // A capture from before the file changed shows nothing.
+    if (status !== session.status) return this.#observe(withScreen);
+    return this.#weigh(
+      { status, screen: capture && readScreen(capture.text), mark: capture?.mark },
+      withScreen,
+    );
+  }
 
-    const screen = captured === undefined ? undefined : readScreen(captured);
-    const observation = { status, screen };
+  /** A stalled tmux takes seconds to fail, and must not keep a card up meanwhile. */
+  #capture(pane: PaneRef): Promise<Capture | null> {
+    const timer = setInterval(() => this.#goByFile(), SLOW_CAPTURE_MS);
+    return captureTogether(pane).finally(() => clearInterval(timer));
+  }
+
+  /** With no screen to read, the file can still show that the session waits for nothing. */
+  #goByFile(): Observation {
+    const { status, ending } = this.session;
+    const observation = { status, screen: undefined };
+    const isSettled = status && status.kind !== "waiting" && steadyNow() - status.steadySince > LAG_MS;
+    return isSettled && !ending ? this.#weigh(observation, false) : observation;
+  }
+
+  #weigh(observation: Observation, withScreen: boolean): Observation {
+    const { session } = this;
+    const { sessions } = this.#parts;
+    const { status, screen } = observation;
     const now = steadyNow();
     const identity = `${status?.since} ${dialogIn(observation)?.fingerprint}`;
     if (screen && identity !== this.shown.identity) this.shown = { identity, since: now };
@@ -227,6 +277,7 @@ export class SessionRequests {
       ...observation,
       someoneAtDesk,
       wallAheadMs: wallAheadMs(),
+      isBatchEndDue: this.#started.isBatchEndDue,
     });
 
     const isExplained = effects.some(({ type }) => type === "explain-wait");

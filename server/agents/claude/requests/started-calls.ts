@@ -1,49 +1,76 @@
+import { BACKLOG_MS } from "../../../../shared/agents/limits.ts";
 import { MAX_PENDING_PER_SESSION } from "../../../../shared/inbox/limits.ts";
 import type { ToolCall } from "../calls/tools.ts";
 import { callSignature } from "../calls/tools.ts";
 import type { HookEvent } from "../hooks/events.ts";
 
-interface Started {
+export interface Started {
   callId: string | null;
   call: ToolCall;
   subagentId: string | null;
   at: number;
+  /** A request or a ruling has been tied to it. */
+  isTaken: boolean;
+  /** It may end while its request is still being checked against the rules. */
+  hasEnded: boolean;
 }
 
-/** A session's calls that have begun and not been asked about. Only their start carries their id. */
+/** A session's calls that have begun and not ended. Only their start carries their id. */
 export class StartedCalls {
   #calls: Started[] = [];
+  #hearsBatches = false;
 
+  /** Whether a request may be on its way. */
   get any(): boolean {
-    return this.#calls.length > 0;
+    return this.#calls.some(({ isTaken }) => !isTaken);
   }
 
-  note({ happening, subagent }: HookEvent, now: number): void {
+  /** One call is all that its batch waits for, so if that is refused, an event says so at once. */
+  get isBatchEndDue(): boolean {
+    return this.#hearsBatches && this.#calls.length <= 1;
+  }
+
+  note({ happening, subagent }: Pick<HookEvent, "happening" | "subagent">, now: number): void {
     const subagentId = subagent?.id ?? null;
+    this.#hearsBatches ||= happening.type === "batch-ended";
     switch (happening.type) {
-      case "tool-started":
-        this.#calls.push({ callId: happening.callId, call: happening.call, subagentId, at: now });
+      case "tool-started": {
+        const { callId, call } = happening;
+        this.#calls.push({ callId, call, subagentId, at: now, isTaken: false, hasEnded: false });
         this.#calls = this.#calls.slice(-MAX_PENDING_PER_SESSION);
         break;
+      }
       case "tool-ran":
-        this.#calls = this.#calls.filter(({ callId }) => callId !== happening.callId);
+        this.#end(({ callId, call }) =>
+          callId ? callId === happening.callId : callSignature(call) === callSignature(happening.call),
+        );
         break;
       case "batch-ended":
       case "stopped":
       case "failed":
       case "interrupted":
       case "subagent-stopped":
-        this.#calls = this.#calls.filter((started) => started.subagentId !== subagentId);
+        this.#end((started) => started.subagentId === subagentId);
         break;
     }
   }
 
-  take(call: ToolCall, subagentId: string | null): Started | undefined {
+  /**
+   * Call it as the request arrives, before any later event is noted. Of two like calls it gives the first,
+   * unless that one's end may have been among the events that were last missed, at `missedAt`.
+   */
+  take(call: ToolCall, subagentId: string | null, missedAt: number): Started | undefined {
     const signature = callSignature(call);
-    const match = this.#calls.find(
-      (one) => one.subagentId === subagentId && callSignature(one.call) === signature,
+    const like = this.#calls.filter(
+      (one) => !one.isTaken && one.subagentId === subagentId && callSignature(one.call) === signature,
     );
-    this.#calls = this.#calls.filter((one) => one !== match);
+    const match = like.find(({ at }) => at > missedAt + BACKLOG_MS) ?? like.at(-1);
+    if (match) match.isTaken = true;
     return match;
+  }
+
+  #end(isOver: (started: Started) => boolean): void {
+    for (const started of this.#calls) started.hasEnded = isOver(started);
+    this.#calls = this.#calls.filter(({ hasEnded }) => !hasEnded);
   }
 }

@@ -1,6 +1,6 @@
 import type { Card } from "../../../../shared/inbox/contract.ts";
 import { newId } from "../../../platform/ids.ts";
-import type { Ending, RequestHost } from "../../requests.ts";
+import type { Deliver, Delivery, Ending, RequestHost } from "../../requests.ts";
 import type { AgentSession, AgentStatus } from "../../session.ts";
 import { cardForDialog } from "../calls/cards.ts";
 import type { Dialog } from "../screen/screen.ts";
@@ -47,6 +47,22 @@ export class UnhookedDialog {
   isBeingAnswered(status: AgentStatus | null): boolean {
     if (!this.#card || this.#host.get(this.#card.itemId).status === "pending") return false;
     return this.#card.identity.waitingSince === status?.since;
+  }
+
+  /** Presses the keys of the card's answer. If they are not taken, a dialog that is still up gets a new card. */
+  async deliver(press: Deliver): Promise<Delivery> {
+    const card = this.#card;
+    let delivery: Delivery | undefined;
+    try {
+      delivery = await press();
+      return delivery;
+    } finally {
+      if (delivery !== "taken" && card && card === this.#card) {
+        // The file alone is no cause for one, since it trails a dialog that has closed.
+        this.#explainedWait = card.identity.waitingSince ?? undefined;
+        this.end("gone");
+      }
+    }
   }
 
   /** A hook's request or a form is what the session waits on. */

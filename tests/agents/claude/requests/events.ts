@@ -55,9 +55,15 @@ export const observed = (status, screen = undefined, someoneAtDesk = false) => (
   screen,
   someoneAtDesk,
   wallAheadMs: 0,
+  isBatchEndDue: false,
 });
 
-export const heard = (happening, subagentId = null) => ({ type: "heard", happening, subagentId });
+export const heard = (happening, subagentId = null) => ({
+  type: "heard",
+  happening,
+  subagentId,
+  missedAt: -1,
+});
 export const ran = (command) => heard({ type: "tool-ran", callId: `call ${command}`, call: bash(command) });
 export const refused = (command) => heard({ type: "batch-ended", callIds: [`call ${command}`] });
 export const ESCAPED = heard({ type: "interrupted", byRefusal: true });

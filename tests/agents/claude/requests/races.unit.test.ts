@@ -3,6 +3,7 @@ import { parseHookEvent } from "../../../../server/agents/claude/hooks/events.ts
 import { admit } from "../../../../server/agents/claude/requests/admission.ts";
 import { step } from "../../../../server/agents/claude/requests/life.ts";
 import { factsOf, LAG_MS, RECONNECT_MS } from "../../../../server/agents/claude/requests/request.ts";
+import { StartedCalls } from "../../../../server/agents/claude/requests/started-calls.ts";
 import { CONFIRM_MS, MAX_DETAIL_BYTES, MAX_PENDING_PER_SESSION } from "../../../../shared/inbox/limits.ts";
 import {
   asked,
@@ -83,6 +84,32 @@ describe("a device against another device, or the terminal", () => {
     const stopped = heard({ type: "interrupted", byRefusal: false });
     const busy = observed(file("busy", 2010), INPUT_BOX);
     expect(play(...allowed, [2100, busy], [2200, stopped]).told).toEqual(["a: hook says allow", "a: taken"]);
+  });
+
+  test("a denial waits for the end of its batch where one is due, however long the tool of a Yes runs", () => {
+    const busy = { ...observed(file("busy", 2010), INPUT_BOX), isBatchEndDue: true };
+    const sent = [...onScreen, [2000, tap("a", "deny")], [2001 + LAG_MS, busy]];
+    expect(play(...sent, [9000, ran("a")]).told).toEqual(["a: hook says deny", "a: overtaken", "a: ran"]);
+    expect(play(...sent, [2900, refused("a")]).told.slice(1)).toEqual(["a: taken", "a: did not run"]);
+  });
+
+  test("an allow is not called taken while the event of an Esc is late", () => {
+    const idle = [2001 + LAG_MS, observed(file("idle", 2010), INPUT_BOX)];
+    const { told } = play(...onScreen, [2000, tap("a", "allow")], idle, [2900, ESCAPED]);
+    expect(told).toEqual(["a: hook says allow", "a: overtaken", "a: did not run"]);
+  });
+
+  test.each([
+    ["deny", "its batch's end", "the next call's Esc", ESCAPED],
+    ["allow", "its run", "its batch's end", refused("a")],
+  ])("of a %s, with %s missed, %s says nothing", (decision, _missed, _next, event) => {
+    const { told } = play(...onScreen, [2000, tap("a", decision)], [4500, { ...event, missedAt: 4400 }]);
+    expect(told).toEqual([`a: hook says ${decision}`]);
+  });
+
+  test("a request that is over does not stand for the next one's wait", () => {
+    const { effects } = step(play(...onScreen).requests, observed(file("waiting", 3000)), 3100);
+    expect(effects.map(({ type }) => type)).toEqual(["close-card", "end-hook"]);
   });
 
   test("an answer with no sign is never called taken", () => {
@@ -201,6 +228,16 @@ describe("after kill -9 of the server", () => {
   });
 });
 
+test("of two like calls a request is the first's, unless that one's end may have been missed", () => {
+  const idTaken = (missedAt) => {
+    const calls = new StartedCalls();
+    for (const callId of ["first", "second"])
+      calls.note({ happening: { type: "tool-started", callId, call: bash("a") }, subagent: null }, 60_000);
+    return calls.take(bash("a"), null, missedAt).callId;
+  };
+  expect([idTaken(0), idTaken(59_500)]).toEqual(["first", "second"]);
+});
+
 describe("a hook gets no card", () => {
   const asking = { call: bash("a"), askedBy: 1000, subagent: null, status: WAITING, inTmux: true };
   const admits = (more, now, others = []) => Boolean(admit(others, { ...asking, ...more }, now));
@@ -222,6 +259,18 @@ describe("a hook gets no card", () => {
   test("if it first asked a server that crashed, and there is a screen to go by", () => {
     expect(admits({ askedBefore: true }, 1100)).toBe(false);
     expect(admits({ askedBefore: true, inTmux: false }, 1100)).toBe(true);
+  });
+
+  test("if its call ended while the rules were being checked", () => {
+    const calls = new StartedCalls();
+    const note = (happening) => calls.note({ happening, subagent: null }, 1000);
+    note({ type: "tool-started", callId: "first", call: bash("a") });
+    const started = calls.take(bash("a"), null, -Infinity);
+    expect(admits({ started }, 1100)).toBe(true);
+    note({ type: "interrupted" });
+    note({ type: "tool-started", callId: "second", call: bash("a") });
+    expect(admits({ started }, 1100)).toBe(false);
+    expect(admits({ started: calls.take(bash("a"), null, -Infinity) }, 1100)).toBe(true);
   });
 
   test("past the limits", () => {

@@ -51,3 +51,19 @@ test("a hook's request takes the card's place, unless keys are already on their 
   items[1].status = "answered";
   expect([2, 3].map((since) => dialog.isBeingAnswered(file("waiting", since)))).toEqual([true, false]);
 });
+
+test.each([
+  ["tmux fails", () => Promise.reject(new Error("no answer")), 2],
+  ["nothing confirms them", async () => "unconfirmed", 2],
+  ["they are taken", async () => "taken", 1],
+])("a dialog gets a new card only if its keys failed: %s", async (_what, press, count) => {
+  const { review, items, dialog } = start();
+  const waiting = file("waiting", 1);
+  review(waiting, dialogFor("a"));
+  items[0].status = "answered";
+  await dialog.deliver(press).catch(() => {});
+  review(waiting, INPUT_BOX);
+  expect(items).toHaveLength(1);
+  review(waiting, dialogFor("a"));
+  expect(items).toHaveLength(count);
+});

@@ -1,0 +1,86 @@
+import { EventEmitter } from "node:events";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { TurnEnds } from "../../server/inbox/replies/turn-ends.ts";
+
+beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] }));
+afterEach(() => void vi.useRealTimers());
+
+/** One session that nobody watches. `clock` is the agent's: it moves on with each thing that the agent does. */
+function start() {
+  let clock = 1;
+  let lastReply = null;
+  const session = {
+    id: "s",
+    heard: true,
+    view: { state: "working", since: clock },
+    status: { since: clock },
+  };
+  const sessions = Object.assign(new EventEmitter(), { live: () => [session] });
+  const events = new EventEmitter();
+  const reconciler = { reports: new Map(), typedAt: () => 0 };
+  const agents = { lastReply: async () => lastReply };
+  const core = { link: { presence: { on() {}, touchedAt: () => 0 } }, onStop() {} };
+  const told = [];
+  new TurnEnds(core, { sessions, events, reconciler, agents }).on("unwatched", (_, { text }) =>
+    told.push(text),
+  );
+
+  function report(state) {
+    const before = session.view;
+    session.status = { since: ++clock };
+    session.view = { state, since: clock };
+    if (state !== before.state) sessions.emit("changed", session, before);
+  }
+  return {
+    told,
+    report,
+    endTurn(text) {
+      lastReply = { text, at: ++clock };
+      report("idle");
+    },
+    hear: (type, reply?) => events.emit("event", { happening: { type, reply } }, session),
+    missEvents: () => events.emit("missed", 1),
+    wait: (ms = 10_000) => vi.advanceTimersByTimeAsync(ms),
+  };
+}
+
+test("a reply that the transcript gave is not told again by its late event, but the next turn's is", async () => {
+  const { told, report, endTurn, hear, wait } = start();
+  endTurn("Done.");
+  await wait();
+  hear("stopped", "Done.");
+  await wait();
+  expect(told).toEqual(["Done."]);
+
+  report("working");
+  hear("stopped", "Done.");
+  endTurn("Done.");
+  await wait();
+  expect(told).toEqual(["Done.", "Done."]);
+});
+
+test.each([500, 2000])(
+  "a turn whose last event is lost is told once, though its first ones come %i ms after its end",
+  async (lateMs) => {
+    const { told, endTurn, hear, missEvents, wait } = start();
+    missEvents();
+    endTurn("Done.");
+    await wait(lateMs);
+    hear("prompted");
+    hear("tool-started");
+    await wait();
+    expect(told).toEqual(["Done."]);
+  },
+);
+
+test("a whole turn that went unseen is told, and the one before it is not told again", async () => {
+  const { told, endTurn, missEvents, wait } = start();
+  endTurn("First.");
+  await wait();
+  missEvents();
+  await wait();
+  endTurn("Second.");
+  missEvents();
+  await wait();
+  expect(told).toEqual(["First.", "Second."]);
+});
