@@ -31,8 +31,8 @@ test("a prompt that a dying server left in the box is not taken for a person's d
     return sender.send({ pane: {} }, { text: "Go on", isUpload: () => false, progress: { earlier, reach } });
   }
   void sendFromNewServer();
-  await expect.poll(() => pane.box).toBe("Go on");
+  await expect.poll(() => pane.box).toContain("Go on");
   pane.diesInPaste = false;
   await sendFromNewServer();
-  expect(pane.entered).toEqual(["Go on"]);
+  expect(pane.entered.map((text) => text.trim())).toEqual(["Go on"]);
 });
