@@ -40,6 +40,8 @@ export interface AgentParts {
   modes?: Modes;
   completions?: Completions;
   transcripts?: Transcripts;
+  /** What a person runs so that the agent tells a session's cost while it runs. */
+  costCommand?: string;
   /** The todo list as the agent last stored it, for one that was made while no event was heard. */
   storedTodos?(conversationId: string): Promise<{ steps: TodoStep[]; at: number } | undefined>;
   checkMcpServers?(cwd: string): Promise<McpServer[]>;

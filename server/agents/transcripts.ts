@@ -39,10 +39,19 @@ export interface PastReply {
   at: number;
 }
 
-export const NO_LATEST: Latest = { reply: null, model: null, contextTokens: null, costUsd: null };
+export const NO_LATEST: Latest = {
+  reply: null,
+  model: null,
+  contextTokens: null,
+  contextLimit: null,
+  costUsd: null,
+  limits: [],
+};
 
 /** An agent's conversations, each named by the path of the file that it is kept in. */
 export interface Transcripts {
+  /** For an agent that writes a call down up to this long after it has asked about it. */
+  callLagMs?: number;
   find(conversationId: string): string | null;
   /** Whether an id that came from outside is safe to look up and to resume. */
   isConversationId(text: string): boolean;

@@ -9,9 +9,6 @@ import type { SessionParts } from "../sessions/index.ts";
 import type { Core } from "../transport/core.ts";
 import type { Inbox } from "./inbox.ts";
 
-/** An agent writes a call to its transcript a moment after it has asked about it. */
-const TRANSCRIPT_LAG_MS = 1500;
-
 /** The entries from the last prompt up to the time `until`. A long turn's may lack the prompt. */
 async function turnUpTo(transcripts: Transcripts, path: string, until: number): Promise<Entry[]> {
   let entries: Entry[] = [];
@@ -32,7 +29,8 @@ async function readLeadUp(transcripts: Transcripts, path: string, { createdAt }:
     const turn = await turnUpTo(transcripts, path, createdAt);
     return turn.at(-1)?.kind === "call" ? turn : undefined;
   };
-  const patience = Math.min(TRANSCRIPT_LAG_MS, createdAt + TRANSCRIPT_LAG_MS - Date.now());
+  const { callLagMs = 0 } = transcripts;
+  const patience = Math.min(callLagMs, createdAt + callLagMs - Date.now());
   const turn = (await poll(withCall, patience)) ?? (await turnUpTo(transcripts, path, createdAt));
   const prompt = turn.find(({ kind }) => kind === "prompt");
   const words = turn.findLast(({ kind }) => kind === "reply");

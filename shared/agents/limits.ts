@@ -21,3 +21,6 @@ export const APP_SERVER_RETRY_MS = 500;
 
 /** The New session form waits this long for Codex's models. Past it, the last list is offered. */
 export const LIST_MODELS_MS = 1500;
+
+/** Each fork of a Codex thread, and each step back in it, adds a file. Older ones than this are not shown. */
+export const MAX_ROLLOUT_CHAIN = 64;

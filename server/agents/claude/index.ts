@@ -79,6 +79,7 @@ function create(host: AgentHost): AgentParts {
     modes: modesIn(sessions),
     completions: { commands: (session) => listCommands(host, session), mention },
     transcripts: createTranscripts(),
+    costCommand: "pocketdeck status-line install",
     storedTodos: recoverTodos,
     checkMcpServers: (cwd) => checkMcpServers(host, cwd),
     tools: TOOLS,

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Accounts } from "../agent.ts";
-import { codexHome } from "./home.ts";
+import { codexHome } from "./settings/home.ts";
 
 const usualHome = (): string => join(homedir(), ".codex");
 

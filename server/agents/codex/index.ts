@@ -1,8 +1,11 @@
 import type { AgentHost, AgentKind, AgentParts } from "../agent.ts";
 import { ACCOUNTS } from "./accounts.ts";
 import { AppServer } from "./app-server/client.ts";
-import { AGENT_NAME, codexHome } from "./home.ts";
+import { COMPLETIONS } from "./completions.ts";
 import { createLaunching } from "./launching.ts";
+import { storedPlan } from "./plan.ts";
+import { AGENT_NAME, codexHome } from "./settings/home.ts";
+import { TRANSCRIPTS } from "./transcript/index.ts";
 
 function create(host: AgentHost): AgentParts {
   const server = new AppServer(codexHome(), host.log);
@@ -13,6 +16,9 @@ function create(host: AgentHost): AgentParts {
     },
     launching: createLaunching(host.config, server),
     accounts: ACCOUNTS,
+    completions: COMPLETIONS,
+    transcripts: TRANSCRIPTS,
+    storedTodos: storedPlan,
   };
 }
 

@@ -74,11 +74,18 @@ export function startConversations(core: Core, sessionParts: SessionParts): void
     const session = sessions.get(params.id);
     const path = session.transcriptPath;
     following.follow(session.id, path);
-    const latest = (path && (await agents.of(session)?.transcripts?.latest(path))) || NO_LATEST;
+    const agent = agents.of(session);
+    const latest = (path && (await agent?.transcripts?.latest(path))) || NO_LATEST;
     const usage = usages.get(session);
     const { costUsd = null, contextLimit = null } =
       usage?.conversationId === session.conversationId ? usage : {};
-    return { ...latest, costUsd: latest.costUsd ?? costUsd, contextLimit, tools: running.get(session) ?? [] };
+    return {
+      ...latest,
+      costUsd: latest.costUsd ?? costUsd,
+      contextLimit: latest.contextLimit ?? contextLimit,
+      tools: running.get(session) ?? [],
+      costCommand: agent?.costCommand ?? null,
+    };
   });
 
   const checkMcp = onceAtATime(

@@ -17,9 +17,11 @@ import { onceAtATime } from "./once-at-a-time.ts";
 const FILES_PER_PAGE = 10 * PAST_CONVERSATIONS_PER_PAGE;
 
 /** Of every agent, newest first. */
-async function listFiles(agents: Agents): Promise<(TranscriptFile & { transcripts: Transcripts })[]> {
-  const lists = agents.all.map(async ({ transcripts }) =>
-    transcripts ? (await transcripts.list()).map((file) => ({ ...file, transcripts })) : [],
+async function listFiles(
+  agents: Agents,
+): Promise<(TranscriptFile & { agent: string; transcripts: Transcripts })[]> {
+  const lists = agents.all.map(async ({ name: agent, transcripts }) =>
+    transcripts ? (await transcripts.list()).map((file) => ({ ...file, agent, transcripts })) : [],
   );
   return (await Promise.all(lists)).flat().sort((a, b) => b.updatedAt - a.updatedAt);
 }
@@ -41,7 +43,7 @@ export function servePastConversations({ api }: Core, { agents, sessions, launch
     async ({ query: { before = Number.POSITIVE_INFINITY, search = "" } }) => {
       const files = (await listFiles(agents)).filter(({ updatedAt }) => updatedAt < before);
       const conversations: PastConversation[] = [];
-      for (const [at, { conversationId: id, path, updatedAt, transcripts }] of files.entries()) {
+      for (const [at, { conversationId: id, path, updatedAt, agent, transcripts }] of files.entries()) {
         const previous = files[at - 1]?.updatedAt;
         const full = conversations.length >= PAST_CONVERSATIONS_PER_PAGE || at >= FILES_PER_PAGE;
         // Files with the same time stay on one page, since the next page starts strictly before that time.
@@ -49,13 +51,20 @@ export function servePastConversations({ api }: Core, { agents, sessions, launch
         const summary = transcripts.summarise(path);
         const title = sessions.givenTitle(id) ?? summary?.title ?? summary?.listedAs;
         const isWanted = hasEveryWord(
-          [title, summary?.firstPrompt, summary?.cwd, summary?.branch].join(" "),
+          [title, summary?.firstPrompt, summary?.cwd, summary?.branch, agents.markOf(agent)].join(" "),
           search,
         );
         if (title && summary?.cwd && summary.listedAs && isWanted && !(await isGone(summary.cwd))) {
           const sessionId = holderOf(id)?.id ?? null;
           const { cwd } = summary;
-          conversations.push({ id, title: oneLine(title, MAX_TITLE_CHARACTERS), cwd, updatedAt, sessionId });
+          conversations.push({
+            id,
+            title: oneLine(title, MAX_TITLE_CHARACTERS),
+            cwd,
+            agentMark: agents.markOf(agent),
+            updatedAt,
+            sessionId,
+          });
         }
         await yieldToOthers();
       }

@@ -1,7 +1,7 @@
 import { Agent, type RequestOptions } from "node:http";
 import { connect, type LookupFunction, type Socket } from "node:net";
+import type { Listener } from "../../platform/listeners.ts";
 import { isAlive } from "../../platform/processes.ts";
-import type { Listener } from "./listeners.ts";
 
 // Under the 5 s after which Node's own servers close a connection, so that none is reused just then.
 const KEEP_ALIVE_MS = 4000;

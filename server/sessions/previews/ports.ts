@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { oneLine } from "../../../shared/platform/visible-text.ts";
 import { MAX_PORT_COMMAND_CHARACTERS } from "../../../shared/sessions/previews/limits.ts";
+import { type Listener, SYSTEM } from "../../platform/listeners.ts";
 import { lineage, listProcesses, type ProcessTable } from "../../platform/processes.ts";
-import { type Listener, SYSTEM } from "./listeners.ts";
 
 /** A live session, as far as its ports go. */
 export interface Owner {

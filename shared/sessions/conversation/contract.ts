@@ -79,18 +79,27 @@ export const RunningTool = z.object({
 });
 export type RunningTool = z.infer<typeof RunningTool>;
 
+/** How much of the account's allowance for a window of time was used, when the session last heard. */
+export const RateLimit = z.object({
+  windowMinutes: z.number().nullable(),
+  usedPercent: z.number(),
+  resetsAt: Instant.nullable(),
+});
+export type RateLimit = z.infer<typeof RateLimit>;
+
 /** Each is null where the agent has not told it. */
 export const Latest = z.object({
   reply: Excerpt.nullable(),
   model: z.string().nullable(),
   contextTokens: z.number().nullable(),
+  contextLimit: z.number().nullable(),
   costUsd: z.number().nullable(),
+  limits: z.array(RateLimit),
 });
 export type Latest = z.infer<typeof Latest>;
 
 /** What only the status line is told while a session runs. */
-const Usage = z.object({ costUsd: z.number().nullable(), contextLimit: z.number().nullable() });
-export type Usage = z.infer<typeof Usage>;
+export type Usage = Pick<Latest, "costUsd" | "contextLimit">;
 
 export const McpServer = z.object({
   name: z.string(),
@@ -104,6 +113,8 @@ export const PastConversation = z.object({
   id: OwnedId,
   title: z.string(),
   cwd: z.string(),
+  /** As a session's. */
+  agentMark: z.string().nullable(),
   updatedAt: Instant,
   /** The live session that has it open, if one does. */
   sessionId: OwnedId.nullable(),
@@ -146,7 +157,8 @@ export const CONVERSATION_ROUTES = {
   /** No more than the session's screen shows. */
   "GET /api/sessions/:id/activity": {
     access: "view",
-    reply: Latest.extend({ ...Usage.shape, tools: z.array(RunningTool) }),
+    /** `costCommand` has the agent tell its cost while it runs. Null for one that never tells it. */
+    reply: Latest.extend({ tools: z.array(RunningTool), costCommand: z.string().nullable() }),
   },
   /** A copy of the status line's input. */
   "POST /local/status-line": { access: "local", audit: false },

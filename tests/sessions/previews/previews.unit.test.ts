@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { LSOF, SYSTEM } from "../../../server/platform/listeners.ts";
 import { Grants } from "../../../server/sessions/previews/grants.ts";
 import { isForeign, toBrowser, toDevServer } from "../../../server/sessions/previews/headers.ts";
-import { LSOF, SYSTEM } from "../../../server/sessions/previews/listeners.ts";
 import { devServersOf } from "../../../server/sessions/previews/ports.ts";
 import { MAX_PREVIEW_GRANTS, PREVIEW_LINK_MS } from "../../../shared/sessions/previews/limits.ts";
 

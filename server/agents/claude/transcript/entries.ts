@@ -1,15 +1,10 @@
 import { z } from "zod";
-import { oneLine } from "../../../../shared/platform/visible-text.ts";
 import type { Content } from "../../../../shared/sessions/conversation/contract.ts";
-import { excerpt } from "../../../../shared/sessions/conversation/excerpt.ts";
-import {
-  MAX_BLOCKS_PER_RECORD,
-  MAX_TEXT_CHARACTERS,
-} from "../../../../shared/sessions/conversation/limits.ts";
-import { MAX_TITLE_CHARACTERS } from "../../../../shared/sessions/limits.ts";
+import { MAX_BLOCKS_PER_RECORD } from "../../../../shared/sessions/conversation/limits.ts";
 import { parseJson } from "../../../platform/json.ts";
+import { note, said } from "../../transcript-content.ts";
 import { picturesIn } from "./pictures.ts";
-import { readable, tagged, typedText } from "./text.ts";
+import { tagged, typedText } from "./text.ts";
 import { callContent, resultContent, ToolResult, ToolUse } from "./tools.ts";
 
 // Most of a transcript's bytes are copies of requests, which are not worth parsing.
@@ -43,15 +38,6 @@ const Block = z.discriminatedUnion("type", [
   ToolUse,
   ToolResult,
 ]);
-
-function note(title: string, text = "", failed = false): Content & { kind: "note" } {
-  const body = excerpt(readable(text).trim(), MAX_TEXT_CHARACTERS);
-  return { kind: "note", title: oneLine(title, MAX_TITLE_CHARACTERS), failed, ...body };
-}
-
-function said(kind: "prompt" | "reply" | "thinking", text: string): Content[] {
-  return text.trim() ? [{ kind, ...excerpt(readable(text).trim(), MAX_TEXT_CHARACTERS) }] : [];
-}
 
 /** Claude Code writes things of its own as the user, each wrapped in a tag. */
 function userText(text: string): Content[] {

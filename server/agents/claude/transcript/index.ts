@@ -9,6 +9,7 @@ import { findTranscript, summariseTranscript } from "./summary.ts";
 export function createTranscripts(): Transcripts {
   const queued = new QueuedPrompts();
   return {
+    callLagMs: 1500,
     find: findTranscript,
     isConversationId,
     list: listTranscripts,

@@ -3,7 +3,7 @@ import type { Latest } from "../../../../shared/sessions/conversation/contract.t
 import { excerpt } from "../../../../shared/sessions/conversation/excerpt.ts";
 import { MAX_LAST_REPLY_CHARACTERS } from "../../../../shared/sessions/conversation/limits.ts";
 import { parseJson } from "../../../platform/json.ts";
-import { readable } from "./text.ts";
+import { readable } from "../../transcript-content.ts";
 
 const OF_INTEREST = /"(type":\s*"(assistant|cost-state)|subtype":\s*"compact_boundary)"/;
 

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { parseJson } from "../../../platform/json.ts";
 import { readLines } from "../../../platform/lines.ts";
+import { PICTURE_TYPES } from "../../transcript-content.ts";
 import type { Picture } from "../../transcripts.ts";
 
-// No other type is ever served: an SVG or HTML could hold a script.
 const Image = z.object({
   type: z.literal("image"),
   source: z.object({
-    media_type: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]),
+    media_type: z.enum(PICTURE_TYPES),
     data: z.string(),
   }),
 });

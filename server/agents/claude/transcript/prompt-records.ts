@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { parseJson } from "../../../platform/json.ts";
+import { readable } from "../../transcript-content.ts";
 import { isSamePrompt, withoutPasteTags } from "../screen/prompt-text.ts";
-import { readable, typedByPerson, typedText } from "./text.ts";
+import { typedByPerson, typedText } from "./text.ts";
 
 const OF_INTEREST = /"(type":\s*"(user|queue-operation)|subtype":\s*"(local_command|informational))"/;
 

@@ -1,17 +1,14 @@
-import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, readSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { parseJson } from "../../../platform/json.ts";
+import { readEdges } from "../../transcript-reading.ts";
 import type { TranscriptSummary } from "../../transcripts.ts";
 import { knownAccounts } from "../settings/accounts.ts";
 import { isHeadless, isLeftOutOfPicker } from "./entrypoints.ts";
 import { describeFailure } from "./failures.ts";
 import { typedByPerson, typedText } from "./text.ts";
 
-// The first prompt is near the start, and Claude Code repeats the title near the end.
-const EDGE_BYTES = 256 * 1024;
-// Pasted screenshots are part of their prompt's line, so the start is read on until it holds a whole prompt.
-const MAX_HEAD_BYTES = 64 * EDGE_BYTES;
 const OF_INTEREST = /"type":\s*"(user|assistant|ai-title|custom-title|summary)"/;
 
 const Entry = z.object({
@@ -51,25 +48,6 @@ function isMessage({ type, isSidechain }: Entry): boolean {
   return (type === "user" || type === "assistant") && !isSidechain;
 }
 
-function readEdges(path: string): { head: Entry[]; tail: Entry[] } {
-  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    const { size } = fstatSync(file);
-    const piece = (start: number, end: number): Entry[] => {
-      const bytes = Buffer.allocUnsafe(end - start);
-      return entriesIn(bytes.toString("utf8", 0, readSync(file, bytes, 0, bytes.length, start)));
-    };
-    for (let length = EDGE_BYTES; length + EDGE_BYTES < size; length *= 4) {
-      const head = piece(0, length);
-      if (head.some(promptOf) || length >= MAX_HEAD_BYTES)
-        return { head, tail: piece(size - EDGE_BYTES, size) };
-    }
-    return { head: piece(0, size), tail: [] };
-  } finally {
-    closeSync(file);
-  }
-}
-
 function userTextOf({ type, isMeta, message }: Entry): string | null {
   if (type !== "user" || isMeta || !message) return null;
   const { content } = message;
@@ -88,12 +66,8 @@ function openingOf(messages: Entry[]): string {
 
 /** Reads only the two ends, so the cost does not grow with the conversation. */
 export function summariseTranscript(path: string): TranscriptSummary | undefined {
-  let edges: ReturnType<typeof readEdges>;
-  try {
-    edges = readEdges(path);
-  } catch {
-    return undefined;
-  }
+  const edges = readEdges(path, entriesIn, promptOf);
+  if (!edges) return undefined;
   const entries = [...edges.head, ...edges.tail];
   const messages = entries.filter(isMessage);
   const latest = (key: "customTitle" | "aiTitle" | "summary"): string | undefined =>

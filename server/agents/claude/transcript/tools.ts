@@ -4,9 +4,9 @@ import type { CallAct, Content } from "../../../../shared/sessions/conversation/
 import { excerpt } from "../../../../shared/sessions/conversation/excerpt.ts";
 import { MAX_TOOL_CHARACTERS } from "../../../../shared/sessions/conversation/limits.ts";
 import { MAX_PATH_CHARACTERS } from "../../../../shared/sessions/limits.ts";
+import { commandAct, fittedDiff, inputText, readable } from "../../transcript-content.ts";
 import { actOf } from "../calls/rule-subject.ts";
 import { describeCall, type ToolCall } from "../calls/tools.ts";
-import { readable } from "./text.ts";
 
 type Diff = Extract<Content, { kind: "result" }>["diff"];
 
@@ -38,27 +38,18 @@ const FileChange = z.object({
 /** Its result is a note for the model, which says nothing to a person. */
 const BackgroundLaunch = z.object({ status: z.literal("async_launched") });
 
-/** The usual runners, at the start of a command or of a part of it. */
-const RUNS_TESTS =
-  /(^|[;&|] ?)((npm|pnpm|yarn|bun)( run)? test|(npx |uv run |python3? -m )?(vitest|jest|pytest|rspec)|(go|cargo|swift|make) test)(?![\w.-])/;
-
 function callActOf(call: ToolCall): CallAct | undefined {
   if (call.tool === "Agent" || call.tool === "Task") return { type: "subagent" };
   if (call.tool === "Glob" || call.tool === "WebSearch") return { type: "search" };
   const act = actOf(call);
   if (act?.type === "read" || act?.type === "write")
     return { type: act.type, path: act.path.slice(0, MAX_PATH_CHARACTERS) };
-  if (act?.type === "command" && RUNS_TESTS.test(act.command)) return { type: "test" };
+  if (act?.type === "command") return commandAct(act.command);
   return act && { type: act.type };
 }
 
 export function callContent({ id, name, input }: z.infer<typeof ToolUse>): Content {
-  const text =
-    name === "Bash" && typeof input.command === "string"
-      ? input.command
-      : Object.entries(input)
-          .map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
-          .join("\n");
+  const text = name === "Bash" && typeof input.command === "string" ? input.command : inputText(input);
   const act = callActOf({ tool: name, input });
   return {
     kind: "call",
@@ -77,15 +68,7 @@ function diffOf(details: unknown): Diff {
   const hunks = created
     ? [{ oldStart: 1, newStart: 1, lines: created.map((line) => `+${line}`) }]
     : change.structuredPatch;
-  let room = MAX_TOOL_CHARACTERS;
-  let cutLines = 0;
-  const fits = (line: string): boolean => {
-    room -= line.length + 1;
-    if (room < 0) cutLines++;
-    return room >= 0;
-  };
-  const shown = hunks.map((hunk) => ({ ...hunk, lines: hunk.lines.filter(fits) }));
-  return { path: change.filePath, hunks: shown.filter(({ lines }) => lines.length), cutLines };
+  return fittedDiff(change.filePath, hunks);
 }
 
 /** `details` is the record's `toolUseResult`, which has the diff as it was applied. */

@@ -3,7 +3,7 @@ import { For, type JSX, Show } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import { visibleText } from "../../../../shared/platform/visible-text.ts";
 import type { ReplyOf } from "../../../../shared/routes.ts";
-import type { RunningTool } from "../../../../shared/sessions/conversation/contract.ts";
+import type { RateLimit, RunningTool } from "../../../../shared/sessions/conversation/contract.ts";
 import { api } from "../../../client/client.ts";
 import { may } from "../../../client/device.ts";
 import { pendingItems } from "../../../client/pending-items.ts";
@@ -43,15 +43,31 @@ function Running(props: { sessionId: string; tools: RunningTool[] }): JSX.Elemen
   );
 }
 
+/** Such as "5-hour limit" and "12% used, resets Fri 14:00". What was used before a reset is no longer true. */
+function describeLimit({ windowMinutes: minutes, usedPercent, resetsAt }: RateLimit): [string, string] {
+  const hours = Math.round((minutes ?? 0) / 60);
+  const name = hours >= 48 ? `${Math.round(hours / 24)}-day limit` : hours ? `${hours}-hour limit` : "Limit";
+  const used = `${Math.round(usedPercent)}% used`;
+  if (!resetsAt) return [name, used];
+  const time = new Date(resetsAt).toLocaleString([], {
+    weekday: "short",
+    hour: "numeric",
+    minute: "2-digit",
+  });
+  return [name, resetsAt < Date.now() ? "Has been reset" : `${used}, resets ${time}`];
+}
+
 function Usage(props: { told: Told }): JSX.Element {
   const facts = (): [string, string | null][] => {
-    const { model, contextTokens, contextLimit, costUsd } = props.told;
+    const { model, contextTokens, contextLimit, costUsd, costCommand, limits } = props.told;
+    const cost: [string, string | null] = ["Cost", costUsd === null ? null : `$${costUsd.toFixed(2)}`];
     const share =
       contextTokens && contextLimit ? ` (${Math.round((100 * contextTokens) / contextLimit)}%)` : "";
     return [
       ["Model", model && visibleText(model)],
       ["Context used", contextTokens === null ? null : `${contextTokens.toLocaleString()} tokens${share}`],
-      ["Cost", costUsd === null ? null : `$${costUsd.toFixed(2)}`],
+      ...(costCommand || costUsd !== null ? [cost] : []),
+      ...limits.map(describeLimit),
     ];
   };
   return (
@@ -64,9 +80,9 @@ function Usage(props: { told: Told }): JSX.Element {
           </div>
         ))}
       </dl>
-      <Show when={props.told.costUsd === null && props.told.reply}>
+      <Show when={props.told.costUsd === null && props.told.reply && props.told.costCommand}>
         <small>
-          For the cost while a session runs, run <code>pocketdeck status-line install</code>.
+          For the cost while a session runs, run <code>{props.told.costCommand}</code>.
         </small>
       </Show>
     </Section>

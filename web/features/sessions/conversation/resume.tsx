@@ -72,12 +72,13 @@ export function ResumeDialog(props: ResumeProps): JSX.Element {
         />
         <ul class="panel past-conversations" aria-busy={isLooking() || resume.busy()}>
           <For each={past()} fallback={<li class="row muted">{isLooking() ? "Looking…" : "None found."}</li>}>
-            {({ id, title, cwd, updatedAt, sessionId }) => (
+            {({ id, title, cwd, agentMark, updatedAt, sessionId }) => (
               <li>
                 <button type="button" class="row" onClick={() => resume.run(id)}>
                   <span>
                     <span class="truncate">{title}</span>
                     <small class="truncate">
+                      {agentMark && `${agentMark} · `}
                       {folderName(cwd)} · <Elapsed since={updatedAt} /> ago
                     </small>
                   </span>

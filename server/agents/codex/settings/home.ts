@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { pathSetting } from "../../platform/home.ts";
+import { pathSetting } from "../../../platform/home.ts";
 
 export const AGENT_NAME = "codex";
 

@@ -1,5 +1,5 @@
 import { readdir, readFile, readlink } from "node:fs/promises";
-import { run } from "../../platform/run.ts";
+import { run } from "./run.ts";
 
 export interface Listener {
   pid: number;
