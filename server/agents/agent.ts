@@ -37,6 +37,8 @@ export interface AgentParts {
   prompts?: Prompts;
   /** Stops a session's turn, and says whether there was one. Prompts that were queued go on. */
   interrupt?(session: AgentSession): Promise<boolean>;
+  /** Stops the work of a session that is being ended, for an agent whose work outlives its terminal. */
+  end?(session: AgentSession): Promise<void>;
   modes?: Modes;
   completions?: Completions;
   transcripts?: Transcripts;
@@ -46,6 +48,8 @@ export interface AgentParts {
   storedTodos?(conversationId: string): Promise<{ steps: TodoStep[]; at: number } | undefined>;
   checkMcpServers?(cwd: string): Promise<McpServer[]>;
   tools?: Tools;
+  /** For an agent that runs some calls without consulting the rules: which. Undefined if it is not in use here. */
+  notCovered?(): string | undefined;
   headless?: Headless;
   /** For the doctor. `config` is as the file has it now, or undefined if that has a mistake. */
   checks?(config: Config | undefined): AgentChecks;
@@ -76,7 +80,10 @@ export interface SessionHost {
    * started.
    */
   receive(event: AgentEvent): Promise<AgentSession | undefined>;
-  update(session: AgentSession, facts: Partial<Pick<AgentSession, "activity" | "mode" | "status">>): void;
+  update(
+    session: AgentSession,
+    facts: Partial<Pick<AgentSession, "activity" | "mode" | "status" | "trouble">>,
+  ): void;
   reportUsage(session: AgentSession, usage: Usage): void;
   /** Applies `Processes.reports` to every session, at once and without starting a process. */
   refresh(): void;
@@ -150,6 +157,8 @@ export interface PromptProgress {
 }
 
 export interface Prompt {
+  /** The same on every try. */
+  id: string;
   text: string;
   /** Whether a path in the text is a file that came with it, and so is to be attached. */
   isUpload(path: string): boolean;

@@ -12,6 +12,8 @@ export interface Activity {
 
 export const READY: Activity = { state: "idle", reason: "Ready for a prompt" };
 export const THINKING: Activity = { state: "working", reason: "Thinking" };
+export const FINISHED: Activity = { state: "idle", reason: "Finished" };
+export const INTERRUPTED: Activity = { state: "idle", reason: "Interrupted" };
 
 export interface AgentStatus {
   /** `background`: the turn is over, and a task that it started still runs. */
@@ -39,6 +41,8 @@ export interface AgentSession {
   readonly heard: boolean;
   /** Why the session ended, if it has. */
   readonly ending: string | null;
+  /** Why its agent is out of reach just now, so that its state is not known. */
+  readonly trouble: string | null;
   /** The title of its oldest pending request. */
   readonly waitingOn: string | null;
   /** The status that the agent itself reports. It decides the state; events then only give the reason. */

@@ -24,7 +24,17 @@ export interface SessionParts {
   continueInTmux(session: ListedSession): Promise<ListedSession>;
 }
 
-async function terminate({ sessions, reconciler }: SessionParts, session: ListedSession): Promise<void> {
+async function terminate(
+  { agents, sessions, reconciler }: SessionParts,
+  session: ListedSession,
+): Promise<void> {
+  await agents
+    .of(session)
+    ?.end?.(session)
+    .catch((err: unknown) => {
+      // Its terminal can be ended all the same. With none, nothing at all would have ended.
+      if (!session.pane && !session.process) throw err;
+    });
   reconciler.discovery.expectExit(session);
   if (session.pane) await killPane(session.pane);
   else if (session.process) process.kill(session.process.pid, "SIGTERM");

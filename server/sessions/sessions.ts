@@ -55,6 +55,7 @@ const UNKNOWN = {
   account: null,
   moving: false,
   ending: null,
+  trouble: null,
   waitingOn: null,
   status: null,
   activity: READY,
@@ -175,7 +176,8 @@ export class Sessions extends EventEmitter<{
     if (facts.conversationId && facts.conversationId !== entry.conversationId) {
       entry.name ??= this.givenTitle(facts.conversationId);
     }
-    Object.assign(entry, facts);
+    // The next agent in its pane must not inherit the trouble.
+    Object.assign(entry, facts, facts.ending && { trouble: null });
     const { name, cwd, pane, process, conversationId, transcriptPath } = entry;
     const shown = stateOf(entry);
     const view: Session = {

@@ -1,7 +1,6 @@
 import type { Activity, AgentEvent, AgentStatus } from "../agents/session.ts";
-import { READY, THINKING } from "../agents/session.ts";
+import { FINISHED, INTERRUPTED, READY, THINKING } from "../agents/session.ts";
 
-export const FINISHED: Activity = { state: "idle", reason: "Finished" };
 /** Counts as idle, since the agent takes prompts and a dev server may run for days. */
 const IN_BACKGROUND: Activity = { state: "idle", reason: "Finished, with a background task running" };
 const IN_TERMINAL: Activity = { state: "waiting", reason: "Waiting in the terminal" };
@@ -30,7 +29,7 @@ export function afterEvent(
     case "failed":
       return { state: "error", reason: happening.reason };
     case "interrupted":
-      return { state: "idle", reason: "Interrupted" };
+      return INTERRUPTED;
     case "compacting":
       return { state: "working", reason: "Compacting the conversation" };
     case "compacted":
@@ -43,6 +42,8 @@ export function afterEvent(
 export interface Evidence {
   /** Why the session ended, if it has. */
   ending: string | null;
+  /** Why its agent is out of reach just now. */
+  trouble: string | null;
   /** The title of its oldest pending item. */
   waitingOn: string | null;
   /** The status that the agent itself reports. It decides the state; events then only give the reason. */
@@ -50,8 +51,9 @@ export interface Evidence {
   activity: Activity;
 }
 
-export function stateOf({ ending, waitingOn, status, activity }: Evidence): Activity {
+export function stateOf({ ending, trouble, waitingOn, status, activity }: Evidence): Activity {
   if (ending) return { state: "ended", reason: ending };
+  if (trouble) return { state: "error", reason: trouble };
   if (waitingOn) return { state: "waiting", reason: waitingOn };
   switch (status?.kind) {
     case "waiting":

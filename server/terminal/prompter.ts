@@ -56,6 +56,7 @@ export class Prompter {
     const agent = !session.ending && (await agentIn(this.#sessionParts, session));
     if (agent) {
       await partOf(agent, "prompts").send(session, {
+        id,
         text,
         progress,
         isUpload: (path) => isUpload(home, path),

@@ -13,8 +13,14 @@ export const UNFINISHED_EVENT_MS = 60_000;
 /** A message from Codex's app server can hold a picture or a large diff. Past it, the connection is made anew. */
 export const MAX_APP_SERVER_MESSAGE_BYTES = 64 * 1024 * 1024;
 
-/** How long Codex's app server has to answer a call. Past it, its sessions say that it does not answer. */
+/** How long Codex's app server has to answer a call. Past it: 503. */
 export const APP_SERVER_CALL_MS = 10_000;
+
+/** How often Codex's app server is asked for a sign of life. It starts no process. */
+export const APP_SERVER_PING_EVERY_MS = 2000;
+
+/** Past it, Codex's sessions say that the app server does not answer, and nothing is sent to it. */
+export const APP_SERVER_PING_MS = 5000;
 
 /** How often the socket of Codex's app server is looked for, while there is no connection. */
 export const APP_SERVER_RETRY_MS = 500;

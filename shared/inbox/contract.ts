@@ -8,15 +8,20 @@ import { Mode, ModeName } from "../sessions/steering/contract.ts";
 import { FormDetail, FormValue } from "./form.ts";
 import { ReplyDetail } from "./reply.ts";
 
+export const FileChange = z.object({
+  path: z.string(),
+  change: z.enum(["create", "edit", "overwrite", "delete"]),
+  hunks: z.array(Hunk),
+  movedTo: z.string().optional(),
+});
+export type FileChange = z.infer<typeof FileChange>;
+
 /** What a tool call mainly does, such as its command or diff. The rest of its input is in `fields`. */
 export const Action = z.discriminatedUnion("type", [
   z.object({ type: z.literal("command"), command: z.string() }),
-  z.object({
-    type: z.literal("diff"),
-    path: z.string(),
-    change: z.enum(["create", "edit", "overwrite"]),
-    hunks: z.array(Hunk),
-  }),
+  z.object({ type: z.literal("diff"), ...FileChange.shape }),
+  /** Changes to several files, allowed or denied together. */
+  z.object({ type: z.literal("diffs"), files: z.array(FileChange) }),
   z.object({ type: z.literal("url"), url: z.string() }),
   /** All of the input is in `fields`, as for an MCP tool. */
   z.object({ type: z.literal("fields") }),
@@ -35,6 +40,8 @@ export const PermissionDetail = z.object({
   fields: z.array(z.object({ name: z.string(), value: z.string() })),
   /** What "always" saves and where it holds. Null when it is not on offer. */
   always: z.object({ rules: z.array(z.string()), scope: z.string() }).nullable(),
+  /** The only No that the agent offers also stops its turn. A `message` is then its next prompt. */
+  denyStopsTurn: z.boolean().optional(),
   /** The folder that the agent is in, where a command starts. */
   cwd: z.string().optional(),
   /** Why the agent asks, as its dialog says, such as another hook's warning. */

@@ -13,7 +13,7 @@ export function codexPane(pane: Pane): Pane {
   return {
     ...pane,
     async choose(key) {
-      await until(async () => /esc to (cancel|interrupt)/i.test(await pane.screen()));
+      await until(async () => /esc to cancel|enter to submit|esc back/.test(await pane.screen()));
       await pane.press(key);
     },
     /** Pasted, since Codex takes an Enter that follows fast typing for a new line. */

@@ -1,7 +1,7 @@
 import Info from "lucide-solid/icons/info";
 import TriangleExclamationPoint from "lucide-solid/icons/triangle-exclamation-point";
 import { For, type JSX, Show } from "solid-js";
-import type { Action, ItemOf, PermissionDetail } from "../../../shared/inbox/contract.ts";
+import type { Action, FileChange, ItemOf, PermissionDetail } from "../../../shared/inbox/contract.ts";
 import { may } from "../../client/device.ts";
 import { Diff } from "../../ui/diff.tsx";
 import { Notice } from "../../ui/notice.tsx";
@@ -10,13 +10,41 @@ import { agentName } from "../sessions/describe.ts";
 import { AnswerButton, Controls } from "./controls.tsx";
 import { Verdict } from "./verdict.tsx";
 
-const CHANGES = { create: "Create a file", edit: "Edit a file", overwrite: "Overwrite a file" };
+const CHANGES = {
+  create: "Create a file",
+  edit: "Edit a file",
+  overwrite: "Overwrite a file",
+  delete: "Delete a file",
+};
+const AMONG_OTHERS = {
+  create: "New file",
+  edit: "",
+  overwrite: "Overwrites the file",
+  delete: "Deletes the file",
+};
 
 export function permissionHeading({ action }: PermissionDetail): string {
-  if (action.type === "diff") return CHANGES[action.change];
+  if (action.type === "diff") return action.movedTo ? "Move a file" : CHANGES[action.change];
+  if (action.type === "diffs") return `Change ${action.files.length} files`;
   return { command: "Run a command", url: "Fetch a URL", fields: "Use a tool", screen: "Permission" }[
     action.type
   ];
+}
+
+function ChangedFile(props: { file: FileChange; note?: string }): JSX.Element {
+  const note = (): string | undefined => (props.file.movedTo ? `Moves to ${props.file.movedTo}` : props.note);
+  return (
+    <div class="card-file">
+      <Show when={note()}>
+        {(text) => (
+          <small>
+            <Visible text={text()} />
+          </small>
+        )}
+      </Show>
+      <Diff path={props.file.path} hunks={props.file.hunks} />
+    </div>
+  );
 }
 
 function showAction(action: Action): JSX.Element {
@@ -24,7 +52,13 @@ function showAction(action: Action): JSX.Element {
     case "command":
       return <Code text={action.command} />;
     case "diff":
-      return <Diff path={action.path} hunks={action.hunks} />;
+      return <ChangedFile file={action} />;
+    case "diffs":
+      return (
+        <For each={action.files}>
+          {(file) => <ChangedFile file={file} note={AMONG_OTHERS[file.change]} />}
+        </For>
+      );
     case "url":
       return <Code text={action.url} />;
     case "screen":
@@ -90,7 +124,7 @@ export function Permission(props: { item: ItemOf<"permission"> }): JSX.Element {
         <Verdict
           item={props.item}
           allow="Allow"
-          deny="Deny"
+          deny={detail().denyStopsTurn ? "Deny and stop" : "Deny"}
           addMessage="Deny with a reason…"
           message={`Reason, sent to ${agentName(props.item.sessionId, "the agent")} with Deny`}
         />

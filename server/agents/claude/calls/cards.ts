@@ -1,10 +1,11 @@
 import type { Card, PermissionDetail } from "../../../../shared/inbox/contract.ts";
 import { oneLine } from "../../../../shared/platform/visible-text.ts";
 import { MAX_TITLE_CHARACTERS } from "../../../../shared/sessions/limits.ts";
+import type { TargetFile } from "../../target-file.ts";
 import { MANUAL_MODE, modesOnOffer, PLAN_MODE } from "../screen/modes.ts";
 import { type Dialog, RULE } from "../screen/screen.ts";
 import { mayHaveReason } from "./ask-reason.ts";
-import { fileChangeOf, type Shown, type TargetFile } from "./file-change.ts";
+import { fileChangeOf, type Shown } from "./file-change.ts";
 import { describeLastingRules } from "./lasting-rules.ts";
 import type { ToolCall } from "./tools.ts";
 import { describeCall, planOf, questionsOf } from "./tools.ts";

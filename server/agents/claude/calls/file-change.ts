@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Action, PermissionDetail } from "../../../../shared/inbox/contract.ts";
 import { MAX_DETAIL_BYTES } from "../../../../shared/inbox/limits.ts";
 import { hunksBetween } from "../../../../shared/platform/hunks.ts";
-import { ProjectFiles } from "../../../platform/project-files.ts";
+import { readTargetFile, type TargetFile } from "../../target-file.ts";
 import type { ToolCall } from "./tools.ts";
 
 const Write = z.object({ file_path: z.string(), content: z.string() });
@@ -13,11 +13,6 @@ const Edit = z.object({
   replace_all: z.boolean().optional(),
 });
 
-/** The file that a call will change. `text` is null if it is too large, unreadable or not a plain file. */
-export interface TargetFile {
-  text: string | null;
-}
-
 /** Undefined if the call changes no file, or one that is not there yet. */
 export async function readTarget(
   { tool, input }: ToolCall,
@@ -25,14 +20,7 @@ export async function readTarget(
 ): Promise<TargetFile | undefined> {
   const path = input.file_path;
   if ((tool !== "Write" && tool !== "Edit") || typeof path !== "string") return undefined;
-  const files = new ProjectFiles(project);
-  try {
-    const file = await files.stat(path);
-    const isShown = file?.kind === "file" && file.size <= MAX_DETAIL_BYTES;
-    return file && { text: isShown ? (await files.read(path)).toString() : null };
-  } catch {
-    return { text: null };
-  }
+  return readTargetFile(path, project);
 }
 
 export interface Shown {

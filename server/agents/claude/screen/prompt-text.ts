@@ -1,10 +1,10 @@
 import { AppError } from "../../../../shared/errors.ts";
+import { IMAGE_PATH } from "../../image-path.ts";
 import type { PromptBox } from "./prompt-box.ts";
 
 /** Text, or a picture. Claude Code attaches an image only when its path is pasted alone. */
 export type PromptPart = { text: string; image?: undefined } | { text: string; image: string };
 
-const IMAGE_PATH = /(?<=^|\s)(\/(?:\\.|[^\s\\]){1,1000}\.(?:png|jpe?g|gif|webp))(?=\s|$)/i;
 const QUITS = /^(exit|quit|:w?q!?)$/;
 const SHELL_COMMAND = /^![\w ./~]/;
 

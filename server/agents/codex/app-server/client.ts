@@ -1,6 +1,10 @@
 import { EventEmitter } from "node:events";
 import { z } from "zod";
-import { APP_SERVER_RETRY_MS } from "../../../../shared/agents/limits.ts";
+import {
+  APP_SERVER_PING_EVERY_MS,
+  APP_SERVER_PING_MS,
+  APP_SERVER_RETRY_MS,
+} from "../../../../shared/agents/limits.ts";
 import { AppError } from "../../../../shared/errors.ts";
 import type { Log } from "../../../platform/log.ts";
 import { VERSION } from "../../../platform/package.ts";
@@ -19,11 +23,17 @@ const UNWANTED = [
 ];
 
 const GREETING = {
-  clientInfo: { name: "pocketdeck", title: "pocketdeck", version: VERSION },
+  // Codex puts its first client's name on every thread and every call to its model, and some of its features
+  // go by that name. This is one of the two names that it leaves out, so our connecting changes nothing.
+  clientInfo: { name: "codex_app_server_daemon", title: "pocketdeck", version: VERSION },
   capabilities: { experimentalApi: true, optOutNotificationMethods: UNWANTED },
 };
 
 const Welcome = z.object({ userAgent: z.string() });
+export const LoadedThreads = z.object({ data: z.array(z.string()) });
+
+/** A call that costs the app server nothing. */
+const PING = ["thread/loaded/list", { limit: 1 }] as const;
 
 /** `absent`: none runs. `silent`: one is there, and does not answer. `unknown`: its answers make no sense. */
 export type Trouble = "absent" | "silent" | "unknown";
@@ -35,7 +45,11 @@ export interface ServerRequest extends Incoming {
 /** The client of the app server that Codex's terminals share. It connects whenever one runs, and starts none. */
 export class AppServer extends EventEmitter<{
   connected: [];
-  /** The connection is gone, or a try at one has failed. */
+  /** It was silent, and answers again on the same connection. */
+  recovered: [];
+  /** Its subscriptions and its requests' ids end with a connection. */
+  closed: [];
+  /** Repeated for as long as it lasts. */
   trouble: [Trouble];
   request: [ServerRequest];
 }> {
@@ -48,6 +62,7 @@ export class AppServer extends EventEmitter<{
   readonly #listeners = new Map<string, ((params: unknown) => void)[]>();
   #connection: Connection | undefined;
   #retry: NodeJS.Timeout | undefined;
+  #isGreeted = false;
   #stopped = false;
 
   constructor(home: string, log: Log) {
@@ -60,8 +75,7 @@ export class AppServer extends EventEmitter<{
     const path = await findSocket(this.home);
     const trouble = path && !this.#stopped ? await this.#serve(path) : "absent";
     if (this.#stopped) return;
-    this.trouble = trouble;
-    this.emit("trouble", trouble);
+    this.#report(trouble);
     this.#retry = setTimeout(() => this.start(), APP_SERVER_RETRY_MS);
   }
 
@@ -97,6 +111,23 @@ export class AppServer extends EventEmitter<{
     this.#listeners.set(method, [...others, (params) => void hear(params).catch(failed)]);
   }
 
+  /** Whether it answers now. If so, all that it sent earlier has been heard. */
+  async responds(): Promise<boolean> {
+    const connection = this.#connection;
+    if (!connection || !this.#isGreeted) return false;
+    const answered = await connection.call(...PING, APP_SERVER_PING_MS).then(
+      () => true,
+      (error: unknown) => troubleFrom(error) !== "silent",
+    );
+    if (!connection.isOpen) return false;
+    if (!answered) this.#report("silent");
+    else if (this.trouble) {
+      this.trouble = null;
+      this.emit("recovered");
+    }
+    return answered;
+  }
+
   /** Answers a request of the present connection. False if it could not be sent. */
   respond(id: RequestId, result: object): boolean {
     return this.#connection?.send({ id, result }) ?? false;
@@ -111,17 +142,36 @@ export class AppServer extends EventEmitter<{
       const { userAgent } = Welcome.parse(await connection.call("initialize", GREETING));
       this.version = /\d+\.\d+\.\d+/.exec(userAgent)?.[0] ?? null;
       connection.send({ method: "initialized" });
+      LoadedThreads.parse(await connection.call(...PING));
     } catch (error) {
       connection.close();
       return troubleFrom(error);
     }
+    this.#isGreeted = true;
     this.trouble = null;
     this.emit("connected");
+    const pings = setInterval(() => this.responds(), APP_SERVER_PING_EVERY_MS);
     await connection.closed;
+    clearInterval(pings);
+    this.#isGreeted = false;
+    // When we stop, the requests go on waiting, and their cards stay for our next start.
+    if (!this.#stopped) this.emit("closed");
     return "absent";
   }
 
+  #report(trouble: Trouble): void {
+    if (trouble !== this.trouble) this.#log.warn({ trouble }, "Codex's app server is out of reach");
+    this.trouble = trouble;
+    try {
+      this.emit("trouble", trouble);
+    } catch (err) {
+      this.#log.error({ err }, "Codex's sessions could not be told");
+    }
+  }
+
   #receive({ id, method, params }: Incoming): void {
+    // Whatever comes before the greeting is over is found again by the first look at the threads.
+    if (!this.#isGreeted || this.#stopped) return;
     if (id !== undefined) this.emit("request", { id, method, params });
     else for (const listener of this.#listeners.get(method) ?? []) listener(params);
   }

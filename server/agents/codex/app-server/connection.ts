@@ -70,14 +70,18 @@ export class Connection {
     );
   }
 
+  get isOpen(): boolean {
+    return this.#socket.readyState === WebSocket.OPEN;
+  }
+
   async opened(): Promise<void> {
     await once(this.#socket, "open");
   }
 
-  call(method: string, params: object): Promise<unknown> {
+  call(method: string, params: object, withinMs = APP_SERVER_CALL_MS): Promise<unknown> {
     const id = ++this.#lastId;
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => this.#calls.get(id)?.(unreachable()), APP_SERVER_CALL_MS);
+      const timer = setTimeout(() => this.#calls.get(id)?.(unreachable()), withinMs);
       this.#calls.set(id, (outcome) => {
         clearTimeout(timer);
         this.#calls.delete(id);
@@ -90,7 +94,7 @@ export class Connection {
 
   /** False if the connection is not open. */
   send(message: object): boolean {
-    if (this.#socket.readyState !== WebSocket.OPEN) return false;
+    if (!this.isOpen) return false;
     this.#socket.send(JSON.stringify(message));
     return true;
   }

@@ -1,0 +1,112 @@
+import { z } from "zod";
+import type { Answer, Item } from "../../../../shared/inbox/contract.ts";
+import { MAX_DETAIL_BYTES } from "../../../../shared/inbox/limits.ts";
+import { newId } from "../../../platform/ids.ts";
+import { pressIf } from "../../../tmux/input.ts";
+import type { AgentHost } from "../../agent.ts";
+import type { Deliver, Ending, Source } from "../../requests.ts";
+import { type AgentSession, FINISHED } from "../../session.ts";
+import type { AppServer } from "../app-server/client.ts";
+import { unreachable } from "../app-server/connection.ts";
+import { modesOnOffer, PLAN_MODE, permissionsOf, setMode } from "../threads/modes.ts";
+import type { Thread } from "../threads/thread.ts";
+import type { Threads } from "../threads/threads.ts";
+import { title } from "../threads/titles.ts";
+import { type Turns, textInput } from "../threads/turns.ts";
+
+const SOURCE = "codex-plan";
+
+/** What the terminal sends for its own Yes. */
+const GO_AHEAD = "Implement the plan.";
+const DIALOG = /Implement this plan\?.*esc back\s*$/s;
+const ESCAPE = "\x1b";
+
+const Memo = z.object({ threadId: z.string(), turnId: z.string() });
+
+/**
+ * A plan ends its turn, and the terminal then asks by itself whether to go ahead. The app server knows no such
+ * request, so the card waits until the next turn begins, and its answer is that turn's prompt.
+ */
+export class Plans implements Source {
+  readonly #host: AgentHost;
+  readonly #server: AppServer;
+  readonly #threads: Threads;
+  readonly #turns: Turns;
+  /** By item. */
+  readonly #waiting = new Map<string, z.infer<typeof Memo> | undefined>();
+
+  constructor(host: AgentHost, server: AppServer, threads: Threads, turns: Turns) {
+    this.#host = host;
+    this.#server = server;
+    this.#threads = threads;
+    this.#turns = turns;
+  }
+
+  start(): void {
+    const { requests, sessions } = this.#host;
+    for (const { item, memo } of requests.addSource(SOURCE, this))
+      this.#waiting.set(item.id, Memo.safeParse(memo).data);
+    const review = (): void => this.#review();
+    this.#threads.on("turn-started", review).on("swept", review);
+    sessions.on("changed", review);
+    this.#threads.on("turn-ended", (thread, { id }, plan) => plan && this.#raise(thread, id, plan));
+  }
+
+  async prepare(item: Item, answer: Answer): Promise<Deliver | undefined> {
+    const session = this.#host.sessions.find(item.sessionId);
+    if (!session || item.kind !== "plan") return undefined;
+    if (!(await this.#server.responds())) throw unreachable();
+    const thread = this.#threads.of(session);
+    if (thread.isActive) this.#close(item.id, "answered-elsewhere");
+    return async () => {
+      this.#waiting.delete(item.id);
+      await this.#dismissDialog(session);
+      const approved = answer.decision === "allow";
+      if (approved)
+        await setMode(this.#server, thread.id, answer.mode ?? item.detail.mode ?? "", thread.settings);
+      const text = [approved && GO_AHEAD, answer.message].filter(Boolean).join("\n\n");
+      if (text) await this.#turns.submit(thread, textInput(text));
+      return "taken";
+    };
+  }
+
+  #raise(thread: Thread, turnId: string, markdown: string): void {
+    const session = this.#threads.listing.sessionOf(thread.id);
+    if (!session || !thread.settings) return;
+    this.#host.sessions.update(session, { activity: FINISHED });
+    if (Buffer.byteLength(markdown) > MAX_DETAIL_BYTES) return;
+    const mode = permissionsOf(thread.settings);
+    const modes = modesOnOffer(mode).filter(({ name }) => name !== PLAN_MODE);
+    const heading = markdown
+      .trimStart()
+      .split("\n", 1)[0]
+      ?.replace(/^#+\s*/, "");
+    const card = {
+      kind: "plan",
+      title: title(`Plan: ${heading}`),
+      detail: { markdown, mode, modes },
+    } as const;
+    const memo = { threadId: thread.id, turnId };
+    const request = { source: SOURCE, key: newId(), sessionId: session.id, card, path: "direct" } as const;
+    this.#waiting.set(this.#host.requests.raise({ ...request, memo }).id, memo);
+  }
+
+  #review(): void {
+    for (const [id, memo] of this.#waiting) {
+      const thread = this.#threads.find(memo?.threadId);
+      const latestTurn = thread?.turn?.id ?? thread?.endedTurnId;
+      if (!memo || !this.#threads.listing.sessionOf(memo.threadId)) this.#close(id, "gone");
+      else if (latestTurn && latestTurn !== memo.turnId) this.#close(id, "answered-elsewhere");
+    }
+  }
+
+  #close(id: string, ending: Ending): void {
+    this.#waiting.delete(id);
+    this.#host.requests.close(id, ending);
+  }
+
+  /** The terminal leaves its question up when a turn starts from elsewhere, and a Yes there would start another. */
+  async #dismissDialog({ pane }: AgentSession): Promise<void> {
+    if (pane) await pressIf(pane, ESCAPE, (screen) => DIALOG.test(screen)).catch(() => {});
+  }
+}

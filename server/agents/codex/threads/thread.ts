@@ -1,0 +1,51 @@
+import { Queue } from "../../../platform/queue.ts";
+import type { Settings, ThreadInfo, ThreadStatus, TurnItem } from "./protocol.ts";
+
+/** A conversation that the app server has loaded, as one connection knows it. */
+export class Thread {
+  readonly id: string;
+  /** Its news is applied in the order that it came, though listing a session takes a while. */
+  readonly queue = new Queue();
+  /** Undefined until it has been read. */
+  info: ThreadInfo | undefined;
+  status: ThreadStatus | undefined;
+  /** When it began to wait for a person, by `steadyNow`. */
+  waitingSince: number | undefined;
+  /** Known once it has been subscribed to. */
+  settings: Settings | undefined;
+  /** `dropped`: its session is over, though Codex keeps the thread loaded. A new turn lists it again. */
+  listing: "new" | "listed" | "dropped" = "new";
+  /** Only a subscriber hears of its turns and gets its requests. */
+  subscribed = false;
+  /** Whether a turn began while it was not subscribed to. */
+  missedTurn = false;
+  /** The turn under way. */
+  turn: { id: string; promptId?: string; reply?: string; plan?: string } | undefined;
+  endedTurnId: string | undefined;
+  /** The calls under way, by id. */
+  readonly calls = new Map<string, TurnItem>();
+
+  constructor(id: string) {
+    this.id = id;
+  }
+
+  get isActive(): boolean {
+    return this.status?.type === "active";
+  }
+
+  get parentId(): string | undefined {
+    return this.info?.parentThreadId ?? undefined;
+  }
+
+  /** Not one that Codex runs for itself, as for a title, nor a side conversation, which is never saved. */
+  get isFollowed(): boolean {
+    const { info } = this;
+    if (!info || info.ephemeral) return false;
+    return Boolean(this.parentId) || !(info.source instanceof Object && "subAgent" in info.source);
+  }
+
+  /** What to call it, if it is a subagent. */
+  get subagentName(): string | null {
+    return this.parentId ? (this.info?.agentRole ?? this.info?.agentNickname ?? "Subagent") : null;
+  }
+}

@@ -1,0 +1,274 @@
+import { EventEmitter } from "node:events";
+import { z } from "zod";
+import { CONFIRM_MS } from "../../../../shared/inbox/limits.ts";
+import { steadyNow } from "../../../platform/clock.ts";
+import type { Log } from "../../../platform/log.ts";
+import { poll } from "../../../platform/poll.ts";
+import type { AgentHost, SessionHost } from "../../agent.ts";
+import { type AgentSession, FINISHED, INTERRUPTED } from "../../session.ts";
+import { type AppServer, LoadedThreads } from "../app-server/client.ts";
+import { unreachable } from "../app-server/connection.ts";
+import { itemCompleted, itemStarted, turnEnded } from "./happenings.ts";
+import { Listing } from "./listing.ts";
+import {
+  ItemNews,
+  OfThread,
+  Resumed,
+  Settings,
+  ThreadStatus,
+  type Turn,
+  type TurnItem,
+  TurnNews,
+  WithThread,
+} from "./protocol.ts";
+import { Thread } from "./thread.ts";
+
+const SUBSCRIBE_AGAIN_MS = 30;
+
+/** Follows every thread that the app server has loaded. */
+export class Threads extends EventEmitter<{
+  /** Each thread that is loaded has been looked at, after a connection was made. */
+  swept: [];
+  "turn-started": [Thread];
+  "turn-ended": [Thread, Turn, plan: string | undefined];
+  "call-ended": [Thread, TurnItem];
+  /** Nothing more will be heard of it. */
+  lost: [Thread];
+}> {
+  readonly listing: Listing;
+  readonly #server: AppServer;
+  readonly #sessions: SessionHost;
+  readonly #log: Log;
+  readonly #threads = new Map<string, Thread>();
+
+  constructor({ sessions, log }: AgentHost, server: AppServer) {
+    super();
+    this.listing = new Listing(sessions);
+    this.#server = server;
+    this.#sessions = sessions;
+    this.#log = log;
+    this.#followServer();
+    this.#followTurns();
+    sessions.on("changed", () => this.#dropOrphans());
+    sessions.on("looked", ({ conversationId }) => {
+      const thread = this.find(conversationId);
+      if (thread?.waitingSince && !server.trouble) this.listing.show(thread);
+    });
+  }
+
+  find(id: string | null | undefined): Thread | undefined {
+    return this.#threads.get(id ?? "");
+  }
+
+  /** For what a person asks of a session. */
+  of({ conversationId }: AgentSession): Thread {
+    const thread = this.find(conversationId);
+    if (!thread) throw unreachable();
+    return thread;
+  }
+
+  /** The thread that a subagent works for in the end, and otherwise the thread itself. */
+  rootOf(thread: Thread): Thread {
+    return this.#lineage(thread).at(-1) ?? thread;
+  }
+
+  sessionOf(thread: Thread): AgentSession | undefined {
+    return this.listing.sessionOf(this.rootOf(thread).id);
+  }
+
+  /** The subagents that work for a thread, at any depth. */
+  below(thread: Thread): Thread[] {
+    return [...this.#threads.values()].filter((one) => this.#lineage(one).indexOf(thread) > 0);
+  }
+
+  /** Runs `work` after all that has been heard of the thread so far, unless that is unloaded by then. */
+  inOrder(thread: Thread, work: () => unknown): Promise<unknown> {
+    return thread.queue
+      .run(async () => this.find(thread.id) === thread && work())
+      .catch((err: unknown) => this.#log.warn({ err, thread: thread.id }, "a thread could not be followed"));
+  }
+
+  #lineage(thread: Thread): Thread[] {
+    const line: Thread[] = [];
+    for (let next: Thread | undefined = thread; next && !line.includes(next); next = this.find(next.parentId))
+      line.push(next);
+    return line;
+  }
+
+  #followServer(): void {
+    const server = this.#server;
+    const sweep = (): unknown => this.#sweep().catch((err) => this.#log.warn({ err }, "no list of threads"));
+    server.on("connected", sweep).on("recovered", sweep);
+    server.on("closed", () => {
+      for (const thread of this.#threads.values()) this.#forget(thread);
+    });
+    server.on("trouble", (trouble) => {
+      for (const session of this.listing.all()) this.listing.lose(session, trouble);
+    });
+    // These two reach every client, subscribed or not.
+    server.onNotification("thread/started", WithThread, ({ thread: info }) => {
+      const thread = this.#get(info.id);
+      thread.info = info;
+      return this.#review(thread);
+    });
+    server.onNotification("thread/status/changed", OfThread.extend({ status: ThreadStatus }), (news) =>
+      this.#hearStatus(this.#get(news.threadId), news.status),
+    );
+  }
+
+  #followTurns(): void {
+    const follow = <Schema extends z.ZodType<{ threadId: string }>>(
+      method: string,
+      schema: Schema,
+      apply: (thread: Thread, news: z.output<Schema>) => unknown,
+    ): void =>
+      this.#server.onNotification(method, schema, (news) => {
+        const thread = this.find(news.threadId);
+        return thread && this.inOrder(thread, () => apply(thread, news));
+      });
+    follow("turn/started", TurnNews, (thread, { turn }) => this.#begin(thread, turn));
+    follow("turn/completed", TurnNews, (thread, { turn }) => this.#end(thread, turn));
+    follow("item/started", ItemNews, (thread, { item }) =>
+      this.listing.tell(thread, itemStarted(thread, item)),
+    );
+    follow("item/completed", ItemNews, (thread, { item }) => {
+      this.emit("call-ended", thread, item);
+      return this.listing.tell(thread, itemCompleted(thread, item));
+    });
+    follow("thread/settings/updated", OfThread.extend({ threadSettings: Settings }), (thread, news) => {
+      thread.settings = news.threadSettings;
+      this.listing.show(thread);
+    });
+  }
+
+  async #sweep(): Promise<void> {
+    const { data } = await this.#server.call("thread/loaded/list", {}, LoadedThreads);
+    const threads = data.map((id) => this.#get(id));
+    for (const session of this.listing.all())
+      if (!this.find(session.conversationId)) this.listing.lose(session, "unloaded");
+    await Promise.all(threads.map((thread) => this.#review(thread)));
+    // A subagent is followed only once its parent has a session.
+    await Promise.all(threads.filter(({ parentId }) => parentId).map((thread) => this.#review(thread)));
+    this.emit("swept");
+  }
+
+  #get(id: string): Thread {
+    const thread = this.find(id) ?? new Thread(id);
+    this.#threads.set(id, thread);
+    return thread;
+  }
+
+  #forget(thread: Thread): void {
+    this.#threads.delete(thread.id);
+    this.emit("lost", thread);
+  }
+
+  #hearStatus(thread: Thread, status: ThreadStatus): unknown {
+    if (status.type === "notLoaded") {
+      this.#forget(thread);
+      const session = this.listing.sessionOf(thread.id);
+      return session && this.listing.lose(session, "unloaded");
+    }
+    if (status.type === "active" && !thread.isActive) {
+      thread.missedTurn = !thread.subscribed;
+      if (thread.listing === "dropped") thread.listing = "new";
+    }
+    thread.status = status;
+    return this.#review(thread);
+  }
+
+  /** Reads, lists and subscribes to a thread, as far as that is still to do. */
+  #review(thread: Thread): Promise<unknown> {
+    return this.inOrder(thread, async () => {
+      const threadId = thread.id;
+      thread.info ??= (await this.#server.call("thread/read", { threadId }, WithThread)).thread;
+      // A notification is never older than a reading.
+      thread.status ??= thread.info.status;
+      if (thread.status.type === "notLoaded") return this.#hearStatus(thread, thread.status);
+      thread.waitingSince = thread.status.activeFlags.length
+        ? (thread.waitingSince ?? steadyNow())
+        : undefined;
+      if (!thread.isFollowed) return;
+      if (thread.listing === "new" && (!thread.parentId || this.sessionOf(thread)))
+        thread.listing = thread.parentId || (await this.listing.list(thread)) ? "listed" : "dropped";
+      if (thread.listing !== "listed") return;
+      this.listing.show(thread);
+      if (!thread.subscribed) await this.#subscribe(thread);
+      this.#letRest(thread);
+    });
+  }
+
+  async #subscribe(thread: Thread): Promise<void> {
+    const params = { threadId: thread.id, excludeTurns: true, initialTurnsPage: { limit: 1 } };
+    // Resuming a thread that has been unloaded meanwhile would load it again.
+    const resume = async (): Promise<z.infer<typeof Resumed> | undefined> =>
+      this.find(thread.id) && this.#server.call("thread/resume", params, Resumed).catch(() => undefined);
+    // Codex refuses until the thread's first turn has been saved.
+    const resumed = await (thread.missedTurn ? poll(resume, CONFIRM_MS, SUBSCRIBE_AGAIN_MS) : resume());
+    if (!resumed) return;
+    thread.subscribed = true;
+    thread.settings = resumed;
+    this.listing.show(thread);
+    const last = resumed.initialTurnsPage?.data[0];
+    if (last) await this.#catchUp(thread, last);
+    thread.missedTurn = false;
+  }
+
+  async #catchUp(thread: Thread, turn: Turn): Promise<void> {
+    const session = this.listing.sessionOf(thread.id);
+    if (turn.id === thread.endedTurnId) return;
+    if (turn.status === "inProgress" || thread.missedTurn) {
+      this.#begin(thread, turn);
+      for (const item of turn.items) await this.listing.tell(thread, itemCompleted(thread, item));
+      if (turn.status !== "inProgress") await this.#end(thread, turn);
+    } else if (session) {
+      // It ended before this connection, so it is no news. Its reply is found in the transcript, if it is due.
+      thread.endedTurnId = turn.id;
+      const end = turnEnded(turn, undefined);
+      const rest = end.type === "interrupted" ? INTERRUPTED : FINISHED;
+      const activity = end.type === "failed" ? { state: "error" as const, reason: end.reason } : rest;
+      this.#sessions.update(session, { activity });
+    }
+  }
+
+  #begin(thread: Thread, { id }: Turn): void {
+    if (thread.turn?.id === id || thread.endedTurnId === id) return;
+    thread.turn = { id };
+    this.emit("turn-started", thread);
+  }
+
+  async #end(thread: Thread, turn: Turn): Promise<void> {
+    if (thread.endedTurnId === turn.id) return;
+    const heard = thread.turn;
+    thread.turn = undefined;
+    thread.endedTurnId = turn.id;
+    thread.calls.clear();
+    const plan = turn.status === "completed" ? heard?.plan : undefined;
+    // A plan is put to the person in place of a reply.
+    if (!plan) await this.listing.tell(thread, turnEnded(turn, heard));
+    this.emit("turn-ended", thread, turn, plan);
+    this.#letRest(thread);
+  }
+
+  /** A subscriber keeps a thread loaded. With no terminal to watch, only its unloading shows that it is over. */
+  #letRest(thread: Thread): void {
+    if (!thread.isActive && !thread.turn && !this.listing.sessionOf(thread.id)?.process)
+      this.#unsubscribe(thread);
+  }
+
+  #unsubscribe(thread: Thread): void {
+    if (!thread.subscribed) return;
+    thread.subscribed = false;
+    this.#server.call("thread/unsubscribe", { threadId: thread.id }, z.unknown()).catch(() => {});
+  }
+
+  #dropOrphans(): void {
+    for (const thread of this.#threads.values()) {
+      if (thread.listing !== "listed" || this.sessionOf(thread)) continue;
+      thread.listing = "dropped";
+      thread.turn = undefined;
+      this.#unsubscribe(thread);
+      this.emit("lost", thread);
+    }
+  }
+}
