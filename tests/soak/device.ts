@@ -68,7 +68,7 @@ export function startDevice({ name, seed, client, pushes, ledger }: DeviceParts)
       // A dialog stands for a request of which nothing could be read, and the large write is only a burden.
       if (item.kind === "reply" || item.kind === "dialog" || item.title.startsWith("Write")) continue;
       const prompt = ledger.promptOf(item);
-      if (link.isFresh() && (!prompt || prompt.endedAt)) {
+      if (link.isFresh() && !item.stale && (!prompt || prompt.endedAt)) {
         const since = before.get(item.id) ?? now - LOOK_MS;
         wrongSince.set(item.id, since);
         if (now - since > ledger.stalest.ms)
