@@ -16,8 +16,10 @@ import { startPush } from "./inbox/push/index.ts";
 import { prunePushAttempts } from "./inbox/push/retention.ts";
 import { startReplies } from "./inbox/replies/index.ts";
 import { startRequestHost } from "./inbox/request-host.ts";
+import { RuleBook } from "./inbox/rules/book.ts";
 import { startRules } from "./inbox/rules/index.ts";
 import { startLoops } from "./loop/index.ts";
+import { startOneDeck } from "./machines/deck/index.ts";
 import { farPreviews } from "./machines/forwarding/far-previews.ts";
 import { FarScreens } from "./machines/forwarding/far-screens.ts";
 import { startForwarding } from "./machines/forwarding/index.ts";
@@ -102,11 +104,12 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
   const { others, toHome } = startForwarding(core, links);
   const agents = new Agents(kinds);
   const sessionParts = startSessions(core, agents);
-  startWorkspaces(core, sessionParts);
+  const placements = startWorkspaces(core, sessionParts);
   const inbox = startInbox(core, sessionParts.sessions);
   toHome.lastOfItem = (id) => inbox.lastShown(id);
   startHistory(core, sessionParts, inbox);
-  const requests = startRequestHost(inbox, sessionParts.sessions, startRules(core, agents));
+  const ruleBook = new RuleBook(core, () => Boolean(links.home.current()));
+  const requests = startRequestHost(inbox, sessionParts.sessions, startRules(core, agents, ruleBook));
   agents.create((name) => hostFor(name, core, sessionParts, requests));
   const prompter = startTerminal(
     core,
@@ -116,6 +119,7 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
   const turnEnds = startReplies(core, sessionParts, inbox, prompter);
   for (const agent of agents.all) agent.start();
   const notifier = startPush(core, { inbox, sessionParts, turnEnds, devices: pairing.devices });
+  startOneDeck(core, { ...links, others, toHome, inbox, notifier, ruleBook, placements });
   const loops = startLoops(core, inbox, notifier, agents.default);
   const todos = startTodos(core, sessionParts);
   startConversations(core, sessionParts);

@@ -18,6 +18,7 @@ function startLock({ api, home }: Core, pairing: Pairing): void {
   api.handle("DELETE /local/lock", () => {
     setLockFile(home, false);
     lockedHere = false;
+    api.sockets.emit("unlocked");
     return { locked: false };
   });
 }

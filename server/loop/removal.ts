@@ -23,7 +23,7 @@ export async function keepRemovedLoop({ id, core, files, copy, keeper, notifier 
     title: `${basename(repo)}: the loop was removed`,
     body: `Its ${BUS} folder is gone, with ${ticket} unfinished. Undo brings it back.`,
     discreet: "A loop was removed.",
-    path: "/undo",
+    path: "/settings/undo",
   });
 }
 

@@ -1,3 +1,4 @@
+import { ownId } from "../machines/ids.ts";
 import type { Session } from "../sessions/contract.ts";
 import { abridge } from "./abridge.ts";
 import type { Item } from "./contract.ts";
@@ -17,7 +18,12 @@ function withSortedKeys(_key: string, value: unknown): unknown {
 export function spellContent(item: ItemContent, session?: SessionLabel): string {
   const { kind, title, sessionId, path, detail } = item;
   const label = session && { cwd: session.cwd, title: session.title };
-  return JSON.stringify({ kind, title, sessionId, path, detail, session: label }, withSortedKeys);
+  // A page may know the item under its machine's prefix, and its owner does not.
+  const own = {
+    sessionId: sessionId && ownId(sessionId),
+    detail: detail && "loopId" in detail ? { ...detail, loopId: ownId(String(detail.loopId)) } : detail,
+  };
+  return JSON.stringify({ kind, title, path, ...own, session: label }, withSortedKeys);
 }
 
 /** Each version of an item that a card may rightly have shown: as it is now, earlier, or abridged. */

@@ -3,18 +3,24 @@ import type { Item } from "../../../shared/inbox/contract.ts";
 import { CARD_FRAGMENT, type PushedCard } from "../../../shared/inbox/push/card.ts";
 import { MAX_PUSHED_CARD_BYTES } from "../../../shared/inbox/push/limits.ts";
 import type { SessionLabel } from "../../../shared/inbox/shown.ts";
+import type { LiveItem } from "../../../shared/inbox/summary.ts";
 import { forEveryRole } from "../live-item.ts";
+
+/** All that a push carries of an item whose detail does not fit. */
+export function headCard(item: LiveItem, label: SessionLabel | undefined, omittedBytes?: number): PushedCard {
+  const { kind, title, sessionId, path, createdAt } = item;
+  const session = label && { cwd: label.cwd, title: label.title };
+  return { item: { kind, title, sessionId, path, createdAt }, session, omittedBytes };
+}
 
 /** What a push may carry of an item, from the most to the least: all of it, a reply's end, its head. */
 export function cardsFor(item: Item, label: SessionLabel | undefined, readsAll: boolean): PushedCard[] {
-  const { kind, title, sessionId, path, createdAt } = item;
-  const head = { kind, title, sessionId, path, createdAt };
-  const session = label && { cwd: label.cwd, title: label.title };
+  const { item: head, session } = headCard(item, label);
   const common = forEveryRole(item).detail;
   const details = new Set([readsAll ? item.detail : common, common]);
   return [
     ...[...details].map((detail) => ({ item: { ...head, detail }, session })),
-    { item: head, session, omittedBytes: Buffer.byteLength(JSON.stringify(common)) },
+    headCard(item, label, Buffer.byteLength(JSON.stringify(common))),
   ];
 }
 

@@ -10,18 +10,19 @@ import { checkSubscription } from "./subscriptions.ts";
 import { Transport } from "./transport.ts";
 
 export function startPush(core: Core, watched: Watched): Notifier {
-  const { api } = core;
+  const { api, link } = core;
   const store = new PushStore(core.db);
   const transport = new Transport(core);
   const notifier = new Notifier({
     core,
     store,
     transport,
-    badge: () => watched.inbox.pending().length,
+    badge: () => watched.inbox.pending().length + link.farMembers("inbox").length,
+    ownName: () => (link.list("machines").length ? link.list("thisMachine")[0]?.name : undefined),
     readsAll: (id) => watched.devices.find(id)?.role === "full" && !api.admission.needsProof(id),
   });
   const testing: string[] = [];
-  applyPolicy(notifier, core.link, watched);
+  applyPolicy(notifier, link, watched);
 
   function status(deviceId: string): PushStatus {
     const { subscription, preferences } = store.target(deviceId);

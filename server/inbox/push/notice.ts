@@ -14,7 +14,12 @@ export interface Notice {
   discreet: string;
   /** What a tap opens, such as `/inbox/<id>`. */
   path: string;
+  /** No device is told of one item twice. Another machine's notice always has one, under that machine's name. */
   itemId?: string;
+  /** Replies that come together are one push. */
+  isReply?: boolean;
+  /** The other machine that it comes from. */
+  machine?: string;
   /** Its item as it is now, for a device that may read all that `full` does, or for any other. */
   cards?(readsAll: boolean): PushedCard[];
   /** The notices that this one stands for. Each is recorded by itself. */

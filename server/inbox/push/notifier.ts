@@ -1,8 +1,10 @@
+import { EventEmitter } from "node:events";
 import type { PushAttempt } from "../../../shared/inbox/push/contract.ts";
 import { RETRY_DELAYS_MS } from "../../../shared/inbox/push/limits.ts";
 import { maskSecrets } from "../../platform/mask-secrets.ts";
 import type { Core } from "../../transport/core.ts";
 import { buildPayload, type Notice } from "./notice.ts";
+import { ReplyPool } from "./reply-pool.ts";
 import type { PushStore } from "./store.ts";
 import { isPushService } from "./subscriptions.ts";
 import type { Transport } from "./transport.ts";
@@ -12,16 +14,20 @@ interface NotifierParts {
   store: PushStore;
   transport: Transport;
   badge(): number;
+  /** What to call this machine, once it shows others too. */
+  ownName(): string | undefined;
   /** Whether a device will be `full` at any moment at which it may open the push. */
   readsAll(deviceId: string): boolean;
 }
 
 /** Tells devices, retries, and writes down each attempt. */
-export class Notifier {
+export class Notifier extends EventEmitter<{ notice: [Notice]; skipped: [Notice] }> {
   readonly #parts: NotifierParts;
   readonly #timers = new Set<NodeJS.Timeout>();
+  readonly #replies = new ReplyPool(this);
 
   constructor(parts: NotifierParts) {
+    super();
     this.#parts = parts;
     parts.core.onStop(() => this.#timers.forEach(clearTimeout));
   }
@@ -43,30 +49,40 @@ export class Notifier {
     this.#timers.add(timer);
   }
 
-  /** Tells every device that wants it. None is told of the same item twice. */
-  notify(notice: Notice): void {
-    this.notifyAsOne([notice], () => notice);
+  /** Never resolves if the server stops first. */
+  pause(delayMs: number): Promise<void> {
+    return new Promise((resolve) => this.later(delayMs, resolve));
+  }
+
+  /** Tells every device that wants it. None is told of the same item twice. Resolves after the last retry. */
+  async notify(notice: Notice): Promise<void> {
+    if (!notice.machine) this.emit("notice", notice);
+    const machine = notice.machine ?? this.#parts.ownName();
+    const named = machine ? { ...notice, title: `${machine} · ${notice.title}` } : notice;
+    await (notice.isReply ? this.#replies.add(named) : this.notifyAsOne([named], () => named));
   }
 
   /** As `notify`. A device that is due several of the notices gets what `merge` makes of them. */
-  notifyAsOne(notices: Notice[], merge: (several: Notice[]) => Notice): void {
+  async notifyAsOne(notices: Notice[], merge: (several: Notice[]) => Notice): Promise<void> {
     const { store } = this.#parts;
-    for (const deviceId of store.subscribers()) {
+    const tell = async (deviceId: string): Promise<void> => {
       const due = notices.filter(({ itemId }) => !itemId || !store.wasTold(deviceId, itemId));
       const notice = due.length > 1 ? merge(due) : due[0];
-      if (!notice) continue;
+      if (!notice) return;
       if (notice.topic === "always" || store.target(deviceId).preferences[notice.topic])
-        void this.send(deviceId, notice);
+        await this.send(deviceId, notice);
       else if (due[0]?.itemId) this.#record(deviceId, notice, "skipped", "This device has these turned off.");
-    }
+    };
+    await Promise.all(store.subscribers().map(tell));
   }
 
   /** Writes down why nobody was told. */
   skip(notice: Notice, why: string): void {
+    this.emit("skipped", notice);
     for (const deviceId of this.#parts.store.subscribers()) this.#record(deviceId, notice, "skipped", why);
   }
 
-  /** Resolves after the first attempt. */
+  /** Resolves after the last attempt. */
   async send(deviceId: string, notice: Notice, delays = RETRY_DELAYS_MS): Promise<void> {
     const { core, store, transport, badge, readsAll } = this.#parts;
     const { subscription, origin, preferences } = store.target(deviceId);
@@ -98,11 +114,9 @@ export class Notifier {
     if (outcome !== "retrying") return this.#record(deviceId, notice, outcome, explanation);
     if (delay === undefined) return this.#record(deviceId, notice, "failed", explanation);
     this.#record(deviceId, notice, outcome, explanation);
-    this.later(Math.max(delay, retryAfterMs), () =>
-      notice.stillTrue?.() === false
-        ? this.#record(deviceId, notice, "skipped", "It had ended before the next try.")
-        : this.send(deviceId, notice, rest),
-    );
+    await this.pause(Math.max(delay, retryAfterMs));
+    if (notice.stillTrue?.() !== false) return this.send(deviceId, notice, rest);
+    this.#record(deviceId, notice, "skipped", "It had ended before the next try.");
   }
 
   #record(deviceId: string, notice: Notice, outcome: PushAttempt["outcome"], explanation: string): void {

@@ -11,7 +11,6 @@ import type { TurnEnds } from "../replies/turn-ends.ts";
 import { cardsFor } from "./card.ts";
 import type { Notice } from "./notice.ts";
 import type { Notifier } from "./notifier.ts";
-import { ReplyPool } from "./reply-pool.ts";
 
 export interface Watched {
   inbox: Inbox;
@@ -29,7 +28,6 @@ function titleOf(session: Session | undefined): string {
 export function applyPolicy(notifier: Notifier, link: Link, watched: Watched): void {
   const { inbox, sessionParts, devices, turnEnds } = watched;
   const { sessions, reconciler } = sessionParts;
-  const replies = new ReplyPool(notifier);
   const atDesk = (): boolean =>
     link.presence.someoneAtPage() || Date.now() - reconciler.panes.inputAt < AT_DESK_MS;
 
@@ -41,6 +39,7 @@ export function applyPolicy(notifier: Notifier, link: Link, watched: Watched): v
       discreet: kind === "reply" ? "A session has replied." : "Something is waiting for you.",
       path: `/inbox/${id}`,
       itemId: id,
+      isReply: kind === "reply",
       cards: (readsAll) => cardsFor(inbox.get(id), sessions.find(sessionId)?.view, readsAll),
       stillTrue: () => inbox.isPending(id),
     };
@@ -52,7 +51,7 @@ export function applyPolicy(notifier: Notifier, link: Link, watched: Watched): v
     const openedAt = toSteady(item.createdAt);
     const at = (delayMs: number, work: () => void): void =>
       notifier.later(openedAt + delayMs - steadyNow(), work);
-    const push = (): void => (item.kind === "reply" ? replies.add(notice) : notifier.notify(notice));
+    const push = (): void => void notifier.notify(notice);
     const pushIfPending = (): void => void (inbox.isPending(item.id) && push());
 
     // An item with no session has no terminal in which the person at the desk would see it.

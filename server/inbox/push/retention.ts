@@ -1,4 +1,5 @@
-import { and, eq, isNotNull, lt, notExists, or } from "drizzle-orm";
+import { and, eq, lt, notExists, notLike, or } from "drizzle-orm";
+import { farId } from "../../../shared/machines/ids.ts";
 import type { Database } from "../../platform/database.ts";
 import { DAY_MS } from "../../transport/daily.ts";
 import { inboxItems } from "../tables.ts";
@@ -10,7 +11,8 @@ export function prunePushAttempts(db: Database, days: number, now: number): unde
     .select({ id: inboxItems.id })
     .from(inboxItems)
     .where(eq(inboxItems.id, pushAttempts.itemId));
-  const orphaned = and(isNotNull(pushAttempts.itemId), notExists(item));
+  // Another machine's items are not stored here.
+  const orphaned = and(notLike(pushAttempts.itemId, farId("%", "%")), notExists(item));
   db.delete(pushAttempts)
     .where(or(orphaned, lt(pushAttempts.at, now - days * DAY_MS)))
     .run();

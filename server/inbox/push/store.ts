@@ -1,7 +1,8 @@
-import { and, desc, eq, isNotNull, lte, max, ne, sql } from "drizzle-orm";
+import { and, desc, eq, isNotNull, lte, max, ne, notExists, sql } from "drizzle-orm";
 import type { PushAttempt, PushPreferences, PushSubscription } from "../../../shared/inbox/push/contract.ts";
 import { ATTEMPTS_KEPT_PER_DEVICE } from "../../../shared/inbox/push/limits.ts";
 import type { Database } from "../../platform/database.ts";
+import { inboxItems } from "../tables.ts";
 import { pushAttempts, pushTargets } from "./tables.ts";
 
 export interface Target {
@@ -58,10 +59,10 @@ export class PushStore {
     this.#save(deviceId, { preferences: { ...row?.preferences, ...changes } });
   }
 
-  attempts(deviceId: string): PushAttempt[] {
+  attempts(deviceId: string, count = ATTEMPTS_KEPT_PER_DEVICE): PushAttempt[] {
     const { id, at, title, outcome, explanation } = pushAttempts;
     const all = this.#db.select({ id, at, title, outcome, explanation }).from(pushAttempts);
-    return all.where(eq(pushAttempts.deviceId, deviceId)).orderBy(desc(id)).all();
+    return all.where(eq(pushAttempts.deviceId, deviceId)).orderBy(desc(id)).limit(count).all();
   }
 
   /** For any device. 0 if there has been none. */
@@ -88,11 +89,16 @@ export class PushStore {
       .insert(pushAttempts)
       .values({ ...attempt, at: Date.now() })
       .run();
-    const tooOld = this.attempts(deviceId)[ATTEMPTS_KEPT_PER_DEVICE];
+    const tooOld = this.attempts(deviceId, ATTEMPTS_KEPT_PER_DEVICE + 1)[ATTEMPTS_KEPT_PER_DEVICE];
     if (!tooOld) return;
+    // Without its record, an item that still waits would be pushed again after a restart.
+    const stillWaits = this.#db
+      .select({ id: inboxItems.id })
+      .from(inboxItems)
+      .where(and(eq(inboxItems.id, pushAttempts.itemId), eq(inboxItems.status, "pending")));
     this.#db
       .delete(pushAttempts)
-      .where(and(eq(pushAttempts.deviceId, deviceId), lte(pushAttempts.id, tooOld.id)))
+      .where(and(eq(pushAttempts.deviceId, deviceId), lte(pushAttempts.id, tooOld.id), notExists(stillWaits)))
       .run();
   }
 

@@ -1,6 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
-import { eq } from "drizzle-orm";
-import { AppError } from "../../../shared/errors.ts";
 import type { Act, Folders } from "../../../shared/inbox/rules/act.ts";
 import type { Rule } from "../../../shared/inbox/rules/contract.ts";
 import { DECISION_MS, MAX_RULES } from "../../../shared/inbox/rules/limits.ts";
@@ -8,55 +5,36 @@ import { hasLockFile } from "../../access/lock-file.ts";
 import type { Tools } from "../../agents/agent.ts";
 import type { Agents } from "../../agents/agents.ts";
 import type { Rules, Ruling } from "../../agents/requests.ts";
-import { newId } from "../../platform/ids.ts";
 import type { Core } from "../../transport/core.ts";
+import { isGuard, type RuleBook } from "./book.ts";
 import { keepLapses } from "./lapses.ts";
-import { rules as table } from "./tables.ts";
 
 const SILENT: Ruling = { effect: undefined, why: "" };
 const UNCHECKED: Ruling = { effect: "ask", why: "It could not be checked against the rules." };
 
-const isGuard = ({ effect }: Rule): boolean => effect !== "allow";
-
 /** The shell parser is imported when first needed, since most servers have no rule. */
-export function startRules(core: Core, agents: Agents): Rules {
+export function startRules(core: Core, agents: Agents, book: RuleBook): Rules {
   const { api, db, home, log } = core;
-  const load = (): Rule[] => db.select().from(table).all();
-  let rules = load();
-  const without = (id: string | undefined): Rule[] => rules.filter((rule) => rule.id !== id);
+  const guards = (): Rule[] => book.all().filter(isGuard);
   const addLapse = keepLapses(core);
   const tools = (): Tools[] => agents.all.flatMap((agent) => agent.tools ?? []);
   const calledTools = new Set<string>();
 
-  api.handle("GET /api/rules", () => ({ rules }));
+  api.handle("GET /api/rules", () => book.list());
 
   api.handle("POST /api/rules", async ({ body: { replaces, ...draft }, device }) => {
     const rule = await (await import("./tidy.ts")).tidy(draft, tools(), calledTools);
-    const others = without(replaces);
-    const isNew = !others.some(({ id: _id, ...other }) => isDeepStrictEqual(other, rule));
-    if (isNew && others.length >= MAX_RULES) throw new AppError("too_many_rules");
-    db.transaction((change) => {
-      if (replaces) change.delete(table).where(eq(table.id, replaces)).run();
-      if (isNew)
-        change
-          .insert(table)
-          .values({ id: newId(), ...rule })
-          .run();
-    });
+    const list = await book.change({ remove: replaces, add: rule });
     log.info({ device: device.id, effect: rule.effect, tool: rule.tool }, "a rule was saved");
-    rules = load();
-    return { rules };
+    return list;
   });
 
-  api.handle("DELETE /api/rules/:id", ({ params: { id } }) => {
-    db.delete(table).where(eq(table.id, id)).run();
-    rules = load();
-    return { rules };
-  });
+  api.handle("DELETE /api/rules/:id", ({ params: { id } }) => book.change({ remove: id }));
 
   api.handle("POST /api/rules/trial", async ({ body: { replaces, ...draft } }) => {
     const [{ tidy }, { tryRule }] = await Promise.all([import("./tidy.ts"), import("./trial.ts")]);
-    return tryRule(db, tools(), await tidy(draft, tools(), calledTools), without(replaces));
+    const others = book.all().filter(({ id }) => id !== replaces);
+    return tryRule(db, tools(), await tidy(draft, tools(), calledTools), others);
   });
 
   /** A call that cannot be checked in time is asked, unless no rule could have stopped it. */
@@ -79,11 +57,12 @@ export function startRules(core: Core, agents: Agents): Rules {
   }
 
   return {
-    guard: (act, folders) => apply(rules.filter(isGuard), act, folders),
+    guard: (act, folders) => apply(guards(), act, folders),
     // Whoever had the lost device could have saved an allow.
-    answer: (act, folders) => apply(hasLockFile(home) ? rules.filter(isGuard) : rules, act, folders),
+    answer: (act, folders) =>
+      apply(hasLockFile(home) || book.isHomeLocked() ? guards() : book.all(), act, folders),
     noteLapse(lapse) {
-      if (rules.some(isGuard)) addLapse(lapse);
+      if (guards().length) addLapse(lapse);
     },
   };
 }

@@ -1,16 +1,14 @@
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { Lapse } from "../../../shared/inbox/rules/contract.ts";
 import { MAX_LAPSES } from "../../../shared/inbox/rules/limits.ts";
-import { readTextIfExists } from "../../platform/files.ts";
-import { parseJson } from "../../platform/json.ts";
+import { jsonFile } from "../../platform/json-file.ts";
 import type { Core } from "../../transport/core.ts";
 
 /** Keeps the periods in which no rule was applied, until a person has seen them. Returns how to add one. */
 export function keepLapses({ api, home, link, log }: Core): (lapse: Lapse) => void {
-  const path = join(home, "rules-off.json");
-  let lapses = parseJson(readTextIfExists(path) ?? "", z.array(Lapse)) ?? [];
+  const file = jsonFile(join(home, "rules-off.json"), z.array(Lapse), log);
+  let lapses = file.read() ?? [];
   const member = (lapse: Lapse): Lapse & { id: string } => ({ id: String(lapse.from), ...lapse });
 
   function keep(next: Lapse[]): void {
@@ -18,11 +16,7 @@ export function keepLapses({ api, home, link, log }: Core): (lapse: Lapse) => vo
     lapses = next;
     for (const lapse of before) if (!next.includes(lapse)) link.remove("lapses", member(lapse).id);
     for (const lapse of next) if (!before.includes(lapse)) link.put("lapses", member(lapse));
-    try {
-      writeFileAtomic.sync(path, JSON.stringify(lapses), { mode: 0o600 });
-    } catch (err) {
-      log.error({ err }, "the times that the rules were off could not be saved");
-    }
+    file.tryWrite(lapses);
   }
 
   link.provide("lapses", () => lapses.map(member));

@@ -37,10 +37,14 @@ function tidyCommand({ effect, pattern: typed }: RuleDraft): string {
   return doubt ? refuse(`${doubt} Write plain words, quotes and *.`) : pattern;
 }
 
-function tidyPath({ pattern }: RuleDraft): string {
+function tidyPath({ effect, pattern, project }: RuleDraft): string {
   if (/^["'$]|[\\?]/.test(pattern)) refuse("Write the path plainly: no quotes, variables, \\ or ?.");
   if (/\{.*,.*\}/.test(pattern)) refuse("The only wildcards are * and **. Make a rule for each name.");
-  if (/^(\/|~\/|~$)/.test(pattern)) return realPattern(pattern, "/");
+  if (/^(\/|~\/|~$)/.test(pattern)) {
+    // A guard for all projects also goes to other machines, where `~` and links lead elsewhere.
+    const staysAsWritten = effect !== "allow" && !project && !pattern.split("/").includes("..");
+    return staysAsWritten ? posix.normalize(pattern).replace(/(?<=.)\/$/, "") : realPattern(pattern, "/");
+  }
   const tidied = pattern && posix.normalize(pattern).replace(/\/$/, "");
   if (tidied.split("/").includes("..")) refuse("Write a path outside the project in full, from / or ~.");
   return tidied === "." ? "**" : tidied;

@@ -1,4 +1,5 @@
 import { AppError, type ErrorCode } from "../../../shared/errors.ts";
+import type { Session } from "../../../shared/sessions/contract.ts";
 import type { Group, Workspace } from "../../../shared/sessions/workspaces/contract.ts";
 import { MAX_GROUPS, MAX_WORKSPACES } from "../../../shared/sessions/workspaces/limits.ts";
 import { newId } from "../../platform/ids.ts";
@@ -17,12 +18,19 @@ function uniquelyNamed<Row extends Workspace | Group>(row: Row, siblings: Row[])
   return siblings.some(clashes) ? refuse("name_taken") : row;
 }
 
-export function startWorkspaces(core: Core, { sessions }: SessionParts): void {
-  const { api } = core;
+export interface Placements {
+  forget(isGone: (sessionId: string) => boolean): void;
+}
+
+export function startWorkspaces(core: Core, { sessions }: SessionParts): Placements {
+  const { api, link } = core;
   const workspaces = openLiveTable(core, "workspaces");
   const groups = openLiveTable(core, "groups");
   const placements = openLiveTable(core, "placements");
 
+  /** A workspace holds the sessions of any machine. */
+  const listed = (id: string): string =>
+    (link.farMembers("sessions") as Session[]).some((one) => one.id === id) ? id : sessions.get(id).id;
   const workspaceAt = (id: string): Workspace => workspaces.find(id) ?? refuse("unknown_workspace");
   const groupAt = (id: string): Group => groups.find(id) ?? refuse("unknown_group");
   const groupsIn = (id: string): Group[] => groups.all().filter(({ workspaceId }) => workspaceId === id);
@@ -77,11 +85,17 @@ export function startWorkspaces(core: Core, { sessions }: SessionParts): void {
   api.handle("PUT /api/sessions/:id/place", ({ params, body }) => {
     const { id } = workspaceAt(body.workspaceId);
     if (body.groupId && groupAt(body.groupId).workspaceId !== id) refuse("unknown_group");
-    placements.put({ id: sessions.get(params.id).id, ...body });
+    placements.put({ id: listed(params.id), ...body });
     return { ok: true };
   });
   api.handle("DELETE /api/sessions/:id/place", ({ params }) => {
-    placements.remove(sessions.get(params.id).id);
+    placements.remove(listed(params.id));
     return { ok: true };
   });
+
+  return {
+    forget(isGone) {
+      for (const { id } of placements.all()) if (isGone(id)) placements.remove(id);
+    },
+  };
 }

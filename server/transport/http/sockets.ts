@@ -15,7 +15,7 @@ function cutOff(socket: WebSocket, code: number, reason: string): void {
  * Every open WebSocket by its device, so that each is kept alive, counted and can be cut off. A feature that
  * holds other connections listens for `cutOff` and `lockedOut`, and ends them.
  */
-export class DeviceSockets extends EventEmitter<{ cutOff: [deviceId: string]; lockedOut: [] }> {
+export class DeviceSockets extends EventEmitter<{ cutOff: [deviceId: string]; lockedOut: []; unlocked: [] }> {
   readonly #owners = new Map<WebSocket, string>();
 
   checkRoom(deviceId: string): void {

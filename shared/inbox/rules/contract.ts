@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Instant, OwnedId } from "../../platform/contract.ts";
 import type { RouteTable } from "../../platform/definitions.ts";
 import { MAX_PATH_CHARACTERS } from "../../sessions/limits.ts";
-import { MAX_PATTERN_CHARACTERS, MAX_TOOL_NAME_CHARACTERS } from "./limits.ts";
+import { MAX_PATTERN_CHARACTERS, MAX_RULES, MAX_TOOL_NAME_CHARACTERS } from "./limits.ts";
 
 export const Effect = z.enum(["allow", "deny", "ask"]);
 export type Effect = z.infer<typeof Effect>;
@@ -19,6 +19,15 @@ export type RuleDraft = z.infer<typeof RuleDraft>;
 
 export const Rule = RuleDraft.extend({ id: z.string() });
 export type Rule = z.infer<typeof Rule>;
+
+/** What a home gives its machines. */
+export const HomeRules = z.object({
+  /** Its rules for all projects. One on a path may come in up to three spellings. */
+  rules: z.array(RuleDraft).max(3 * MAX_RULES),
+  /** While the home is locked, no rule allows anything on any machine. */
+  locked: z.boolean(),
+});
+export type HomeRules = z.infer<typeof HomeRules>;
 
 export const Trial = z.object({
   /** The rule as it would be saved. */
@@ -43,10 +52,20 @@ export const Lapse = z.object({
 });
 export type Lapse = z.infer<typeof Lapse>;
 
-export const RULE_STATE = { lapses: z.array(Lapse.extend({ id: OwnedId })) };
+export const RULE_STATE = {
+  lapses: z.array(Lapse.extend({ id: OwnedId })),
+  /** The machines that have not confirmed the rules for all projects as they are now. */
+  rulesBehind: z.array(z.object({ id: z.string() })),
+};
 
 const LapseList = z.object({ lapses: z.array(Lapse) });
-const RuleList = z.object({ rules: z.array(Rule) });
+export const RuleList = z.object({
+  rules: z.array(Rule),
+  /** On a machine that has a home: its copy of the home's rules for all projects, which it cannot change. */
+  fromHome: z.array(Rule).optional(),
+});
+export type RuleList = z.infer<typeof RuleList>;
+
 const Replacing = RuleDraft.extend({ replaces: z.string().max(64).optional() });
 
 /** None is on the Unix socket: a rule answers requests, and the agent can reach that socket. */

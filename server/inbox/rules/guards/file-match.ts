@@ -10,6 +10,7 @@ import {
   possiblyAt,
   realPath,
   realPattern,
+  withHome,
 } from "../syntax/paths.ts";
 import type { Search } from "./file-search.ts";
 import { fullPath, type Touch } from "./reach.ts";
@@ -32,7 +33,7 @@ export function isAtHome({ project }: RuleDraft, { session, current }: Folders):
 
 export function fileGuard(rule: RuleDraft, folders: Folders): FileGuard {
   const { project } = rule;
-  const written = rule.pattern || "**";
+  const written = withHome(rule.pattern) || "**";
   const pattern = written.includes("/") ? written : `**/${written}`;
   const name = namesOf(pattern).findLast((one) => one !== "**") ?? "*";
   const base = project ?? folders.session;

@@ -1,0 +1,98 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import type { HomeRules } from "../../../shared/inbox/rules/contract.ts";
+import { RETRY_RULES_MS, SHARE_RULES_MS } from "../../../shared/machines/deck/limits.ts";
+import { forOtherMachines } from "../../inbox/rules/portable.ts";
+import { jsonFile } from "../../platform/json-file.ts";
+import type { Core } from "../../transport/core.ts";
+import { HOME_RULES } from "./messages.ts";
+import type { DeckParts } from "./parts.ts";
+
+const digestOf = (copy: HomeRules): string =>
+  createHash("sha256").update(JSON.stringify(copy)).digest("base64url");
+
+/** At the home: keeps each machine's copy of the rules for all projects current, and says whose is not. */
+export function shareRules(core: Core, { machines, others, ruleBook }: DeckParts): void {
+  const { api, link, log } = core;
+  const allMachines = (): string[] => machines.all().map(({ id }) => id);
+  const makeCopy = (): HomeRules => ({
+    rules: forOtherMachines(ruleBook.own()),
+    locked: api.admission.isLocked(),
+  });
+  const file = jsonFile(
+    join(core.home, "rules-on-machines.json"),
+    z.array(z.tuple([z.string(), z.string()])),
+    log,
+  );
+  /** What each machine is known to hold. While a copy is on its way, that is not known. */
+  const held = new Map(file.read());
+  const sending = new Map<string, Promise<void>>();
+  const retries = new Map<string, NodeJS.Timeout>();
+  let copy = makeCopy();
+  let digest = digestOf(copy);
+
+  const isBehind = (machine: string): boolean => held.get(machine) !== digest;
+
+  function publish(machine: string): void {
+    if (machines.find(machine) && isBehind(machine)) link.put("rulesBehind", { id: machine });
+    else link.remove("rulesBehind", machine);
+  }
+
+  async function send(machine: string): Promise<void> {
+    clearTimeout(retries.get(machine));
+    if (!others.isReady(machine)) return;
+    const sent = digest;
+    if (isBehind(machine) && held.delete(machine)) file.tryWrite([...held]);
+    try {
+      await others.ask(machine, HOME_RULES, copy);
+      held.set(machine, sent);
+      file.tryWrite([...held]);
+    } catch (err) {
+      log.warn({ err, machine }, "a machine did not take the rules");
+      retries.set(machine, setTimeout(() => update(machine), RETRY_RULES_MS).unref());
+    }
+    publish(machine);
+  }
+
+  /** One copy at a time, so that an older one cannot arrive last. */
+  function update(machine: string): Promise<void> {
+    publish(machine);
+    const done = (sending.get(machine) ?? Promise.resolve()).then(() => send(machine));
+    sending.set(machine, done);
+    return done;
+  }
+
+  link.provide("rulesBehind", () =>
+    allMachines()
+      .filter(isBehind)
+      .map((id) => ({ id })),
+  );
+  machines.on("up", ({ id }) => publish(id));
+  // Sent on every new link, since the machine may have lost its data.
+  others.on("ready", update);
+  others.on("removed", (machine) => {
+    sending.delete(machine);
+    if (held.delete(machine)) file.tryWrite([...held]);
+    link.remove("rulesBehind", machine);
+  });
+
+  async function spread(): Promise<void> {
+    const before = digest;
+    copy = makeCopy();
+    digest = digestOf(copy);
+    if (digest === before) return;
+    await Promise.race([Promise.all(allMachines().map(update)), sleep(SHARE_RULES_MS, null, { ref: false })]);
+  }
+  ruleBook.afterChange = spread;
+  api.sockets.on("lockedOut", spread).on("unlocked", spread);
+}
+
+/** On a machine. */
+export function takeRulesFromHome({ toHome, ruleBook }: DeckParts): void {
+  toHome.answer(HOME_RULES, (copy) => {
+    ruleBook.copyFromHome(copy);
+    return { ok: true } as const;
+  });
+}
