@@ -20,7 +20,7 @@ const LAYERS: Record<string, string[]> = {
     "cli",
   ],
   web: ["ui", "client", "features", "app", "main.tsx", "sw"],
-  "web/features": ["access", "sessions", "repo", "todos", "terminal", "inbox", "loop", "machines", "host"],
+  "web/features": ["machines", "access", "sessions", "repo", "todos", "terminal", "inbox", "loop", "host"],
 };
 
 /** The only files that may name an agent's folder. */

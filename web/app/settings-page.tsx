@@ -5,6 +5,7 @@ import { Devices, ThisDevice } from "../features/access/devices/device-settings.
 import { TrustSettings } from "../features/access/trust-settings.tsx";
 import { TunnelSettings } from "../features/host/tunnel-status.tsx";
 import { PushSettings } from "../features/inbox/push/push-settings.tsx";
+import { MachineSettings } from "../features/machines/machine-settings.tsx";
 import { MirrorSection } from "../features/todos/mirror.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { DeckSettings } from "./deck/settings.tsx";
@@ -48,6 +49,7 @@ export default function SettingsPage(): JSX.Element {
         <Devices />
         <TrustSettings />
       </Show>
+      <MachineSettings />
       <MirrorSection />
       <TunnelSettings />
       <Show when={may("full")}>

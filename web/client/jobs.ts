@@ -5,6 +5,8 @@ import { ApiError } from "./http.ts";
 const LOST_REPLY_MS = 30_000;
 const RETRY_MS = 1000;
 
+const LOST_REPLY: ApiError["code"][] = ["unreachable", "machine_dropped"];
+
 type Outcome<Result> = { running: true } | { running: false; result: Result };
 
 /** Asks again under the same id until the work, such as a commit with a slow hook, is over. */
@@ -18,7 +20,7 @@ export async function runJob<Result>(send: (job: string) => Promise<Outcome<Resu
       heardAt = Date.now();
     } catch (error) {
       // The work may well be done, and its result, such as what undoes it, is kept under the id.
-      if ((error as ApiError).code !== "unreachable" || Date.now() - heardAt > LOST_REPLY_MS) throw error;
+      if (!LOST_REPLY.includes((error as ApiError).code) || Date.now() - heardAt > LOST_REPLY_MS) throw error;
       await sleep(RETRY_MS);
     }
   }

@@ -1,5 +1,6 @@
 import { createEffect, on } from "solid-js";
 import type { LiveItem } from "../../../shared/inbox/summary.ts";
+import { ownerName } from "../../client/machines.ts";
 import { pendingItems } from "../../client/pending-items.ts";
 import { loaded, member } from "../../client/store.ts";
 import { createStored } from "../../ui/stored.ts";
@@ -32,7 +33,8 @@ export function chime(): void {
 
 function notify({ id, title, sessionId }: LiveItem): Notification {
   const path = `/inbox/${id}`;
-  const heading = member("sessions", sessionId)?.title ?? "pocketdeck";
+  const session = member("sessions", sessionId)?.title ?? "pocketdeck";
+  const heading = [ownerName(id), session].filter(Boolean).join(" · ");
   // A push for the same item has the same tag, and takes this one's place.
   const notification = new Notification(heading, { body: title, tag: path, icon: "/icon-192.png" });
   notification.onclick = () => {

@@ -1,7 +1,9 @@
 import { batch, createMemo, createRoot, createSignal } from "solid-js";
+import { machineOf } from "../../../shared/machines/ids.ts";
 import type { Layout, Workspace } from "../../../shared/sessions/workspaces/contract.ts";
 import { api } from "../../client/client.ts";
 import { may } from "../../client/device.ts";
+import { isAway } from "../../client/machines.ts";
 import { member } from "../../client/store.ts";
 import { afterPaint } from "../../ui/after-paint.ts";
 import { closeTab, type Edit, EMPTY_LAYOUT, edited, focusedSplit, show } from "./layout.ts";
@@ -15,7 +17,9 @@ let saving = false;
 /** Without the sessions that have since left the list, or moved to another workspace. */
 export function layoutOf(owner: Workspace | undefined): Layout {
   const stored = copies()[owner?.id ?? ""] ?? owner?.layout ?? EMPTY_LAYOUT;
-  const hasLeft = (id: string): boolean => !member("sessions", id) || (workspaceOf(id) ?? owner) !== owner;
+  // After a restart, the home knows no sessions of a machine that is away.
+  const hasLeft = (id: string): boolean =>
+    (!member("sessions", id) && !isAway(machineOf(id))) || (workspaceOf(id) ?? owner) !== owner;
   return edited(stored, (draft) => {
     for (const id of draft.tabs.filter(hasLeft)) closeTab(draft, id);
   });

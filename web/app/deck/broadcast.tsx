@@ -4,7 +4,7 @@ import type { Session } from "../../../shared/sessions/contract.ts";
 import type { NewPrompt } from "../../../shared/terminal/contract.ts";
 import { MAX_PROMPT_CHARACTERS } from "../../../shared/terminal/limits.ts";
 import { live, member } from "../../client/store.ts";
-import { folderName, STATES } from "../../features/sessions/describe.ts";
+import { projectName, shownState } from "../../features/sessions/describe.ts";
 import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
@@ -101,9 +101,9 @@ export function Broadcast(props: Closable): JSX.Element {
           >
             {(session) => {
               const delivery = (): Delivery | undefined => deliveries()[session.id];
-              const badge = (): (typeof STATES)["idle"] => {
+              const badge = (): ReturnType<typeof shownState> => {
                 const outcome = delivery()?.outcome;
-                return outcome ? OUTCOMES[outcome] : STATES[session.state];
+                return outcome ? OUTCOMES[outcome] : shownState(session);
               };
               return (
                 <li>
@@ -114,7 +114,7 @@ export function Broadcast(props: Closable): JSX.Element {
                       delivery()?.why ? (
                         <Sentence text={delivery()?.why} />
                       ) : (
-                        [folderName(session.cwd), workspaceOf(session.id)?.name].filter(Boolean).join(" · ")
+                        [projectName(session), workspaceOf(session.id)?.name].filter(Boolean).join(" · ")
                       )
                     }
                     checked={chosen().includes(session.id)}

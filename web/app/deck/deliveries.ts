@@ -13,6 +13,8 @@ const SKIPS: ApiError["code"][] = [
   "shell_mode",
   "not_an_agent",
   "agent_not_in_front",
+  "machine_down",
+  "machine_locked",
 ];
 
 export const OUTCOMES = {

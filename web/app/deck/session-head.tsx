@@ -4,6 +4,7 @@ import { Dynamic } from "solid-js/web";
 import type { Session } from "../../../shared/sessions/contract.ts";
 import { may } from "../../client/device.ts";
 import { pendingItems } from "../../client/pending-items.ts";
+import { MachineTag } from "../../features/machines/tag.tsx";
 import { StateLine } from "../../features/sessions/session-state.tsx";
 import { isMedium, isWide } from "../../ui/width.tsx";
 import { SessionMenu } from "./session-menu.tsx";
@@ -42,7 +43,9 @@ export function SessionHead(props: HeadProps): JSX.Element {
         <Dynamic component={isWide() ? "h2" : "h1"} class="truncate">
           {props.session.title}
         </Dynamic>
-        <StateLine session={props.session} />
+        <StateLine session={props.session}>
+          <MachineTag of={props.session.id} />
+        </StateLine>
       </div>
       <Show when={isMedium()} fallback={<InboxLink />}>
         <ViewTabs session={props.session} />

@@ -4,6 +4,7 @@ import { createComputed, createSelector, For, type JSX, Show } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import { live, loaded } from "../../client/store.ts";
 import { ResumeOffer } from "../../features/host/resume-offer.tsx";
+import { AwayMachines } from "../../features/machines/tag.tsx";
 import { UnsavedEdits } from "../../features/repo/unsaved-edits.tsx";
 import { WorktreeOffers } from "../../features/repo/worktree-offers.tsx";
 import { Empty, Loading } from "../../ui/page.tsx";
@@ -44,6 +45,7 @@ export function SessionList(): JSX.Element {
         <Show when={sessionsHere().length === 0}>
           <NoSessions />
         </Show>
+        <AwayMachines>so what it runs now is not known</AwayMachines>
         <WorktreeOffers />
       </div>
     </Show>

@@ -3,7 +3,9 @@ import ChevronLeft from "lucide-solid/icons/chevron-left";
 import SquareTerminal from "lucide-solid/icons/square-terminal";
 import { createMemo, type JSX, Show } from "solid-js";
 import { may } from "../../client/device.ts";
+import { isStale } from "../../client/machines.ts";
 import { loaded, member } from "../../client/store.ts";
+import { AwayNotice } from "../../features/machines/tag.tsx";
 import { askAhead } from "../../features/sessions/conversation/ahead.ts";
 import { keptConversation } from "../../features/sessions/conversation/kept.ts";
 import { Empty, Loading, Page } from "../../ui/page.tsx";
@@ -12,11 +14,16 @@ import { SessionView } from "./session-view.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { ViewTabs } from "./view-tabs.tsx";
 
-function Unlisted(): JSX.Element {
+function Unlisted(props: { id: string }): JSX.Element {
   return (
     <Page title="Session" back={{ href: "/sessions", label: "sessions" }}>
       <Show when={loaded()} fallback={<Loading />}>
-        <Empty icon={<SquareTerminal />} title="This session is no longer listed" />
+        <Show
+          when={isStale(props)}
+          fallback={<Empty icon={<SquareTerminal />} title="This session is no longer listed" />}
+        >
+          <AwayNotice of={props.id}>Its session will show here when it is back.</AwayNotice>
+        </Show>
       </Show>
     </Page>
   );
@@ -36,7 +43,7 @@ export default function SessionPage(): JSX.Element {
     </a>
   );
   return (
-    <Show when={session()} fallback={<Unlisted />}>
+    <Show when={session()} fallback={<Unlisted id={params.id} />}>
       {(known) => (
         <>
           <div class="session-screen">

@@ -4,6 +4,8 @@ import { type JSX, onCleanup, onMount, type ParentProps, Show } from "solid-js";
 import { visibleText } from "../../../shared/platform/visible-text.ts";
 import type { Session } from "../../../shared/sessions/contract.ts";
 import { may } from "../../client/device.ts";
+import { isStale } from "../../client/machines.ts";
+import { MachineTag } from "../../features/machines/tag.tsx";
 import { RepoBadge } from "../../features/repo/badge.tsx";
 import { AgentMark } from "../../features/sessions/agent-mark.tsx";
 import { folderName } from "../../features/sessions/describe.ts";
@@ -13,11 +15,12 @@ import { returnKeyboard } from "./focus.ts";
 import { sessionPath } from "./route.ts";
 import { SessionMenu } from "./session-menu.tsx";
 
-/** The agent, the folder, the branch and its pull request. */
+/** The agent, the machine, the folder, the branch and its pull request. */
 function Whereabouts(props: { session: Session }): JSX.Element {
   return (
     <div class="whereabouts">
       <AgentMark session={props.session} />
+      <MachineTag of={props.session.id} />
       <Folder />
       <span class="truncate" title={visibleText(props.session.cwd)}>
         {folderName(props.session.cwd)}
@@ -50,7 +53,11 @@ export function SessionRow(props: RowProps): JSX.Element {
     if (document.activeElement === document.body) link.focus();
   });
   return (
-    <li class="session-row" classList={{ "with-menu": may("full") }} data-state={props.session.state}>
+    <li
+      class="session-row"
+      classList={{ "with-menu": may("full") }}
+      data-state={isStale(props.session) ? "stale" : props.session.state}
+    >
       <a
         ref={link}
         href={sessionPath(id)}

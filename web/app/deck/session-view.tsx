@@ -1,5 +1,7 @@
 import "./session-view.css";
 import { createEffect, createMemo, createSignal, type JSX, lazy, on, Show, Suspense } from "solid-js";
+import { machineOf } from "../../../shared/machines/ids.ts";
+import { describeAbsence, isStale } from "../../client/machines.ts";
 import { showsSession } from "../../client/presence.ts";
 import type { RepoTab } from "../../features/repo/panel.tsx";
 import { ContinueHere } from "../../features/sessions/continue-here.tsx";
@@ -67,7 +69,10 @@ export function SessionView(props: SessionViewProps): JSX.Element {
     props.session.pane !== null &&
     (view() === "conversation" || takesNotes() || (inTerminal() && !isDesktop()));
   const canBeSteered = (): boolean =>
-    view() === "conversation" && props.session.agent !== null && props.session.state !== "ended";
+    view() === "conversation" &&
+    !isStale(props.session) &&
+    props.session.agent !== null &&
+    props.session.state !== "ended";
   const hasKeyboard = createMemo(() => props.focused && isDesktop() && sessionsHaveKeyboard());
   showsSession(() => (props.visible && props.focused ? id : undefined));
   let root!: HTMLDivElement;
@@ -83,6 +88,11 @@ export function SessionView(props: SessionViewProps): JSX.Element {
   return (
     <div ref={root} class="session-view" data-view={view()} tabindex={-1}>
       <SessionHead session={props.session} lead={props.lead} trail={props.trail} />
+      <Show when={isStale(props.session)}>
+        <p class="session-away" role="status">
+          {describeAbsence(machineOf(id))}. This is the last that was seen.
+        </p>
+      </Show>
       <div class="session-body">
         <Show when={hasTerminal()}>
           <div class="session-terminal" classList={{ concealed: !inTerminal() }}>

@@ -2,6 +2,7 @@ import X from "lucide-solid/icons/x";
 import { createMemo, For, Index, type JSX, type ParentProps, Show } from "solid-js";
 import type { Session } from "../../../shared/sessions/contract.ts";
 import { member } from "../../client/store.ts";
+import { AwayNotice } from "../../features/machines/tag.tsx";
 import { Button } from "../../ui/button.tsx";
 import { arrange, layout, layoutOf } from "./arrangement.ts";
 import { Divider } from "./divider.tsx";
@@ -119,11 +120,23 @@ export function Splits(props: { visible: boolean }): JSX.Element {
       </For>
       <Index each={splitsOf(layout())}>
         {(split, at) => (
-          <Show when={!split().sessionId}>
+          <Show when={!member("sessions", split().sessionId)}>
             <Frame at={at} label={`Split ${at + 1}: empty`}>
-              <Welcome focused={props.visible && at === layout().focus}>
-                <CloseButton at={at} />
-              </Welcome>
+              <Show
+                when={split().sessionId}
+                fallback={
+                  <Welcome focused={props.visible && at === layout().focus}>
+                    <CloseButton at={at} />
+                  </Welcome>
+                }
+              >
+                {(id) => (
+                  <div class="row">
+                    <AwayNotice of={id()}>Its session will show here when it is back.</AwayNotice>
+                    <CloseButton at={at} />
+                  </div>
+                )}
+              </Show>
             </Frame>
           </Show>
         )}

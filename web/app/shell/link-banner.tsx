@@ -6,6 +6,7 @@ import RefreshCw from "lucide-solid/icons/refresh-cw";
 import { type JSX, lazy, Match, Show, Switch } from "solid-js";
 import { formatDuration } from "../../../shared/platform/duration.ts";
 import { may } from "../../client/device.ts";
+import { isStale, ownerName } from "../../client/machines.ts";
 import { linkStatus, live, loaded, locked } from "../../client/store.ts";
 import { outdated, reloadApp } from "../../client/upgrade.ts";
 import { Button } from "../../ui/button.tsx";
@@ -30,6 +31,9 @@ export function LinkBanner(): JSX.Element {
     localNow();
     return navigator.onLine ? "Cannot reach your Mac" : "This device is offline";
   };
+  const staleScreens = () => live.staleScreens.filter((screen) => !isStale(screen));
+  const silentTmux = (): string =>
+    [...new Set(staleScreens().flatMap(({ id }) => ownerName(id) ?? []))].join(", ");
   return (
     <>
       <div class="link-banner" role="status">
@@ -58,10 +62,10 @@ export function LinkBanner(): JSX.Element {
               </small>
             </p>
           </Match>
-          <Match when={live.staleScreens.length}>
+          <Match when={staleScreens().length}>
             <MonitorOff />
             <p>
-              <strong>tmux is not responding</strong>
+              <strong>tmux is not responding{silentTmux() && ` on ${silentTmux()}`}</strong>
               <small>Its screens are out of date. Sessions outside it go on.</small>
             </p>
           </Match>

@@ -6,10 +6,12 @@ import { forBugReport } from "../../../shared/host/bug-report.ts";
 import type { Check, Diagnosis } from "../../../shared/host/contract.ts";
 import { verdictOf } from "../../../shared/host/verdict.ts";
 import { api } from "../../client/client.ts";
+import type { Where } from "../../client/machines.ts";
 import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { Badge, ErrorNotice, Notice, type Tone } from "../../ui/notice.tsx";
 import { Page, Section } from "../../ui/page.tsx";
+import { OneMachine } from "../machines/picker.tsx";
 
 const STATUSES: Record<Check["status"], { label: string; tone: Tone }> = {
   ok: { label: "OK", tone: "good" },
@@ -70,13 +72,13 @@ function Verdict(props: { checks: Check[] }): JSX.Element {
   );
 }
 
-export default function DoctorPage(): JSX.Element {
+function Doctor(props: { machine: Where }): JSX.Element {
   const [diagnosis, setDiagnosis] = createSignal<Diagnosis>();
   const [copied, setCopied] = createSignal(false);
   const examine = createAction(async (testPush: boolean) => {
     setDiagnosis();
     setCopied(false);
-    setDiagnosis(await api("POST /api/doctor", { body: { testPush } }));
+    setDiagnosis(await api("POST /api/doctor", { machine: props.machine, body: { testPush } }));
   });
   const copy = createAction(async (found: Diagnosis) => {
     await navigator.clipboard.writeText(JSON.stringify(forBugReport(found), null, 2));
@@ -84,14 +86,16 @@ export default function DoctorPage(): JSX.Element {
   });
   onMount(() => examine.run(false));
   return (
-    <Page title="Doctor" back={{ href: "/settings", label: "Settings" }}>
+    <>
       <div class="host-actions">
         <Button held={examine.busy()} onClick={() => examine.run(false)}>
           Check again
         </Button>
-        <Button held={examine.busy()} onClick={() => examine.run(true)}>
-          Send test pushes
-        </Button>
+        <Show when={!props.machine}>
+          <Button held={examine.busy()} onClick={() => examine.run(true)}>
+            Send test pushes
+          </Button>
+        </Show>
       </div>
       <ErrorNotice message={examine.error()} />
       <div role="status">
@@ -117,6 +121,14 @@ export default function DoctorPage(): JSX.Element {
           </>
         )}
       </Show>
+    </>
+  );
+}
+
+export default function DoctorPage(): JSX.Element {
+  return (
+    <Page title="Doctor" back={{ href: "/settings", label: "Settings" }}>
+      <OneMachine>{(machine) => <Doctor machine={machine} />}</OneMachine>
     </Page>
   );
 }

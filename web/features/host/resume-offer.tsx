@@ -3,19 +3,22 @@ import { createSignal, For, type JSX, Show } from "solid-js";
 import type { Interrupted } from "../../../shared/host/contract.ts";
 import { api } from "../../client/client.ts";
 import { may } from "../../client/device.ts";
-import { createQuery } from "../../client/query.ts";
+import { createQueryOfAll } from "../../client/query.ts";
 import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { ErrorNotice } from "../../ui/notice.tsx";
 import { Section } from "../../ui/page.tsx";
-import { folderName } from "../sessions/describe.ts";
+import { projectName } from "../sessions/describe.ts";
 
 /** The sessions that a reboot ended. `none` is shown once it is known that there are none. */
 export function ResumeOffer(props: { none?: JSX.Element }): JSX.Element {
-  const offer = createQuery(() => api("GET /api/interrupted"));
+  const offer = createQueryOfAll((machine) => api("GET /api/interrupted", { machine }));
   const [resumed, setResumed] = createSignal<string[]>([]);
   const waiting = (): Interrupted[] =>
-    offer.value()?.sessions.filter(({ conversationId }) => !resumed().includes(conversationId)) ?? [];
+    offer
+      .replies()
+      .flatMap(({ value }) => value.sessions)
+      .filter(({ conversationId }) => !resumed().includes(conversationId));
   const resume = createAction(async (sessions: Interrupted[]) => {
     const failures: string[] = [];
     for (const { conversationId: id, title } of sessions) {
@@ -27,11 +30,13 @@ export function ResumeOffer(props: { none?: JSX.Element }): JSX.Element {
     if (failures.length) throw new Error(failures.join(" "));
   });
   const dismiss = createAction(async () => {
-    await api("DELETE /api/interrupted");
-    offer.set({ sessions: [] });
+    for (const { machine } of offer.replies().filter(({ value }) => value.sessions.length)) {
+      await api("DELETE /api/interrupted", { machine });
+      offer.of(machine)?.set({ sessions: [] });
+    }
   });
   return (
-    <Show when={waiting().length} fallback={offer.value() && props.none}>
+    <Show when={waiting().length} fallback={offer.replies().length > 0 && props.none}>
       <Section title="Open before the restart">
         <ul class="panel">
           <For each={waiting()}>
@@ -39,7 +44,9 @@ export function ResumeOffer(props: { none?: JSX.Element }): JSX.Element {
               <li class="row interrupted">
                 <div>
                   <span class="truncate">{session.title}</span>
-                  <small class="truncate">{folderName(session.cwd)}</small>
+                  <small class="truncate">
+                    {projectName({ id: session.conversationId, cwd: session.cwd })}
+                  </small>
                 </div>
                 <Show when={may("full")}>
                   <Button

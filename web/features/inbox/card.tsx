@@ -5,17 +5,21 @@ import { createEffect, createMemo, createSignal, type JSX, onCleanup, Show } fro
 import type { Answer, Item } from "../../../shared/inbox/contract.ts";
 import { isSummary } from "../../../shared/inbox/is-summary.ts";
 import type { LiveItem } from "../../../shared/inbox/summary.ts";
+import { machineOf } from "../../../shared/machines/ids.ts";
 import { device, may } from "../../client/device.ts";
+import { isStale, machineInWords } from "../../client/machines.ts";
 import { member } from "../../client/store.ts";
 import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { Elapsed } from "../../ui/elapsed.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Visible } from "../../ui/visible.tsx";
+import { MachineTag } from "../machines/tag.tsx";
 import { AgentMark } from "../sessions/agent-mark.tsx";
 import { agentName, folderName } from "../sessions/describe.ts";
 import { TodoProgress } from "../todos/progress.tsx";
 import { AnsweringContext } from "./controls.tsx";
+import { DroppedAnswer } from "./dropped-answer.tsx";
 import { type FollowedItem, isSettled } from "./follow-item.ts";
 import { KINDS, type Kind } from "./kinds.tsx";
 import { LeadUp } from "./lead-up.tsx";
@@ -28,7 +32,7 @@ const LINGER_MS = 5000;
 
 const WITH_LEAD_UP: Item["kind"][] = ["permission", "question", "plan", "form"];
 
-interface CardProps extends Pick<FollowedItem, "answer" | "loadDetail"> {
+interface CardProps extends Pick<FollowedItem, "answer" | "droppedAnswer" | "loadDetail"> {
   /** The same item for the card's whole life. */
   item: LiveItem;
   unchecked?: Unchecked;
@@ -51,13 +55,17 @@ export function Card(props: CardProps): JSX.Element {
   const needsReading = (): boolean => ending()?.tone === "waiting";
 
   createEffect(() => {
-    if (!isSettled(props.item) || needsReading()) return;
+    if (!isSettled(props.item) || needsReading() || props.droppedAnswer()) return;
     const timer = setTimeout(() => props.onDone?.(), LINGER_MS);
     onCleanup(() => clearTimeout(timer));
   });
 
   return (
-    <article class="card stack" classList={{ ended: Boolean(ending()) }} aria-label={props.item.title}>
+    <article
+      class="card stack"
+      classList={{ ended: Boolean(ending()), stale: isStale(props.item) }}
+      aria-label={props.item.title}
+    >
       <header>
         <div class="card-origin">
           <Show
@@ -72,6 +80,7 @@ export function Card(props: CardProps): JSX.Element {
             )}
           </Show>
           <AgentMark session={member("sessions", props.item.sessionId)} />
+          <MachineTag of={props.item.id} />
           <Show when={props.unchecked} fallback={<Elapsed since={props.item.createdAt} />}>
             <span class="card-unchecked">Still being checked…</span>
           </Show>
@@ -91,13 +100,23 @@ export function Card(props: CardProps): JSX.Element {
       <Show when={may("full") && WITH_LEAD_UP.includes(props.item.kind) && !ending()}>
         <LeadUp itemId={props.item.id} agent={agentName(props.item.sessionId, "Agent")} />
       </Show>
-      <AnsweringContext.Provider value={{ item: () => props.item, send, unchecked: () => props.unchecked }}>
+      <AnsweringContext.Provider
+        value={{
+          item: () => props.item,
+          send,
+          unchecked: () => props.unchecked,
+          dropped: props.droppedAnswer,
+        }}
+      >
         <Show when={whole()}>{(item) => <Body item={item()} />}</Show>
         <Show when={isSummary(props.item) && props.item}>
           {(summary) => <MissingDetail item={summary()} load={props.loadDetail} />}
         </Show>
       </AnsweringContext.Provider>
       <div class="card-outcome" role="status">
+        <Show when={!ending() && props.droppedAnswer()}>
+          {(fate) => <DroppedAnswer fate={fate()} machine={machineInWords(machineOf(props.item.id))} />}
+        </Show>
         <Show when={ending()}>
           {(end) => (
             <Notice tone={end().tone} icon={end().tone === "good" ? <Check /> : <Info />}>
@@ -107,7 +126,7 @@ export function Card(props: CardProps): JSX.Element {
           )}
         </Show>
       </div>
-      <Show when={needsReading() && props.onDone}>
+      <Show when={(needsReading() || (ending() && props.droppedAnswer())) && props.onDone}>
         <Button onClick={props.onDone}>Dismiss</Button>
       </Show>
     </article>

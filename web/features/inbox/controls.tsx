@@ -7,6 +7,7 @@ import {
   Match,
   on,
   type ParentProps,
+  Show,
   Switch,
   useContext,
 } from "solid-js";
@@ -16,24 +17,28 @@ import { roleNeeded } from "../../../shared/inbox/role-needed.ts";
 import type { LiveItem } from "../../../shared/inbox/summary.ts";
 import { MAX_MESSAGE_CHARACTERS } from "../../../shared/platform/limits.ts";
 import { device, may } from "../../client/device.ts";
+import { isStale } from "../../client/machines.ts";
 import type { Action } from "../../ui/action.ts";
 import { Button, type ButtonProps } from "../../ui/button.tsx";
 import { TextArea } from "../../ui/fields.tsx";
 import { ErrorNotice, Notice } from "../../ui/notice.tsx";
+import { AwayNotice } from "../machines/tag.tsx";
 import { type Arming, createArming } from "./arming.ts";
+import type { Dropped } from "./follow-item.ts";
 import type { Unchecked } from "./pushed-card.ts";
 
 export interface Answering {
   item(): LiveItem;
   send: Action<[Answer]>;
   unchecked(): Unchecked | undefined;
+  dropped(): Dropped | undefined;
 }
 
 export const AnsweringContext = createContext<Answering>();
 const ArmingContext = createContext<Arming>();
 
 export function canAnswer(item: LiveItem): boolean {
-  return item.status === "pending" && item.path !== "none" && may("approve");
+  return item.status === "pending" && item.path !== "none" && !isStale(item) && may("approve");
 }
 
 export function canType(item: LiveItem): boolean {
@@ -47,7 +52,7 @@ function mayGive(item: LiveItem, answer: Answer, unchecked?: Unchecked): boolean
 
 /** Holds a card's buttons, and shows them only while this device can answer. */
 export function Controls(props: ParentProps): JSX.Element {
-  const { item, send } = useContext(AnsweringContext) as Answering;
+  const { item, send, dropped } = useContext(AnsweringContext) as Answering;
   let element!: HTMLDivElement;
   const arming = createArming(() => element);
   // Each way of answering has buttons of its own.
@@ -59,6 +64,11 @@ export function Controls(props: ParentProps): JSX.Element {
         <Match when={canAnswer(item())}>
           <ArmingContext.Provider value={arming}>{props.children}</ArmingContext.Provider>
           <ErrorNotice message={send.error()} />
+        </Match>
+        <Match when={item().status === "pending" && isStale(item())}>
+          <Show when={!dropped()}>
+            <AwayNotice of={item().id}>This can be answered when it is back, if it still waits.</AwayNotice>
+          </Show>
         </Match>
         <Match when={item().status === "pending" && item().path === "none"}>
           <Notice tone="neutral" icon={<SquareTerminal />}>

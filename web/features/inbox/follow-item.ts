@@ -1,12 +1,19 @@
-import { createEffect, createMemo, createSignal, on } from "solid-js";
+import { createEffect, createMemo, createSignal, on, onCleanup, untrack } from "solid-js";
 import type { Answer, Item } from "../../../shared/inbox/contract.ts";
 import { isSummary } from "../../../shared/inbox/is-summary.ts";
 import type { ItemSummary, LiveItem } from "../../../shared/inbox/summary.ts";
 import { api } from "../../client/client.ts";
 import type { ApiError } from "../../client/http.ts";
+import { isStale } from "../../client/machines.ts";
 import { fresh, member } from "../../client/store.ts";
 import { sha256 } from "../../ui/sha256.ts";
 import { fetchDetail } from "./fetch-detail.ts";
+
+const UNKNOWN: ApiError["code"][] = ["unknown_item", "no_such_machine"];
+const ASK_AGAIN_MS = 2000;
+
+/** An answer was sent as its machine's link dropped: `lost` once that machine has said that the item still waits. */
+export type Dropped = "unknown" | "lost";
 
 export interface FollowedItem {
   /** A summary until `loadDetail` has brought the detail that it names. */
@@ -16,6 +23,7 @@ export interface FollowedItem {
   missing(): boolean;
   /** Resolves once the item's fate is known, whoever decided it. */
   answer(answer: Answer, shown?: string): Promise<void>;
+  droppedAnswer(): Dropped | undefined;
   /** The item as the server last gave it in a reply, which is all that this device may read of it. */
   replied(): Item | undefined;
   /** Saves loading a detail that is already here. It is used only for a summary that has its hash. */
@@ -30,6 +38,7 @@ export function isSettled(item: LiveItem | undefined): boolean {
 export function followItem(id: string, { needsReply = false } = {}): FollowedItem {
   const [replied, setReplied] = createSignal<Item>();
   const [missing, setMissing] = createSignal(false);
+  const [droppedAnswer, setDroppedAnswer] = createSignal<Dropped>();
   const listed = createMemo(() => member("inbox", id));
   const lastListed = createMemo<LiveItem | undefined>((last) => listed() ?? last);
   const latest = createMemo(
@@ -54,14 +63,42 @@ export function followItem(id: string, { needsReply = false } = {}): FollowedIte
     if (needsReply) void offerDetail(item.detail);
   }
 
+  function ask(): Promise<boolean> {
+    return api("GET /api/inbox/:id", { params: { id } }).then(
+      (reply) => {
+        learn(reply);
+        return true;
+      },
+      ({ code }: ApiError) => {
+        setMissing(UNKNOWN.includes(code));
+        return false;
+      },
+    );
+  }
+
+  const stale = createMemo(() => isStale(listed() ?? { id }));
   createEffect(
-    on([listed, fresh], () => {
-      if ((listed() && (replied() || !needsReply)) || isSettled(item())) return;
-      api("GET /api/inbox/:id", { params: { id } }).then(learn, ({ code }: ApiError) =>
-        setMissing(code === "unknown_item"),
-      );
+    on([listed, fresh, stale], () => {
+      if (!(listed() && (replied() || !needsReply)) && !isSettled(item())) void ask();
     }),
   );
+  // Only the owner can say that an answer did not count, and only when asked afterwards.
+  createEffect(() => {
+    if (droppedAnswer() !== "unknown" || stale() || !fresh() || isSettled(latest())) return;
+    let timer: number | undefined;
+    let isCurrent = true;
+    async function check(): Promise<void> {
+      const heard = await ask();
+      if (!isCurrent) return;
+      if (!heard) timer = setTimeout(check, ASK_AGAIN_MS);
+      else if (replied()?.status === "pending") setDroppedAnswer("lost");
+    }
+    untrack(check);
+    onCleanup(() => {
+      isCurrent = false;
+      clearTimeout(timer);
+    });
+  });
 
   async function loadDetail(summary: ItemSummary, signal: AbortSignal): Promise<void> {
     const { hash } = summary.omitted;
@@ -70,13 +107,15 @@ export function followItem(id: string, { needsReply = false } = {}): FollowedIte
 
   function answer(given: Answer, shown?: string): Promise<void> {
     const body = { ...given, shown };
+    setDroppedAnswer();
     return api("POST /api/inbox/:id/answer", { params: { id }, body }).then(learn, (error: ApiError) => {
       if ("item" in error.body) learn(error.body as { item: Item });
       if (item()?.status !== "pending") return;
+      if (error.code === "machine_dropped") return void setDroppedAnswer("unknown");
       if (error.code !== "unreachable") throw error;
       throw new Error("Cannot reach your Mac, so your answer may not have arrived. It is safe to tap again.");
     });
   }
 
-  return { item, missing, answer, loadDetail, replied, offerDetail };
+  return { item, missing, answer, droppedAnswer, loadDetail, replied, offerDetail };
 }

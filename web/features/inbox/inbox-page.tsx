@@ -1,9 +1,9 @@
 import CheckCheck from "lucide-solid/icons/check-check";
 import { type JSX, lazy, Show, Suspense } from "solid-js";
-import type { Lapse } from "../../../shared/inbox/rules/contract.ts";
 import { pendingItems } from "../../client/pending-items.ts";
 import { fresh, live, loaded } from "../../client/store.ts";
 import { Empty, Loading, Page } from "../../ui/page.tsx";
+import { AwayMachines } from "../machines/tag.tsx";
 import { summarise } from "../sessions/describe.ts";
 import { CardList } from "./card-list.tsx";
 
@@ -18,6 +18,7 @@ function NothingWaits(): JSX.Element {
         title={fresh() ? "Nothing needs you" : "Nothing needed you when last checked"}
       >
         <p>{summarise(live.sessions)}</p>
+        <AwayMachines>so something may be waiting there</AwayMachines>
       </Empty>
       <Suspense>
         <PushNudge />
@@ -27,7 +28,7 @@ function NothingWaits(): JSX.Element {
 }
 
 export function InboxPage(): JSX.Element {
-  const unchecked = (): Lapse[] => live.lapses.filter(({ calls }) => calls > 0);
+  const unchecked = () => live.lapses.filter(({ calls }) => calls > 0);
   return (
     <Page title="Inbox">
       <Show when={unchecked().length}>

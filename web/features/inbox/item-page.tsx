@@ -2,27 +2,40 @@ import { useLocation, useNavigate, useParams } from "@solidjs/router";
 import CircleExclamationPoint from "lucide-solid/icons/circle-exclamation-point";
 import { createEffect, createMemo, ErrorBoundary, type JSX, Match, Show, Switch } from "solid-js";
 import type { PushedCard } from "../../../shared/inbox/push/card.ts";
+import { machineOf } from "../../../shared/machines/ids.ts";
+import { isStale, machineInWords, ownerName } from "../../client/machines.ts";
 import { pendingItems } from "../../client/pending-items.ts";
 import { member } from "../../client/store.ts";
 import { Notice } from "../../ui/notice.tsx";
 import { Empty, Loading, Page } from "../../ui/page.tsx";
+import { AwayNotice } from "../machines/tag.tsx";
 import { Card } from "./card.tsx";
 import { type FollowedItem, followItem } from "./follow-item.ts";
 import { followPushedItem, readPushedCard, type Unchecked } from "./pushed-card.ts";
 
 function OneItem(props: { followed: FollowedItem; unchecked?: Unchecked }): JSX.Element {
-  const { item, missing, answer, loadDetail } = props.followed;
+  const { item, missing, answer, droppedAnswer, loadDetail } = props.followed;
+  const params = useParams<{ id: string }>();
   return (
     <Switch fallback={<Loading />}>
       <Match when={missing()}>
         <Empty icon={<CircleExclamationPoint />} title="This request is gone">
-          <p>Your Mac has no record of it.</p>
+          <p>{ownerName(params.id) ?? "Your Mac"} has no record of it.</p>
         </Empty>
       </Match>
       <Match when={item()}>
         {(known) => (
-          <Card item={known()} unchecked={props.unchecked} answer={answer} loadDetail={loadDetail} />
+          <Card
+            item={known()}
+            unchecked={props.unchecked}
+            answer={answer}
+            droppedAnswer={droppedAnswer}
+            loadDetail={loadDetail}
+          />
         )}
+      </Match>
+      <Match when={isStale(params)}>
+        <AwayNotice of={params.id}>Its card will show here when it is back.</AwayNotice>
       </Match>
     </Switch>
   );
@@ -39,7 +52,10 @@ function ItemFromLink(props: { id: string; card: PushedCard }): JSX.Element {
           <div role="alert">
             <Notice tone="waiting" icon={<CircleExclamationPoint />}>
               <strong>The link showed something else</strong>
-              <p>{pushed.tried() && "Your answer was not used. "}This card is the one from your Mac.</p>
+              <p>
+                {pushed.tried() && "Your answer was not used. "}This card is the one from{" "}
+                {machineInWords(machineOf(props.id))}.
+              </p>
             </Notice>
           </div>
         </Show>

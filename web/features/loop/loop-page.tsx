@@ -7,13 +7,15 @@ import type { Loop } from "../../../shared/loop/contract.ts";
 import { PAGE_REFRESH_MS } from "../../../shared/loop/limits.ts";
 import { api } from "../../client/client.ts";
 import { may } from "../../client/device.ts";
+import { isStale, ownerName } from "../../client/machines.ts";
 import { createQuery } from "../../client/query.ts";
 import { live, loaded, member } from "../../client/store.ts";
 import { Button } from "../../ui/button.tsx";
 import { ErrorNotice, Notice } from "../../ui/notice.tsx";
 import { Empty, Loading, Page, Section } from "../../ui/page.tsx";
 import { CardList } from "../inbox/card-list.tsx";
-import { folderName } from "../sessions/describe.ts";
+import { AwayNotice } from "../machines/tag.tsx";
+import { projectName } from "../sessions/describe.ts";
 import { BatonPanel } from "./baton-panel.tsx";
 import { ConfigDialog } from "./config-dialog.tsx";
 import { EarlierTickets } from "./earlier-tickets.tsx";
@@ -86,7 +88,7 @@ export default function LoopPage(): JSX.Element {
   return (
     <Page
       wide
-      title={folderName(loop()?.repo ?? "Loop")}
+      title={projectName({ id: params.id, cwd: loop()?.repo ?? "Loop" })}
       back={{ href: "/loops", label: "the loops" }}
       actions={
         <Show when={loop() && may("full")}>
@@ -94,14 +96,19 @@ export default function LoopPage(): JSX.Element {
         </Show>
       }
     >
+      <Show when={isStale({ id: params.id })}>
+        <AwayNotice of={params.id}>The loop may have gone on since.</AwayNotice>
+      </Show>
       <Show when={loaded()} fallback={<Loading />}>
         <Show
           keyed
           when={loop()}
           fallback={
-            <Empty icon={<Repeat />} title="This loop is gone">
-              <p>Your Mac has no record of it.</p>
-            </Empty>
+            <Show when={!isStale({ id: params.id })}>
+              <Empty icon={<Repeat />} title="This loop is gone">
+                <p>{ownerName(params.id) ?? "Your Mac"} has no record of it.</p>
+              </Empty>
+            </Show>
           }
         >
           {(known) => <LoopView loop={known} />}

@@ -9,6 +9,7 @@ import { visibleText } from "../../../shared/platform/visible-text.ts";
 import { MAX_PATH_CHARACTERS } from "../../../shared/sessions/limits.ts";
 import { api } from "../../client/client.ts";
 import { may } from "../../client/device.ts";
+import { isStale, machineInWords, type Where } from "../../client/machines.ts";
 import { live, loaded } from "../../client/store.ts";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
@@ -17,20 +18,23 @@ import { TextField } from "../../ui/fields.tsx";
 import { Badge } from "../../ui/notice.tsx";
 import { Empty, Loading, Page } from "../../ui/page.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
-import { folderName } from "../sessions/describe.ts";
+import { MachinePicker } from "../machines/picker.tsx";
+import { projectName, STALE } from "../sessions/describe.ts";
 
 function NewLoopDialog(props: { onClose(): void }): JSX.Element {
   const navigate = useNavigate();
   const [repo, setRepo] = createDraft("new-loop", "");
+  const [machine, setMachine] = createSignal<Where>(null);
   async function create(): Promise<void> {
-    const { loop } = await api("POST /api/loops", { body: { repo: repo() } });
+    const { loop } = await api("POST /api/loops", { machine: machine(), body: { repo: repo() } });
     setRepo("");
     navigate(`/loops/${loop.id}`);
   }
   return (
     <FormDialog title="New loop" action="Set it up" onSubmit={create} onClose={props.onClose}>
+      <MachinePicker value={machine()} onValue={setMachine} />
       <TextField
-        label="Git repo on your Mac"
+        label={`Git repo on ${machineInWords(machine())}`}
         placeholder="~/code/app"
         autocapitalize="none"
         required
@@ -47,11 +51,11 @@ function NewLoopDialog(props: { onClose(): void }): JSX.Element {
 }
 
 function LoopRow(props: { loop: Loop }): JSX.Element {
-  const standing = (): Standing => describeLoop(props.loop);
+  const standing = (): Standing => ({ ...describeLoop(props.loop), ...(isStale(props.loop) && STALE) });
   return (
     <li>
       <a class="loop-row" href={`/loops/${props.loop.id}`}>
-        <strong class="truncate">{folderName(props.loop.repo)}</strong>
+        <strong class="truncate">{projectName({ id: props.loop.id, cwd: props.loop.repo })}</strong>
         <Badge tone={standing().tone}>{standing().label}</Badge>
         <small class="truncate">
           <Sentence text={visibleText(standing().detail)} />

@@ -1,4 +1,5 @@
 import { createSignal, onCleanup } from "solid-js";
+import { machineOf, ownId } from "../../../shared/machines/ids.ts";
 import { CHANGES_POLL_MS } from "../../../shared/repo/limits.ts";
 import { withPlainEndings } from "../../../shared/repo/line-endings.ts";
 import type { FileText } from "../../../shared/repo/model.ts";
@@ -40,6 +41,7 @@ export interface FileBuffer {
 
 /** One file being edited. Without edits it follows the disk. With them, they are kept on this device. */
 export function createBuffer(file: TreeFile, onSaved?: () => unknown): FileBuffer {
+  const [machine, query] = [machineOf(file.root), { root: ownId(file.root), path: file.path }];
   const kept = keptEdit(file);
   const [content, setContent] = createSignal(kept && { text: kept.text });
   const [onDisk, setOnDisk] = createSignal<FileText>();
@@ -90,7 +92,7 @@ export function createBuffer(file: TreeFile, onSaved?: () => unknown): FileBuffe
   const disk = createQuery(async () => {
     const before = seen;
     try {
-      const reply = await api("GET /api/file", { query: { ...file, unless: before?.version } });
+      const reply = await api("GET /api/file", { machine, query: { ...query, unless: before?.version } });
       // A save that ended meanwhile knows better.
       if (reply.file && seen === before) see(reply.file);
     } catch (failure) {
@@ -106,7 +108,7 @@ export function createBuffer(file: TreeFile, onSaved?: () => unknown): FileBuffe
     const text = latest.toString();
     const body = { content: text, version: overwrite ? seen?.version : base.version };
     try {
-      const saved = await api("PUT /api/file", { query: file, body });
+      const saved = await api("PUT /api/file", { machine, query, body });
       base = { version: saved.version, text };
       see(saved);
       await onSaved?.();

@@ -3,7 +3,7 @@ import { useNavigate, useSearchParams } from "@solidjs/router";
 import FileIcon from "lucide-solid/icons/file";
 import { createMemo, type JSX, Show } from "solid-js";
 import { Empty, Page } from "../../ui/page.tsx";
-import { folderName } from "../sessions/describe.ts";
+import { projectName } from "../sessions/describe.ts";
 import { Editor } from "./editor.tsx";
 
 /** One file, whether or not a session still works beside it. */
@@ -15,7 +15,11 @@ export default function EditPage(): JSX.Element {
     <div class="repo-page">
       <Page
         wide
-        title={<div class="truncate">{folderName(file().root) || "Editor"}</div>}
+        title={
+          <div class="truncate">
+            {file().root ? projectName({ id: file().root, cwd: file().root }) : "Editor"}
+          </div>
+        }
         back={{ href: "/sessions", label: "Sessions" }}
       >
         <div class="repo-panel">

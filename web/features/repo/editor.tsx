@@ -3,6 +3,7 @@ import Info from "lucide-solid/icons/info";
 import Lock from "lucide-solid/icons/lock";
 import Trash from "lucide-solid/icons/trash";
 import { createMemo, createSignal, type JSX, onCleanup, Show } from "solid-js";
+import { ownId } from "../../../shared/machines/ids.ts";
 import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { ErrorNotice, Notice } from "../../ui/notice.tsx";
@@ -102,7 +103,7 @@ export function Editor(props: EditorProps): JSX.Element {
           <ChevronLeft />
         </Button>
         <p>
-          <PathName path={props.isElsewhere ? `${root}/${path}` : path} />
+          <PathName path={props.isElsewhere ? `${ownId(root)}/${path}` : path} />
           <small role="status">{buffer.isDirty() ? status() : ""}</small>
         </p>
         <Show when={buffer.isDirty()}>

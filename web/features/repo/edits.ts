@@ -4,7 +4,7 @@ import { LASTING_DRAFT_PREFIX } from "../../ui/draft.ts";
 import { readStored, writeStored } from "../../ui/stored.ts";
 
 export interface TreeFile {
-  /** Of its working tree. */
+  /** Of its working tree, as `folderOn` names it. */
   root: string;
   path: string;
 }

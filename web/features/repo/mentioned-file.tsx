@@ -2,7 +2,9 @@ import "./panel.css";
 import "./lists.css";
 import ChevronLeft from "lucide-solid/icons/chevron-left";
 import { createSignal, For, type JSX, onMount, Show } from "solid-js";
+import { machineOf } from "../../../shared/machines/ids.ts";
 import { api, fetchBytes } from "../../client/client.ts";
+import { folderOn } from "../../client/machines.ts";
 import { member } from "../../client/store.ts";
 import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
@@ -26,11 +28,12 @@ async function findFiles(id: string, written: string): Promise<TreeFile[]> {
     Boolean,
     () => false,
   );
-  if (isThere) return [{ root, path }];
+  const tree = folderOn(machineOf(id), root);
+  if (isThere) return [{ root: tree, path }];
   const names = new TextDecoder().decode(await fetchBytes("GET /api/sessions/:id/names", { params }));
   const paths = namesEndingIn(written, names.split("\0")).slice(0, MAX_CHOICES);
   if (!paths.length) throw new Error("The session's repository has no such file.");
-  return paths.map((one) => ({ root, path: one }));
+  return paths.map((one) => ({ root: tree, path: one }));
 }
 
 interface MentionedFileProps {

@@ -15,10 +15,12 @@ import {
   Suspense,
   Switch,
 } from "solid-js";
+import { machineOf } from "../../../shared/machines/ids.ts";
 import { CHANGES_POLL_MS } from "../../../shared/repo/limits.ts";
 import type { Changes } from "../../../shared/repo/model.ts";
 import { api } from "../../client/client.ts";
 import { may } from "../../client/device.ts";
+import { folderOn } from "../../client/machines.ts";
 import { createQuery } from "../../client/query.ts";
 import { member } from "../../client/store.ts";
 import { createDraft } from "../../ui/draft.ts";
@@ -52,8 +54,9 @@ function createRepo(id: string, showFiles: () => void): Repo {
   const openFile = createDraft<TreeFile | null>(`editor:${id}`, null);
   const changes = createQuery(async () => {
     const reply = await api("GET /api/sessions/:id/changes", { params, query: { recent: "true" } });
-    moveSessionDrafts(id, reply.root);
-    return reply;
+    const root = folderOn(machineOf(id), reply.root);
+    moveSessionDrafts(id, root);
+    return { ...reply, root };
   }, CHANGES_POLL_MS);
   const root = createMemo(() =>
     changes.error() && !member("repos", id) ? undefined : changes.value()?.root,

@@ -2,6 +2,7 @@ import { useNavigate, useParams } from "@solidjs/router";
 import type { JSX } from "solid-js";
 import { member } from "../../client/store.ts";
 import { Page } from "../../ui/page.tsx";
+import { MachineTag } from "../machines/tag.tsx";
 import { REPO_TABS, RepoPanel } from "./panel.tsx";
 
 export default function RepoPage(): JSX.Element {
@@ -11,6 +12,7 @@ export default function RepoPage(): JSX.Element {
     <div class="repo-page">
       <Page
         wide
+        actions={<MachineTag of={params.id} />}
         title={<div class="truncate">{member("sessions", params.id)?.title ?? "Repository"}</div>}
         back={{ href: `/sessions/${params.id}`, label: "the session" }}
       >

@@ -3,7 +3,7 @@ import Pencil from "lucide-solid/icons/pencil";
 import { For, type JSX, Show } from "solid-js";
 import { visibleText } from "../../../shared/platform/visible-text.ts";
 import { may } from "../../client/device.ts";
-import { folderName } from "../sessions/describe.ts";
+import { projectName } from "../sessions/describe.ts";
 import { editedFiles, type TreeFile } from "./edits.ts";
 
 /** The files with unsaved edits on this device: all of them, or those of one working tree. */
@@ -27,7 +27,7 @@ export function UnsavedEdits(props: { root?: string; onOpen?(path: string): void
               >
                 <span>
                   <span class="truncate">{visibleText(file.path)}</span>
-                  <small class="truncate">Not saved · {folderName(file.root)}</small>
+                  <small class="truncate">Not saved · {projectName({ id: file.root, cwd: file.root })}</small>
                 </span>
                 <Pencil class="muted" />
               </a>

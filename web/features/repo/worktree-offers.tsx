@@ -1,10 +1,12 @@
 import "./worktree-offers.css";
 import { createSignal, For, type JSX, onMount, Show } from "solid-js";
+import { machineOf } from "../../../shared/machines/ids.ts";
 import { visibleText } from "../../../shared/platform/visible-text.ts";
 import type { WorktreeOffer } from "../../../shared/repo/model.ts";
 import { api } from "../../client/client.ts";
 import { may } from "../../client/device.ts";
 import { runJob } from "../../client/jobs.ts";
+import { folderOn, ownerName } from "../../client/machines.ts";
 import { live } from "../../client/store.ts";
 import { Button } from "../../ui/button.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
@@ -19,12 +21,15 @@ interface Removal {
 
 const [removals, setRemovals] = createSignal<Removal[]>([]);
 
+const folderOf = ({ id, path }: WorktreeOffer): string => folderOn(machineOf(id), path);
+const onMachine = ({ id }: WorktreeOffer): string | undefined => ownerName(id) && ` on ${ownerName(id)}`;
+
 function Offer(props: { offer: WorktreeOffer }): JSX.Element {
   const params = { id: props.offer.id };
   const branch = (): string => visibleText(props.offer.branch);
   keepCurrent();
   // A removal that was undone elsewhere brings its offer back.
-  onMount(() => setRemovals(removals().filter(({ offer }) => offer.path !== props.offer.path)));
+  onMount(() => setRemovals(removals().filter(({ offer }) => folderOf(offer) !== folderOf(props.offer))));
   async function remove(): Promise<void> {
     const offer = { ...props.offer };
     const { undo } = await runJob((job) =>
@@ -46,18 +51,20 @@ function Offer(props: { offer: WorktreeOffer }): JSX.Element {
           when={props.offer.obstacle}
           fallback={
             <p>
-              Remove the worktree of <strong>{branch()}</strong>?
+              Remove the worktree of <strong>{branch()}</strong>
+              {onMachine(props.offer)}?
               <small>
                 No session uses it, and all is committed. The branch stays. For seven days, Undo brings it
                 back with its ignored files, such as .env.
-                {editedFiles().some(({ root }) => root === props.offer.path) &&
+                {editedFiles().some(({ root }) => root === folderOf(props.offer)) &&
                   " You have unsaved edits in it."}
               </small>
             </p>
           }
         >
           <p>
-            The worktree of <strong>{branch()}</strong> is kept.
+            The worktree of <strong>{branch()}</strong>
+            {onMachine(props.offer)} is kept.
             <small>
               <Sentence text={props.offer.obstacle} />
             </small>

@@ -2,6 +2,7 @@ import { createMemo, type JSX, Show } from "solid-js";
 import type { NewSession } from "../../../shared/sessions/contract.ts";
 import { MAX_FIRST_PROMPT_CHARACTERS } from "../../../shared/sessions/limits.ts";
 import { api } from "../../client/client.ts";
+import type { Where } from "../../client/machines.ts";
 import { createQuery } from "../../client/query.ts";
 import { isComposing } from "../../ui/events.ts";
 import { Select, TextArea } from "../../ui/fields.tsx";
@@ -11,6 +12,7 @@ import { folderName } from "./describe.ts";
 export type Choices = Omit<NewSession, "cwd" | "command">;
 
 interface AgentChoicesProps {
+  machine: Where;
   value: Choices;
   onValue(value: Choices): void;
 }
@@ -29,7 +31,9 @@ function submitOnEnter(
 /** The fields for how a new session's agent starts. */
 export function AgentChoiceFields(props: AgentChoicesProps): JSX.Element {
   const agent = createMemo(() => props.value.agent);
-  const offered = createQuery(() => api("GET /api/session-choices", { query: { agent: agent() } }));
+  const offered = createQuery(() =>
+    api("GET /api/session-choices", { machine: props.machine, query: { agent: agent() } }),
+  );
   const agents = () => offered.value()?.agents ?? [];
   /** One agent's model, mode and account mean nothing to another. */
   const pickAgent = (name: string): void => props.onValue({ agent: name, prompt: props.value.prompt });

@@ -28,11 +28,11 @@ export function letProgramsCopy(term: Terminal, say: Say): void {
   });
 }
 
-export function handlePastes(term: Terminal, host: HTMLElement, say: Say): void {
+export function handlePastes(sessionId: string, term: Terminal, host: HTMLElement, say: Say): void {
   acceptFiles(host, async (files) => {
     say("Uploading…");
     try {
-      const paths = await uploadFiles(files);
+      const paths = await uploadFiles(sessionId, files);
       say("Uploaded", { brief: true });
       for (const path of paths) term.paste(`${path} `);
     } catch (error) {

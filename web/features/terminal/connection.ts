@@ -1,8 +1,10 @@
 import type { Terminal } from "@xterm/xterm";
 import { createSignal, onCleanup } from "solid-js";
+import { machineOf } from "../../../shared/machines/ids.ts";
 import { toWireRequest } from "../../../shared/request.ts";
 import type { Attach, TerminalRequest } from "../../../shared/terminal/contract.ts";
 import { MAX_INPUT_FRAME_BYTES } from "../../../shared/terminal/limits.ts";
+import type { Where } from "../../client/machines.ts";
 import { afterPaint, catchUp } from "../../ui/after-paint.ts";
 import { randomId } from "../../ui/random-id.ts";
 import { type KeptSocket, keepSocket } from "./socket.ts";
@@ -36,6 +38,7 @@ interface ConnectionOptions {
 }
 
 export interface Connection extends Pick<KeptSocket<TerminalRequest>, "staleSince" | "ending" | "reconnect"> {
+  machine: Where;
   type(keys: string): void;
   /** False if there was no open socket. */
   request(request: TerminalRequest): boolean;
@@ -132,5 +135,15 @@ export function connect(options: ConnectionOptions): Connection {
     // The button that was pressed goes away, and would take the keyboard along.
     term.focus();
   }
-  return { staleSince, ending, reconnect, request: send, type, silent, fitted, covered };
+  return {
+    machine: machineOf(sessionId),
+    staleSince,
+    ending,
+    reconnect,
+    request: send,
+    type,
+    silent,
+    fitted,
+    covered,
+  };
 }

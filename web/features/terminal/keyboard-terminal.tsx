@@ -100,7 +100,7 @@ export function KeyboardTerminal(props: Required<TerminalProps>): JSX.Element {
     const openHistory = (): void => void setInHistory(true);
     handleKeys(term, openHistory);
     handleMouse(screen, host, { openHistory, copy: (text) => copy(text, say) });
-    handlePastes(term, host, say);
+    handlePastes(props.sessionId, term, host, say);
     letProgramsCopy(term, say);
     blurLate(term, host);
     const observer = new ResizeObserver(() => {

@@ -70,7 +70,9 @@ export function PromptBox(props: PromptBoxProps): JSX.Element {
     edit(text() + (/\S$/.test(text()) ? " " : "") + more);
   }
 
-  const attach = createAction(async (files: File[]) => append(`${(await uploadFiles(files)).join(" ")} `));
+  const attach = createAction(async (files: File[]) =>
+    append(`${(await uploadFiles(props.sessionId, files)).join(" ")} `),
+  );
   const send = createAction(async (sent: Draft, deliver: Send) => {
     setInTheWay();
     await deliver(sent).catch((error: unknown) => {

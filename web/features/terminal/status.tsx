@@ -1,5 +1,6 @@
 import { createSignal, type JSX, onCleanup, Show } from "solid-js";
 import { formatDuration } from "../../../shared/platform/duration.ts";
+import { machineInWords, type Where } from "../../client/machines.ts";
 import { Button } from "../../ui/button.tsx";
 import { localNow } from "../../ui/clock.ts";
 import { Sentence } from "../../ui/sentence.tsx";
@@ -29,11 +30,11 @@ export function createRemarks(): [() => Remark | undefined, Say] {
   return [remark, say];
 }
 
-export function describeStaleness(staleSince: number): string {
+export function describeStaleness(staleSince: number, machine: Where = null): string {
   const age = localNow() - staleSince;
   return age < 2000
     ? "Connecting…"
-    : `Out of date: no link to your Mac for ${formatDuration(age)}. Retrying.`;
+    : `Out of date: no link to ${machineInWords(machine)} for ${formatDuration(age)}. Retrying.`;
 }
 
 /** Floats over the screen, so that it never changes the terminal's size. */
@@ -42,7 +43,7 @@ export function Status(props: { connection: Connection; remark: Remark | undefin
     const { ending, staleSince, silent, covered, reconnect } = props.connection;
     const [text, since] = [ending(), staleSince()];
     if (text) return { text, action: { label: "Reconnect", run: reconnect } };
-    if (since !== null) return { text: describeStaleness(since) };
+    if (since !== null) return { text: describeStaleness(since, props.connection.machine) };
     const other = silent() ? "No reply to your last keys yet." : covered();
     return other ? { text: other } : undefined;
   };

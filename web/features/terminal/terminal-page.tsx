@@ -6,7 +6,8 @@ import { loaded, member } from "../../client/store.ts";
 import { Badge } from "../../ui/notice.tsx";
 import { Empty, Page } from "../../ui/page.tsx";
 import { isDesktop } from "../../ui/platform.ts";
-import { STATES } from "../sessions/describe.ts";
+import { MachineTag } from "../machines/tag.tsx";
+import { shownState } from "../sessions/describe.ts";
 import { Composer } from "./composer.tsx";
 import { Terminal } from "./terminal.tsx";
 
@@ -14,13 +15,21 @@ import { Terminal } from "./terminal.tsx";
 export default function TerminalPage(): JSX.Element {
   const params = useParams<{ id: string }>();
   const session = () => member("sessions", params.id);
-  const state = () => STATES[session()?.state ?? "ended"];
   return (
     <div class="terminal-page">
       <Page
         title={<div class="truncate">{session()?.title ?? "Terminal"}</div>}
         back={{ href: `/sessions/${params.id}`, label: "the session" }}
-        actions={session() && <Badge tone={state().tone}>{state().label}</Badge>}
+        actions={
+          <Show when={session()}>
+            {(known) => (
+              <>
+                <MachineTag of={params.id} />
+                <Badge tone={shownState(known()).tone}>{shownState(known()).label}</Badge>
+              </>
+            )}
+          </Show>
+        }
       >
         <Show
           when={!loaded() || session()?.pane}

@@ -55,7 +55,7 @@ export function TouchTerminal(props: Required<TerminalProps>): JSX.Element {
 
   onMount(() => {
     handleKeys(term, openHistory);
-    handlePastes(term, host, say);
+    handlePastes(props.sessionId, term, host, say);
     keepAboveKeyboard(frame);
     const observer = new ResizeObserver(() => {
       if (!term.element && frame.clientHeight) {

@@ -1,14 +1,16 @@
+import { machineOf } from "../../../shared/machines/ids.ts";
 import { MAX_UPLOAD_BYTES } from "../../../shared/terminal/limits.ts";
 import { upload } from "../../client/client.ts";
 
-/** Stores files on the Mac. Each path is escaped as a terminal escapes a dropped file's. */
-export async function uploadFiles(files: File[]): Promise<string[]> {
+/** Stores files on the session's machine. Each path is escaped as a terminal escapes a dropped file's. */
+export async function uploadFiles(sessionId: string, files: File[]): Promise<string[]> {
+  const machine = machineOf(sessionId);
   const tooLarge = files.find(({ size }) => size > MAX_UPLOAD_BYTES);
   if (tooLarge) {
     throw new Error(`${tooLarge.name} is larger than ${MAX_UPLOAD_BYTES / 2 ** 20} MB, so nothing was sent.`);
   }
   const stored = await Promise.all(
-    files.map((file) => upload("POST /api/uploads", { query: { name: file.name } }, file)),
+    files.map((file) => upload("POST /api/uploads", { query: { name: file.name }, machine }, file)),
   );
   return stored.map(({ path }) => path.replace(/[^\p{L}\p{M}\p{N}/._-]/gu, "\\$&"));
 }

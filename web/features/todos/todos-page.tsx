@@ -1,6 +1,8 @@
 import ListChecks from "lucide-solid/icons/list-checks";
 import { createMemo, For, type JSX, Show } from "solid-js";
+import { ownId } from "../../../shared/machines/ids.ts";
 import type { TodoList } from "../../../shared/todos/contract.ts";
+import { isStale, ownerName } from "../../client/machines.ts";
 import { live, loaded, member } from "../../client/store.ts";
 import { Empty, Loading, Page } from "../../ui/page.tsx";
 import { ListPanel } from "./list.tsx";
@@ -14,7 +16,13 @@ function Origin(props: { list: TodoList }): JSX.Element {
     <>
       <h2 class="truncate">
         {props.list.project}
-        <span class="muted"> · {props.list.id.slice(0, 4)}</span>
+        <span class="muted">
+          {" "}
+          ·{" "}
+          {[ownerName(props.list.id), ownId(props.list.id).slice(0, 4), isStale(props.list) && "stale"]
+            .filter(Boolean)
+            .join(" · ")}
+        </span>
       </h2>
       <Show when={subtitle()}>
         <small class="truncate">{subtitle()}</small>

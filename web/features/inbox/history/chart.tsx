@@ -2,6 +2,7 @@ import { type JSX, Show } from "solid-js";
 import type { WaitingDay } from "../../../../shared/inbox/history/contract.ts";
 import { formatDuration } from "../../../../shared/platform/duration.ts";
 import { api } from "../../../client/client.ts";
+import type { Where } from "../../../client/machines.ts";
 import { createQuery } from "../../../client/query.ts";
 import { Section } from "../../../ui/page.tsx";
 
@@ -40,9 +41,12 @@ function Bars(props: { days: WaitingDay[] }): JSX.Element {
   );
 }
 
-export function WaitingChart(): JSX.Element {
+export function WaitingChart(props: { machine: Where }): JSX.Element {
   const waiting = createQuery(() =>
-    api("GET /api/history/waiting", { query: { today: new Date().setHours(0, 0, 0, 0) } }),
+    api("GET /api/history/waiting", {
+      machine: props.machine,
+      query: { today: new Date().setHours(0, 0, 0, 0) },
+    }),
   );
   return (
     <Show keyed when={waiting.value()}>

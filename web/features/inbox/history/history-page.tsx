@@ -2,22 +2,25 @@ import "./history.css";
 import { createEffect, createSignal, For, type JSX, on, onCleanup, Show } from "solid-js";
 import { MAX_HISTORY_ITEMS, MAX_SEARCH_CHARACTERS } from "../../../../shared/inbox/history/limits.ts";
 import { api } from "../../../client/client.ts";
+import type { Where } from "../../../client/machines.ts";
 import { createQuery } from "../../../client/query.ts";
 import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { TextField } from "../../../ui/fields.tsx";
 import { ErrorNotice } from "../../../ui/notice.tsx";
 import { Loading, Page } from "../../../ui/page.tsx";
+import { OneMachine } from "../../machines/picker.tsx";
 import { WaitingChart } from "./chart.tsx";
 import { RequestRow } from "./request-row.tsx";
 
 /** A pause in typing, after which the search is sent. */
 const TYPING_MS = 150;
 
-export default function HistoryPage(): JSX.Element {
+function History(props: { machine: Where }): JSX.Element {
+  const { machine } = props;
   const [typed, setTyped] = createSignal("");
   let search = "";
-  const list = createQuery(() => api("GET /api/history", { query: { search } }));
+  const list = createQuery(() => api("GET /api/history", { machine, query: { search } }));
   createEffect(
     on(
       typed,
@@ -33,13 +36,16 @@ export default function HistoryPage(): JSX.Element {
   );
   const more = createAction(async () => {
     const [shown, asked] = [list.value(), search];
-    const page = await api("GET /api/history", { query: { search, before: shown?.next ?? undefined } });
+    const page = await api("GET /api/history", {
+      machine,
+      query: { search, before: shown?.next ?? undefined },
+    });
     const stillWanted = shown && shown === list.value() && asked === search;
     if (stillWanted) list.set({ ...page, prompts: [...shown.prompts, ...page.prompts] });
   });
   return (
-    <Page title="History" back={{ href: "/settings", label: "settings" }}>
-      <WaitingChart />
+    <>
+      <WaitingChart machine={machine} />
       <TextField
         label="Search"
         type="search"
@@ -75,6 +81,14 @@ export default function HistoryPage(): JSX.Element {
           </>
         )}
       </Show>
+    </>
+  );
+}
+
+export default function HistoryPage(): JSX.Element {
+  return (
+    <Page title="History" back={{ href: "/settings", label: "settings" }}>
+      <OneMachine>{(machine) => <History machine={machine} />}</OneMachine>
     </Page>
   );
 }

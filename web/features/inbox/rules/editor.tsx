@@ -1,18 +1,23 @@
 import { createSignal, For, type JSX, Show } from "solid-js";
-import type { Rule, RuleDraft, Trial } from "../../../../shared/inbox/rules/contract.ts";
+import type { Rule, RuleDraft, RuleList, Trial } from "../../../../shared/inbox/rules/contract.ts";
+import { machineOf } from "../../../../shared/machines/ids.ts";
 import { api } from "../../../client/client.ts";
+import type { Where } from "../../../client/machines.ts";
 import { live } from "../../../client/store.ts";
 import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Dialog } from "../../../ui/dialog.tsx";
 import { Choice, TextField } from "../../../ui/fields.tsx";
 import { ErrorNotice } from "../../../ui/notice.tsx";
+import { MachinePicker } from "../../machines/picker.tsx";
 import { EFFECT_ORDER, EFFECTS } from "./effects.ts";
 import { TrialResult } from "./trial.tsx";
 
 interface EditorProps {
   rule: RuleDraft & Partial<Rule>;
-  onChanged(list: { rules: Rule[] }): void;
+  /** The machine that keeps it. */
+  machine: Where;
+  onChanged(machine: Where, list: RuleList): void;
   onDeleted(rule: RuleDraft): void;
   onClose(): void;
 }
@@ -37,25 +42,41 @@ function Suggestions(props: { id: string; values: string[] }): JSX.Element {
 /** A rule can be saved only as it was last tried. */
 export function RuleEditor(props: EditorProps): JSX.Element {
   const { id: replaces, ...first } = props.rule;
+  const keeper = props.machine;
+  const [picked, setPicked] = createSignal(keeper);
   const [draft, setDraft] = createSignal(first);
   const [tried, setTried] = createSignal<{ of: RuleDraft; trial: Trial }>();
   const trial = (): Trial | undefined => (tried()?.of === draft() ? tried()?.trial : undefined);
   const change = (part: Partial<RuleDraft>): void => void setDraft({ ...draft(), ...part });
   let form!: HTMLFormElement;
 
-  function finish(list: { rules: Rule[] }): void {
-    form.closest("dialog")?.close();
-    props.onChanged(list);
+  // A rule for all projects is the home's, unless it was made on another machine for that one alone.
+  const picksMachine = (): boolean => draft().project !== null || (keeper !== null && first.project === null);
+  const target = (): Where => (picksMachine() ? picked() : null);
+  const projects = (): string[] =>
+    live.sessions.flatMap(({ id, cwd }) => (!picksMachine() || machineOf(id) === picked() ? cwd : []));
+  const close = (): void => form.closest("dialog")?.close();
+
+  function pickProject(project: string): void {
+    const owners = live.sessions.filter(({ cwd }) => cwd === project).map(({ id }) => machineOf(id));
+    if (owners.length && !owners.includes(picked())) setPicked(owners[0] ?? null);
+    change({ project: project.trim() ? project : null });
+  }
+  async function removeFromKeeper(id: string): Promise<void> {
+    props.onChanged(keeper, await api("DELETE /api/rules/:id", { machine: keeper, params: { id } }));
   }
   const submit = createAction(async () => {
-    const of = draft();
-    const rule = trial()?.rule;
-    if (rule) finish(await api("POST /api/rules", { body: { ...rule, replaces } }));
-    else setTried({ of, trial: await api("POST /api/rules/trial", { body: { ...of, replaces } }) });
+    const [of, rule, machine] = [draft(), trial()?.rule, target()];
+    const body = { ...(rule ?? of), replaces: machine === keeper ? replaces : undefined };
+    if (!rule) return setTried({ of, trial: await api("POST /api/rules/trial", { machine, body }) });
+    props.onChanged(machine, await api("POST /api/rules", { machine, body }));
+    if (replaces && machine !== keeper) await removeFromKeeper(replaces);
+    close();
   });
   const remove = createAction(async (id: string) => {
-    finish(await api("DELETE /api/rules/:id", { params: { id } }));
+    await removeFromKeeper(id);
     props.onDeleted(first);
+    close();
   });
 
   return (
@@ -106,9 +127,18 @@ export function RuleEditor(props: EditorProps): JSX.Element {
           placeholder="All projects"
           autocapitalize="off"
           value={draft().project ?? ""}
-          onValue={(project) => change({ project: project.trim() ? project : null })}
+          onValue={pickProject}
         />
-        <Suggestions id="rule-projects" values={live.sessions.map(({ cwd }) => cwd)} />
+        <Suggestions id="rule-projects" values={projects()} />
+        <Show when={picksMachine()}>
+          <MachinePicker
+            value={picked()}
+            onValue={(machine) => {
+              setPicked(machine);
+              setTried();
+            }}
+          />
+        </Show>
         <div role="status">
           <Show keyed when={trial()}>
             {(result) => <TrialResult trial={result} />}

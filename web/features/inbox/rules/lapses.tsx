@@ -1,9 +1,10 @@
 import ShieldOff from "lucide-solid/icons/shield-off";
 import { For, type JSX, Show } from "solid-js";
-import type { Lapse } from "../../../../shared/inbox/rules/contract.ts";
+import type { Member } from "../../../../shared/live-state.ts";
 import { formatDuration } from "../../../../shared/platform/duration.ts";
 import { api } from "../../../client/client.ts";
 import { may } from "../../../client/device.ts";
+import { ownerName } from "../../../client/machines.ts";
 import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { ErrorNotice, Notice } from "../../../ui/notice.tsx";
@@ -16,7 +17,7 @@ function describeCalls(calls: number): string {
 }
 
 /** Says when the server was not there to apply the rules. */
-export default function Lapses(props: { lapses: Lapse[] }): JSX.Element {
+export default function Lapses(props: { lapses: Member<"lapses">[] }): JSX.Element {
   const dismiss = createAction(() => api("DELETE /api/rule-lapses"));
   return (
     <Notice tone={props.lapses.some(({ calls }) => calls) ? "waiting" : "neutral"} icon={<ShieldOff />}>
@@ -24,7 +25,10 @@ export default function Lapses(props: { lapses: Lapse[] }): JSX.Element {
         <For each={props.lapses.toReversed()}>
           {(lapse) => (
             <div>
-              <strong>The rules were off for {formatDuration(Math.max(1000, lapse.to - lapse.from))}</strong>
+              <strong>
+                The rules were off{ownerName(lapse.id) && ` on ${ownerName(lapse.id)}`} for{" "}
+                {formatDuration(Math.max(1000, lapse.to - lapse.from))}
+              </strong>
               <p>
                 pocketdeck did not answer until {MOMENT.format(lapse.to)}. {describeCalls(lapse.calls)}
               </p>

@@ -2,28 +2,37 @@ import "./undo.css";
 import CircleCheck from "lucide-solid/icons/circle-check";
 import Undo2 from "lucide-solid/icons/undo-2";
 import { createSignal, For, type JSX, Show } from "solid-js";
+import { machineOf } from "../../../../shared/machines/ids.ts";
 import { visibleText } from "../../../../shared/platform/visible-text.ts";
 import type { UndoEntry } from "../../../../shared/repo/undo/contract.ts";
 import { api } from "../../../client/client.ts";
 import type { ApiError } from "../../../client/http.ts";
-import { createQuery } from "../../../client/query.ts";
+import { createQueryOfAll } from "../../../client/query.ts";
 import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { FormDialog } from "../../../ui/dialog.tsx";
 import { Elapsed } from "../../../ui/elapsed.tsx";
 import { ErrorNotice, Notice } from "../../../ui/notice.tsx";
 import { Empty, Page } from "../../../ui/page.tsx";
-import { folderName } from "../../sessions/describe.ts";
+import { AwayMachines } from "../../machines/tag.tsx";
+import { projectName } from "../../sessions/describe.ts";
 
 export default function UndoPage(): JSX.Element {
-  const list = createQuery(() => api("GET /api/undo"));
+  const list = createQueryOfAll((machine) => api("GET /api/undo", { machine }));
+  const entries = (): UndoEntry[] =>
+    list
+      .replies()
+      .flatMap(({ value }) => value.entries)
+      .sort((a, b) => b.at - a.at);
   const [done, setDone] = createSignal<UndoEntry>();
   /** An entry whose files have changed since. */
   const [doubted, setDoubted] = createSignal<UndoEntry>();
 
   async function undo(entry: UndoEntry, overwrite: boolean): Promise<void> {
     setDone();
-    await api("POST /api/undo/:id", { params: { id: entry.id }, body: { overwrite } }).finally(list.reload);
+    await api("POST /api/undo/:id", { params: { id: entry.id }, body: { overwrite } }).finally(
+      list.of(machineOf(entry.id))?.reload,
+    );
     setDone(entry);
   }
   const attempt = createAction((entry: UndoEntry) =>
@@ -44,17 +53,17 @@ export default function UndoPage(): JSX.Element {
         </Notice>
       </div>
       <Show
-        when={list.value()?.entries.length}
-        fallback={list.value() && <Empty icon={<Undo2 />} title="Nothing to undo" />}
+        when={entries().length}
+        fallback={list.replies().length > 0 && <Empty icon={<Undo2 />} title="Nothing to undo" />}
       >
         <ul class="panel">
-          <For each={list.value()?.entries}>
+          <For each={entries()}>
             {(entry) => (
               <li class="row undo-entry">
                 <div>
                   {visibleText(entry.title)}
                   <small title={visibleText(entry.root)}>
-                    {folderName(entry.root)} · <Elapsed since={entry.at} /> ago
+                    {projectName({ id: entry.id, cwd: entry.root })} · <Elapsed since={entry.at} /> ago
                   </small>
                 </div>
                 <Button
@@ -69,6 +78,7 @@ export default function UndoPage(): JSX.Element {
           </For>
         </ul>
       </Show>
+      <AwayMachines>so its own list may be missing</AwayMachines>
       <Show keyed when={doubted()}>
         {(entry) => (
           <FormDialog

@@ -4,12 +4,14 @@ import type { Session } from "../../../../shared/sessions/contract.ts";
 import type { PastConversation } from "../../../../shared/sessions/conversation/contract.ts";
 import { MAX_SEARCH_CHARACTERS } from "../../../../shared/sessions/conversation/limits.ts";
 import { api } from "../../../client/client.ts";
+import type { Where } from "../../../client/machines.ts";
 import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Dialog } from "../../../ui/dialog.tsx";
 import { Elapsed } from "../../../ui/elapsed.tsx";
 import { TextField } from "../../../ui/fields.tsx";
 import { Badge, ErrorNotice } from "../../../ui/notice.tsx";
+import { MachinePicker } from "../../machines/picker.tsx";
 import { folderName } from "../describe.ts";
 
 /** A search reads many files, so it waits for the end of a word. */
@@ -28,13 +30,16 @@ export function ResumeDialog(props: ResumeProps): JSX.Element {
   const [filter, setFilter] = createSignal("");
   const [isLooking, setIsLooking] = createSignal(true);
   const [error, setError] = createSignal<string>();
+  const [machine, setMachine] = createSignal<Where>(null);
   let newest = 0;
   /** Goes on through pages that have no match. A newer search ends it. */
   async function load(earlier: PastConversation[], before?: number): Promise<void> {
     const attempt = ++newest;
     setIsLooking(true);
     const query = { before, search: filter().trim() || undefined };
-    const page = await api("GET /api/conversations", { query }).catch((failure: Error) => failure);
+    const page = await api("GET /api/conversations", { query, machine: machine() }).catch(
+      (failure: Error) => failure,
+    );
     if (attempt !== newest) return;
     if (page instanceof Error) setError(page.message);
     else if (!page.conversations.length && page.next !== null) return load(earlier, page.next);
@@ -50,7 +55,11 @@ export function ResumeDialog(props: ResumeProps): JSX.Element {
     props.onClose();
   });
   createEffect(
-    on(filter, (text) => {
+    on([filter, machine], ([text, where], before) => {
+      if (where !== before?.[1]) {
+        setPast([]);
+        setNext(null);
+      }
       setIsLooking(true);
       const timer = setTimeout(() => load([]), text ? TYPING_PAUSE_MS : 0);
       onCleanup(() => {
@@ -62,6 +71,7 @@ export function ResumeDialog(props: ResumeProps): JSX.Element {
   return (
     <Dialog title="Resume a conversation" onClose={props.onClose}>
       <div class="stack">
+        <MachinePicker value={machine()} onValue={setMachine} />
         <TextField
           label="Search by title, first prompt, folder or branch"
           type="search"

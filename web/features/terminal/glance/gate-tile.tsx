@@ -5,7 +5,7 @@ import { visibleText } from "../../../../shared/platform/visible-text.ts";
 import { member } from "../../../client/store.ts";
 import { Elapsed } from "../../../ui/elapsed.tsx";
 import { Sentence } from "../../../ui/sentence.tsx";
-import { folderName } from "../../sessions/describe.ts";
+import { projectName } from "../../sessions/describe.ts";
 
 /** On the glance: a loop that waits for a person. A tap leads to its card. */
 export function GateTile(props: { loop: Loop }): JSX.Element {
@@ -14,7 +14,7 @@ export function GateTile(props: { loop: Loop }): JSX.Element {
       <div class="tile-head">
         <h2>
           <a class="truncate" href={`/inbox/${props.loop.itemId}`}>
-            Loop · {folderName(props.loop.repo)}
+            Loop · {projectName({ id: props.loop.id, cwd: props.loop.repo })}
           </a>
         </h2>
         <div class="standing">

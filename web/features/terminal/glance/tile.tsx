@@ -1,8 +1,9 @@
 import { createMemo, type JSX, onCleanup, onMount, Show } from "solid-js";
 import type { Session } from "../../../../shared/sessions/contract.ts";
+import { isStale } from "../../../client/machines.ts";
 import { Elapsed } from "../../../ui/elapsed.tsx";
 import { AgentMark } from "../../sessions/agent-mark.tsx";
-import { folderName, STATES } from "../../sessions/describe.ts";
+import { projectName, shownReason, shownState } from "../../sessions/describe.ts";
 import { TodoProgress } from "../../todos/progress.tsx";
 import type { Picture } from "../pictures.ts";
 import { StaleMark } from "../stale-mark.tsx";
@@ -10,15 +11,15 @@ import { Rows } from "../watched-screen.tsx";
 
 export function Standing(props: { session: Session }): JSX.Element {
   return (
-    <div class="standing" data-tone={STATES[props.session.state].tone}>
+    <div class="standing" data-tone={shownState(props.session).tone}>
       <p class="standing-state">
-        <strong>{STATES[props.session.state].label}</strong>
+        <strong>{shownState(props.session).label}</strong>
         <Elapsed since={props.session.since} />
       </p>
       <p class="truncate">
         <AgentMark session={props.session} />{" "}
-        <span class="standing-project">{folderName(props.session.cwd)}</span>
-        {props.session.reason && ` · ${props.session.reason}`}
+        <span class="standing-project">{projectName(props.session)}</span>
+        {shownReason(props.session) && ` · ${shownReason(props.session)}`}
       </p>
       <TodoProgress sessionId={props.session.id} />
     </div>
@@ -47,7 +48,7 @@ export function Tile(props: TileProps): JSX.Element {
     onCleanup(() => observer.disconnect());
   });
   return (
-    <li ref={tile} class="tile" data-state={props.session.state}>
+    <li ref={tile} class="tile" data-state={isStale(props.session) ? "stale" : props.session.state}>
       <div class="tile-head">
         <h2>
           <button type="button" class="truncate" onClick={props.onOpen}>
