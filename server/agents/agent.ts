@@ -82,7 +82,9 @@ export interface SessionHost {
   receive(event: AgentEvent): Promise<AgentSession | undefined>;
   update(
     session: AgentSession,
-    facts: Partial<Pick<AgentSession, "activity" | "mode" | "status" | "trouble">>,
+    facts: Partial<
+      Pick<AgentSession, "activity" | "mode" | "status" | "trouble"> & { summary: string | null }
+    >,
   ): void;
   reportUsage(session: AgentSession, usage: Usage): void;
   /** Applies `Processes.reports` to every session, at once and without starting a process. */
@@ -100,8 +102,11 @@ export interface SessionHost {
 /** For an agent that runs one process for each session. Without this, sessions come from events alone. */
 export interface Processes {
   isOwn(process: Process): boolean;
-  /** By pid. A report stays the same object until it changes, and may outlive its process. */
-  reports(): Map<number, AgentReport>;
+  /**
+   * By pid. A report stays the same object until it changes, and may outlive its process. Without them, the
+   * agent names the pid in an event, and sets the status itself.
+   */
+  reports?(): Map<number, AgentReport>;
   /** Tells a session that has no report yet from a run such as `--version`. */
   isOnScreen(screen: string): boolean;
 }

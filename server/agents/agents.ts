@@ -33,6 +33,12 @@ export class Agents {
     return name === this.#kinds[0]?.name ? null : this.labelOf(name);
   }
 
+  /** Whether an agent takes prompts some other way than typed into its terminal. */
+  needsNoTerminal(name: string | null): boolean {
+    const prompts = this.find(name)?.prompts;
+    return Boolean(prompts && !prompts.typing);
+  }
+
   lackedBy(name: string | null): Ability[] {
     const agent = this.find(name);
     return agent ? Ability.options.filter((ability) => !agent[PART_FOR[ability]]) : [];
@@ -61,7 +67,7 @@ export class Agents {
 
   /** What the processes of every agent say of themselves, by pid. */
   reports(): Map<number, AgentReport> {
-    return new Map(this.all.flatMap((agent) => [...(agent.processes?.reports() ?? [])]));
+    return new Map(this.all.flatMap((agent) => [...(agent.processes?.reports?.() ?? [])]));
   }
 
   /** Undefined for a pane in which no agent is known to run. */

@@ -36,8 +36,15 @@ export function adopt(sessions: Sessions, { process, ...arrival }: Arrival, sinc
   return sessions.add(facts, since);
 }
 
+export const NO_CONVERSATION = {
+  conversationId: null,
+  transcriptPath: null,
+  summary: null,
+  firstPrompt: null,
+};
+
 /** The facts that change when a session turns to another conversation, as at /clear. */
 export function conversationFacts(session: ListedSession, conversationId: string): Partial<Facts> {
   if (session.conversationId === conversationId) return {};
-  return { conversationId, transcriptPath: null, summary: null, firstPrompt: null };
+  return { ...NO_CONVERSATION, conversationId };
 }

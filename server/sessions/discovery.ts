@@ -14,7 +14,7 @@ import { capturePane } from "../tmux/capture.ts";
 import { paneKey } from "../tmux/panes.ts";
 import type { Pane } from "../tmux/survey.ts";
 import { isTmuxServer } from "../tmux/tmux.ts";
-import { adopt, sessionInPane } from "./adoption.ts";
+import { adopt, NO_CONVERSATION, sessionInPane } from "./adoption.ts";
 import type { Panes } from "./panes.ts";
 import type { ListedSession, Sessions } from "./sessions.ts";
 
@@ -175,7 +175,15 @@ export class Discovery {
     for (const { agent, process, pane } of this.#silent) {
       const screen = await capturePane(pane.ref).catch(() => undefined);
       if (screen && agent.processes?.isOnScreen(screen.text) && this.#isVacant(pane)) {
-        adopt(this.#sessions, { agent: agent.name, cwd: pane.cwd, process, pane: pane.ref });
+        // What the pane's last agent talked about is not this one's conversation.
+        const afresh = sessionInPane(this.#sessions, pane.ref)?.ending && NO_CONVERSATION;
+        adopt(this.#sessions, {
+          ...(afresh || {}),
+          agent: agent.name,
+          cwd: pane.cwd,
+          process,
+          pane: pane.ref,
+        });
       }
     }
   }

@@ -102,7 +102,7 @@ export class Reconciler extends EventEmitter<{ looked: [ListedSession] }> {
     this.reports = this.#agents.reports();
     for (const session of this.#sessions.live()) {
       // An agent that has no reports sets the status itself.
-      if (session.agent && !this.#agents.of(session)?.processes) continue;
+      if (session.agent && !this.#agents.of(session)?.processes?.reports) continue;
       const report = this.reports.get(session.process?.pid ?? 0);
       const unchanged =
         report === before.get(session.process?.pid ?? 0) && session.status === (report?.status ?? null);

@@ -25,8 +25,14 @@ export const APP_SERVER_PING_MS = 5000;
 /** How often the socket of Codex's app server is looked for, while there is no connection. */
 export const APP_SERVER_RETRY_MS = 500;
 
-/** The New session form waits this long for Codex's models. Past it, the last list is offered. */
-export const LIST_MODELS_MS = 1500;
+/** A page waits this long for Codex's list of models or of queued prompts, and then does without. */
+export const QUICK_ANSWER_MS = 2000;
 
 /** Each fork of a Codex thread, and each step back in it, adds a file. Older ones than this are not shown. */
 export const MAX_ROLLOUT_CHAIN = 64;
+
+/** How often the screen of a Codex that has no thread yet is read, to tell a dialog from a Codex that runs apart. */
+export const THREADLESS_LOOK_MS = 4000;
+
+/** A new Codex may have to start its app server. A prompt waits this long for that, and is then refused. */
+export const CODEX_START_MS = 12_000;

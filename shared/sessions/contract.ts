@@ -25,6 +25,8 @@ export const Session = z.object({
   cwd: z.string(),
   /** tmux's id, such as `%3`. Null outside tmux, and once the pane is gone. */
   pane: z.string().nullable(),
+  /** Whether a prompt can reach it where it is: it is in tmux, or its agent needs no terminal for that. */
+  takesPrompts: z.boolean(),
   /** Such as `claude`. Null while no agent is known to run there, as in a plain shell. */
   agent: z.string().nullable(),
   /** That agent's name for people, such as "Claude Code". */

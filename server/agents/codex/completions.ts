@@ -1,8 +1,8 @@
 import type { Completions } from "../agent.ts";
 
 export const COMPLETIONS: Completions = {
-  // Slash commands belong to Codex's terminal. The app server would hand one to the model as text.
-  commands: async () => [],
+  // The other slash commands belong to Codex's terminal.
+  commands: async () => [{ name: "compact", description: "Summarise the conversation to free up context" }],
   /** Codex names a file by its bare path. A folder keeps its "@", so that the rest can be completed. */
   mention(path) {
     const hasSpace = /\s/.test(path);

@@ -2,10 +2,13 @@ import type { AgentHost, AgentKind, AgentParts } from "../agent.ts";
 import { ACCOUNTS } from "./accounts.ts";
 import { AppServer } from "./app-server/client.ts";
 import { COMPLETIONS } from "./completions.ts";
+import { followDetails, queuedPrompts } from "./details.ts";
 import { createLaunching } from "./launching.ts";
 import { createMainJob } from "./main-job.ts";
 import { storedPlan } from "./plan.ts";
 import { AGENT_NAME, codexHome } from "./settings/home.ts";
+import { PROCESSES } from "./terminals/processes.ts";
+import { watchThreadless } from "./terminals/threadless.ts";
 import { Threads } from "./threads/threads.ts";
 import { TRANSCRIPTS } from "./transcript/index.ts";
 
@@ -13,12 +16,15 @@ function create(host: AgentHost): AgentParts {
   const server = new AppServer(codexHome(), host.log);
   host.onStop(() => server.dispose());
   const threads = new Threads(host, server);
+  followDetails(host.sessions, server, threads);
+  watchThreadless(host.sessions);
   return {
     ...createMainJob(host, server, threads),
+    processes: PROCESSES,
     launching: createLaunching(host.config, server),
     accounts: ACCOUNTS,
     completions: COMPLETIONS,
-    transcripts: TRANSCRIPTS,
+    transcripts: { ...TRANSCRIPTS, queued: (session) => queuedPrompts(server, session) },
     storedTodos: storedPlan,
   };
 }

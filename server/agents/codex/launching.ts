@@ -1,10 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { LIST_MODELS_MS } from "../../../shared/agents/limits.ts";
 import type { AgentChoices } from "../../../shared/sessions/contract.ts";
 import type { Config } from "../../platform/config.ts";
 import type { Launching } from "../agent.ts";
 import type { AppServer } from "./app-server/client.ts";
+import { modesOnOffer } from "./threads/modes.ts";
 
 export const HOW_TO_INSTALL = "Install Codex, or set codexCommand in config.json.";
 
@@ -16,11 +15,9 @@ const MODE_ARGUMENTS: Record<string, string[]> = {
   "full-access": ["--sandbox", "danger-full-access", "--ask-for-approval", "never"],
 };
 
-const OFFERED_MODES = [
-  { value: "read-only", label: "Read only" },
-  { value: "auto", label: "Auto" },
-  { value: "auto-review", label: "Approve for me" },
-];
+const OFFERED_MODES = modesOnOffer(null).flatMap(({ name, label }) =>
+  name in MODE_ARGUMENTS ? { value: name, label } : [],
+);
 
 const Models = z.object({ data: z.array(z.object({ model: z.string(), displayName: z.string() })) });
 
@@ -35,15 +32,13 @@ function choiceArguments({ model, mode, prompt }: AgentChoices): string[] {
 export function createLaunching({ codexCommand }: Config, server: AppServer): Launching {
   /** Only a running app server knows them, so the last list is kept. */
   let models: { value: string; label: string }[] = [];
-  async function listModels(): Promise<void> {
-    const listed = await server.call("model/list", {}, Models).catch(() => undefined);
-    if (listed) models = listed.data.map(({ model, displayName }) => ({ value: model, label: displayName }));
-  }
   return {
     command: codexCommand,
     howToInstall: HOW_TO_INSTALL,
     async offers() {
-      await Promise.race([listModels(), sleep(LIST_MODELS_MS, undefined, { ref: false })]);
+      const listed = await server.callIfQuick("model/list", {}, Models);
+      if (listed)
+        models = listed.data.map(({ model, displayName }) => ({ value: model, label: displayName }));
       return { models, modes: OFFERED_MODES };
     },
     modes: Object.keys(MODE_ARGUMENTS),

@@ -17,7 +17,7 @@ export function createMainJob(host: AgentHost, server: AppServer, threads: Threa
       new Plans(host, server, threads, turns).start();
       void server.start();
     },
-    prompts: { send: async (session, prompt) => turns.send(threads.of(session), prompt) },
+    prompts: { send: async (session, prompt) => turns.send(await threads.whenStarted(session), prompt) },
     interrupt: async (session) => turns.interrupt(threads.of(session)),
     end: async (session) => turns.halt(threads.of(session)),
     modes: {

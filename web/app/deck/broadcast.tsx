@@ -51,8 +51,8 @@ function write(typed: string): void {
 
 export function Broadcast(props: Closable): JSX.Element {
   onCleanup(() => text() || setTask(NO_TASK));
-  const canReceive = ({ id, pane, state }: Session): boolean =>
-    id in deliveries() || (pane !== null && state !== "ended");
+  const canReceive = ({ id, takesPrompts, state }: Session): boolean =>
+    id in deliveries() || (takesPrompts && state !== "ended");
   const candidates = (): Session[] =>
     [...new Set([...sessionsHere(), ...oldestFirst(live.sessions)])].filter(canReceive);
 
@@ -97,7 +97,7 @@ export function Broadcast(props: Closable): JSX.Element {
         <ul class="panel" aria-label="Sessions">
           <For
             each={candidates()}
-            fallback={<li class="row muted">No session has a terminal to type in.</li>}
+            fallback={<li class="row muted">No session can take a prompt from here.</li>}
           >
             {(session) => {
               const delivery = (): Delivery | undefined => deliveries()[session.id];

@@ -9,8 +9,8 @@ import { Hint } from "./hint.tsx";
 
 /** What a session waits on. It can be folded away, to read what is behind it. */
 export function SessionCards(props: { sessionId: string; startsFolded: boolean }): JSX.Element {
-  // A session in tmux already shows its reply, above a box to answer in.
-  const showsReply = (): boolean => Boolean(member("sessions", props.sessionId)?.pane);
+  // A session that takes prompts already shows its reply, above a box to answer in.
+  const showsReply = (): boolean => Boolean(member("sessions", props.sessionId)?.takesPrompts);
   const items = createMemo(() =>
     pendingItems().filter(
       ({ sessionId, kind }) => sessionId === props.sessionId && !(kind === "reply" && showsReply()),

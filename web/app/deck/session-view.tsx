@@ -66,7 +66,7 @@ export function SessionView(props: SessionViewProps): JSX.Element {
   // A shell would run a note about the preview as a command.
   const takesNotes = (): boolean => view() === "preview" && props.session.agent !== null;
   const hasComposer = (): boolean =>
-    props.session.pane !== null &&
+    props.session.takesPrompts &&
     (view() === "conversation" || takesNotes() || (inTerminal() && !isDesktop()));
   const canBeSteered = (): boolean =>
     view() === "conversation" &&

@@ -19,7 +19,7 @@ export default function ReplyBox(props: { itemId: string; sessionId: string }): 
   onMount(() => root.closest(".lone-card")?.querySelector("textarea")?.focus());
   return (
     <div ref={root} class="reply-box stack">
-      <Show when={member("sessions", sessionId)?.pane === null}>
+      <Show when={member("sessions", sessionId)?.takesPrompts === false}>
         <WhatWouldEnd sessionId={sessionId} />
       </Show>
       <PromptBox

@@ -49,7 +49,7 @@ export function Steering(props: { session: Session }): JSX.Element {
   const told = createQuery(() => api("GET /api/sessions/:id/mode", { params }), MODE_POLL_MS);
   const stop = createAction(() => api("POST /api/sessions/:id/interrupt", { params }));
   const [offered, setOffered] = createSignal<Mode[]>();
-  const canSteer = (): boolean => may("full") && props.session.pane !== null;
+  const canSteer = (): boolean => may("full") && props.session.takesPrompts;
   const isWorking = (): boolean => props.session.state === "working";
   const label = (): string | undefined => {
     const { mode } = props.session;

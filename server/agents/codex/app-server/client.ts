@@ -1,9 +1,11 @@
 import { EventEmitter } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import {
   APP_SERVER_PING_EVERY_MS,
   APP_SERVER_PING_MS,
   APP_SERVER_RETRY_MS,
+  QUICK_ANSWER_MS,
 } from "../../../../shared/agents/limits.ts";
 import { AppError } from "../../../../shared/errors.ts";
 import type { Log } from "../../../platform/log.ts";
@@ -96,6 +98,16 @@ export class AppServer extends EventEmitter<{
     if (result.success) return result.data;
     this.#log.warn({ method, issue: result.error.issues[0] }, "Codex's answer was not understood");
     throw new AppError("agent_refused", "This version of Codex answers in a way that is not known here.");
+  }
+
+  /** For what a page can do without. Undefined if the answer is slow, or a refusal. */
+  callIfQuick<Schema extends z.ZodType>(
+    method: string,
+    params: object,
+    schema: Schema,
+  ): Promise<z.output<Schema> | undefined> {
+    const late = sleep(QUICK_ANSWER_MS, undefined, { ref: false });
+    return Promise.race([this.call(method, params, schema).catch(() => undefined), late]);
   }
 
   /** A notification that does not fit the schema is logged and dropped. */

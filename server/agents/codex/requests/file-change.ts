@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { FileChange } from "../../../../shared/inbox/contract.ts";
-import type { Hunk } from "../../../../shared/platform/contract.ts";
 import { hunksBetween } from "../../../../shared/platform/hunks.ts";
 import { readTargetFile } from "../../target-file.ts";
+import { hunksOf } from "../calls/patches.ts";
 import type { FileUpdate } from "../threads/protocol.ts";
 import { patchTitle } from "../threads/titles.ts";
 import { type Ask, fieldsOf, permissionCard } from "./ask.ts";
@@ -10,17 +10,6 @@ import { type Ask, fieldsOf, permissionCard } from "./ask.ts";
 const Params = z.object({ reason: z.string().nullish(), grantRoot: z.string().nullish() });
 
 const DECISIONS = { allow: "accept", always: "acceptForSession" } as Record<string, string | undefined>;
-
-function hunksOf({ diff, kind }: FileUpdate): Hunk[] {
-  const note = `\n\nMoved to: ${kind.move_path}`;
-  const hunks: Hunk[] = [];
-  for (const line of (diff.endsWith(note) ? diff.slice(0, -note.length) : diff).split("\n")) {
-    const head = /^@@ -(\d+)(?:,\d+)? \+(\d+)/.exec(line);
-    if (head) hunks.push({ oldStart: Number(head[1]), newStart: Number(head[2]), lines: [] });
-    else if (line) hunks.at(-1)?.lines.push(line);
-  }
-  return hunks;
-}
 
 /** `unseen` is a file that would be replaced, and whose present text the diff does not show. */
 async function describe(update: FileUpdate, project: string): Promise<{ file: FileChange; unseen?: string }> {
@@ -35,7 +24,7 @@ async function describe(update: FileUpdate, project: string): Promise<{ file: Fi
   }
   const movedTo = kind.move_path ?? undefined;
   const unseen = movedTo && (await readTargetFile(movedTo, project)) && movedTo;
-  return { file: { path, change: "edit", hunks: hunksOf(update), movedTo }, unseen };
+  return { file: { path, change: "edit", hunks: hunksOf(kind.type, diff), movedTo }, unseen };
 }
 
 export async function askAboutFiles(params: unknown, updates: FileUpdate[], project: string): Promise<Ask> {

@@ -1,7 +1,10 @@
+import { CODEX_START_MS } from "../../../../shared/agents/limits.ts";
 import { steadyNow } from "../../../platform/clock.ts";
+import { Queue } from "../../../platform/queue.ts";
 import type { SessionHost } from "../../agent.ts";
 import type { AgentEvent, AgentSession, AgentStatus, Happening } from "../../session.ts";
-import type { Trouble } from "../app-server/client.ts";
+import type { AppServer, Trouble } from "../app-server/client.ts";
+import { findTerminal, type Terminal } from "../terminals/find-terminal.ts";
 import { modeOf } from "./modes.ts";
 import type { Thread } from "./thread.ts";
 
@@ -22,12 +25,25 @@ function kindOf({ status, waitingSince = Infinity }: Thread): AgentStatus["kind"
   return steadyNow() - waitingSince > CARD_FOLLOWS_MS ? "waiting" : "busy";
 }
 
+const lastOpened = ({ openedAt, info }: Thread): number => openedAt ?? (info?.recencyAt ?? 0) * 1000;
+
+/** Whether its terminal was only just opened, and may still be on its way to a thread. */
+export function isStarting({ pane, heard, process, view }: AgentSession): boolean {
+  return Boolean(pane) && !heard && Date.now() - (process?.startedAt ?? view.createdAt) < CODEX_START_MS;
+}
+
 /** Keeps the sessions in step with the threads that they show. */
 export class Listing {
   readonly #sessions: SessionHost;
+  readonly #server: AppServer;
+  readonly #threads: ReadonlyMap<string, Thread>;
+  /** Two threads of one terminal must not both find it free. */
+  readonly #pairing = new Queue();
 
-  constructor(sessions: SessionHost) {
+  constructor(sessions: SessionHost, server: AppServer, threads: ReadonlyMap<string, Thread>) {
     this.#sessions = sessions;
+    this.#server = server;
+    this.#threads = threads;
   }
 
   all(): AgentSession[] {
@@ -39,10 +55,23 @@ export class Listing {
     return this.all().find(({ conversationId }) => conversationId === threadId);
   }
 
-  /** Gives a thread its session. Undefined for one that is not to have any. */
-  list(thread: Thread): Promise<AgentSession | undefined> {
-    const type = this.sessionOf(thread.id) ? "other" : "started";
-    return this.#receive(thread, { happening: { type } });
+  /**
+   * Gives a thread its session: that of the terminal that shows it, or else one of its own. Undefined for an idle
+   * one that its terminal has left, which Codex keeps loaded for a while.
+   */
+  async list(thread: Thread): Promise<AgentSession | undefined> {
+    const found = this.sessionOf(thread.id)?.process ? "none" : await findTerminal(this.#server, thread.id);
+    return this.#pairing.run(async () => {
+      const session = this.sessionOf(thread.id);
+      const terminal =
+        typeof found === "object" && !session?.process && this.#isShownIn(thread, found) && found;
+      if (!session && !terminal && found !== "none" && !thread.isActive) return undefined;
+      // It goes on as its terminal's session.
+      const isReplaced = terminal && session && !session.pane;
+      if (isReplaced) await this.#receive(thread, { happening: { type: "exited" } });
+      const type = session && !isReplaced ? "other" : "started";
+      return this.#receive(thread, { happening: { type }, ...(terminal || {}) });
+    });
   }
 
   /** Does nothing for a thread that has no session. */
@@ -64,10 +93,21 @@ export class Listing {
 
   /** Its thread is out of reach. With no terminal that could bring that back, the session is over. */
   lose(session: AgentSession, why: Trouble | "unloaded"): void {
-    const { conversationId, process } = session;
-    if (process || why === "silent" || why === "unknown")
+    const { conversationId, process, pane } = session;
+    if (isStarting(session)) return;
+    if (process || pane || why === "silent" || why === "unknown")
       this.#sessions.update(session, { trouble: TROUBLES[why] });
     else if (conversationId) void this.#sessions.receive({ conversationId, happening: { type: "exited" } });
+  }
+
+  /** A terminal can have several threads loaded, and shows the one that was turned to last. */
+  #isShownIn(thread: Thread, { pid }: Terminal): boolean {
+    const holder = this.all().find(({ process }) => process?.pid === pid);
+    const rival = this.#threads.get(holder?.conversationId ?? "");
+    if (!holder || !rival) return true;
+    const lead = lastOpened(thread) - lastOpened(rival);
+    // Codex's times are whole seconds. Its ids are in the order that the threads were made.
+    return lead ? lead > 0 : thread.id > rival.id;
   }
 
   #receive(

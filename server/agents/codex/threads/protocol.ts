@@ -11,6 +11,8 @@ export const ThreadInfo = z.object({
   cwd: z.string(),
   status: ThreadStatus,
   path: z.string().nullish(),
+  /** When it was last prompted, or else made, in seconds. */
+  recencyAt: z.number().nullish(),
   ephemeral: z.boolean().nullish(),
   parentThreadId: z.string().nullish(),
   source: z.unknown().optional(),

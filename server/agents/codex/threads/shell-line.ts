@@ -1,5 +1,5 @@
 /** The model can name any program as its shell. Only these are known to do what their script says. */
-const SYSTEM_SHELL = /^((\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/)(ba|z|da)?sh$/;
+export const SYSTEM_SHELL = /^((\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/)(ba|z|da)?sh$/;
 
 const PIECE = /'([^']*)'|"((?:[^"\\]|\\.)*)"|([^\s'"\\$`;&|<>()*?]+)|( )/sy;
 

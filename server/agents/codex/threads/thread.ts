@@ -15,6 +15,10 @@ export class Thread {
   settings: Settings | undefined;
   /** `dropped`: its session is over, though Codex keeps the thread loaded. A new turn lists it again. */
   listing: "new" | "listed" | "dropped" = "new";
+  /** When a person was last heard to turn to it: to start, resume or prompt it. */
+  openedAt: number | undefined;
+  /** When it was last resumed from here, by `steadyNow`. */
+  resumedAt = -Infinity;
   /** Only a subscriber hears of its turns and gets its requests. */
   subscribed = false;
   /** Whether a turn began while it was not subscribed to. */

@@ -1,5 +1,7 @@
 import { EventEmitter } from "node:events";
 import { z } from "zod";
+import { CODEX_START_MS } from "../../../../shared/agents/limits.ts";
+import { AppError } from "../../../../shared/errors.ts";
 import { CONFIRM_MS } from "../../../../shared/inbox/limits.ts";
 import { steadyNow } from "../../../platform/clock.ts";
 import type { Log } from "../../../platform/log.ts";
@@ -9,7 +11,7 @@ import { type AgentSession, FINISHED, INTERRUPTED } from "../../session.ts";
 import { type AppServer, LoadedThreads } from "../app-server/client.ts";
 import { unreachable } from "../app-server/connection.ts";
 import { itemCompleted, itemStarted, turnEnded } from "./happenings.ts";
-import { Listing } from "./listing.ts";
+import { isStarting, Listing } from "./listing.ts";
 import {
   ItemNews,
   OfThread,
@@ -24,6 +26,9 @@ import {
 import { Thread } from "./thread.ts";
 
 const SUBSCRIBE_AGAIN_MS = 30;
+
+/** Codex tells every client of a resume right after it has answered the one that asked. */
+const OWN_RESUME_MS = 1000;
 
 /** Follows every thread that the app server has loaded. */
 export class Threads extends EventEmitter<{
@@ -43,13 +48,13 @@ export class Threads extends EventEmitter<{
 
   constructor({ sessions, log }: AgentHost, server: AppServer) {
     super();
-    this.listing = new Listing(sessions);
+    this.listing = new Listing(sessions, server, this.#threads);
     this.#server = server;
     this.#sessions = sessions;
     this.#log = log;
     this.#followServer();
     this.#followTurns();
-    sessions.on("changed", () => this.#dropOrphans());
+    sessions.on("changed", (session) => this.#dropOrphans(session));
     sessions.on("looked", ({ conversationId }) => {
       const thread = this.find(conversationId);
       if (thread?.waitingSince && !server.trouble) this.listing.show(thread);
@@ -65,6 +70,17 @@ export class Threads extends EventEmitter<{
     const thread = this.find(conversationId);
     if (!thread) throw unreachable();
     return thread;
+  }
+
+  /** As `of`, but it waits for a terminal that is still starting. */
+  async whenStarted(session: AgentSession): Promise<Thread> {
+    const isOver = async (): Promise<boolean> =>
+      !isStarting(session) ||
+      Boolean(session.ending || session.trouble) ||
+      session.status?.kind === "waiting";
+    await poll(isOver, CODEX_START_MS, SUBSCRIBE_AGAIN_MS);
+    if (!session.conversationId && session.status?.kind === "waiting") throw new AppError("dialog_up");
+    return this.of(session);
   }
 
   /** The thread that a subagent works for in the end, and otherwise the thread itself. */
@@ -109,11 +125,22 @@ export class Threads extends EventEmitter<{
     server.onNotification("thread/started", WithThread, ({ thread: info }) => {
       const thread = this.#get(info.id);
       thread.info = info;
+      thread.openedAt = Date.now();
       return this.#review(thread);
     });
-    server.onNotification("thread/status/changed", OfThread.extend({ status: ThreadStatus }), (news) =>
-      this.#hearStatus(this.#get(news.threadId), news.status),
-    );
+    server.onNotification("thread/status/changed", OfThread.extend({ status: ThreadStatus }), (news) => {
+      const isLoading = !this.find(news.threadId);
+      const thread = this.#get(news.threadId);
+      if (isLoading) thread.openedAt = Date.now();
+      return this.#hearStatus(thread, news.status);
+    });
+    // Nothing else tells that a terminal has resumed a thread that was still loaded.
+    server.onNotification("thread/goal/cleared", OfThread, ({ threadId }) => {
+      const thread = this.find(threadId);
+      if (!thread || steadyNow() - thread.resumedAt < OWN_RESUME_MS) return;
+      thread.openedAt = Date.now();
+      if (!this.sessionOf(thread)?.process) return this.#listAgain(thread);
+    });
   }
 
   #followTurns(): void {
@@ -171,9 +198,17 @@ export class Threads extends EventEmitter<{
     }
     if (status.type === "active" && !thread.isActive) {
       thread.missedTurn = !thread.subscribed;
-      if (thread.listing === "dropped") thread.listing = "new";
+      if (thread.listing === "dropped") {
+        thread.listing = "new";
+        thread.openedAt = Date.now();
+      }
     }
     thread.status = status;
+    return this.#review(thread);
+  }
+
+  #listAgain(thread: Thread): Promise<unknown> {
+    thread.listing = "new";
     return this.#review(thread);
   }
 
@@ -203,9 +238,11 @@ export class Threads extends EventEmitter<{
     // Resuming a thread that has been unloaded meanwhile would load it again.
     const resume = async (): Promise<z.infer<typeof Resumed> | undefined> =>
       this.find(thread.id) && this.#server.call("thread/resume", params, Resumed).catch(() => undefined);
+    thread.resumedAt = steadyNow();
     // Codex refuses until the thread's first turn has been saved.
     const resumed = await (thread.missedTurn ? poll(resume, CONFIRM_MS, SUBSCRIBE_AGAIN_MS) : resume());
     if (!resumed) return;
+    thread.resumedAt = steadyNow();
     thread.subscribed = true;
     thread.settings = resumed;
     this.listing.show(thread);
@@ -262,13 +299,18 @@ export class Threads extends EventEmitter<{
     this.#server.call("thread/unsubscribe", { threadId: thread.id }, z.unknown()).catch(() => {});
   }
 
-  #dropOrphans(): void {
+  #dropOrphans(changed: AgentSession): void {
     for (const thread of this.#threads.values()) {
+      // A session that was started to resume it now has its terminal.
+      if (thread.listing === "dropped" && this.listing.sessionOf(thread.id)?.process)
+        void this.#listAgain(thread);
       if (thread.listing !== "listed" || this.sessionOf(thread)) continue;
       thread.listing = "dropped";
       thread.turn = undefined;
       this.#unsubscribe(thread);
       this.emit("lost", thread);
+      // Its terminal has turned to another thread, and it works on with none.
+      if (thread.isActive && !changed.ending) void this.#listAgain(thread);
     }
   }
 }

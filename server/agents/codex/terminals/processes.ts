@@ -1,0 +1,24 @@
+import type { Process } from "../../../platform/processes.ts";
+import type { Processes } from "../../agent.ts";
+
+/** The program itself, and not the Node script that npm starts it with. Only a known folder may hold spaces. */
+const CODEX = /^(?:\S*\/|\/.*\/vendor\/[\w-]+\/bin\/)?codex(?:-(?:aarch64|x86_64)-[\w-]+)?(?: (.*))?$/s;
+
+/** Subcommands that can run for long, and show no conversation. */
+const NO_TERMINAL = /^(app-server|exec|e|exec-server|mcp-server|sandbox|remote-control|login)( |$)/;
+
+/** Whether a process is the program that a person types into. */
+export function isTerminal({ command, tty }: Process): boolean {
+  const found = CODEX.exec(command);
+  return Boolean(found && tty && !NO_TERMINAL.test(found[1] ?? ""));
+}
+
+/** Under its prompt box, and under none of the dialogs that come before that. */
+export const showsPrompt = (screen: string): boolean =>
+  /\? for shortcuts|for agents|context left/.test(screen);
+
+export const PROCESSES: Processes = {
+  isOwn: isTerminal,
+  // Its prompt and the chosen option of each dialog have this mark.
+  isOnScreen: (screen) => /^ *› /m.test(screen) || screen.includes("Sign in with ChatGPT"),
+};
