@@ -109,7 +109,7 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
   toHome.lastOfItem = (id) => inbox.lastShown(id);
   startHistory(core, sessionParts, inbox);
   const ruleBook = new RuleBook(core, () => Boolean(links.home.current()));
-  const requests = startRequestHost(inbox, sessionParts.sessions, startRules(core, agents, ruleBook));
+  const requests = startRequestHost(inbox, sessionParts.sessions, startRules(core, sessionParts, ruleBook));
   agents.create((name) => hostFor(name, core, sessionParts, requests));
   const prompter = startTerminal(
     core,

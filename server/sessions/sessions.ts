@@ -26,6 +26,7 @@ export interface Facts
   heard: boolean;
   mode: Session["mode"];
   account: Session["account"];
+  notCovered?: Session["notCovered"];
   /** Its agent is being ended in one terminal to be resumed in another, which does not end the session. */
   moving: boolean;
 }
@@ -192,6 +193,7 @@ export class Sessions extends EventEmitter<{
       agentLabel: this.#agents.labelOf(entry.agent),
       agentMark: this.#agents.markOf(entry.agent),
       agentLacks: this.#agents.lackedBy(entry.agent),
+      notCovered: entry.notCovered,
       mode: entry.mode,
       account: entry.account,
       title: oneLine(

@@ -35,6 +35,8 @@ export const Session = z.object({
   agentMark: z.string().nullable(),
   /** What that agent cannot do, so that the app does not offer it. */
   agentLacks: z.array(Ability),
+  /** Set while there is a deny or an ask, if that agent runs some calls that no rule can stop. Says which. */
+  notCovered: z.string().optional(),
   /** The agent's own name for its permission mode, such as `auto` or `plan`. Null until it has said. */
   mode: z.string().nullable(),
   /** The agent's config folder, such as `/Users/me/.claude`. Null until it is known. */

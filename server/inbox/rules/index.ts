@@ -3,38 +3,44 @@ import type { Rule } from "../../../shared/inbox/rules/contract.ts";
 import { DECISION_MS, MAX_RULES } from "../../../shared/inbox/rules/limits.ts";
 import { hasLockFile } from "../../access/lock-file.ts";
 import type { Tools } from "../../agents/agent.ts";
-import type { Agents } from "../../agents/agents.ts";
 import type { Rules, Ruling } from "../../agents/requests.ts";
+import type { SessionParts } from "../../sessions/index.ts";
 import type { Core } from "../../transport/core.ts";
 import { isGuard, type RuleBook } from "./book.ts";
+import { discloseGaps } from "./coverage.ts";
 import { keepLapses } from "./lapses.ts";
 
 const SILENT: Ruling = { effect: undefined, why: "" };
 const UNCHECKED: Ruling = { effect: "ask", why: "It could not be checked against the rules." };
 
 /** The shell parser is imported when first needed, since most servers have no rule. */
-export function startRules(core: Core, agents: Agents, book: RuleBook): Rules {
+export function startRules(core: Core, sessionParts: SessionParts, book: RuleBook): Rules {
   const { api, db, home, log } = core;
+  const { agents } = sessionParts;
+  const { disclose, gapsOf } = discloseGaps(sessionParts, book);
   const guards = (): Rule[] => book.all().filter(isGuard);
   const addLapse = keepLapses(core);
   const tools = (): Tools[] => agents.all.flatMap((agent) => agent.tools ?? []);
   const calledTools = new Set<string>();
 
-  api.handle("GET /api/rules", () => book.list());
+  api.handle("GET /api/rules", () => disclose(book.list()));
 
   api.handle("POST /api/rules", async ({ body: { replaces, ...draft }, device }) => {
     const rule = await (await import("./tidy.ts")).tidy(draft, tools(), calledTools);
     const list = await book.change({ remove: replaces, add: rule });
     log.info({ device: device.id, effect: rule.effect, tool: rule.tool }, "a rule was saved");
-    return list;
+    return disclose(list);
   });
 
-  api.handle("DELETE /api/rules/:id", ({ params: { id } }) => book.change({ remove: id }));
+  api.handle("DELETE /api/rules/:id", async ({ params: { id } }) =>
+    disclose(await book.change({ remove: id })),
+  );
 
   api.handle("POST /api/rules/trial", async ({ body: { replaces, ...draft } }) => {
     const [{ tidy }, { tryRule }] = await Promise.all([import("./tidy.ts"), import("./trial.ts")]);
     const others = book.all().filter(({ id }) => id !== replaces);
-    return tryRule(db, tools(), await tidy(draft, tools(), calledTools), others);
+    const rule = await tidy(draft, tools(), calledTools);
+    return { ...(await tryRule(db, tools(), rule, others)), notCovered: gapsOf(rule) };
   });
 
   /** A call that cannot be checked in time is asked, unless no rule could have stopped it. */

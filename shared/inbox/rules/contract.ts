@@ -17,7 +17,10 @@ export const RuleDraft = z.object({
 });
 export type RuleDraft = z.infer<typeof RuleDraft>;
 
-export const Rule = RuleDraft.extend({ id: z.string() });
+/** On a deny or an ask: the calls that it cannot stop, if an agent on this machine has any. */
+const NotCovered = z.string().optional();
+
+export const Rule = RuleDraft.extend({ id: z.string(), notCovered: NotCovered });
 export type Rule = z.infer<typeof Rule>;
 
 /** What a home gives its machines. */
@@ -32,6 +35,7 @@ export type HomeRules = z.infer<typeof HomeRules>;
 export const Trial = z.object({
   /** The rule as it would be saved. */
   rule: RuleDraft,
+  notCovered: NotCovered,
   tried: z.number().int(),
   /** What would have become of the requests that it bears on, with the other rules in force too. */
   counts: z.record(Effect, z.number().int()),

@@ -93,6 +93,9 @@ export function SessionView(props: SessionViewProps): JSX.Element {
           {describeAbsence(machineOf(id))}. This is the last that was seen.
         </p>
       </Show>
+      <Show when={props.session.state !== "ended" && props.session.notCovered}>
+        <p class="session-note">{props.session.notCovered}</p>
+      </Show>
       <div class="session-body">
         <Show when={hasTerminal()}>
           <div class="session-terminal" classList={{ concealed: !inTerminal() }}>

@@ -2,7 +2,7 @@ import type { Rules, Ruling } from "../../requests.ts";
 import type { Ask } from "./ask.ts";
 
 export const NOT_COVERED =
-  "Codex lets rules stop only the calls that it asks about. What it does without asking is not covered.";
+  "Rules stop only what Codex asks about. What it runs without asking is not covered.";
 
 /** A request can do several things. One deny or ask decides, and an allow must cover them all. */
 export async function ruleOn(rules: Rules, ask: Ask, session: string): Promise<Ruling | undefined> {

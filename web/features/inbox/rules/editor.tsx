@@ -11,6 +11,7 @@ import { Choice, TextField } from "../../../ui/fields.tsx";
 import { ErrorNotice } from "../../../ui/notice.tsx";
 import { MachinePicker } from "../../machines/picker.tsx";
 import { EFFECT_ORDER, EFFECTS } from "./effects.ts";
+import { NotCovered } from "./not-covered.tsx";
 import { TrialResult } from "./trial.tsx";
 
 interface EditorProps {
@@ -41,7 +42,7 @@ function Suggestions(props: { id: string; values: string[] }): JSX.Element {
 
 /** A rule can be saved only as it was last tried. */
 export function RuleEditor(props: EditorProps): JSX.Element {
-  const { id: replaces, ...first } = props.rule;
+  const { id: replaces, notCovered, ...first } = props.rule;
   const keeper = props.machine;
   const [picked, setPicked] = createSignal(keeper);
   const [draft, setDraft] = createSignal(first);
@@ -144,6 +145,7 @@ export function RuleEditor(props: EditorProps): JSX.Element {
             {(result) => <TrialResult trial={result} />}
           </Show>
         </div>
+        <NotCovered text={draft().effect === "allow" ? undefined : (trial()?.notCovered ?? notCovered)} />
         <ErrorNotice message={submit.error() ?? remove.error()} />
         <Button type="submit" variant="primary" held={submit.busy()}>
           {trial() ? "Save the rule" : "Try it on past requests"}

@@ -17,6 +17,7 @@ import { AwayMachines } from "../../machines/tag.tsx";
 import { RuleEditor } from "./editor.tsx";
 import { EFFECT_ORDER, EFFECTS } from "./effects.ts";
 import Lapses from "./lapses.tsx";
+import { NotCovered } from "./not-covered.tsx";
 
 const BLANK: RuleDraft = { effect: "allow", tool: "Bash", pattern: "", project: null };
 
@@ -27,7 +28,10 @@ const EXAMPLES: RuleDraft[] = [
   { ...BLANK, pattern: "git status" },
 ];
 
-function RuleRows<R extends RuleDraft>(props: { rules: R[]; onPick?(rule: R): void }): JSX.Element {
+function RuleRows<R extends RuleDraft & Partial<Rule>>(props: {
+  rules: R[];
+  onPick?(rule: R): void;
+}): JSX.Element {
   return (
     <ul class="panel rules">
       <For each={props.rules}>
@@ -38,7 +42,10 @@ function RuleRows<R extends RuleDraft>(props: { rules: R[]; onPick?(rule: R): vo
                 <span class="literal">
                   <Visible text={rule.pattern || rule.tool} />
                 </span>
-                <small>{rule.pattern ? rule.tool : "Every use"}</small>
+                <small>
+                  {rule.pattern ? rule.tool : "Every use"}
+                  {rule.notCovered && " · some calls not covered"}
+                </small>
               </span>
               <Badge tone={EFFECTS[rule.effect].tone}>{EFFECTS[rule.effect].name}</Badge>
             </button>
@@ -95,6 +102,11 @@ export default function RulesPage(): JSX.Element {
         rules: inOrder(rules.filter((rule) => (rule.project ?? "") === project)),
       })),
     );
+  const gaps = (): string | undefined =>
+    list
+      .replies()
+      .flatMap(({ value: { rules, fromHome = [] } }) => [...rules, ...fromHome])
+      .find(({ notCovered }) => notCovered)?.notCovered;
   const [deleted, setDeleted] = createSignal<Kept[]>([]);
   const show = (machine: Where, changed: RuleList): void => list.of(machine)?.set(changed);
   async function restore(gone: Kept): Promise<void> {
@@ -117,6 +129,7 @@ export default function RulesPage(): JSX.Element {
         <Lapses lapses={live.lapses} />
       </Show>
       <Behind />
+      <NotCovered text={gaps()} />
       <Show when={own()} fallback={list.error() ? null : <Loading />}>
         <Show when={own()?.fromHome?.length}>
           <Section title={`All projects, as set on ${member("thisMachine", "this")?.home?.name}`}>
@@ -144,8 +157,9 @@ export default function RulesPage(): JSX.Element {
         </For>
         <AwayMachines>so its projects’ rules may be missing here. They still hold there</AwayMachines>
         <small>
-          Deny wins, then ask. Both hold in every mode, and what only may break a deny comes to you. An allow
-          answers what the agent would have asked, and must cover every part of a command.
+          Deny wins, then ask. {gaps() ? "What" : "Both hold in every mode, and what"} only may break a deny
+          comes to you. An allow answers what the agent would have asked, and must cover every part of a
+          command.
         </small>
       </Show>
       <Show keyed when={editing()}>
