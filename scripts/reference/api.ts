@@ -19,6 +19,8 @@ curl --unix-socket ~/.pocketdeck/pocketdeck.sock http://localhost/local/sessions
 
 Beside each route stands the lowest role that may call it. *Passkey* means that a device which has one must have used it lately; so must one whose answer needs \`full\`. *Audited* means that each call is in the audit log. [SECURITY.md](../../SECURITY.md) has both.
 
+At a [home](../machines.md), a route under \`/api\` goes to the machine that owns its \`:id\`. One with no id takes \`?machine=NAME\`, and without that is for the home. *Home only* routes take neither. Those marked *all machines* list, or act on, every machine unless they name one.
+
 Bodies and replies are JSON, and a body holds at most ${formatLimit("_BYTES", MAX_BODY_BYTES)} unless its route says otherwise. \`?\` marks a field that may be left out, \`[T]\` is a list, and \`≤\` is the greatest length or value. A failure is \`{"error": {"code", "message"}}\`, with one of the [codes below](#errors).`;
 
 function describeRoute(key: string, route: Route, comment: string, shapes: Shapes): string {
@@ -27,6 +29,8 @@ function describeRoute(key: string, route: Route, comment: string, shapes: Shape
     route.access === "full" && route.passkey !== false && "passkey",
     isAudited(key, route) && "audited",
     route.socket && "WebSocket",
+    route.reach === "home" && "home only",
+    (route.lists || route.reach === "all") && "all machines",
     route.maxBodyBytes && `up to ${formatLimit("_BYTES", route.maxBodyBytes)}`,
   ];
   const parts = { Query: route.query, Body: route.body, Messages: route.socket, Reply: route.reply };

@@ -39,6 +39,8 @@ interface Events {
 
 /** The durable list of all that waits for a person. Each change is stored before anyone is told. */
 export class Inbox extends EventEmitter<Events> {
+  /** The answers that are on their way to an agent, by item. */
+  readonly deliveries = new Map<string, Promise<void>>();
   readonly #core: Core;
   readonly #pending = new Map<string, Item>();
   readonly #sources = new Map<string, Source>();
@@ -76,9 +78,16 @@ export class Inbox extends EventEmitter<Events> {
     return item;
   }
 
-  /** As the live state last had it, also once it has ended. */
+  /** As `get`. An answer that is "sending" with no delivery under way was cut off by a crash. */
+  current(id: string): Item {
+    if (this.get(id).outcome?.delivery === "sending" && !this.deliveries.has(id))
+      this.settle(id, "unconfirmed");
+    return this.get(id);
+  }
+
+  /** As the live state would have it, also once it has ended. */
   lastShown(id: string): LiveItem | undefined {
-    return this.#rows(eq(inboxItems.id, id)).map(toItem).map(toLiveItem)[0];
+    return this.#rows(eq(inboxItems.id, id)).length ? toLiveItem(this.current(id)) : undefined;
   }
 
   findByKey(key: string): Item | undefined {

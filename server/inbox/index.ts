@@ -23,13 +23,7 @@ const shownTo = ({ role }: Device, item: Item): Item => (role === "full" ? item 
 export function startInbox(core: Core, sessions: Sessions): Inbox {
   const { api, log } = core;
   const inbox = new Inbox(core);
-  const deliveries = new Map<string, Promise<void>>();
-
-  /** An answer that is "sending" with no delivery under way was cut off by a crash. */
-  function current(id: string): Item {
-    if (inbox.get(id).outcome?.delivery === "sending" && !deliveries.has(id)) inbox.settle(id, "unconfirmed");
-    return inbox.get(id);
-  }
+  const { deliveries } = inbox;
 
   function checkShown(id: string, shown: string | undefined, device: Device): void {
     if (shown === undefined || !inbox.isPending(id)) return;
@@ -68,7 +62,9 @@ export function startInbox(core: Core, sessions: Sessions): Inbox {
       .sort(byUrgency)
       .map((item) => shownTo(device, item)),
   }));
-  api.handle("GET /api/inbox/:id", ({ params, device }) => ({ item: shownTo(device, current(params.id)) }));
+  api.handle("GET /api/inbox/:id", ({ params, device }) => ({
+    item: shownTo(device, inbox.current(params.id)),
+  }));
   api.handle("POST /api/inbox/:id/answer", async ({ params: { id }, body, device }) => {
     const { shown, ...answer } = body;
     const asked = inbox.get(id);
@@ -77,7 +73,7 @@ export function startInbox(core: Core, sessions: Sessions): Inbox {
     }
     if (asked.status === "pending") await send(asked, answer, device, shown);
     await deliveries.get(id);
-    const item = current(id);
+    const item = inbox.current(id);
     // The same answer again, from a device that lost the first reply, gets the same outcome.
     const mine =
       item.outcome?.deviceId === device.id && JSON.stringify(item.outcome.answer) === JSON.stringify(answer);

@@ -29,6 +29,9 @@ import {
 /** A slow uplink, by which a large body is given more time. */
 const SLOWEST_BYTES_PER_MS = 50;
 
+/** Far above what a relay lets pile up. */
+const MAX_UNREAD_BYTES = 2 * 1024 * 1024;
+
 /** The app takes these as the home's word on the device, and unpairs it or asks for its passkey. */
 const THE_HOMES_TO_SAY: string[] = ["unpaired", "passkey_needed", "foreign_host", "foreign_origin"];
 
@@ -105,6 +108,8 @@ export class Caller {
       perMessageDeflate: false,
       maxPayload,
     });
+    // Each ping is answered, whether or not the machine reads.
+    socket.on("ping", () => socket.bufferedAmount > MAX_UNREAD_BYTES && socket.terminate());
     return socket.on("error", () => {}).on("close", () => stream?.destroy());
   }
 

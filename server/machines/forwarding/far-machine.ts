@@ -79,7 +79,7 @@ export class FarMachine {
         void (this.#feed === feed && listener(value));
     pace(feed);
     feed.on("open", () => {
-      const items = this.mirror.members.list("inbox").map(({ id }) => ownId(id));
+      const items = this.mirror.openItems().map(ownId);
       feed.send(JSON.stringify({ items } satisfies FeedRequest));
     });
     feed.on(
@@ -109,7 +109,8 @@ export class FarMachine {
     else if (message.type === "news")
       return this.#listener.news(message.name, message.value) ? undefined : "It sent malformed news";
     else if (message.type === "locked") {
-      this.#goStale();
+      // A new feed waits for the unlock.
+      if (this.mirror.isCurrent) this.#followIn(RETRY_MS.ended);
       this.#setFault({ code: "machine_locked", message: machineError("machine_locked", this).message });
     } else if (!this.mirror.isCurrent) {
       this.#setFault(undefined);
@@ -144,10 +145,6 @@ export class FarMachine {
     const feed = this.#feed;
     this.#feed = undefined;
     feed?.terminate();
-    this.#goStale();
-  }
-
-  #goStale(): void {
     const wasCurrent = this.mirror.isCurrent;
     this.mirror.goStale();
     if (wasCurrent) this.#listener.away();

@@ -9,6 +9,8 @@ export interface Changes {
   remove(collection: Merged, id: string): void;
 }
 
+const MAX_DELIVERING = 100;
+
 const TOO_MUCH = `Its state is over ${MAX_FAR_MEMBERS} entries or ${MAX_FAR_STATE_BYTES / 1024 ** 2} MB`;
 
 /** The home's copy of one machine's live state. It is kept, marked stale, while that machine is away. */
@@ -16,6 +18,8 @@ export class Mirror {
   members = new Members();
   /** The state that is arriving. Until it is whole, pages keep the old one. */
   #arriving: Members | undefined = new Members();
+  /** Items that left the inbox while their answer was still being delivered. */
+  #delivering: string[] = [];
   readonly #reader: Reader;
   readonly #changes: Changes;
 
@@ -28,12 +32,21 @@ export class Mirror {
     return !this.#arriving;
   }
 
+  /** The items of which the end is not known. */
+  openItems(): string[] {
+    return [...this.members.list("inbox").map(({ id }) => id), ...this.#delivering];
+  }
+
   /** Returns why it is refused, if it is. */
   put(collection: Merged, sent: unknown, bytes: number): string | undefined {
     const value = this.#reader.read(LinkState.shape[collection].element, sent);
     if (!value) return `An entry of its "${collection}" is malformed`;
     const before = this.members.find(collection, value.id);
     if (!(this.#arriving ?? this.members).put(collection, value, bytes)) return TOO_MUCH;
+    if ("outcome" in value) {
+      this.#delivering = this.#delivering.filter((id) => id !== value.id).slice(-MAX_DELIVERING);
+      if (value.outcome?.delivery === "sending") this.#delivering.push(value.id);
+    }
     if (this.isCurrent) this.#changes.put(collection, value, before);
     return undefined;
   }

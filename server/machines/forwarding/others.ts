@@ -165,5 +165,7 @@ export function toFarRequest(key: RouteKey, call: object): ReturnType<typeof toW
     body,
   } = call as Record<"params" | "query", Record<string, string>> & { body: unknown };
   const own = Object.fromEntries(Object.entries(params).map(([name, id]) => [name, ownId(id)]));
+  // There these would lead to another route than the one that was admitted here.
+  if (Object.values(own).some((id) => /^\.{0,2}$/.test(id))) throw new AppError("not_found");
   return toWireRequest(key, { params: own, query, body });
 }

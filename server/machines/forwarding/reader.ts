@@ -13,6 +13,9 @@ const FarId = z
   .max(MAX_FAR_ID_CHARACTERS)
   .regex(/^[^/\\?#]+$/);
 
+/** A page throws on a time outside the range of a Date. */
+const asDate = (time: number): number => Math.min(Math.max(time, -8e15), 8e15);
+
 /** Parses what one machine sends, and puts it into the home's terms: its ids, its name and its clock. */
 export class Reader {
   /** How far the machine's clock is taken to be ahead. */
@@ -27,15 +30,7 @@ export class Reader {
         .transform(() => value);
     this.#adapted = new Map<z.ZodType, z.ZodType>([
       [OwnedId, FarId.transform((own) => farId(id, own))],
-      // Within the range of a Date, which a page would otherwise throw on.
-      [
-        Instant,
-        z
-          .number()
-          .min(-8e15)
-          .max(8e15)
-          .transform((at) => at - this.aheadMs),
-      ],
+      [Instant, z.number().transform((at) => asDate(at - this.aheadMs))],
       [Owner, always(name)],
       [Stale, z.undefined().optional()],
     ]);

@@ -86,8 +86,8 @@ export class Router implements Forwarding {
     if (machine.fault) throw new AppError(machine.fault.code, machine.fault.message);
     const check = (text: string): string | undefined =>
       JSON.stringify(machine.reader.read(news, parseJson(text, z.unknown())));
-    return (page) =>
-      relay(page, caller.socket(pathOf(call, context), call.device, MAX_FAR_FRAME_BYTES), check);
+    const path = pathOf(call, context);
+    return (page) => relay(page, caller.socket(path, call.device, MAX_FAR_FRAME_BYTES), check);
   }
 
   async #forward(machineId: string, call: Call, context: Context): Promise<unknown> {

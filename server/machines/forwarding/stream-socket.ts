@@ -28,5 +28,8 @@ export function asSocket(stream: Duplex): Socket {
     else socket.once("end", () => socket.destroy());
   });
   socket.on("error", () => {});
-  return Object.assign(socket, { setTimeout: () => socket }) as unknown as Socket;
+  return Object.assign(socket, {
+    setTimeout: () => socket,
+    destroySoon: () => socket.end(),
+  }) as unknown as Socket;
 }

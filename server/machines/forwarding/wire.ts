@@ -26,7 +26,7 @@ export function fromHeader<Schema extends z.ZodType>(
   return parseJson(Buffer.from(String(header), "base64url").toString(), schema);
 }
 
-/** From the home. `items` are those that it last knew as pending, so that it can be told how they ended. */
+/** From the home. `items` are those of which it does not know the end, so that it can be told. */
 export const FeedRequest = z.object({ items: z.array(z.string()) });
 export type FeedRequest = z.infer<typeof FeedRequest>;
 

@@ -24,7 +24,8 @@ export const PastPrompt = z.object({
 export type PastPrompt = z.infer<typeof PastPrompt>;
 
 export const WaitingDay = z.object({
-  start: Instant,
+  /** By the reader's clock, as `today` was. */
+  start: z.number(),
   waitedMs: z.number(),
   prompts: z.number().int(),
   byRule: z.number().int(),
