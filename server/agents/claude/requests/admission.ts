@@ -11,6 +11,8 @@ export interface Asking extends Pick<HookEvent, "askedBy" | "askedBefore" | "sub
   call: ToolCall;
   /** The start of its call, if that was heard. */
   started: Pick<Started, "callId" | "at" | "hasEnded"> | undefined;
+  /** No other call is under way, and no event has been missed since this one began. */
+  isOnlyCall: boolean;
   status: AgentStatus | null;
   inTmux: boolean;
 }
@@ -26,7 +28,9 @@ export function admit(others: Request[], asking: Asking, now: number): Facts | u
   // a card instead.
   if (askedBefore && asking.inTmux) return undefined;
   const late = askedBefore || now > askedBy + LAG_MS;
-  if (late && !stillAsks(askedBy, status)) return undefined;
+  // Times are only a guess at whose wait it is: a busy machine or a step of the clock can put them out.
+  const isItsWait = asking.isOnlyCall && status?.kind === "waiting";
+  if (late && !isItsWait && !stillAsks(askedBy, status)) return undefined;
   if (others.filter(isWaiting).length >= MAX_PENDING_PER_SESSION || !fitsOnCard(call)) return undefined;
   return {
     call,

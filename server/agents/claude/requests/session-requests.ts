@@ -92,7 +92,9 @@ export class SessionRequests {
   /** Undefined for a request that gets no card. `file` is from `readTarget`. */
   raise({ key, call, event, started }: Arrival, file: TargetFile | undefined): Item | undefined {
     const { id: sessionId, status, pane } = this.session;
-    const facts = admit(this.#requests, { ...event, call, started, status, inTmux: !!pane }, steadyNow());
+    const isOnlyCall = this.#started.isOnlyCall(started, this.#missedAt);
+    const asking = { ...event, call, started, isOnlyCall, status, inTmux: !!pane };
+    const facts = admit(this.#requests, asking, steadyNow());
     if (!facts || this.unhooked.isBeingAnswered(status)) return undefined;
     const memo = { ...facts, wallAheadMs: wallAheadMs() };
     const bare = cardForCall(call, event.subagent?.type ?? null, file);

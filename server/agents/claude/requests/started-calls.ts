@@ -15,6 +15,8 @@ export interface Started {
   hasEnded: boolean;
 }
 
+const isFollowedWhole = ({ at }: Started, missedAt: number): boolean => at > missedAt + BACKLOG_MS;
+
 /** A session's calls that have begun and not ended. Only their start carries their id. */
 export class StartedCalls {
   #calls: Started[] = [];
@@ -64,9 +66,15 @@ export class StartedCalls {
     const like = this.#calls.filter(
       (one) => !one.isTaken && one.subagentId === subagentId && callSignature(one.call) === signature,
     );
-    const match = like.find(({ at }) => at > missedAt + BACKLOG_MS) ?? like.at(-1);
+    const match = like.find((one) => isFollowedWhole(one, missedAt)) ?? like.at(-1);
     if (match) match.isTaken = true;
     return match;
+  }
+
+  /** Whether it is known to be the session's only call, and so the one that any dialog is about. */
+  isOnlyCall(started: Started | undefined, missedAt: number): boolean {
+    const [first, ...others] = this.#calls;
+    return first !== undefined && first === started && !others.length && isFollowedWhole(first, missedAt);
   }
 
   #end(isOver: (started: Started) => boolean): void {

@@ -256,6 +256,23 @@ describe("a hook gets no card", () => {
     expect(admits({ status: file("waiting", 3000) }, 6000)).toBe(false);
   });
 
+  test("if it is late and the wait may be another call's, but it does if there can be no other", () => {
+    const calls = new StartedCalls();
+    const begin = (callId) =>
+      calls.note({ happening: { type: "tool-started", callId, call: bash(callId) }, subagent: null }, 900);
+    begin("a");
+    const started = calls.take(bash("a"), null, -Infinity);
+    const admitsLate = (kind, missedAt = -Infinity) =>
+      admits({ started, isOnlyCall: calls.isOnlyCall(started, missedAt), status: file(kind, 3000) }, 6000);
+    expect([admitsLate("waiting"), admitsLate("busy"), admitsLate("waiting", 5000)]).toEqual([
+      true,
+      false,
+      false,
+    ]);
+    begin("b");
+    expect(admitsLate("waiting")).toBe(false);
+  });
+
   test("if it first asked a server that crashed, and there is a screen to go by", () => {
     expect(admits({ askedBefore: true }, 1100)).toBe(false);
     expect(admits({ askedBefore: true, inTmux: false }, 1100)).toBe(true);
