@@ -25,6 +25,16 @@ export function lookUp<Call extends keyof Answers>(call: Call, path: string): An
   return answer?.() as Answers[Call] | undefined;
 }
 
+/** Runs a calculation that was written for `withLookups` once, with nothing known of any file. */
+export function withoutLookups<T>(calculate: () => T): T {
+  pass = { known: new Map(), wanted: new Map() };
+  try {
+    return calculate();
+  } finally {
+    pass = undefined;
+  }
+}
+
 /**
  * Lets a synchronous calculation read a project's files without blocking. It is run again, with the
  * answers to all that it looked up, until it asks nothing new, so it must have no side effects.

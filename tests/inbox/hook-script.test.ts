@@ -59,3 +59,15 @@ test("odd payloads are dropped in silence, and what was pending stays", async ()
   await server.stop("SIGKILL");
   expect(await agent.ask("ls")).toEqual(SILENT);
 });
+
+test("one slow event does not shorten the wait for the rules, and an unanswered call does", async () => {
+  const { sandbox, server } = await startDeck();
+  // A server that was killed leaves its socket, and takes nothing from the spool.
+  await server.stop("SIGKILL");
+  sandbox.write(join(sandbox.bin, "curl"), '#!/bin/sh\necho "$@"\nexit 28\n', 0o755);
+  const agent = fakeAgent(sandbox);
+  const waits = [];
+  for (const event of ["Stop", "Stop", "PreToolUse", "PreToolUse"])
+    waits.push(/--max-time (\d)/.exec((await agent.send(event)).stdout)?.[1]);
+  expect(waits).toEqual(["2", "1", "4", "1"]);
+});

@@ -3,7 +3,7 @@ import type { Effect, RuleDraft } from "../../../shared/inbox/rules/contract.ts"
 import { describeRule } from "../../../shared/inbox/rules/describe.ts";
 import { withLookups } from "../../platform/file-lookups.ts";
 import { coverage } from "./allows.ts";
-import { findBreaches } from "./guards/breaches.ts";
+import { breachesInWords, findBreaches, isDenial } from "./guards/breaches.ts";
 import { realPath } from "./syntax/paths.ts";
 
 export interface Decision {
@@ -13,6 +13,13 @@ export interface Decision {
   matched: RuleDraft[];
   /** The rules that gave the answer, or why there is none. */
   why: string;
+}
+
+/** A deny that the call's words plainly break. It holds even if no file can be looked at. */
+export function denyByWords(rules: RuleDraft[], act: Act, folders: Folders): Decision | undefined {
+  const denies = rules.filter(({ effect }) => effect === "deny");
+  const rule = breachesInWords(denies, act, folders).find(isDenial)?.rule;
+  return rule && { effect: "deny", matched: [rule], why: describeRule(rule) };
 }
 
 /** Deny wins, then ask. What may break a deny is asked. An allow needs all of the call covered. */
@@ -29,7 +36,7 @@ export async function decide(rules: RuleDraft[], act: Act, written: Folders): Pr
   ]);
   const matched = [...(covered?.matched ?? []), ...breaches.map(({ rule }) => rule)];
 
-  const denial = breaches.find(({ rule, sure }) => sure && rule.effect === "deny");
+  const denial = breaches.find(isDenial);
   if (denial) return { effect: "deny", matched, why: describeRule(denial.rule) };
   const breach = breaches.find(({ sure }) => sure) ?? breaches[0];
   if (breach) {

@@ -1,6 +1,6 @@
 import type { Act, Folders } from "../../../shared/inbox/rules/act.ts";
 import type { Rule } from "../../../shared/inbox/rules/contract.ts";
-import { DECISION_MS, MAX_RULES } from "../../../shared/inbox/rules/limits.ts";
+import { MAX_RULES } from "../../../shared/inbox/rules/limits.ts";
 import { hasLockFile } from "../../access/lock-file.ts";
 import type { Tools } from "../../agents/agent.ts";
 import type { Rules, Ruling } from "../../agents/requests.ts";
@@ -11,7 +11,6 @@ import { discloseGaps } from "./coverage.ts";
 import { keepLapses } from "./lapses.ts";
 
 const SILENT: Ruling = { effect: undefined, why: "" };
-const UNCHECKED: Ruling = { effect: "ask", why: "It could not be checked against the rules." };
 
 /** The shell parser is imported when first needed, since most servers have no rule. */
 export function startRules(core: Core, sessionParts: SessionParts, book: RuleBook): Rules {
@@ -43,24 +42,12 @@ export function startRules(core: Core, sessionParts: SessionParts, book: RuleBoo
     return { ...(await tryRule(db, tools(), rule, others)), notCovered: gapsOf(rule) };
   });
 
-  /** A call that cannot be checked in time is asked, unless no rule could have stopped it. */
   async function apply(chosen: Rule[], act: Act, folders: Folders): Promise<Ruling> {
     if (calledTools.size < MAX_RULES) calledTools.add(act.tool);
-    if (!chosen.length) return SILENT;
-    let timer: NodeJS.Timeout | undefined;
-    const overdue = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(new Error("It took too long.")), DECISION_MS);
-    });
-    try {
-      const decided = import("./decide.ts").then(({ decide }) => decide(chosen, act, folders));
-      return await Promise.race([decided, overdue]);
-    } catch (err) {
-      log.error({ err }, "the rules could not be applied");
-      return chosen.some(isGuard) ? UNCHECKED : SILENT;
-    } finally {
-      clearTimeout(timer);
-    }
+    return chosen.length ? (await import("./in-time.ts")).ruleInTime(chosen, act, folders, log) : SILENT;
   }
+  // Calls pile up while the server starts, and the first of them should not pay for this.
+  if (book.all().length) void import("./in-time.ts");
 
   return {
     guard: (act, folders) => apply(guards(), act, folders),

@@ -25,6 +25,9 @@ export const TRIAL_EXAMPLES = 20;
 /** Under the 4 s that the hook script waits. If a call's check takes longer, the person is asked. */
 export const DECISION_MS = 3000;
 
+/** If the files that a check needs have not answered by then, a deny that the call's words break is given. */
+export const DENY_BY_WORDS_MS = 300;
+
 /** For finding out whether a folder holds a guarded file. Past it, the person is asked. */
 export const FOLDER_SEARCH_MS = 2000;
 

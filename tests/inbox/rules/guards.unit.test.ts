@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { afterAll, expect, test, vi } from "vitest";
+import { denyByWords } from "../../../server/inbox/rules/decide.ts";
 import { decisionOn, projectWithLinks, put, rule, rulesOf } from "./project.ts";
 
 const { root, app } = projectWithLinks();
@@ -269,12 +270,11 @@ test.each(Object.entries(CASES))("%s", async (texts, cases) => {
   const wrong: string[] = [];
   for (const [wanted, lines] of Object.entries(cases)) {
     for (const line of lines.split(/\n\s*/)) {
-      const { effect = "free", why } = await decisionOn(
-        rules,
-        "Bash",
-        { command: line.replaceAll("\\n", "\n") },
-        app,
-      );
+      const command = line.replaceAll("\\n", "\n");
+      const { effect = "free", why } = await decisionOn(rules, "Bash", { command }, app);
+      const act = { type: "command", tool: "Bash", command } as const;
+      if (wanted !== "deny" && denyByWords(rules, act, { session: app, current: app }))
+        wrong.push(`${line}: denied by its words alone`);
       if (effect !== wanted) wrong.push(`${line}: ${effect}, not ${wanted}. ${why}`);
     }
   }

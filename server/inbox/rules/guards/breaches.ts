@@ -5,7 +5,7 @@ import type { RuleDraft } from "../../../../shared/inbox/rules/contract.ts";
 import { MAX_COMMAND_WORDS, MAX_FOLDER_SEARCHES } from "../../../../shared/inbox/rules/limits.ts";
 import { folded } from "../../../../shared/platform/folded.ts";
 import { oneLine } from "../../../../shared/platform/visible-text.ts";
-import { withLookups } from "../../../platform/file-lookups.ts";
+import { withLookups, withoutLookups } from "../../../platform/file-lookups.ts";
 import { kindOf, locate, placeAt, possiblyAt } from "../syntax/paths.ts";
 import { readPattern } from "../syntax/shell.ts";
 import { textFits } from "../syntax/wildcards.ts";
@@ -26,6 +26,8 @@ export interface Breach {
 }
 
 type Sourced<T> = T & { script?: string };
+
+export const isDenial = ({ rule, sure }: Breach): boolean => sure && rule.effect === "deny";
 
 const isFor = (rule: RuleDraft, tool: string): boolean => textFits(folded(rule.tool), folded(tool));
 
@@ -147,6 +149,10 @@ async function searchFor(open: Suspicion[], { session }: Folders): Promise<Breac
 /** The denies and asks that a call breaks, or may break. */
 export async function findBreaches(rules: RuleDraft[], act: Act, folders: Folders): Promise<Breach[]> {
   const { breaches, open } = await withLookups(folders.session, () => inspect(rules, act, folders));
-  const isSettled = breaches.some(({ rule, sure }) => sure && rule.effect === "deny");
-  return isSettled ? breaches : [...breaches, ...(await searchFor(open, folders))];
+  return breaches.some(isDenial) ? breaches : [...breaches, ...(await searchFor(open, folders))];
+}
+
+/** Those that the call's own words show, with no look at a file. */
+export function breachesInWords(rules: RuleDraft[], act: Act, folders: Folders): Breach[] {
+  return withoutLookups(() => inspect(rules, act, folders)).breaches;
 }
