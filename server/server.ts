@@ -120,7 +120,7 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
   for (const agent of agents.all) agent.start();
   const notifier = startPush(core, { inbox, sessionParts, turnEnds, devices: pairing.devices });
   startOneDeck(core, { ...links, others, toHome, inbox, notifier, ruleBook, placements });
-  const loops = startLoops(core, inbox, notifier, agents.default);
+  const loops = startLoops(core, inbox, notifier, agents, requests.rules);
   const todos = startTodos(core, sessionParts);
   startConversations(core, sessionParts);
   serveLeadUps(core, sessionParts, inbox);

@@ -1,23 +1,44 @@
-import type { OutputEntry } from "../../shared/loop/contract.ts";
+import type { OutputEntry, Run } from "../../shared/loop/contract.ts";
 
 /** What a loop's role is given, and may do, in one run. */
 export interface HeadlessRun {
-  model: string;
+  /** Null leaves it to the agent. */
+  model: string | null;
   /** Added to the agent's own system prompt. */
   rolePrompt: string;
   resultSchema: object;
-  /** Permission rules, as the agent writes them. Commands that only read need none. */
+  /** Permission rules, such as `Bash(make:*)`. Commands that only read need none. */
   allow: string[];
   /** Commands that it may run, with further arguments. */
   commands: string[];
   deniedCommands: string[];
+  /** The shell that those commands are written for. */
+  shell: string;
   /** Null for a role that may write nothing. Paths are relative to the working folder. */
   writes: { except: string[]; buildFolder: string } | null;
   /** A command line that gets each shell command before it runs, and may rewrite it. */
   rewriter: string | null;
   /** The folder whose instructions for agents it follows. It can read all of that folder. */
   project: string | null;
+  /** Folders that it must not read. */
+  hidden: string[];
   mcpServers: Record<string, unknown>;
+}
+
+export interface RunPlace {
+  /** The working folder. */
+  cwd: string;
+  /** For what is long or secret. It is deleted after the run. */
+  scratch: string;
+  /** The file that the run's output is appended to. */
+  output: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** The arguments after the agent's command, and what it needs added to the environment. */
+export interface HeadlessCommand {
+  args: string[];
+  env: NodeJS.ProcessEnv;
 }
 
 export interface HeadlessResult {
@@ -38,9 +59,13 @@ export interface Headless {
   projectGuides: string[];
   /** Holds a key that the agent would use in place of its login. */
   apiKeyVariable: string;
-  environment: NodeJS.ProcessEnv;
-  /** The arguments after the agent's command. What is long or secret goes into files in `folder`. */
-  arguments(run: HeadlessRun, folder: string): string[];
+  defaultModels: Record<Run["role"], string | null>;
+  /** Without costs, its quota is kept in tokens. */
+  reportsCost: boolean;
+  /** Why it cannot keep a role's limits on this machine, with the fix. `command` starts the agent. */
+  obstacle?(command: string[]): Promise<string | undefined>;
+  /** Throws, with the fix, if it cannot do what `run` asks. */
+  prepare(run: HeadlessRun, place: RunPlace): HeadlessCommand;
   /** What one line shows a person. */
   entriesOf(line: string): OutputEntry[];
   /** From the last lines of a run. Undefined if it never got to its result. */

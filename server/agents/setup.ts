@@ -2,15 +2,16 @@
 
 import type { Check } from "../../shared/host/contract.ts";
 import type { Config } from "../platform/config.ts";
-import type { Rehearsal } from "./rehearsal.ts";
+import type { Rehearsable } from "./rehearsal.ts";
 
+/** A check that gives nothing is left out, as for an agent that a machine need not have. */
 export interface AgentChecks {
   /** Whether it is installed, and recent enough. */
-  program: Promise<Check>;
+  program: Promise<Check | undefined>;
   /** Whether its settings connect it to pocketdeck. */
-  settings: Promise<Check>[];
+  settings: Promise<Check | undefined>[];
   /** Whether its events reach the server. Empty when no server runs. */
-  events: Promise<Check>[];
+  events: Promise<Check | undefined>[];
 }
 
 /** How a step of `pocketdeck setup` talks to the person. */
@@ -55,6 +56,5 @@ export interface AgentSetup {
   serviceVariables?(): NodeJS.ProcessEnv;
   /** The ids of the conversations that are open now. */
   runningConversations(): string[];
-  /** For the self-test: the agent's program, and how to make it ready in a scratch home. */
-  selfTest?: { program: string; rehearse(home: string): Promise<Rehearsal> };
+  selfTest?: Rehearsable;
 }

@@ -3,7 +3,11 @@
 import type { AgentSetup } from "../agents/setup.ts";
 
 export async function loadAgentSetups(): Promise<AgentSetup[]> {
-  return [(await import("../agents/claude/setup/index.ts")).setup];
+  const all = await Promise.all([
+    import("../agents/claude/setup/index.ts"),
+    import("../agents/codex/setup/index.ts"),
+  ]);
+  return all.map(({ setup }) => setup);
 }
 
 /** What is behind the commands that only Claude Code has. */
@@ -13,4 +17,8 @@ export const claudeCommands = {
   todoSetup: () => import("../agents/claude/setup/todo-command.ts"),
   todoCaller: () => import("../agents/claude/todos/caller.ts"),
   rewriteHook: () => import("../agents/claude/headless/arguments.ts"),
+};
+
+export const codexCommands = {
+  roleHook: () => import("../agents/codex/headless/hook.ts"),
 };

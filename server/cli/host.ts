@@ -73,8 +73,9 @@ export function addHostCommands(program: Command): void {
   program
     .command("selftest")
     .description("try the main job with this machine's programs, in a scratch home and with no account")
+    .option("--agent <name>", "only with this agent, not with each that is installed")
     .addOption(jsonOption())
-    .action(async (flags: JsonFlag) => {
+    .action(async (flags: JsonFlag & { agent?: string }) => {
       await (await import("./selftest.ts")).selftest(flags);
     });
   program

@@ -4,6 +4,8 @@ import { AppError } from "../../shared/errors.ts";
 import { findOption } from "../../shared/loop/baton.ts";
 import type { Order } from "../../shared/loop/contract.ts";
 import { MAX_ATTACHMENT_BYTES, MAX_TICKET_BYTES } from "../../shared/loop/limits.ts";
+import { folded } from "../../shared/platform/folded.ts";
+import { oneLine } from "../../shared/platform/visible-text.ts";
 import {
   BATON_FILE,
   BUS,
@@ -13,11 +15,19 @@ import {
   readBusFile,
   saveAttachment,
 } from "../loop/bus.ts";
+import { ROLE_KEYS } from "../loop/config.ts";
 import { initBus } from "../loop/init.ts";
 import { RUN_VARIABLE } from "../loop/run-variable.ts";
 import { resolveTypedPath } from "../platform/home.ts";
 import { callServer } from "./client.ts";
-import { describeStatus, type LoopFlags, repoOf, unlessServerDown } from "./loop-reports.ts";
+import {
+  describePlayers,
+  describeStatus,
+  history,
+  type LoopFlags,
+  repoOf,
+  unlessServerDown,
+} from "./loop-reports.ts";
 import { report } from "./output.ts";
 
 const LOOKS_LIKE_FILE = /^\S+\.(md|txt)$/i;
@@ -64,6 +74,22 @@ export async function init(options: LoopFlags): Promise<void> {
 export async function give(order: Order, options: LoopFlags): Promise<void> {
   const reply = await callServer("POST /local/loops/orders", { body: { ...(await caller(options)), order } });
   report(options, reply, describeStatus(reply.loop));
+}
+
+export async function assign(
+  typed: string,
+  agent: string,
+  options: LoopFlags & { model?: string },
+): Promise<void> {
+  const role = (["design", "impl"] as const).find((one) =>
+    [one, ROLE_KEYS[one]].some((name) => name === folded(typed)),
+  );
+  if (!role)
+    throw new AppError("bad_request", `"${oneLine(typed, 40)}" is no role. Use designer or implementer.`);
+  const order = { type: "assign", role, agent, model: options.model } as const;
+  await callServer("POST /local/loops/orders", { body: { ...(await caller(options)), order } });
+  const { players } = await history(options);
+  report(options, { players }, describePlayers(players));
 }
 
 export async function start(words: string[], options: LoopFlags & { file?: string }): Promise<void> {

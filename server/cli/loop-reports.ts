@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { AppError } from "../../shared/errors.ts";
 import type { Gate } from "../../shared/loop/baton.ts";
-import type { Loop, Run } from "../../shared/loop/contract.ts";
+import type { Loop, Player, Run, Usage } from "../../shared/loop/contract.ts";
 import {
   CHECK_STEPS,
   describeLimit,
@@ -9,8 +9,10 @@ import {
   describeOutcome,
   describeRun,
   formatUsd,
+  scaleOf,
 } from "../../shared/loop/describe.ts";
 import { RECHECK_MS } from "../../shared/loop/limits.ts";
+import { OWNER_NAMES } from "../../shared/loop/stages.ts";
 import { formatDuration } from "../../shared/platform/duration.ts";
 import { visibleText } from "../../shared/platform/visible-text.ts";
 import type { ReplyOf } from "../../shared/routes.ts";
@@ -72,7 +74,14 @@ export async function status(options: LoopFlags & { all?: boolean }): Promise<vo
   report(options, { loop, served: Boolean(live) }, describeStatus(loop) + (live ? "" : idle));
 }
 
-async function history(options: LoopFlags): Promise<ReplyOf<"GET /local/loops/:id/history">> {
+export function describePlayers(players: Record<Run["role"], Player>): string {
+  const lines = (["design", "impl"] as const).map(
+    (role) => `${OWNER_NAMES[role]}: ${players[role].label} · ${players[role].model ?? "default model"}`,
+  );
+  return visibleText(lines.join("\n"));
+}
+
+export async function history(options: LoopFlags): Promise<ReplyOf<"GET /local/loops/:id/history">> {
   const repo = await repoOf(options);
   const loop = (await callServer("GET /local/loops")).loops.find((one) => one.repo === repo);
   if (!loop) throw new AppError("unknown_loop");
@@ -110,25 +119,35 @@ export async function log(
   report(options, { runs, rounds }, visibleText(lines.join("\n")) || "No runs yet.");
 }
 
+function quotaLines(quota: Usage, { label }: Player): unknown[] {
+  const window = quota.windows.find(({ endsAt }) => endsAt > Date.now());
+  const { spentIn, format } = scaleOf(quota);
+  return [
+    window
+      ? `${label}: all loops have used ${format(spentIn(window))} in the window that ends at ${clock(window.endsAt)}.`
+      : `${label}: no window is open.`,
+    describeLimit(quota),
+    quota.restUntil && `Resting until ${clock(quota.restUntil)}.`,
+  ];
+}
+
 export async function usage(options: LoopFlags): Promise<void> {
-  const { runs, usage: quota } = await history(options);
+  const { runs, players, usage: quota, implementerUsage } = await history(options);
   const rows = runs.map((run) => [
     clock(run.startedAt),
     run.role,
+    run.agent,
     run.model,
     formatDuration((run.endedAt ?? Date.now()) - run.startedAt),
     String(run.inputTokens),
     String(run.outputTokens),
-    formatUsd(run.costUsd),
+    run.hasCost ? formatUsd(run.costUsd) : "-",
     describeOutcome(run),
   ]);
-  const window = quota.windows.find(({ endsAt }) => endsAt > Date.now());
   const lines = [
-    table([["STARTED", "ROLE", "MODEL", "TIME", "IN", "OUT", "COST", "OUTCOME"], ...rows]),
-    window &&
-      `All loops have used ${formatUsd(window.costUsd)} in the window that ends at ${clock(window.endsAt)}.`,
-    describeLimit(quota),
-    quota.restUntil && `Resting until ${clock(quota.restUntil)}.`,
+    table([["STARTED", "ROLE", "AGENT", "MODEL", "TIME", "IN", "OUT", "COST", "OUTCOME"], ...rows]),
+    ...quotaLines(quota, players.design),
+    ...(implementerUsage ? quotaLines(implementerUsage, players.impl) : []),
   ];
-  report(options, { runs, usage: quota }, lines.filter(Boolean).join("\n"));
+  report(options, { runs, usage: quota, implementerUsage }, lines.filter(Boolean).join("\n"));
 }

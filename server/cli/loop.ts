@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { jsonOption } from "./output.ts";
 
 const acting = () => import("./loop-actions.ts");
+const hooks = () => import("./loop-hooks.ts");
 const reporting = () => import("./loop-reports.ts");
 
 export function addLoopCommands(program: Command): void {
@@ -18,6 +19,11 @@ export function addLoopCommands(program: Command): void {
   command("init", "write _bus/ with the baton, a config and the roles' prompts").action(async (options) =>
     (await acting()).init(options),
   );
+  command("assign", "choose the agent that plays a role, from its next run on")
+    .argument("<role>", "designer or implementer")
+    .argument("<agent>", "claude or codex")
+    .option("--model <name>", "its model, if not the agent's default")
+    .action(async (role, agent, options) => (await acting()).assign(role, agent, options));
   command("start", "hand a ticket to the designer")
     .argument("[ticket...]", "its text, or the path of a file")
     .option("-f, --file <path>", "read the ticket from a file, or with - from standard input")
@@ -50,7 +56,6 @@ export function addLoopCommands(program: Command): void {
   command("usage", "show the ledger, and the quota's windows").action(async (options) =>
     (await reporting()).usage(options),
   );
-  loop
-    .command("rewrite <file>", { hidden: true })
-    .action(async (file) => (await import("./loop-rewrite.ts")).rewrite(file));
+  loop.command("rewrite <file>", { hidden: true }).action(async (file) => (await hooks()).rewrite(file));
+  loop.command("check-call <file>", { hidden: true }).action(async (file) => (await hooks()).checkCall(file));
 }

@@ -7,8 +7,9 @@ import { listProcesses } from "../platform/processes.ts";
 import { BUS, CONFIG_FILE } from "./bus.ts";
 import type { OpenRun, RunRow } from "./ledger.ts";
 import { lastLines, outputPath } from "./output.ts";
-import type { LoopParts, RoleAgent } from "./parts.ts";
+import type { LoopParts } from "./parts.ts";
 import { watchProcess } from "./process-watch.ts";
+import type { RoleAgent } from "./role-agents.ts";
 import { endProcesses, isLeader } from "./run-processes.ts";
 
 type Ending = Pick<RunRow, "outcome" | "problem">;
@@ -39,15 +40,16 @@ export class ActiveRun {
     this.#parts = parts;
     this.run = run;
     const fail = (problem: string): void => this.#finish({ outcome: "failed", problem });
+    const { label } = parts.agents.named(run.agent);
     const { deadline } = run.open;
     const limit = formatDuration(deadline - run.startedAt);
     const late = `The run passed its time limit of ${limit}. That is "timeLimitMinutes" in ${BUS}/${CONFIG_FILE}.`;
     this.#timers.push(setTimeout(() => fail(late), Math.max(0, deadline - Date.now())));
     if (!child) this.#lookForIt();
     if (!child && run.pid) this.#timers.push(watchProcess(run.pid, () => this.#lookForIt()));
-    child?.on("error", ({ message }) => fail(`${parts.agent.label} did not start: ${message}.`));
+    child?.on("error", ({ message }) => fail(`${label} did not start: ${message}.`));
     child?.on("exit", (status, signal) =>
-      fail(`${parts.agent.label} ended with no result (${signal ?? `exit status ${status}`}).`),
+      fail(`${label} ended with no result (${signal ?? `exit status ${status}`}).`),
     );
     child?.unref();
   }
@@ -59,7 +61,8 @@ export class ActiveRun {
   /** Ends every process of the run, and completes its row in the ledger. */
   async end(): Promise<void> {
     const fallback = this.#fallback ?? { outcome: "stopped", problem: null };
-    const { core, ledger, agent } = this.#parts;
+    const { core, ledger, agents } = this.#parts;
+    const agent = agents.named(this.run.agent);
     this.dispose();
     await endProcesses(this.run);
     const lines = lastLines(outputPath(core.home, this.run.id));

@@ -1,3 +1,4 @@
+import { applyEdits, modify } from "jsonc-parser";
 import { z } from "zod";
 import { CONFIG_FILE, parseBusFile } from "./bus.ts";
 
@@ -8,9 +9,12 @@ const Minutes = z
   .positive()
   .max(24 * 60);
 
-function role(model: string, minutes: number) {
+export const ROLE_KEYS = { design: "designer", impl: "implementer" } as const;
+
+function role(minutes: number) {
   return z.strictObject({
-    model: Text.default(model),
+    agent: Text.nullable().default(null),
+    model: Text.nullable().default(null),
     timeLimitMinutes: Minutes.default(minutes),
     allow: Rules,
     mcpServers: z.record(z.string(), z.looseObject({})).default({}),
@@ -25,8 +29,8 @@ const LoopConfig = z.strictObject({
   branch: Text.nullable().default(null),
   maxRounds: z.number().int().min(1).max(1000).default(8),
   keepApiKey: z.boolean().default(false),
-  designer: role("claude-opus-5", 20).extend({ recountAllow: Rules }).prefault({}),
-  implementer: role("claude-opus-4-8", 60).prefault({}),
+  designer: role(20).extend({ recountAllow: Rules }).prefault({}),
+  implementer: role(60).prefault({}),
   build: Task,
   test: Task,
   deviceTest: Task,
@@ -42,6 +46,7 @@ const LoopConfig = z.strictObject({
         .default(5),
       restAtPercent: z.number().min(1).max(100).default(70),
       limitUsd: z.number().positive().nullable().default(null),
+      limitTokens: z.number().positive().nullable().default(null),
     })
     .prefault({}),
 });
@@ -58,6 +63,18 @@ export function loopConfigOrDefaults(text: string | null): LoopConfig {
   } catch {
     return parseLoopConfig(null);
   }
+}
+
+/** The config's text with another player for a role. Its comments and layout stay. */
+export function withPlayer(
+  text: string,
+  role: keyof typeof ROLE_KEYS,
+  player: { agent: string; model: string | null },
+): string {
+  const options = { formattingOptions: { insertSpaces: true, tabSize: 2 }, getInsertionIndex: () => 0 };
+  const set = (before: string, key: keyof typeof player): string =>
+    applyEdits(before, modify(before, [ROLE_KEYS[role], key], player[key], options));
+  return set(set(text, "model"), "agent");
 }
 
 /** The configured commands by their purpose, with the placeholders filled in. */

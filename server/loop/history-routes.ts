@@ -39,7 +39,7 @@ async function isListed(parts: LoopParts, path: string, list: "documents" | "att
 }
 
 export function mountHistoryRoutes({ api, home }: Core, runners: Runners): void {
-  const { ledger } = runners;
+  const { agents, ledger } = runners;
 
   api.handle(["GET /api/loops/:id/history", "GET /local/loops/:id/history"], async ({ params, query }) => {
     const { files, keeper } = await runners.get(params.id).reach();
@@ -47,10 +47,14 @@ export function mountHistoryRoutes({ api, home }: Core, runners: Runners): void 
     const tickets = listTickets(files.repo, baton);
     if (query.ticket && !tickets.some(({ name }) => name === query.ticket))
       throw new AppError("unknown_ticket");
+    const config = loopConfigOrDefaults(files.read(CONFIG_FILE));
+    const [design, impl] = [agents.playerOf(config, "design"), agents.playerOf(config, "impl")];
     return {
       runs: ledger.list(params.id, query.ticket),
       rounds: listRounds(files.repo, query.ticket ?? baton.ticket, baton),
-      usage: ledger.usage(loopConfigOrDefaults(files.read(CONFIG_FILE)).quota),
+      players: { design, impl },
+      usage: ledger.usage(design.agent, config.quota),
+      implementerUsage: impl.agent === design.agent ? null : ledger.usage(impl.agent, config.quota),
       tickets,
       hasTestCommand: hasTestCommand(files.repo),
     };
@@ -58,7 +62,7 @@ export function mountHistoryRoutes({ api, home }: Core, runners: Runners): void 
   api.handle(["GET /api/loop-runs/:id/output", "GET /local/loop-runs/:id/output"], ({ params, query }) => {
     const run = ledger.find(params.id);
     if (!run) throw new AppError("unknown_run");
-    const page = readEntries(runners.agent.headless, outputPath(home, run.id), query.from);
+    const page = readEntries(agents.named(run.agent).headless, outputPath(home, run.id), query.from);
     return { ...page, ended: run.endedAt !== null && page.next === query.from };
   });
   api.handle("GET /api/loops/:id/document", async ({ params, query: { path } }) => {

@@ -1,11 +1,12 @@
-import type { Agent } from "../agents/agent.ts";
-import { partOf } from "../agents/agents.ts";
-import type { Source } from "../agents/requests.ts";
+import type { Agents } from "../agents/agents.ts";
+import type { Rules, Source } from "../agents/requests.ts";
 import type { Inbox } from "../inbox/inbox.ts";
 import type { Notifier } from "../inbox/push/notifier.ts";
 import type { Core } from "../transport/core.ts";
+import { guardRoleCalls } from "./call-guard.ts";
 import { GATE_SOURCE } from "./gate-item.ts";
 import { mountHistoryRoutes } from "./history-routes.ts";
+import { RoleAgents } from "./role-agents.ts";
 import { keepRolesOut } from "./role-guard.ts";
 import { mountLoopRoutes } from "./routes.ts";
 import { Runners } from "./runners.ts";
@@ -28,16 +29,18 @@ export interface Loops {
   openTicketIn(folder: string): string | undefined;
 }
 
-export function startLoops(core: Core, inbox: Inbox, notifier: Notifier, agent: Agent): Loops {
-  const roleAgent = {
-    label: agent.label,
-    launching: partOf(agent, "launching"),
-    headless: partOf(agent, "headless"),
-  };
-  const runners = new Runners(core, roleAgent, inbox, notifier);
+export function startLoops(
+  core: Core,
+  inbox: Inbox,
+  notifier: Notifier,
+  agents: Agents,
+  rules: Rules,
+): Loops {
+  const runners = new Runners(core, new RoleAgents(agents), inbox, notifier);
   inbox.addSource(GATE_SOURCE, gateSource(runners));
   core.link.provide("loops", () => runners.list());
   keepRolesOut(core.api, runners.ledger);
+  guardRoleCalls(core.api, rules);
   mountLoopRoutes(core, runners);
   mountHistoryRoutes(core, runners);
   return {

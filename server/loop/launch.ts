@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { closeSync, existsSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { AppError } from "../../shared/errors.ts";
 import type { Baton, Stage } from "../../shared/loop/baton.ts";
 import { MAX_TICKET_BYTES } from "../../shared/loop/limits.ts";
@@ -15,16 +15,39 @@ import { ActiveRun } from "./active-run.ts";
 import { writeBrief } from "./briefs.ts";
 import { BUS, GUIDE_FILE, roundFile, ticketFile } from "./bus.ts";
 import type { LoopConfig } from "./config.ts";
+import { git } from "./git.ts";
 import { prepareGitFence } from "./git-fence.ts";
 import { outputPath, prepareOutputFolder } from "./output.ts";
 import type { LoopParts } from "./parts.ts";
 import { snapshotRepo } from "./repo-checks.ts";
+import type { RoleAgent } from "./role-agents.ts";
 import { describeRole, prepareFolder, roleEnvironment, roleSettings } from "./role-setup.ts";
 import { addToRecord, readRecord } from "./rounds.ts";
 import { NICENESS } from "./run-processes.ts";
 
-// The path of the agent's program, cached because asking a login shell for it would delay each run.
-let found: string | undefined;
+// The paths of the agents' programs, cached because asking a login shell would delay each run.
+const found = new Map<string, string>();
+
+/** The command that starts the agent. Throws, with the fix, if it cannot play a role here. */
+async function commandOf({ launching, headless }: RoleAgent): Promise<string[]> {
+  const [name = "", ...leading] = launching.command;
+  const known = found.get(name);
+  const program = known && existsSync(known) ? known : await findUserProgram(name);
+  if (!program) throw new Error(`${name} was not found. ${launching.howToInstall}`);
+  found.set(name, program);
+  const obstacle = await headless.obstacle?.([program, ...leading]);
+  if (obstacle) throw new Error(obstacle);
+  return [program, ...leading];
+}
+
+/** Where the implementer's words are: its files, its commits, and the output of its run. */
+async function hiddenFromRecount(
+  { core, files: { repo } }: LoopParts,
+  config: LoopConfig,
+): Promise<string[]> {
+  const inRepo = [".", await git(repo, "rev-parse", "--git-common-dir"), config.buildDir];
+  return [...inRepo.map((path) => resolve(repo, path)), core.home];
+}
 
 async function readGuides(repo: string, paths: string[]): Promise<string> {
   const project = new ProjectFiles(repo);
@@ -39,19 +62,19 @@ export async function prepareRun(
   stage: Stage,
   config: LoopConfig,
 ): Promise<() => ActiveRun> {
-  const { id: loopId, core, files, copy, ledger } = parts;
-  const { launching, headless } = parts.agent;
+  const { id: loopId, agents, core, files, copy, ledger } = parts;
   const role = ROLE_AT[stage];
-  const [name = "", ...leading] = launching.command;
-  const [program, before, fence, guides] = await Promise.all([
-    found && existsSync(found) ? found : findUserProgram(name),
+  const agent = agents.of(config, role);
+  const { headless } = agent;
+  const model = agents.modelOf(config, role);
+  const [command, hidden, before, fence, guides] = await Promise.all([
+    commandOf(agent),
+    stage === "recount_requested" ? hiddenFromRecount(parts, config) : [],
     snapshotRepo(files.repo, role),
     prepareGitFence(files.repo),
-    role === "impl" ? readGuides(files.repo, headless.projectGuides) : "",
+    role === "impl" ? readGuides(files.repo, agents.of(config, "design").headless.projectGuides) : "",
     copy.update(),
   ]);
-  found = program;
-  if (!program) throw new Error(`${name} was not found. ${launching.howToInstall}`);
   if (!files.read(ticketFile(baton))?.trim())
     throw new AppError(
       "bad_loop_file",
@@ -65,7 +88,7 @@ export async function prepareRun(
     // Copied now for the recount, which must not see what the implementer later writes in those files.
     if (isFirstTry && guides) files.write(roundFile(baton, GUIDE_FILE), guides);
     prepareOutputFolder(core.home);
-    const { model, timeLimitMinutes } = roleSettings(config, stage);
+    const { timeLimitMinutes } = roleSettings(config, stage);
     const scratch = mkdtempSync(join(tmpdir(), "pocketdeck-run-"));
     const startedAt = Date.now();
     const open = {
@@ -83,7 +106,8 @@ export async function prepareRun(
       round: baton.round,
       role,
       stage,
-      model,
+      agent: agent.name,
+      model: model ?? "default",
       startedAt,
       open,
     });
@@ -92,11 +116,23 @@ export async function prepareRun(
     let child: ChildProcess;
     try {
       writeFileSync(brief, writeBrief(files, baton, stage, config));
-      opened.push(openSync(brief, "r"), openSync(outputPath(core.home, run.id), "a", 0o600));
-      const args = headless.arguments(describeRole(files, config, stage, scratch), scratch);
-      child = spawn("/usr/bin/nice", ["-n", String(NICENESS), program, ...leading, ...args], {
+      const keys = agents.apiKeyVariables.filter(
+        (name) => !config.keepApiKey || name !== headless.apiKeyVariable,
+      );
+      const place = {
         cwd: prepareFolder(files, baton, config, scratch),
-        env: { ...roleEnvironment(headless, files.repo, config, run.id, scratch), ...fence(scratch) },
+        scratch,
+        output: outputPath(core.home, run.id),
+        env: { ...roleEnvironment(keys, files.repo, config, run.id, scratch), ...fence(scratch) },
+      };
+      opened.push(openSync(brief, "r"), openSync(place.output, "a", 0o600));
+      const { args, env } = headless.prepare(
+        describeRole(files, config, stage, scratch, { model, hidden }),
+        place,
+      );
+      child = spawn("/usr/bin/nice", ["-n", String(NICENESS), ...command, ...args], {
+        cwd: place.cwd,
+        env: { ...place.env, ...env },
         detached: true,
         stdio: [opened[0], opened[1], opened[1]],
       });

@@ -1,8 +1,9 @@
-import { and, desc, eq, gte, isNotNull, isNull, lte, or } from "drizzle-orm";
+import { and, desc, eq, gte, isNotNull, isNull, lte, or, sql } from "drizzle-orm";
 import type { Run, Usage } from "../../shared/loop/contract.ts";
 import { LEDGER_LIFETIME_MS, MAX_LISTED_RUNS } from "../../shared/loop/limits.ts";
 import { measureUsage, type QuotaSettings } from "../../shared/loop/quota.ts";
 import type { Database } from "../platform/database.ts";
+import type { RoleAgents } from "./role-agents.ts";
 import { loopRuns } from "./tables.ts";
 
 export type RunRow = typeof loopRuns.$inferSelect;
@@ -11,8 +12,10 @@ export type OpenRun = RunRow & { open: NonNullable<RunRow["open"]> };
 /** One row for each run of a role, in any loop. */
 export class Ledger {
   readonly #db: Database;
+  readonly #agents: RoleAgents;
 
-  constructor(db: Database) {
+  constructor(db: Database, agents: RoleAgents) {
+    this.#agents = agents;
     this.#db = db;
   }
 
@@ -53,12 +56,22 @@ export class Ledger {
     const condition = and(eq(loopRuns.loopId, loopId), ticket ? eq(loopRuns.ticket, ticket) : undefined);
     const query = this.#db.select().from(loopRuns).where(condition);
     const rows = query.orderBy(desc(loopRuns.startedAt)).limit(MAX_LISTED_RUNS).all();
-    return rows.reverse().map(({ loopId: _loop, open: _open, pid: _pid, ...run }) => run);
+    return rows.reverse().map(({ loopId: _loop, open: _open, pid: _pid, ...run }) => {
+      const { label, headless } = this.#agents.named(run.agent);
+      return { ...run, agentLabel: label, hasCost: headless.reportsCost };
+    });
   }
 
-  usage(settings: QuotaSettings): Usage {
+  usage(agent: string, settings: QuotaSettings): Usage {
     const { startedAt, endedAt, costUsd, outcome, resetsAt } = loopRuns;
-    const query = this.#db.select({ startedAt, endedAt, costUsd, outcome, resetsAt }).from(loopRuns);
-    return measureUsage(query.orderBy(startedAt).all(), settings, Date.now());
+    const tokens = sql<number>`${loopRuns.inputTokens} + ${loopRuns.outputTokens}`;
+    const query = this.#db.select({ startedAt, endedAt, costUsd, tokens, outcome, resetsAt }).from(loopRuns);
+    const runs = query.where(eq(loopRuns.agent, agent)).orderBy(startedAt).all();
+    return measureUsage(
+      runs,
+      settings,
+      Date.now(),
+      this.#agents.named(agent).headless.reportsCost ? "usd" : "tokens",
+    );
   }
 }

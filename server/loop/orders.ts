@@ -1,8 +1,11 @@
-// The orders that change which ticket a loop has, or its acceptance criteria.
+// The orders that change a loop's ticket, its acceptance criteria, or who plays a role.
 import { AppError } from "../../shared/errors.ts";
 import type { Baton } from "../../shared/loop/baton.ts";
+import type { Order } from "../../shared/loop/contract.ts";
+import { findUserProgram } from "../platform/programs.ts";
 import { findingCriterion } from "./briefs.ts";
-import { leftBatonFile, parseBaton, roundFile } from "./bus.ts";
+import { CONFIG_FILE, leftBatonFile, parseBaton, roundFile } from "./bus.ts";
+import { parseLoopConfig, ROLE_KEYS, withPlayer } from "./config.ts";
 import type { Answerer } from "./gate-item.ts";
 import { currentBranch } from "./git.ts";
 import type { LoopParts } from "./parts.ts";
@@ -36,6 +39,21 @@ export function reopenTicket(parts: LoopParts, name: string): void {
   leaveTicket(files, idleBaton(parts));
   keeper.move({ type: "reopen", left });
   files.write(leftBatonFile(name), null);
+}
+
+export async function assignRole(
+  { agents, files, keeper }: LoopParts,
+  { role, agent: typed, model }: Extract<Order, { type: "assign" }>,
+): Promise<void> {
+  const { name, label, launching } = agents.named(typed);
+  if (!(await findUserProgram(launching.command[0] ?? "")))
+    throw new AppError("bad_request", `${label} was not found. ${launching.howToInstall}`);
+  if (files.doubted || !keeper.review([CONFIG_FILE]))
+    throw new AppError("wrong_moment", "A gate asks whether an edit was yours. Answer that first.");
+  const text = files.read(CONFIG_FILE);
+  const config = parseLoopConfig(text);
+  const kept = agents.playerOf(config, role).agent === name ? config[ROLE_KEYS[role]].model : null;
+  files.write(CONFIG_FILE, withPlayer(text ?? "", role, { agent: name, model: model ?? kept }));
 }
 
 export function withdrawFinding({ files, keeper }: LoopParts, finding: string, by: Answerer): void {

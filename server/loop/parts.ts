@@ -1,19 +1,16 @@
-import type { Agent } from "../agents/agent.ts";
 import type { Notifier } from "../inbox/push/notifier.ts";
 import type { Core } from "../transport/core.ts";
 import type { BatonKeeper } from "./baton-keeper.ts";
 import type { BusCopy } from "./bus-copy.ts";
 import type { Ledger } from "./ledger.ts";
+import type { RoleAgents } from "./role-agents.ts";
 import type { TrustedFiles } from "./trusted-files.ts";
-
-/** The agent that plays the roles. */
-export type RoleAgent = Required<Pick<Agent, "label" | "launching" | "headless">>;
 
 /** What the steps of one loop work with. */
 export interface LoopParts {
   id: string;
   core: Core;
-  agent: RoleAgent;
+  agents: RoleAgents;
   notifier: Notifier;
   ledger: Ledger;
   files: TrustedFiles;

@@ -7,7 +7,12 @@ import type { Ledger } from "./ledger.ts";
 import { isPersonsCall } from "./run-processes.ts";
 
 /** These stay open during a run: an agent's reports grant nothing, and a lock must always work. */
-const OPEN_TO_ALL: RouteKey[] = ["POST /local/hook", "POST /local/status-line", "POST /local/lock"];
+const OPEN_TO_ALL: RouteKey[] = [
+  "POST /local/hook",
+  "POST /local/status-line",
+  "POST /local/loop-calls",
+  "POST /local/lock",
+];
 
 /** While a role runs, every other write on the socket must show that it comes from outside its run. */
 export function keepRolesOut({ admission }: Api, ledger: Ledger): void {

@@ -4,14 +4,14 @@ import { cpSync, mkdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Baton, Stage } from "../../shared/loop/baton.ts";
 import { ROLE_AT } from "../../shared/loop/role-at.ts";
-import type { Headless, HeadlessRun } from "../agents/headless.ts";
+import type { HeadlessRun } from "../agents/headless.ts";
 import { childEnvironment } from "../platform/programs.ts";
 import { BATON_FILE, BUS, busPath, CONFIG_FILE, PROMPT_FILES } from "./bus.ts";
 import { type LoopConfig, taskCommands } from "./config.ts";
 import { resultSchema } from "./results.ts";
 import { readRecord } from "./rounds.ts";
 import { RUN_VARIABLE } from "./run-variable.ts";
-import { BUILD_VARIABLE, writeTaskScripts } from "./task-scripts.ts";
+import { BUILD_VARIABLE, taskShell, writeTaskScripts } from "./task-scripts.ts";
 import { PROMPT_TEMPLATES } from "./templates.ts";
 import type { TrustedFiles } from "./trusted-files.ts";
 
@@ -28,9 +28,10 @@ export function describeRole(
   config: LoopConfig,
   stage: Stage,
   scratch: string,
+  { model, hidden }: Pick<HeadlessRun, "model" | "hidden">,
 ): HeadlessRun {
   const role = ROLE_AT[stage];
-  const { model, allow, mcpServers } = roleSettings(config, stage);
+  const { allow, mcpServers } = roleSettings(config, stage);
   const reader: HeadlessRun = {
     model,
     allow,
@@ -39,6 +40,8 @@ export function describeRole(
     resultSchema: resultSchema(stage),
     commands: [],
     deniedCommands: NEVER,
+    shell: taskShell(),
+    hidden,
     writes: null,
     rewriter: null,
     project: files.repo,
@@ -74,7 +77,7 @@ export function prepareFolder(
 }
 
 export function roleEnvironment(
-  headless: Headless,
+  removedVariables: string[],
   repo: string,
   config: LoopConfig,
   runId: string,
@@ -82,8 +85,7 @@ export function roleEnvironment(
 ): NodeJS.ProcessEnv {
   return {
     ...childEnvironment(),
-    ...headless.environment,
-    ...(!config.keepApiKey && { [headless.apiKeyVariable]: undefined }),
+    ...Object.fromEntries(removedVariables.map((name) => [name, undefined])),
     [RUN_VARIABLE]: runId,
     POCKETDECK_IGNORE: "1",
     // So that a `pocketdeck` command run by the role finds no server.

@@ -49,7 +49,8 @@ export function mountLoopRoutes({ api, undo }: Core, runners: Runners): void {
   api.handle("PUT /api/loops/:id/config", ({ params, body: { text, before } }) => {
     const runner = runners.get(params.id);
     const { files } = runner.parts;
-    parseLoopConfig(text);
+    const config = parseLoopConfig(text);
+    for (const role of ["design", "impl"] as const) runners.agents.of(config, role);
     const save = async (): Promise<void> => {
       const now = readBusFile(files.repo, CONFIG_FILE) ?? "";
       if (now !== before && now !== text) throw new AppError("loop_config_moved");

@@ -16,7 +16,7 @@ import { BatonKeeper, chooseOption } from "./baton-keeper.ts";
 import { BATON_FILE, busPath } from "./bus.ts";
 import { type Answerer, GateItem, showsGate, showsHalt } from "./gate-item.ts";
 import { Halt } from "./halt.ts";
-import { reopenTicket, startTicket, withdrawFinding } from "./orders.ts";
+import { assignRole, reopenTicket, startTicket, withdrawFinding } from "./orders.ts";
 import type { LoopParts } from "./parts.ts";
 import { readRecord } from "./rounds.ts";
 import { settle } from "./settle.ts";
@@ -97,6 +97,8 @@ export class Runner {
           return reopenTicket(parts, order.name);
         case "withdraw":
           return withdrawFinding(parts, order.finding, by);
+        case "assign":
+          return assignRole(parts, order);
         case "stop":
           return this.#stop(by);
         case "resume":

@@ -10,8 +10,8 @@ import type { Core } from "../transport/core.ts";
 import { BATON_FILE, BUS, CONFIG_FILE, PROMPT_FILES, parseBaton, readBusFile } from "./bus.ts";
 import { BusCopy, copiesIn } from "./bus-copy.ts";
 import { Ledger } from "./ledger.ts";
-import type { RoleAgent } from "./parts.ts";
 import { defineLoopUndo, keepRemovedLoop } from "./removal.ts";
+import type { RoleAgents } from "./role-agents.ts";
 import { Runner } from "./runner.ts";
 import { loops } from "./tables.ts";
 import { TrustedFiles } from "./trusted-files.ts";
@@ -21,18 +21,18 @@ type Row = typeof loops.$inferSelect;
 /** One runner for each repo that has a loop. */
 export class Runners {
   readonly ledger: Ledger;
-  readonly agent: RoleAgent;
+  readonly agents: RoleAgents;
   readonly #core: Core;
   readonly #inbox: Inbox;
   readonly #notifier: Notifier;
   readonly #all = new Map<string, Runner>();
 
-  constructor(core: Core, agent: RoleAgent, inbox: Inbox, notifier: Notifier) {
+  constructor(core: Core, agents: RoleAgents, inbox: Inbox, notifier: Notifier) {
     this.#core = core;
-    this.agent = agent;
+    this.agents = agents;
     this.#inbox = inbox;
     this.#notifier = notifier;
-    this.ledger = new Ledger(core.db);
+    this.ledger = new Ledger(core.db, agents);
     for (const row of core.db.select().from(loops).all()) this.#run(row);
     defineLoopUndo(core, (repo) => this.forRepo(repo));
     core.onStop(() => Promise.all([...this.#all.values()].map((runner) => runner.dispose())));
@@ -72,7 +72,7 @@ export class Runners {
     const copy = new BusCopy(files, join(copiesIn(this.#core.home), row.id));
     const parts = { id: row.id, core: this.#core, notifier: this.#notifier, ledger: this.ledger, files };
     const runner = new Runner(
-      { ...parts, agent: this.agent, copy, forget: () => this.#forget(row) },
+      { ...parts, agents: this.agents, copy, forget: () => this.#forget(row) },
       this.#inbox,
     );
     this.#all.set(row.id, runner);

@@ -9,9 +9,10 @@ import { commitsSince } from "./git.ts";
 import { COMMITTER_MARK } from "./git-fence.ts";
 import type { OpenRun } from "./ledger.ts";
 import { lastLines, outputPath } from "./output.ts";
-import type { LoopParts, RoleAgent } from "./parts.ts";
+import type { LoopParts } from "./parts.ts";
 import { findBreach } from "./repo-checks.ts";
 import { BadOutput } from "./results.ts";
+import type { RoleAgent } from "./role-agents.ts";
 import { addToRecord, readRecord } from "./rounds.ts";
 
 function fixFor(
@@ -27,7 +28,8 @@ function fixFor(
     : `Not logged in. Log in to ${label}, or set "keepApiKey": true in ${config} to use ${headless.apiKeyVariable}.`;
 }
 
-function eventOf({ core, agent, ledger, files, keeper }: LoopParts, run: OpenRun): LoopEvent | undefined {
+function eventOf({ core, agents, ledger, files, keeper }: LoopParts, run: OpenRun): LoopEvent | undefined {
+  const agent = agents.named(run.agent);
   const { output, needs, failure } = agent.headless.resultOf(lastLines(outputPath(core.home, run.id))) ?? {};
   const config = loopConfigOrDefaults(files.read(CONFIG_FILE));
   if (run.outcome === "failed" && needs)

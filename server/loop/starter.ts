@@ -5,6 +5,7 @@ import type { Activity, Rest } from "../../shared/loop/contract.ts";
 import { REST_REASONS } from "../../shared/loop/describe.ts";
 import { blockedGate } from "../../shared/loop/gates.ts";
 import { RECHECK_MS } from "../../shared/loop/limits.ts";
+import { ROLE_AT } from "../../shared/loop/role-at.ts";
 import { dueStage } from "../../shared/loop/stages.ts";
 import { formatDuration } from "../../shared/platform/duration.ts";
 import type { ActiveRun } from "./active-run.ts";
@@ -66,10 +67,10 @@ export class Starter {
 
   /** Throws if a person has to fix something. If it returns a delay, a timer is set to try again. */
   async #prepare(baton: Baton, stage: Stage): Promise<(() => ActiveRun) | Delay | undefined> {
-    const { files, keeper, ledger, wake } = this.#parts;
+    const { agents, files, keeper, ledger, wake } = this.#parts;
     if (!keeper.review(inputsOf(baton, stage))) return undefined;
     const config = parseLoopConfig(files.read(CONFIG_FILE));
-    const { rest } = ledger.usage(config.quota);
+    const { rest } = ledger.usage(agents.of(config, ROLE_AT[stage]).name, config.quota);
     if (rest && !this.#skipRest) {
       this.#tellIfLong(rest, config);
       this.#timer = setTimeout(wake, Math.min(rest.until - Date.now(), REST_RECHECK_MS));

@@ -35,6 +35,7 @@ export const loopRuns = sqliteTable(
     round: integer("round").notNull(),
     role: text("role").$type<Run["role"]>().notNull(),
     stage: text("stage").$type<Run["stage"]>().notNull(),
+    agent: text("agent").notNull().default("claude"),
     model: text("model").notNull(),
     startedAt: integer("started_at").notNull(),
     /** Set once none of its processes is left. */

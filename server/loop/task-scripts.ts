@@ -22,10 +22,15 @@ function quote(word: string): string {
   return /^[\w./-]+$/.test(word) ? word : shellWord(word);
 }
 
+/** The shell that runs a configured command. */
+export function taskShell(): string {
+  const { SHELL = "" } = process.env;
+  return /\/(bash|zsh)$/.test(SHELL) ? SHELL : "bash";
+}
+
 /** Further arguments go to the end of the command, as they would if it were typed. */
 function scriptFor(command: string): string {
-  const { SHELL = "" } = process.env;
-  const shell = /\/(bash|zsh)$/.test(SHELL) ? quote(SHELL) : "bash";
+  const shell = quote(taskShell());
   return `#!/bin/sh
 [ $# -eq 0 ] && exec ${shell} -c ${quote(command)}
 exec ${shell} -c ${quote(`${command} "$@"`)} ${shell} "$@"

@@ -6,13 +6,15 @@ export const CONFIG_TEMPLATE = `// This repo's loop. Every key is optional, and 
   "branch": null,
   // After this many rounds, it asks you whether to go on.
   "maxRounds": 8,
-  // false removes ANTHROPIC_API_KEY from the roles' environment, so that a subscription is used.
+  // false removes ANTHROPIC_API_KEY and CODEX_API_KEY from the roles' environment, so that logins are used.
   "keepApiKey": false,
 
-  // "allow" takes Claude Code's permission rules, such as "Bash(make lint:*)" or "mcp__xcode__*".
+  // "agent" is "claude" or "codex". A "model" of null is the default for that agent.
+  // "allow" takes permission rules as Claude Code writes them, such as "Bash(make lint:*)" or "mcp__xcode__*".
   // Commands that only read (ls, cat, grep, git log, git diff and the like) need no rule.
   "designer": {
-    "model": "claude-opus-5",
+    "agent": "claude",
+    "model": null,
     "timeLimitMinutes": 20,
     "allow": [],
     // For the recount. An interpreter here could read the report that the recount must not see.
@@ -22,7 +24,8 @@ export const CONFIG_TEMPLATE = `// This repo's loop. Every key is optional, and 
   },
   // It may also edit files, commit, and run the three commands below.
   "implementer": {
-    "model": "claude-opus-4-8",
+    "agent": "claude",
+    "model": null,
     "timeLimitMinutes": 60,
     "allow": [],
     "mcpServers": {}
@@ -42,8 +45,8 @@ export const CONFIG_TEMPLATE = `// This repo's loop. Every key is optional, and 
   // You get one push when it has waited this long, or is to rest this long.
   "starvedAfterMinutes": 30,
 
-  // A spent window marks 100%, unless "limitUsd" states it.
-  "quota": { "windowHours": 5, "restAtPercent": 70, "limitUsd": null }
+  // Kept for each agent. A spent window marks 100%, unless "limitUsd" or, for Codex, "limitTokens" states it.
+  "quota": { "windowHours": 5, "restAtPercent": 70, "limitUsd": null, "limitTokens": null }
 }
 `;
 

@@ -39,7 +39,8 @@ export async function check(
   }
 }
 
-export function diagnosisOf(checks: Check[]): Diagnosis {
+export function diagnosisOf(results: (Check | undefined)[]): Diagnosis {
+  const checks = results.filter((one) => one !== undefined);
   return {
     ok: checks.every(({ status }) => status !== "failed"),
     version: VERSION,

@@ -36,3 +36,6 @@ export const THREADLESS_LOOK_MS = 4000;
 
 /** A new Codex may have to start its app server. A prompt waits this long for that, and is then refused. */
 export const CODEX_START_MS = 12_000;
+
+/** For one command in Codex's sandbox, before its first role runs. Past it, the sandbox counts as broken. */
+export const SANDBOX_PROBE_MS = 20_000;

@@ -31,10 +31,12 @@ export const SelfTest = z.object({
   system: z.string(),
   steps: z.array(
     z.object({
+      /** Such as `claude`. The steps are run with each agent that is installed. */
+      agent: z.string(),
       /** Stable, for scripts. */
       id: z.string(),
       name: z.string(),
-      /** The steps after one that has failed are skipped. */
+      /** An agent's steps after one that has failed are skipped. */
       status: z.enum(["ok", "failed", "skipped"]),
       ms: z.number().int(),
       /** What was found, or what went wrong. */

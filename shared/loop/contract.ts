@@ -31,13 +31,23 @@ export const Loop = z.object({
 });
 export type Loop = z.infer<typeof Loop>;
 
+const RoleName = z.enum(["design", "impl"]);
+
+/** Who plays a role. A `model` of null is left to the agent. */
+export const Player = z.object({ agent: z.string(), label: z.string(), model: z.string().nullable() });
+export type Player = z.infer<typeof Player>;
+
 /** One row of the ledger. */
 export const Run = z.object({
   id: OwnedId,
   ticket: z.string(),
   round: z.number().int(),
-  role: z.enum(["design", "impl"]),
+  role: RoleName,
   stage: Stage,
+  /** Such as `claude`. */
+  agent: z.string(),
+  agentLabel: z.string(),
+  /** `default` where it was left to the agent. */
   model: z.string(),
   startedAt: Instant,
   endedAt: Instant.nullable(),
@@ -46,13 +56,15 @@ export const Run = z.object({
   outputTokens: z.number(),
   /** At list prices, also on a subscription. */
   costUsd: z.number(),
+  /** False for an agent that reports no costs. */
+  hasCost: z.boolean(),
   outcome: z
     .enum(["ok", "bad_output", "failed", "broke_rule", "rate_limited", "stopped", "interrupted"])
     .nullable(),
   problem: z.string().nullable(),
   /** Tool calls that were refused. */
   refusals: z.array(z.string()),
-  /** When the rate limit that it hit ends, if Claude Code said. */
+  /** When the rate limit that it hit ends, if the agent said. */
   resetsAt: Instant.nullable(),
 });
 export type Run = z.infer<typeof Run>;
@@ -65,13 +77,24 @@ export const Rest = z.object({
 });
 export type Rest = z.infer<typeof Rest>;
 
+/** One agent's quota. */
 export const Usage = z.object({
+  /** Tokens, for an agent that reports no costs. The other unit's limits are null. */
+  unit: z.enum(["usd", "tokens"]),
   /** Over all loops, which share one account. Oldest first. */
   windows: z.array(
-    z.object({ startsAt: Instant, endsAt: Instant, costUsd: z.number(), limited: z.boolean() }),
+    z.object({
+      startsAt: Instant,
+      endsAt: Instant,
+      costUsd: z.number(),
+      tokens: z.number(),
+      limited: z.boolean(),
+    }),
   ),
   limitUsd: z.number().nullable(),
   restAtUsd: z.number().nullable(),
+  limitTokens: z.number().nullable(),
+  restAtTokens: z.number().nullable(),
   rest: Rest.nullable(),
   restUntil: Instant.nullable(),
 });
@@ -121,6 +144,13 @@ export const Order = z.discriminatedUnion("type", [
   z.object({ type: z.literal("start"), ticket: Ticket }),
   z.object({ type: z.literal("reopen"), name: Path }),
   z.object({ type: z.literal("withdraw"), finding: z.string().max(MAX_DOCUMENT_CHARACTERS) }),
+  /** Edits the config. Without `model`, another agent starts from its default. */
+  z.object({
+    type: z.literal("assign"),
+    role: RoleName,
+    agent: z.string().trim().max(40),
+    model: z.string().trim().min(1).max(200).optional(),
+  }),
   z.object({ type: z.enum(["pause", "resume", "stop"]) }),
 ]);
 export type Order = z.infer<typeof Order>;
@@ -144,7 +174,11 @@ const HISTORY = {
   reply: z.object({
     runs: z.array(Run),
     rounds: z.array(Round),
+    players: z.record(RoleName, Player),
+    /** Of the designer's agent. */
     usage: Usage,
+    /** Null if one agent plays both roles. */
+    implementerUsage: Usage.nullable(),
     /** Newest first. */
     tickets: z.array(TicketSummary),
     /** Null while the config has a mistake. */

@@ -66,10 +66,34 @@ export function describeOutcome({ outcome }: Run): string {
   return outcome ? OUTCOME_NAMES[outcome] : "Running";
 }
 
-export function describeLimit({ limitUsd, restAtUsd }: Usage): string {
-  return limitUsd && restAtUsd
-    ? `The limit is ${formatUsd(limitUsd)}, and the loop rests at ${formatUsd(restAtUsd)}.`
+interface Scale {
+  limit: number | null;
+  restAt: number | null;
+  spentIn(window: Usage["windows"][number]): number;
+  format(amount: number): string;
+}
+
+/** A quota in its own unit. */
+export function scaleOf(usage: Usage): Scale {
+  return usage.unit === "usd"
+    ? { limit: usage.limitUsd, restAt: usage.restAtUsd, spentIn: ({ costUsd }) => costUsd, format: formatUsd }
+    : {
+        limit: usage.limitTokens,
+        restAt: usage.restAtTokens,
+        spentIn: ({ tokens }) => tokens,
+        format: formatTokens,
+      };
+}
+
+export function describeLimit(usage: Usage): string {
+  const { limit, restAt, format } = scaleOf(usage);
+  return limit && restAt
+    ? `The limit is ${format(limit)}, and the loop rests at ${format(restAt)}.`
     : "The size of the limit is not known yet.";
+}
+
+export function formatTokens(count: number): string {
+  return `${Math.round(count).toLocaleString()} tokens`;
 }
 
 export function describeRun({ stage }: Run): string {

@@ -22,7 +22,9 @@ test("the demo prints a link that pairs, shows sessions in every live state, and
   const phone = clientFor(url, headers.getSetCookie()[0]?.split(";")[0]);
   await expect
     .poll(async () => (await phone.sessions()).map(({ state }) => state))
-    .toEqual(["idle", "waiting", "waiting", "working", "working", "idle", "error"]);
+    .toEqual(["idle", "waiting", "waiting", "working", "working", "idle", "error", "waiting"]);
+  await phone.answer(await phone.item("receipt.txt"), { decision: "allow" });
+  expect((await phone.item("git commit")).sessionId).toBe((await phone.session({ agent: "codex" })).id);
   const reply = await phone.reply("Should I raise that limit, or leave it?");
   expect((await phone.answer(reply, { message: "Leave it" })).body.item.outcome.delivery).toBe("taken");
   demo.kill("SIGINT");

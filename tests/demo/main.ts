@@ -1,10 +1,22 @@
-// `npm run demo`: the real product and the real Claude Code, with a scripted model in a scratch home.
+// `npm run demo`: the real product and the real Claude Code and Codex, with a scripted model in a scratch home.
+import { realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { describeInvitation } from "../../server/cli/invitation.ts";
+import { shellWord } from "../../server/platform/shell-word.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { startServer } from "../support/server.ts";
 import { groupScene, setScene } from "./scene.ts";
 
-const sandbox = await createSandbox();
+const sandbox = await createSandbox({ codex: true });
+
+// Only Codex keeps the dead proxies: a tunnel and a push have to get out.
+const proxies = Object.entries(sandbox.env).filter(([name]) => name.endsWith("_PROXY"));
+const codex = join(sandbox.bin, "codex");
+const command = ["env", ...proxies.map((pair) => pair.join("=")), realpathSync(codex)];
+rmSync(codex);
+sandbox.write(codex, `#!/bin/sh\nexec ${command.map(shellWord).join(" ")} "$@"\n`, 0o755);
+for (const [name] of proxies) delete sandbox.env[name];
+
 // cloudflared, for `npm run demo -- --tunnel quick`, is on the user's own PATH.
 if (process.argv.includes("--tunnel")) sandbox.env.PATH += `:${process.env.PATH}`;
 let stopping: Promise<void> | undefined;
@@ -15,7 +27,7 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => s
 
 try {
   console.log(
-    "Starting a few Claude Code sessions. No account is used, and your own settings are not touched.",
+    "Starting a few Claude Code and Codex sessions. No account is used, and your own settings are not touched.",
   );
   await sandbox.pocketdeck("hooks", "install");
   const server = await startServer(sandbox, process.argv.slice(2));

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import { startClaude } from "../support/claude.ts";
+import { startCodex } from "../support/codex.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import type { Server } from "../support/server.ts";
 import { STORIES } from "./stories.ts";
@@ -9,13 +10,13 @@ const PERMISSIONS = { allow: ["Bash(make reindex)", "Bash(make e2e)"], ask: ["Ba
 const ARGS = ["--settings", JSON.stringify({ permissions: PERMISSIONS })];
 const ENV = ["CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_ENABLE_TODO_TOOLS=1", "CLAUDE_CODE_ENABLE_TASKS=0"];
 
-const GROUPS = { Shop: ["storefront", "checkout", "search"], Platform: ["api", "billing"] };
+const GROUPS = { Shop: ["storefront", "checkout", "search", "emails"], Platform: ["api", "billing"] };
 
-/** Starts real Claude Codes in small git repos, and leaves each in another state. */
+/** Starts real agents in small git repos, and leaves each in another state. */
 export async function setScene(sandbox: Sandbox, names = Object.keys(STORIES)): Promise<void> {
   const scenes = names.map((name) => ({ cwd: sandbox.folder(name), ...STORIES[name] }));
   sandbox.write(join(sandbox.home, ".gitconfig"), "[user]\nname = Demo\nemail = demo@example.com\n");
-  for (const { cwd, branch, files = {}, prompt, steps } of scenes) {
+  for (const { agent, cwd, branch, files = {}, prompt, steps } of scenes) {
     for (const [name, content] of Object.entries(files)) sandbox.write(join(cwd, name), content);
     for (const args of [
       ["init", "-b", "main"],
@@ -26,7 +27,10 @@ export async function setScene(sandbox: Sandbox, names = Object.keys(STORIES)): 
       await sandbox.run("git", args, { cwd });
     }
     sandbox.model.script(prompt, ...steps(cwd));
-    await (await startClaude(sandbox, { cwd, args: ARGS, env: ENV })).prompt(prompt);
+    const pane = await (agent
+      ? startCodex(sandbox, { cwd })
+      : startClaude(sandbox, { cwd, args: ARGS, env: ENV }));
+    await pane.prompt(prompt);
   }
 }
 

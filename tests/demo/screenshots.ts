@@ -14,7 +14,7 @@ const REDRAW_MS = 3000;
 /** So that shortcuts are drawn as ⌥ and ⌘ wherever this runs. */
 const MAC = { userAgent: "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) Chrome/140.0.0.0" };
 
-const [sandbox, browser] = await Promise.all([createSandbox(), launchChromium()]);
+const [sandbox, browser] = await Promise.all([createSandbox({ codex: true }), launchChromium()]);
 try {
   await sandbox.pocketdeck("hooks", "install");
   const server = await startServer(sandbox);
@@ -66,7 +66,8 @@ try {
 
   // Six tiles fill the wall.
   await desk.close();
-  await api.request("DELETE", `/api/sessions/${(await api.session({ state: "error" })).id}`);
+  for (const name of ["mobile", "docs"])
+    await api.request("DELETE", `/api/sessions/${(await api.session({ cwd: join(sandbox.home, name) })).id}`);
   const tablet = await open(
     "/glance",
     { ...SIZES.tablet, viewport: { width: 1194, height: 834 }, colorScheme: "dark" },

@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { bash, type Step, tool } from "../support/model.ts";
 
 export interface Story {
+  /** Claude Code, unless it is named. */
+  agent?: "codex";
   branch: string;
   /** Committed before the session starts. */
   files?: Record<string, string>;
@@ -128,5 +130,23 @@ export const STORIES: Record<string, Story> = {
     branch: "navigation-7",
     prompt: "Upgrade the navigation library",
     steps: () => [{ status: 429 }],
+  },
+  emails: {
+    agent: "codex",
+    branch: "plain-receipts",
+    files: { "receipt.txt": "Dear customer,\n\nYour order has been received.\n" },
+    prompt: "Make the receipt friendlier",
+    steps: () => [
+      {
+        text: "I will greet people by name, and say what happens next.",
+        ...tool("Edit", {
+          file_path: "receipt.txt",
+          old_string: "Dear customer,\n\nYour order has been received.",
+          new_string: "Hi {name},\n\nThanks for your order. We will write again when it ships.",
+        }),
+      },
+      bash("git commit -am 'Make the receipt friendlier'", { description: "May I commit the new text?" }),
+      { text: "That is the receipt dealt with." },
+    ],
   },
 };

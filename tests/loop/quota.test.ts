@@ -68,7 +68,9 @@ test("a passing 429 is a short rest: no failure, no round and no push, and the l
   expect(baton).toMatchObject({ owner: "impl", round: 1, gate: null, complaint: null });
   const { runs, usage } = JSON.parse((await loop.cli("usage", "--json")).stdout);
   expect(usage).toMatchObject({ limitUsd: null, restUntil: runs[1].endedAt + RATE_LIMIT_REST_MS });
-  expect((await loop.cli("usage")).stdout).toMatch(/impl +claude-opus-4-8 .* Rate limited\n.*Resting until/s);
+  expect((await loop.cli("usage")).stdout).toMatch(
+    /impl +claude +claude-opus-4-8 .* Rate limited\n.*Resting until/s,
+  );
   expect(pushed()).toEqual([]);
 
   // No rest is longer than a window.

@@ -2,11 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DESIGN, RECOUNT, REPORT, returns } from "../support/loop.ts";
-import { bash, type Reply, tool } from "../support/model.ts";
+import { bash, together, tool } from "../support/model.ts";
 import { ROOT } from "../support/sandbox.ts";
 import { startLoopDeck } from "./setup.ts";
-
-const together = (...replies: Reply[]): Reply => ({ tools: replies.flatMap(({ tools = [] }) => tools) });
 
 test("each role gets its own model, tools and commands, and what is refused is in the log", async () => {
   const { sandbox, phone, loop, pushed } = await startLoopDeck({

@@ -4,8 +4,12 @@ import { startPushService } from "../support/push-service.ts";
 import { startServer } from "../support/server.ts";
 
 /** A server, a phone that takes pushes, and one repo with a loop. */
-export async function startLoopDeck(config: object = {}, env: Record<string, string> = SUBSCRIBER) {
-  const sandbox = await testSandbox({ env });
+export async function startLoopDeck(
+  config: object = {},
+  env: Record<string, string> = SUBSCRIBER,
+  codex = false,
+) {
+  const sandbox = await testSandbox({ env, codex });
   const pushes = (await startPushService(sandbox)).subscribe();
   const server = await startServer(sandbox);
   const phone = await server.pair();

@@ -3,10 +3,12 @@ import { ACCOUNTS } from "./accounts.ts";
 import { AppServer } from "./app-server/client.ts";
 import { COMPLETIONS } from "./completions.ts";
 import { followDetails, queuedPrompts } from "./details.ts";
+import { headlessIn } from "./headless/index.ts";
 import { createLaunching } from "./launching.ts";
 import { createMainJob } from "./main-job.ts";
 import { storedPlan } from "./plan.ts";
 import { AGENT_NAME, codexHome } from "./settings/home.ts";
+import { checksFor } from "./setup/checks.ts";
 import { PROCESSES } from "./terminals/processes.ts";
 import { watchThreadless } from "./terminals/threadless.ts";
 import { Threads } from "./threads/threads.ts";
@@ -26,6 +28,8 @@ function create(host: AgentHost): AgentParts {
     completions: COMPLETIONS,
     transcripts: { ...TRANSCRIPTS, queued: (session) => queuedPrompts(server, session) },
     storedTodos: storedPlan,
+    checks: (config) => checksFor(config, server),
+    headless: headlessIn(host.home),
   };
 }
 

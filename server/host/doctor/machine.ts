@@ -69,7 +69,7 @@ export function machineChecks(
   home: string,
   agents: { checks?(config: Config | undefined): AgentChecks }[],
   serverPid?: number,
-): Record<"before" | "events" | "beside", Promise<Check>[]> {
+): Record<"before" | "events" | "beside", Promise<Check | undefined>[]> {
   const config = tryConfig(home);
   const isBroken = config instanceof Error;
   const ofAgents = agents.flatMap((agent) => agent.checks?.(isBroken ? undefined : config) ?? []);

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { SelfTest } from "../../../shared/host/contract.ts";
-import type { Rehearsal } from "../../agents/rehearsal.ts";
+import type { Rehearsable, Rehearsal } from "../../agents/rehearsal.ts";
 import { steadyNow } from "../../platform/clock.ts";
 import { readTextIfExists } from "../../platform/files.ts";
 import { SYSTEM, VERSION } from "../../platform/package.ts";
@@ -11,15 +11,16 @@ import { Scratch } from "./scratch.ts";
 export type StepResult = SelfTest["steps"][number];
 
 export interface SelfTestOptions {
-  /** What starts the agent: a name or a path. */
-  program: string;
-  rehearse(scratchHome: string): Promise<Rehearsal>;
+  agents: Rehearsable[];
+  onAgent(agent: Rehearsable): void;
   onStep(result: StepResult): void;
   /** Fails the step that is under way. */
   signal: AbortSignal;
 }
 
 const LOG_LINES = 15;
+
+const allPassed = (steps: StepResult[]): boolean => steps.every(({ status }) => status === "ok");
 
 /** A report is for pasting, so it does not show the user's name. */
 const withoutHome = (text: string): string => text.replaceAll(`${homedir()}/`, "~/");
@@ -36,7 +37,11 @@ async function evidenceIn(scratch: Scratch): Promise<string> {
   return shown.map(([name, text]) => `--- ${name}\n${text.trim().replace(/\n\s*\n/g, "\n")}`).join("\n");
 }
 
-async function attempt(step: Step, scratch: Scratch, stopped: Promise<never>): Promise<StepResult> {
+async function attempt(
+  step: Step,
+  scratch: Scratch,
+  stopped: Promise<never>,
+): Promise<Omit<StepResult, "agent">> {
   const { id, name } = step;
   const start = steadyNow();
   const took = (): number => Math.round(steadyNow() - start);
@@ -56,27 +61,42 @@ async function attempt(step: Step, scratch: Scratch, stopped: Promise<never>): P
   }
 }
 
-export async function runSelfTest({ program, rehearse, onStep, signal }: SelfTestOptions): Promise<SelfTest> {
-  const stopped = new Promise<never>((_, reject) =>
-    signal.addEventListener("abort", () => reject(new Error("It was interrupted."))),
-  );
-  stopped.catch(() => {});
+async function tryAgent(
+  { name: agentName, program, rehearse }: Rehearsable,
+  onStep: SelfTestOptions["onStep"],
+  stopped: Promise<never>,
+): Promise<StepResult[]> {
   const scratch = new Scratch();
   const steps: StepResult[] = [];
-  const allPassed = (): boolean => steps.every(({ status }) => status === "ok");
   let agent: Rehearsal | undefined;
   try {
-    agent = await rehearse(scratch.home);
+    agent = await rehearse(scratch);
     Object.assign(scratch.env, agent.env);
     for (const step of mainJob(scratch, program, agent)) {
       const skipped = { id: step.id, name: step.name, status: "skipped", ms: 0 } as const;
-      const result = allPassed() ? await attempt(step, scratch, stopped) : skipped;
+      const result = {
+        agent: agentName,
+        ...(allPassed(steps) ? await attempt(step, scratch, stopped) : skipped),
+      };
       steps.push(result);
       onStep(result);
     }
   } finally {
-    await scratch.dispose();
-    agent?.stop();
+    await scratch.dispose(() => agent?.stop());
   }
-  return { ok: allPassed(), version: VERSION, system: SYSTEM, steps };
+  return steps;
+}
+
+export async function runSelfTest({ agents, onAgent, onStep, signal }: SelfTestOptions): Promise<SelfTest> {
+  const stopped = new Promise<never>((_, reject) =>
+    signal.addEventListener("abort", () => reject(new Error("It was interrupted."))),
+  );
+  stopped.catch(() => {});
+  const steps: StepResult[] = [];
+  for (const agent of agents) {
+    if (signal.aborted && !allPassed(steps)) break;
+    onAgent(agent);
+    steps.push(...(await tryAgent(agent, onStep, stopped)));
+  }
+  return { ok: allPassed(steps), version: VERSION, system: SYSTEM, steps };
 }

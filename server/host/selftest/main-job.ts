@@ -52,10 +52,10 @@ export function mainJob(scratch: Scratch, program: string, agent: Rehearsal): St
   }
 
   function requestFor(file: string): Promise<Item> {
-    // Any other path would mean that the request was read off the screen, and no hook brought it.
+    // Any other path would mean that the request was read off the screen, and not reported by the agent.
     const fits = ({ kind, title, path }: Item): boolean =>
       kind === "permission" && title.includes(file) && path === "direct";
-    return pending("a hook to bring the request", fits);
+    return pending("the agent to report the request", fits);
   }
 
   /** Has the agent ask whether it may make `file`. */
@@ -69,7 +69,7 @@ export function mainJob(scratch: Scratch, program: string, agent: Rehearsal): St
   const ran = (file: string): Promise<unknown> => expectThat("the command to run", () => made(file));
 
   async function refused(file: string, words: string): Promise<void> {
-    await expectThat("the model to be told why", () => agent.toolResults().at(-1)?.includes(words));
+    await expectThat("the model to be told why", () => agent.lastTold().includes(words));
     if (made(file)) throw new Error("The command ran all the same.");
   }
 
@@ -173,7 +173,7 @@ export function mainJob(scratch: Scratch, program: string, agent: Rehearsal): St
     { id: "programs", name: "The programs run", run: () => lendPrograms(scratch, program) },
     { id: "server", name: "The server serves the app", run: server },
     { id: "pairing", name: "A device pairs", run: pairing },
-    { id: "hooks", name: "The hooks reach the server", run: hooks },
+    ...(agent.needsHooks ? [{ id: "hooks", name: "The hooks reach the server", run: hooks }] : []),
     { id: "session", name: "A session starts in a new folder", run: start },
     { id: "allow", name: "A request is allowed", run: allow },
     { id: "deny", name: "A request is denied, with a reason", run: deny },

@@ -95,8 +95,8 @@ export class Scratch {
     if (server?.kill("SIGKILL")) await once(server, "exit");
   }
 
-  /** Ends all that runs under the server and under its tmux, and then deletes the folder. */
-  async dispose(): Promise<void> {
+  /** Ends all that runs under the server and under its tmux, lets `endRest` end any daemon, and deletes the folder. */
+  async dispose(endRest: () => unknown): Promise<void> {
     const tmuxPid = Number(await this.tmux("display-message", "-p", "#{pid}").catch(() => ""));
     const roots = [tmuxPid, this.#server?.pid];
     const table = await listProcesses();
@@ -111,6 +111,7 @@ export class Scratch {
       }
     }
     await poll(async () => !ours.some(isAlive), 1000, 20);
+    await endRest();
     rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
   }
 }

@@ -20,6 +20,7 @@ import { BatonPanel } from "./baton-panel.tsx";
 import { ConfigDialog } from "./config-dialog.tsx";
 import { EarlierTickets } from "./earlier-tickets.tsx";
 import { Findings } from "./findings.tsx";
+import { Players } from "./players.tsx";
 import { RunOutput } from "./run-output.tsx";
 import { Timeline } from "./timeline.tsx";
 import { UsageChart } from "./usage-chart.tsx";
@@ -72,9 +73,25 @@ function LoopView(props: { loop: Loop }): JSX.Element {
       </div>
       <Show when={history.value()}>
         {(known) => (
-          <Section title="Usage of all loops">
-            <UsageChart usage={known().usage} />
-          </Section>
+          <div class="stack">
+            <Players loop={loop} players={known().players} onChange={history.reload} />
+            <Section
+              title={
+                known().implementerUsage
+                  ? `${known().players.design.label} in all loops`
+                  : "Usage of all loops"
+              }
+            >
+              <UsageChart usage={known().usage} />
+            </Section>
+            <Show when={known().implementerUsage}>
+              {(usage) => (
+                <Section title={`${known().players.impl.label} in all loops`}>
+                  <UsageChart usage={usage()} />
+                </Section>
+              )}
+            </Show>
+          </div>
         )}
       </Show>
     </div>

@@ -1,6 +1,6 @@
 import { For, Index, type JSX, Show } from "solid-js";
 import type { Run } from "../../../shared/loop/contract.ts";
-import { describeOutcome, describeRun, formatUsd } from "../../../shared/loop/describe.ts";
+import { describeOutcome, describeRun, formatTokens, formatUsd } from "../../../shared/loop/describe.ts";
 import { formatDuration } from "../../../shared/platform/duration.ts";
 import { Badge } from "../../ui/notice.tsx";
 import { Visible } from "../../ui/visible.tsx";
@@ -8,11 +8,15 @@ import { Fold } from "./fold.tsx";
 import { formatMoment } from "./moment.ts";
 import { RunOutput } from "./run-output.tsx";
 
-function facts({ model, startedAt, endedAt, inputTokens, outputTokens, costUsd }: Run): string[] {
-  const start = `${formatMoment(startedAt)} · ${model}`;
+function facts(run: Run): string[] {
+  const { agentLabel, model, startedAt, endedAt, inputTokens, outputTokens, costUsd, hasCost } = run;
+  const start = `${formatMoment(startedAt)} · ${agentLabel} · ${model === "default" ? "default model" : model}`;
   if (!endedAt) return [start];
   const tokens = `${inputTokens.toLocaleString()} tokens in, ${outputTokens.toLocaleString()} out`;
-  return [start, `${formatDuration(endedAt - startedAt)} · ${tokens} · ${formatUsd(costUsd)}`];
+  return [
+    start,
+    `${formatDuration(endedAt - startedAt)} · ${tokens}${hasCost ? ` · ${formatUsd(costUsd)}` : ""}`,
+  ];
 }
 
 function RunRow(props: { run: Run }): JSX.Element {
@@ -48,13 +52,18 @@ function RunRow(props: { run: Run }): JSX.Element {
 export function Runs(props: { runs: Run[] }): JSX.Element {
   const total = (of: (run: Run) => number): number => props.runs.reduce((sum, run) => sum + of(run), 0);
   const refused = (): number => total(({ refusals }) => refusals.length);
+  function spent(): string {
+    const tokens = total((run) => (run.hasCost ? 0 : run.inputTokens + run.outputTokens));
+    const cost = props.runs.some(({ hasCost }) => hasCost) && formatUsd(total(({ costUsd }) => costUsd));
+    return [cost, tokens && formatTokens(tokens)].filter(Boolean).join(" + ");
+  }
   return (
     <Fold
       summary={
         <>
           <span>{props.runs.length === 1 ? "1 run" : `${props.runs.length} runs`}</span>
           {refused() > 0 && <Badge tone="bad">{refused()} refused</Badge>}
-          <small>{formatUsd(total(({ costUsd }) => costUsd))}</small>
+          <small classList={{ "loop-run-line": props.runs.some(({ hasCost }) => !hasCost) }}>{spent()}</small>
         </>
       }
     >

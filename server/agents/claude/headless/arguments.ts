@@ -52,7 +52,7 @@ export function headlessArguments(run: HeadlessRun, folder: string, rulesHook: o
     ["--mcp-config", saved("mcp.json", JSON.stringify({ mcpServers: run.mcpServers }))],
     ["--json-schema", JSON.stringify(run.resultSchema)],
     ["--append-system-prompt-file", saved("role.md", run.rolePrompt)],
-    [`--model=${run.model}`],
+    run.model ? [`--model=${run.model}`] : [],
   ].flat();
 }
 

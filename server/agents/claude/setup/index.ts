@@ -1,6 +1,6 @@
 import { isAlive } from "../../../platform/processes.ts";
 import type { AgentSetup, Removal } from "../../setup.ts";
-import { SessionFiles } from "../sessions/session-files.ts";
+import { AGENT_NAME, SessionFiles } from "../sessions/session-files.ts";
 import { accountEnvironment } from "../settings/accounts.ts";
 import { claudeConfigDir } from "../settings/config-dir.ts";
 import { claudeVersion } from "../settings/version.ts";
@@ -71,7 +71,9 @@ export const setup: AgentSetup = {
   serviceVariables: () => accountEnvironment(claudeConfigDir()),
   runningConversations,
   selfTest: {
+    name: AGENT_NAME,
+    label: "Claude Code",
     program: "claude",
-    rehearse: async (home) => (await import("../selftest/index.ts")).rehearse(home),
+    rehearse: async (folders) => (await import("../selftest/index.ts")).rehearse(folders),
   },
 };

@@ -9,7 +9,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { lineage, listProcesses } from "../../../platform/processes.ts";
-import { type TomlValue, tomlPairs } from "../toml.ts";
+import { type TomlValue, tomlPairs } from "../settings/toml.ts";
 
 /** A table is merged with the one that it replaces, and `undefined` leaves a setting to Codex. */
 export type CodexConfig = Record<string, TomlValue | undefined>;

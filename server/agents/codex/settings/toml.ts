@@ -1,4 +1,9 @@
-export type TomlValue = string | number | boolean | TomlValue[] | { [key: string]: TomlValue };
+export type TomlValue = string | number | boolean | TomlValue[] | TomlTable;
+
+/** A key whose value is undefined is left out. */
+export interface TomlTable {
+  [key: string]: TomlValue | undefined;
+}
 
 /** A value as inline TOML. A JSON string is a TOML one too, but for DEL and half a surrogate pair. */
 export function toml(value: TomlValue): string {
@@ -8,5 +13,7 @@ export function toml(value: TomlValue): string {
   return JSON.stringify(Buffer.from(value).toString()).replaceAll("\x7f", "\\u007f");
 }
 
-export const tomlPairs = (table: Record<string, TomlValue>): string[] =>
-  Object.entries(table).map(([key, value]) => `${/^[\w-]+$/.test(key) ? key : toml(key)} = ${toml(value)}`);
+export const tomlPairs = (table: TomlTable): string[] =>
+  Object.entries(table).flatMap(([key, value]) =>
+    value === undefined ? [] : `${/^[\w-]+$/.test(key) ? key : toml(key)} = ${toml(value)}`,
+  );

@@ -1,0 +1,1 @@
+ALTER TABLE `loop_runs` ADD `agent` text DEFAULT 'claude' NOT NULL;
