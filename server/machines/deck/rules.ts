@@ -30,10 +30,8 @@ export function shareRules(core: Core, { machines, others, ruleBook }: DeckParts
   const held = new Map(file.read());
   const sending = new Map<string, Promise<void>>();
   const retries = new Map<string, NodeJS.Timeout>();
-  let copy = makeCopy();
-  let digest = digestOf(copy);
 
-  const isBehind = (machine: string): boolean => held.get(machine) !== digest;
+  const isBehind = (machine: string): boolean => held.get(machine) !== digestOf(makeCopy());
 
   function publish(machine: string): void {
     if (machines.find(machine) && isBehind(machine)) link.put("rulesBehind", { id: machine });
@@ -43,11 +41,11 @@ export function shareRules(core: Core, { machines, others, ruleBook }: DeckParts
   async function send(machine: string): Promise<void> {
     clearTimeout(retries.get(machine));
     if (!others.isReady(machine)) return;
-    const sent = digest;
+    const copy = makeCopy();
     if (isBehind(machine) && held.delete(machine)) file.tryWrite([...held]);
     try {
       await others.ask(machine, HOME_RULES, copy);
-      held.set(machine, sent);
+      held.set(machine, digestOf(copy));
       file.tryWrite([...held]);
     } catch (err) {
       log.warn({ err, machine }, "a machine did not take the rules");
@@ -58,7 +56,6 @@ export function shareRules(core: Core, { machines, others, ruleBook }: DeckParts
 
   /** One copy at a time, so that an older one cannot arrive last. */
   function update(machine: string): Promise<void> {
-    publish(machine);
     const done = (sending.get(machine) ?? Promise.resolve()).then(() => send(machine));
     sending.set(machine, done);
     return done;
@@ -79,11 +76,9 @@ export function shareRules(core: Core, { machines, others, ruleBook }: DeckParts
   });
 
   async function spread(): Promise<void> {
-    const before = digest;
-    copy = makeCopy();
-    digest = digestOf(copy);
-    if (digest === before) return;
-    await Promise.race([Promise.all(allMachines().map(update)), sleep(SHARE_RULES_MS, null, { ref: false })]);
+    const behind = allMachines().filter(isBehind);
+    for (const machine of allMachines()) publish(machine);
+    await Promise.race([Promise.all(behind.map(update)), sleep(SHARE_RULES_MS, null, { ref: false })]);
   }
   ruleBook.afterChange = spread;
   api.sockets.on("lockedOut", spread).on("unlocked", spread);
