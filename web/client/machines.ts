@@ -1,4 +1,5 @@
-import { createMemo, createRoot } from "solid-js";
+import { createMemo, createRoot, on } from "solid-js";
+import type { Machine } from "../../shared/machines/contract.ts";
 import { farId, machineOf } from "../../shared/machines/ids.ts";
 import { live, member } from "./store.ts";
 
@@ -9,18 +10,29 @@ export const hasMachines = (): boolean => live.machines.length > 0;
 
 const sameIds = { equals: (a: Where[], b: Where[]) => String(a) === String(b) };
 
-export const { everyMachine, reachableMachines } = createRoot(() => {
-  const everyMachine = createMemo(() => [null, ...live.machines.map(({ id }) => id)], [], sameIds);
-  const reachable = (): Where[] => [
-    null,
-    ...live.machines.flatMap(({ id, state }) => (state === "up" && !member("machineFaults", id) ? id : [])),
-  ];
-  return { everyMachine, reachableMachines: createMemo(reachable, [], sameIds) };
-});
+export const everyMachine = createRoot(() =>
+  createMemo(() => [null, ...live.machines.map(({ id }) => id)], [], sameIds),
+);
+
+const isReachable = ({ id, state }: Machine): boolean => state === "up" && !member("machineFaults", id);
+
+const reachable = createRoot(() =>
+  createMemo(() => live.machines.filter(isReachable).map(({ id }) => id), [], sameIds),
+);
+
+/** Goes up whenever a machine comes within reach. */
+export const comebacks = createRoot(() =>
+  createMemo(
+    on(
+      reachable,
+      (now, before = [], count: number = 0) => count + Number(now.some((id) => !before.includes(id))),
+    ),
+  ),
+);
 
 /** False for a machine that is not known yet, so that a card from a push can be answered at once. */
 export function isAway(machine: Where): boolean {
-  return everyMachine().includes(machine) && !reachableMachines().includes(machine);
+  return machine !== null && everyMachine().includes(machine) && !reachable().includes(machine);
 }
 
 /** Whether what is shown of a session, item or loop is only the last that was heard of it. */

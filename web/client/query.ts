@@ -1,6 +1,6 @@
 import { createEffect, createMemo, createSignal, mapArray, onCleanup } from "solid-js";
 import { onEvent } from "../ui/events.ts";
-import { everyMachine, isAway, machineName, reachableMachines, type Where } from "./machines.ts";
+import { comebacks, everyMachine, isAway, machineName, type Where } from "./machines.ts";
 import { fresh } from "./store.ts";
 
 export interface Query<T> {
@@ -38,7 +38,7 @@ export function createQuery<T>(load: () => Promise<T>, everyMs?: number): Query<
   }
 
   createEffect(() => {
-    reachableMachines();
+    comebacks();
     if (fresh() || newest === 0) reload();
   });
   if (everyMs) onEvent(document, "visibilitychange", () => document.hidden || reload());

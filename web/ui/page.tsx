@@ -51,6 +51,6 @@ export function Empty(props: ParentProps<{ icon: JSX.Element; title: string }>):
   );
 }
 
-export function Loading(): JSX.Element {
-  return <p class="empty loading">Waiting for your Mac…</p>;
+export function Loading(props: { from?: string }): JSX.Element {
+  return <p class="empty loading">Waiting for {props.from ?? "your Mac"}…</p>;
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "solid-js";
 import { may } from "../../client/device.ts";
 import { live } from "../../client/store.ts";
-import { projectName, STATES } from "../../features/sessions/describe.ts";
+import { projectName, shownState } from "../../features/sessions/describe.ts";
 import { Badge } from "../../ui/notice.tsx";
 import { allTabs } from "../tabs/list.ts";
 import { Hint } from "./hint.tsx";
@@ -35,7 +35,7 @@ function sessionEntries(): Entry[] {
   return sessions.map((session) => ({
     label: session.title,
     detail: [projectName(session), workspaceOf(session.id)?.name].filter(Boolean).join(" · "),
-    aside: () => <Badge tone={STATES[session.state].tone}>{STATES[session.state].label}</Badge>,
+    aside: () => <Badge tone={shownState(session).tone}>{shownState(session).label}</Badge>,
     run: () => pickSession(session.id),
   }));
 }

@@ -7,7 +7,7 @@ import { createEffect, For, type JSX, Show } from "solid-js";
 import type { Session } from "../../../shared/sessions/contract.ts";
 import { may } from "../../client/device.ts";
 import { member } from "../../client/store.ts";
-import { STATES } from "../../features/sessions/describe.ts";
+import { shownState } from "../../features/sessions/describe.ts";
 import { Button } from "../../ui/button.tsx";
 import { focusedId, layout } from "./arrangement.ts";
 import { CommandButton } from "./command-button.tsx";
@@ -17,7 +17,7 @@ import { sessionPath } from "./route.ts";
 
 function OpenTab(props: { session: Session }): JSX.Element {
   const isCurrent = (): boolean => focusedId() === props.session.id;
-  const state = (): (typeof STATES)["idle"] => STATES[props.session.state];
+  const state = () => shownState(props.session);
   let tab!: HTMLLIElement;
   createEffect(() => isCurrent() && requestAnimationFrame(() => tab.scrollIntoView({ block: "nearest" })));
   return (

@@ -1,5 +1,6 @@
 import { createEffect } from "solid-js";
 import { device } from "../../client/device.ts";
+import { isStale } from "../../client/machines.ts";
 import { pendingItems } from "../../client/pending-items.ts";
 import { live, member } from "../../client/store.ts";
 import { onEvent } from "../../ui/events.ts";
@@ -18,7 +19,7 @@ function focusableCard(itemId: string): HTMLElement | undefined {
 
 /** Goes round the requests and gates, oldest first, and then the sessions that wait, failed or replied. */
 export function goToNextWaiting(): void {
-  const items = pendingItems().filter(({ kind }) => kind !== "reply");
+  const items = pendingItems().filter((item) => item.kind !== "reply" && !isStale(item));
   const held = items.findIndex(({ id }) => id === heldItem());
   const inView = items.find(({ sessionId }) => sessionId && sessionId === sessionIdIn(currentPath()));
   const item = held < 0 ? (inView ?? items[0]) : items[(held + 1) % items.length];

@@ -2,11 +2,13 @@ import "./access.css";
 import { createSignal, For, type JSX, Show } from "solid-js";
 import type { AuditEntry } from "../../../shared/access/contract.ts";
 import { api } from "../../client/client.ts";
+import type { Where } from "../../client/machines.ts";
 import { createQuery } from "../../client/query.ts";
 import { createAction } from "../../ui/action.ts";
 import { Button } from "../../ui/button.tsx";
 import { Badge, ErrorNotice } from "../../ui/notice.tsx";
 import { Page } from "../../ui/page.tsx";
+import { OneMachine } from "../machines/picker.tsx";
 
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -29,19 +31,21 @@ function Entry(props: { entry: AuditEntry }): JSX.Element {
   );
 }
 
-export default function AuditPage(): JSX.Element {
+function AuditLog(props: { machine: Where }): JSX.Element {
+  const { machine } = props;
   const [deviceId, setDeviceId] = createSignal("");
   const devices = createQuery(() => api("GET /api/devices"));
-  const log = createQuery(() => api("GET /api/audit", { query: { device: deviceId() } }));
+  const log = createQuery(() => api("GET /api/audit", { machine, query: { device: deviceId() } }));
   const older = createAction(async () => {
     const shown = log.value();
     const next = await api("GET /api/audit", {
+      machine,
       query: { device: deviceId(), before: shown?.entries.at(-1)?.id },
     });
     if (shown && shown === log.value()) log.set({ ...next, entries: [...shown.entries, ...next.entries] });
   });
   return (
-    <Page title="Audit log" back={{ href: "/settings", label: "Settings" }}>
+    <>
       <label class="field">
         <span>Device</span>
         <select onChange={(event) => setDeviceId(event.currentTarget.value)}>
@@ -66,6 +70,14 @@ export default function AuditPage(): JSX.Element {
           Show older
         </Button>
       </Show>
+    </>
+  );
+}
+
+export default function AuditPage(): JSX.Element {
+  return (
+    <Page title="Audit log" back={{ href: "/settings", label: "Settings" }}>
+      <OneMachine>{(machine) => <AuditLog machine={machine} />}</OneMachine>
     </Page>
   );
 }

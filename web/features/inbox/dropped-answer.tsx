@@ -13,7 +13,7 @@ export function DroppedAnswer(props: { fate: Dropped; machine: string }): JSX.El
       <p>
         {props.fate === "lost"
           ? `The link dropped before ${props.machine} took it. Answer again.`
-          : `The link dropped as it was sent. It is not sent again, and this card will say when ${props.machine} is back.`}
+          : `The link dropped as it was sent. It is not sent again. Once ${props.machine} is back, this card says what happened.`}
       </p>
     </Notice>
   );

@@ -1,5 +1,6 @@
 import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, onMount, Show } from "solid-js";
 import type { ItemSummary } from "../../../shared/inbox/summary.ts";
+import { comebacks } from "../../client/machines.ts";
 import { fresh } from "../../client/store.ts";
 import { Button } from "../../ui/button.tsx";
 import { AnswerButton, Controls } from "./controls.tsx";
@@ -19,7 +20,7 @@ export function MissingDetail(props: { item: ItemSummary; load: FollowedItem["lo
     observer.observe(note);
     onCleanup(() => observer.disconnect());
   });
-  createEffect(on(fresh, () => setFailed(false)));
+  createEffect(on([fresh, comebacks], () => setFailed(false)));
   // A download that the link's loss has cut off would never end, so it starts again with the link.
   createEffect(
     on([wanted, failed, fresh], () => {

@@ -4,6 +4,7 @@ import type { ItemOf } from "../../../shared/inbox/contract.ts";
 import type { ReplyDetail } from "../../../shared/inbox/reply.ts";
 import { api } from "../../client/client.ts";
 import { may } from "../../client/device.ts";
+import { isStale } from "../../client/machines.ts";
 import { fresh } from "../../client/store.ts";
 import { Markdown } from "../../ui/markdown.tsx";
 import { AnswerButton, Controls } from "./controls.tsx";
@@ -16,7 +17,7 @@ function followDetail(item: () => ItemOf<"reply">): () => ReplyDetail {
   const [whole, setWhole] = createSignal<ReplyDetail>();
   createEffect(() => {
     const { id, status, detail } = item();
-    if (!detail.abridged || status !== "pending" || !may("full") || !fresh()) return;
+    if (!detail.abridged || status !== "pending" || !may("full") || !fresh() || isStale(item())) return;
     let isLatest = true;
     onCleanup(() => {
       isLatest = false;

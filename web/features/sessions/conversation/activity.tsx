@@ -6,6 +6,7 @@ import type { ReplyOf } from "../../../../shared/routes.ts";
 import type { RateLimit, RunningTool } from "../../../../shared/sessions/conversation/contract.ts";
 import { api } from "../../../client/client.ts";
 import { may } from "../../../client/device.ts";
+import { ownerName } from "../../../client/machines.ts";
 import { pendingItems } from "../../../client/pending-items.ts";
 import { member } from "../../../client/store.ts";
 import { Elapsed } from "../../../ui/elapsed.tsx";
@@ -98,7 +99,7 @@ function SessionActivity(props: { sessionId: string }): JSX.Element {
   return (
     <>
       <ErrorNotice message={error()} />
-      <Show when={state.told} fallback={error() ? null : <Loading />}>
+      <Show when={state.told} fallback={error() ? null : <Loading from={ownerName(props.sessionId)} />}>
         {(told) => (
           <>
             <Running sessionId={props.sessionId} tools={told().tools} />

@@ -1,6 +1,7 @@
 import Check from "lucide-solid/icons/check";
 import { createMemo, For, type JSX, Match, Show, Switch } from "solid-js";
 import type { Entry, EntryOf, Excerpt } from "../../../../shared/sessions/conversation/contract.ts";
+import { ownerName } from "../../../client/machines.ts";
 import { createAction } from "../../../ui/action.ts";
 import { Button } from "../../../ui/button.tsx";
 import { CopyableCode } from "../../../ui/copyable-code.tsx";
@@ -188,7 +189,10 @@ export function Entries(props: Context & { fallback: JSX.Element }): JSX.Element
         </Button>
         <ErrorNotice message={earlier.error()} />
       </Show>
-      <Show when={props.reading.rows()} fallback={props.reading.error() ? null : <Loading />}>
+      <Show
+        when={props.reading.rows()}
+        fallback={props.reading.error() ? null : <Loading from={ownerName(props.sessionId)} />}
+      >
         {(rows) => (
           <For each={[...rows().keys()]} fallback={props.reading.hasEarlier() ? null : props.fallback}>
             {(first) => <RowView sessionId={props.sessionId} reading={props.reading} first={first} />}

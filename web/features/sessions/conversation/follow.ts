@@ -1,5 +1,6 @@
 import { createEffect, createMemo, createSignal, on, onCleanup, untrack } from "solid-js";
 import { RENEW_FOLLOW_MS } from "../../../../shared/sessions/conversation/limits.ts";
+import type { ApiError } from "../../../client/http.ts";
 import { createQuery } from "../../../client/query.ts";
 import { member } from "../../../client/store.ts";
 
@@ -21,7 +22,8 @@ export function follow(sessionId: string, catchUp: () => Promise<unknown>): () =
       wanted = false;
       await catchUp().then(
         () => setError(),
-        (failure: Error) => setError(failure.message),
+        // The session's view already says that its machine is away.
+        (failure: ApiError) => setError(failure.code === "machine_down" ? undefined : failure.message),
       );
     }
     running = false;
