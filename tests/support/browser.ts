@@ -103,7 +103,7 @@ export async function pairByLink(page: Page, url: string, name: string) {
   await page.goto(url);
   await page.getByLabel("Name of this device").fill(name);
   await button(page, "Pair this device").click();
-  await page.waitForURL(/\/(inbox|sessions(\/\w+)?|glance)$/);
+  await page.waitForURL(/\/(inbox|sessions(\/[\w~]+)?|glance)$/);
 }
 
 /** Needs `startBrowser({ serviceWorker: true })`. */
