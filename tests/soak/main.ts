@@ -1,9 +1,10 @@
-// npm run soak -- [--seed N] [--sessions N] [--prompts N] [--trouble N]
+// npm run soak -- [--seed N] [--sessions N] [--prompts N] [--trouble N] [--machines N]
 // `prompts` counts requests and replies. With `--trouble 3`, all but the restarts come three times as often.
 import { loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { describeFigure, type Figure, isMet } from "../bench/figure.ts";
 import { createSandbox } from "../support/sandbox.ts";
+import { measureMachinesSoak } from "./machines-figures.ts";
 import { soak } from "./soak.ts";
 
 const { values } = parseArgs({
@@ -11,6 +12,7 @@ const { values } = parseArgs({
     sessions: { type: "string", default: "48" },
     seed: { type: "string", default: "1" },
     trouble: { type: "string", default: "1" },
+    machines: { type: "string", default: "1" },
     prompts: { type: "string", default: "10000" },
   },
 });
@@ -26,15 +28,23 @@ console.log(
   `seed ${size.seed}: ${size.items} requests and replies, ${size.sessions} sessions, ${size.devices} devices`,
 );
 
-const sandbox = await createSandbox();
-for (const signal of ["SIGINT", "SIGTERM"])
-  process.once(signal, () => sandbox.dispose().then(() => process.exit(1)));
 let told = 0;
 function progress(count: number) {
   if (count - told < size.items / 20) return;
   told = count;
   console.log(`  ${count} after ${Math.round(process.uptime())} s, load ${loadavg()[0]}`);
 }
+
+const machines = Number(values.machines);
+if (machines > 1) {
+  const figures = await measureMachinesSoak({ ...size, machines }, progress);
+  for (const figure of figures) console.log(describeFigure(figure));
+  process.exit(figures.every(isMet) ? 0 : 1);
+}
+
+const sandbox = await createSandbox();
+for (const signal of ["SIGINT", "SIGTERM"])
+  process.once(signal, () => sandbox.dispose().then(() => process.exit(1)));
 const result = await soak(sandbox, size, progress).catch(async (error) => {
   await sandbox.dispose();
   throw error;

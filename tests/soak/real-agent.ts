@@ -66,7 +66,7 @@ export async function startRealAgent(sandbox: Sandbox, client: Client, ledger: L
       (body) => {
         const decision = existsSync(join(cwd, name)) ? "allow" : "deny";
         const result = { decision, by: "hook" } as const;
-        request.arrivals.push({ ...result, message: /device-\d+ to \w+/.exec(lastResult(body))?.[0] });
+        request.arrivals.push({ ...result, message: /device-\d+ to [\w~]+/.exec(lastResult(body))?.[0] });
         Object.assign(request, { result, endedAt: Date.now() });
         turn.reply = ledger.expectReply({
           text: `Done with ${name}.`,
