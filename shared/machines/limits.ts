@@ -7,7 +7,7 @@ export const MAX_HOST_CHARACTERS = 320;
 /** Each costs the home an ssh process, and every page holds the sessions of all. Past it: 429. */
 export const MAX_MACHINES = 32;
 
-/** The home's heartbeat. With its echo it is 104 bytes of ssh. */
+/** The home's heartbeat. With its echo it is about 100 bytes of ssh. */
 export const PING_EVERY_MS = 3000;
 
 /** A link that brings no byte for this long is down. It leaves room for two heartbeats. */
@@ -31,7 +31,7 @@ export const RETRY_REFUSED_AFTER_MS = 30_000;
 /** For the other end to confirm that it has forgotten a removed link. */
 export const FAREWELL_WITHIN_MS = 3000;
 
-/** What a login script may print before the link begins. Past it, that try fails. */
+/** What a login script may print in a row. Past it, the link is cut. */
 export const MAX_LOGIN_TEXT_BYTES = 1024 * 1024;
 
 /** One message of the link's own. Past it, the link is cut. */

@@ -1,15 +1,6 @@
 import { sleep } from "../support/wait.ts";
-import { type Figure, medians, timed } from "./figure.ts";
-import { type BenchClient, PROMPT, SHELL, SLOW_LINK, withRig } from "./terminal-rig.ts";
-
-const echoOf = (client: BenchClient) => async () => {
-  await sleep(3);
-  return timed(() => {
-    const echo = client.sees("~");
-    client.type("~");
-    return echo;
-  });
-};
+import { type Figure, medians } from "./figure.ts";
+import { type BenchClient, ECHO, echoOf, PROMPT, SHELL, SLOW_LINK, withRig } from "./terminal-rig.ts";
 
 const firstScreenOf = (way: { connect(): BenchClient }) => async () => {
   await sleep(200);
@@ -22,10 +13,9 @@ const firstScreenOf = (way: { connect(): BenchClient }) => async () => {
 };
 
 export default withRig<Figure>(async function* ({ launch, pocketdeck, ttyd }) {
-  const cat = ["sh", "-c", `stty raw -echo; echo ${PROMPT}; exec cat`];
   const clients: BenchClient[] = [];
   for (const relay of [pocketdeck, ttyd]) {
-    const client = (await relay(await launch(cat))).connect();
+    const client = (await relay(await launch(ECHO))).connect();
     await client.sees(PROMPT);
     clients.push(client);
   }

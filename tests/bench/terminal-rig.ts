@@ -9,11 +9,13 @@ import { startBehindProxy, startLinkProxy } from "../support/link-proxy.ts";
 import { createSandbox, ROOT } from "../support/sandbox.ts";
 import { clientFor } from "../support/server.ts";
 import { speakFrames, terminalSocket } from "../support/terminal-client.ts";
-import { until } from "../support/wait.ts";
+import { sleep, until } from "../support/wait.ts";
+import { timed } from "./figure.ts";
 
 export const SLOW_LINK = { bitsPerSecond: 1_000_000, roundTripMs: 150 };
 export const PROMPT = "%%ready%%";
 export const SHELL = ["env", `PS1=${PROMPT} `, "sh"];
+export const ECHO = ["sh", "-c", `stty raw -echo; echo ${PROMPT}; exec cat`];
 
 /** Output that hardly compresses: the worst case for a slow link. */
 export const FLOOD = "base64 </dev/urandom";
@@ -31,7 +33,11 @@ function findTtyd(): string | undefined {
 }
 
 /** What the benches need of either relay's client. */
-function clientOver(socket: WebSocket, type: (keys: string) => void, output: EventEmitter) {
+export function clientOver(
+  socket: Pick<WebSocket, "terminate"> & EventEmitter,
+  type: (keys: string) => void,
+  output: EventEmitter,
+) {
   return {
     type,
     /** Resolves when `text` next comes in the output. */
@@ -56,6 +62,16 @@ function clientOver(socket: WebSocket, type: (keys: string) => void, output: Eve
 }
 
 export type BenchClient = ReturnType<typeof clientOver>;
+
+/** Samples the time from a key to its echo, in a pane that runs `ECHO`. */
+export const echoOf = (client: BenchClient) => async () => {
+  await sleep(3);
+  return timed(() => {
+    const echo = client.sees("~");
+    client.type("~");
+    return echo;
+  });
+};
 
 async function startRig() {
   const sandbox = await createSandbox();

@@ -109,7 +109,8 @@ test("it works through a jump host, an agent and a talkative login, and forwards
   const forwarded = join(box.sandbox.root, "forwarded.sock");
   writeFileSync(
     sshd.loginScript,
-    `env >${seen}; echo '{"ok":1} 안녕'; echo oops >&2; seq 20000; printf 'no end'`,
+    `env >${seen}; echo '{"ok":1} 안녕'; echo oops >&2; seq 20000; printf 'no end'
+    (while echo 'from the background'; do sleep 0.01; done) &`,
   );
   const more = [
     "ProxyJump box",

@@ -1,15 +1,21 @@
 import { once } from "node:events";
 import { connect, performServerHandshake } from "node:http2";
 import { PassThrough, Transform } from "node:stream";
-import { text } from "node:stream/consumers";
+import { buffer, text } from "node:stream/consumers";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Connection } from "../../server/machines/link/connection.ts";
 import { sshFault } from "../../server/machines/link/faults.ts";
+import { framesOf, unframe } from "../../server/machines/link/frames.ts";
 import { freeName, nameFromHost } from "../../server/machines/link/names.ts";
 import { readLine, Wire } from "../../server/machines/link/wire.ts";
 import { AppError } from "../../shared/errors.ts";
 import { MachineName, SshHost } from "../../shared/machines/contract.ts";
-import { PING_EVERY_MS, SILENT_MS, STREAM_WINDOW_BYTES } from "../../shared/machines/limits.ts";
+import {
+  MAX_LOGIN_TEXT_BYTES,
+  PING_EVERY_MS,
+  SILENT_MS,
+  STREAM_WINDOW_BYTES,
+} from "../../shared/machines/limits.ts";
 import { until } from "../support/wait.ts";
 
 afterEach(() => {
@@ -51,22 +57,30 @@ describe("a host", () => {
   });
 });
 
-describe("the greeting", () => {
-  const printed = Buffer.from("Welcome 안녕\r\nno new line, then mark:{}\nrest");
+describe("what ssh prints", () => {
+  const frames = (said: string) => [...framesOf(Buffer.from(said))];
 
-  test("is found however the text before it is cut up, and what follows stays unread", async () => {
+  test("is read without a login script's text, wherever that falls and however the bytes are cut up", async () => {
+    const noise = Buffer.from("Welcome 안녕\r\nno end");
+    const printed = Buffer.concat([noise, ...frames("{}\nre"), noise, ...frames("st"), noise]);
     for (let cut = 1; cut < printed.length; cut++) {
-      const stream = new PassThrough();
-      const line = readLine(stream, 100, "mark:");
+      const stream = unframe();
+      const line = readLine(stream, 100);
       stream.write(printed.subarray(0, cut));
       stream.end(printed.subarray(cut));
       expect([await line, await text(stream)]).toEqual(["{}", "rest"]);
     }
   });
 
-  test("is given up at the limit, and at the end", async () => {
-    expect(await readLine(new PassThrough().end(printed), 20, "mark:")).toBeUndefined();
-    expect(await readLine(new PassThrough().end("mark:{"), 100, "mark:")).toBeUndefined();
+  test("may hold frames within frames, and be long", async () => {
+    const sent = Buffer.concat(frames("x".repeat(100_000)));
+    expect((await buffer(unframe().end(Buffer.concat([...framesOf(sent)])))).equals(sent)).toBe(true);
+  });
+
+  test("is given up at each limit, and at the end", async () => {
+    await expect(text(unframe().end(Buffer.alloc(2 * MAX_LOGIN_TEXT_BYTES)))).rejects.toThrow("too much");
+    expect(await readLine(new PassThrough().end("a long line\n"), 5)).toBeUndefined();
+    expect(await readLine(new PassThrough().end("{"), 100)).toBeUndefined();
   });
 });
 

@@ -5,15 +5,7 @@ import { GREET_WITHIN_MS } from "../../../shared/machines/limits.ts";
 import { VERSION } from "../../platform/package.ts";
 import type { Core } from "../../transport/core.ts";
 import { versionFault } from "./faults.ts";
-import {
-  type Greeting,
-  Hello,
-  MARK,
-  type Refusal,
-  readMessage,
-  THIS_SERVER,
-  writeMessage,
-} from "./handshake.ts";
+import { type Greeting, Hello, type Refusal, readMessage, THIS_SERVER, writeMessage } from "./handshake.ts";
 import { freeName } from "./names.ts";
 import type { Peer } from "./peer.ts";
 import type { Peers } from "./peers.ts";
@@ -47,7 +39,7 @@ async function greet(peers: Peers, caller: Caller, wire: Wire): Promise<void> {
     callerSide: side,
     restricted,
   };
-  void writeMessage(wire, greeting, MARK);
+  void writeMessage(wire, greeting);
   const hello = await readMessage(wire, Hello);
   if (!hello) return void wire.destroy();
   const verdict = judge(peers, caller, hello);

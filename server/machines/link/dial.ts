@@ -6,7 +6,7 @@ import { AppError } from "../../../shared/errors.ts";
 import type { Side } from "../../../shared/machines/contract.ts";
 import {
   GREET_WITHIN_MS,
-  MAX_LOGIN_TEXT_BYTES,
+  MAX_LINK_MESSAGE_BYTES,
   RETRY_AFTER_MS,
   RETRY_REFUSED_AFTER_MS,
 } from "../../../shared/machines/limits.ts";
@@ -16,7 +16,6 @@ import { faultAt, PASSING, refusalFault, ringFault, versionFault } from "./fault
 import {
   Greeting,
   type Hello,
-  MARK,
   Refusal,
   readMessage,
   THIS_SERVER,
@@ -57,11 +56,8 @@ async function shakeHands(
   { wire, fault }: Ssh,
   { host, side, hello }: Call,
 ): Promise<Answered> {
-  const line = await readLine(wire, MAX_LOGIN_TEXT_BYTES, MARK);
-  if (line === undefined) {
-    if (wire.readableEnded) throw await fault();
-    throw faultAt(host, "machine_misbehaved", "its login script prints too much");
-  }
+  const line = await readLine(wire, MAX_LINK_MESSAGE_BYTES);
+  if (line === undefined) throw wire.readableEnded ? await fault() : new AppError("machine_misbehaved");
   const early = parseJson(line, Refusal);
   if (early) throw refusalFault(host, early);
   const version = parseJson(line, Versioned)?.version;

@@ -8,9 +8,6 @@ import { MAX_LINK_MESSAGE_BYTES } from "../../../shared/machines/limits.ts";
 import { parseJson } from "../../platform/json.ts";
 import { readLine } from "./wire.ts";
 
-/** Sets the greeting apart from whatever a login script prints. */
-export const MARK = "pocketdeck-link:";
-
 /** Tells a server that has reached itself. A copied data folder does not share it. */
 export const THIS_SERVER = randomUUID();
 
@@ -56,8 +53,8 @@ export type Hello = z.infer<typeof Hello>;
 export const Verdict = z.union([Refusal, z.object({ name: MachineName })]);
 export type Verdict = z.infer<typeof Verdict>;
 
-export function writeMessage(stream: Writable, message: object, mark = ""): Promise<void> {
-  return new Promise((resolve) => stream.write(`${mark}${JSON.stringify(message)}\n`, () => resolve()));
+export function writeMessage(stream: Writable, message: object): Promise<void> {
+  return new Promise((resolve) => stream.write(`${JSON.stringify(message)}\n`, () => resolve()));
 }
 
 /** Undefined if the stream ends, or brings anything else. */

@@ -4,6 +4,7 @@ import type { Side } from "../../../shared/machines/contract.ts";
 import { REACH_WITHIN_MS } from "../../../shared/machines/limits.ts";
 import { childEnvironment, findProgram } from "../../platform/programs.ts";
 import { sshFault } from "./faults.ts";
+import { unframe } from "./frames.ts";
 import { Wire } from "./wire.ts";
 
 /** These win over the user's config. Host checking and keys are left to it. */
@@ -65,14 +66,18 @@ export function runSsh(host: string, side: Side): Ssh {
   const ended = new Promise<number | null>((resolve) => child.on("close", resolve));
 
   function kill(): void {
-    child.stderr.destroy();
+    for (const stream of [child.stdout, child.stderr]) stream.destroy();
     try {
       if (child.pid) process.kill(-child.pid, "SIGKILL");
     } catch {
       // It has ended, and so has any proxy command of its.
     }
   }
-  const wire = new Wire(child.stdout, child.stdin).on("close", () => {
+  const framed = unframe().on("error", ({ message }) => {
+    printed = message;
+    kill();
+  });
+  const wire = new Wire(child.stdout.on("error", kill).pipe(framed), child.stdin).on("close", () => {
     if (!wire.readableEnded) return kill();
     const timer = setTimeout(kill, LAST_WORDS_MS);
     void ended.then(() => clearTimeout(timer));

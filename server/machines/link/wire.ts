@@ -37,30 +37,22 @@ export class Wire extends Duplex {
   }
 }
 
-/**
- * The rest of the first line that holds `mark`. All after that line stays unread. Undefined if the stream
- * ends, or brings `maxBytes`, before it.
- */
-export function readLine(stream: Readable, maxBytes: number, mark = ""): Promise<string | undefined> {
+/** The next line. All after it stays unread. Undefined if the stream ends first, or the line is too long. */
+export function readLine(stream: Readable, maxBytes: number): Promise<string | undefined> {
   if (stream.destroyed || stream.readableEnded) return Promise.resolve(undefined);
   return new Promise((resolve) => {
     let held = Buffer.alloc(0);
-    let read = 0;
     function finish(line?: string): void {
       stream.pause().off("data", take).off("end", finish).off("close", finish);
       resolve(line);
     }
     function take(chunk: Buffer): void {
       held = Buffer.concat([held, chunk]);
-      read += chunk.length;
-      const start = held.indexOf(mark);
-      const end = start < 0 ? -1 : held.indexOf("\n", start);
-      if (read - (end < 0 ? 0 : held.length - end) > maxBytes) finish();
-      else if (start < 0) held = held.subarray(-mark.length);
-      else if (end >= 0) {
-        finish(held.toString("utf8", start + mark.length, end));
+      const end = held.subarray(0, maxBytes).indexOf("\n");
+      if (end >= 0) {
+        finish(held.toString("utf8", 0, end));
         if (end + 1 < held.length) stream.unshift(held.subarray(end + 1));
-      }
+      } else if (held.length >= maxBytes) finish();
     }
     stream.on("data", take).on("end", finish).on("close", finish).resume();
   });
