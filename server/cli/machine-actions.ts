@@ -1,4 +1,5 @@
 import type { Machine } from "../../shared/machines/contract.ts";
+import { keyOptionsFor } from "../../shared/machines/far-command.ts";
 import { formatDuration } from "../../shared/platform/duration.ts";
 import { callServer } from "./client.ts";
 import { type JsonFlag, report, table } from "./output.ts";
@@ -23,7 +24,7 @@ export async function join(host: string, flags: LinkFlags): Promise<void> {
     lines.push(
       `The ssh key that was used has a shell on ${machine.name}, so whoever breaks in here has one too.`,
       "Give the link a key of its own, and put this before it in ~/.ssh/authorized_keys there:",
-      `  restrict,command="pocketdeck machine accept-machine ${name}"`,
+      `  ${keyOptionsFor(name)}`,
     );
   }
   report(flags, reply, lines.join("\n"));

@@ -132,6 +132,8 @@ test("only these writes and sockets are left out of the audit log, and all other
       "POST /local/doctor/folders",
       "POST /local/doctor/push",
       "POST /local/hook",
+      "POST /local/loop-calls",
+      "POST /local/machines/tickets",
       "POST /local/status-line",
       "PUT /api/sessions/:id/place",
     ]

@@ -3,9 +3,10 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSyn
 import { dirname, join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
 import { VERSION } from "../../server/platform/package.ts";
+import { keyOptionsFor } from "../../shared/machines/far-command.ts";
 import { installCopy } from "../support/faults.ts";
 import { letReach, machineCommand, startMachine, type TestMachine } from "../support/machines.ts";
-import { createSandbox } from "../support/sandbox.ts";
+import { createSandbox, ROOT } from "../support/sandbox.ts";
 import { startServer } from "../support/server.ts";
 import { makeKey, type Sshd } from "../support/sshd.ts";
 import { until } from "../support/wait.ts";
@@ -157,7 +158,8 @@ test("a link to itself, a second one, a ring and a chain are refused, and leave 
 
 test("a key that is held to accept-machine can be that one machine, and not the home", async () => {
   const key = await makeKey(home.sandbox, "held");
-  sshd.authorize(`restrict,command="pocketdeck machine accept-machine laptop" ${key.publicKey}`);
+  sshd.authorize(`${keyOptionsFor("laptop")} ${key.publicKey}`);
+  expect(readFileSync(join(ROOT, "docs", "machines.md"), "utf8")).toContain(keyOptionsFor("laptop"));
   const held = alias("held", { key: key.path });
   expect((await refusal(home, "add", held)).code).toBe("machine_wrong_key");
   expect((await refusal(home, "join", held, "--name", "desktop")).code).toBe("machine_wrong_key");
@@ -167,7 +169,7 @@ test("a key that is held to accept-machine can be that one machine, and not the 
   expect((await refusal(third, "join", held)).code).toBe("machine_name_taken");
 
   const { stdout } = await third.sandbox.pocketdeck("machine", "join", "box", "--name", "loose");
-  expect(stdout).toContain('restrict,command="pocketdeck machine accept-machine loose"');
+  expect(stdout).toContain(keyOptionsFor("loose"));
   const { checks } = JSON.parse((await box.sandbox.pocketdeck("doctor", "--json")).stdout);
   const links = checks.filter(({ id }) => id === "link");
   expect(links).toMatchObject([

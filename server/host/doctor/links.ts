@@ -1,6 +1,7 @@
 import { ERRORS, type ErrorCode } from "../../../shared/errors.ts";
 import type { Check } from "../../../shared/host/contract.ts";
 import type { Machine } from "../../../shared/machines/contract.ts";
+import { keyOptionsFor } from "../../../shared/machines/far-command.ts";
 import type { Links } from "../../machines/link/ends.ts";
 import { PASSING } from "../../machines/link/faults.ts";
 import { type Finding, failed, note, ok, warning } from "../../platform/checks.ts";
@@ -17,7 +18,7 @@ function checkLink({ name, state, delayMs, problem }: Machine, hasShell: boolean
   if (!hasShell) return ok(`The link is up, with a round trip of ${delayMs} ms.`, name);
   return warning(
     "It has joined with an ssh key that has a shell here.",
-    'In ~/.ssh/authorized_keys, put restrict,command="pocketdeck machine accept-machine NAME" before that key.',
+    `Give the link a key of its own, with this before it in ~/.ssh/authorized_keys: ${keyOptionsFor("NAME")}`,
     name,
   );
 }

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { AppError } from "../../../shared/errors.ts";
 import type { Side } from "../../../shared/machines/contract.ts";
+import { farCommand } from "../../../shared/machines/far-command.ts";
 import { REACH_WITHIN_MS } from "../../../shared/machines/limits.ts";
 import { childEnvironment, findProgram } from "../../platform/programs.ts";
 import { sshFault } from "./faults.ts";
@@ -27,10 +28,6 @@ const KEPT_OUTPUT_CHARACTERS = 16_000;
 
 /** How long an ssh that has closed its output gets to say why. */
 const LAST_WORDS_MS = 2000;
-
-/** ssh gives a command a bare PATH. The one quoted word reads the same in every login shell. */
-const farCommand = (side: Side): string =>
-  `sh -c 'PATH="$PATH:/opt/homebrew/bin:/usr/local/bin:$HOME/.local/bin"; exec pocketdeck machine accept-${side}'`;
 
 export interface Ssh {
   /** Destroying it ends ssh. */
