@@ -5,7 +5,7 @@ import { maskSecrets } from "../../platform/mask-secrets.ts";
 import type { Core } from "../../transport/core.ts";
 import { buildPayload, type Notice } from "./notice.ts";
 import { ReplyPool } from "./reply-pool.ts";
-import type { PushStore } from "./store.ts";
+import { type PushStore, WAS_LOCKED } from "./store.ts";
 import { isPushService } from "./subscriptions.ts";
 import type { Transport } from "./transport.ts";
 
@@ -87,8 +87,7 @@ export class Notifier extends EventEmitter<{ notice: [Notice]; skipped: [Notice]
     const { core, store, transport, badge, readsAll } = this.#parts;
     const { subscription, origin, preferences } = store.target(deviceId);
     if (!subscription) return;
-    if (core.api.admission.isLocked())
-      return this.#record(deviceId, notice, "skipped", "pocketdeck was locked.");
+    if (core.api.admission.isLocked()) return this.#record(deviceId, notice, "skipped", WAS_LOCKED);
     if (!isPushService(subscription.endpoint)) {
       return this.#record(
         deviceId,

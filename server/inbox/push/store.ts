@@ -12,6 +12,9 @@ export interface Target {
   preferences: PushPreferences;
 }
 
+/** Explains a skipped push that is still owed. A server whose data folder was moved is locked as it stops. */
+export const WAS_LOCKED = "pocketdeck was locked.";
+
 const DEFAULTS: PushPreferences = { waiting: true, finished: true, error: true, hideDetails: false };
 
 /** Each device's subscription, preferences and latest attempts. */
@@ -76,8 +79,13 @@ export class PushStore {
   }
 
   wasTold(deviceId: string, itemId: string): boolean {
-    const { deviceId: device, itemId: item, outcome } = pushAttempts;
-    const settled = and(eq(device, deviceId), eq(item, itemId), ne(outcome, "retrying"));
+    const { deviceId: device, itemId: item, outcome, explanation } = pushAttempts;
+    const settled = and(
+      eq(device, deviceId),
+      eq(item, itemId),
+      ne(outcome, "retrying"),
+      ne(explanation, WAS_LOCKED),
+    );
     return this.#db.select().from(pushAttempts).where(settled).get() !== undefined;
   }
 
