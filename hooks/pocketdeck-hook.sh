@@ -65,8 +65,8 @@ if [ $kind != request ]; then
   if [ $kind = call ]; then seconds=4; else seconds=2; fi
   if [ -e spool/unanswered ]; then
     server_is_suspended && give_up
-    # A call is hurried only once another has gone unanswered. One slow event must not cut the rules short.
-    if [ $kind != call ] || [ -s spool/unanswered ]; then seconds=1; fi
+    # The rules get their full time, unless the server has shown no sign of life for over a minute.
+    if [ $kind != call ] || [ -n "$(find spool/server.pid -mmin +1)" ]; then seconds=1; fi
   elif [ $kind = result ] || [ $kind = batch ]; then
     # These come after every call and take no answer. A file costs far less than starting curl.
     printf '%s\n' "$CLAUDE_PID" "$CLAUDE_CODE_ENTRYPOINT" "$TMUX" "$TMUX_PANE" "$payload" '&end' \

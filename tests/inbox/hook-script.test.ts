@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, utimesSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -60,14 +60,16 @@ test("odd payloads are dropped in silence, and what was pending stays", async ()
   expect(await agent.ask("ls")).toEqual(SILENT);
 });
 
-test("one slow event does not shorten the wait for the rules, and an unanswered call does", async () => {
+test("a slow server does not shorten the wait for the rules, and one that has long been silent does", async () => {
   const { sandbox, server } = await startDeck();
   // A server that was killed leaves its socket, and takes nothing from the spool.
   await server.stop("SIGKILL");
   sandbox.write(join(sandbox.bin, "curl"), '#!/bin/sh\necho "$@"\nexit 28\n', 0o755);
   const agent = fakeAgent(sandbox);
+  const waitOf = async (event: string) => /--max-time (\d)/.exec((await agent.send(event)).stdout)?.[1];
   const waits = [];
-  for (const event of ["Stop", "Stop", "PreToolUse", "PreToolUse"])
-    waits.push(/--max-time (\d)/.exec((await agent.send(event)).stdout)?.[1]);
-  expect(waits).toEqual(["2", "1", "4", "1"]);
+  for (const event of ["Stop", "Stop", "PreToolUse", "PreToolUse"]) waits.push(await waitOf(event));
+  expect(waits).toEqual(["2", "1", "4", "4"]);
+  utimesSync(join(sandbox.dataDir, "spool", "server.pid"), 1000, 1000);
+  expect(await waitOf("PreToolUse")).toBe("1");
 });

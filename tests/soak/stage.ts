@@ -98,8 +98,9 @@ export async function openStage(
     /** Sends an event that takes no answer as the hook script would, without the cost of starting it. */
     tell(event: string, fields: object = {}): Promise<unknown> {
       note(`tells ${event}`);
+      const timeout = event === "PreToolUse" ? 4000 : 2000;
       const socketPath = join(sandbox.dataDir, "pocketdeck.sock");
-      const target = { socketPath, path: "/local/hook", method: "POST", agent: false, timeout: 2000 };
+      const target = { socketPath, path: "/local/hook", method: "POST", agent: false, timeout };
       let isAnswered = false;
       const call = request(target, (response) => {
         isAnswered = true;
