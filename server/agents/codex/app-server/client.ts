@@ -77,7 +77,7 @@ export class AppServer extends EventEmitter<{
     const path = await findSocket(this.home);
     const trouble = path && !this.#stopped ? await this.#serve(path) : "absent";
     if (this.#stopped) return;
-    this.#report(trouble);
+    if (trouble) this.#report(trouble);
     this.#retry = setTimeout(() => this.start(), APP_SERVER_RETRY_MS);
   }
 
@@ -145,8 +145,8 @@ export class AppServer extends EventEmitter<{
     return this.#connection?.send({ id, result }) ?? false;
   }
 
-  /** Lasts as long as the connection, and says why that ended. */
-  async #serve(path: string): Promise<Trouble> {
+  /** Lasts as long as the connection, and says why there was none. Why one ended, only the next try shows. */
+  async #serve(path: string): Promise<Trouble | undefined> {
     const connection = new Connection(path, (message) => this.#receive(message));
     this.#connection = connection;
     try {
@@ -166,9 +166,10 @@ export class AppServer extends EventEmitter<{
     await connection.closed;
     clearInterval(pings);
     this.#isGreeted = false;
+    this.trouble = "absent";
     // When we stop, the requests go on waiting, and their cards stay for our next start.
     if (!this.#stopped) this.emit("closed");
-    return "absent";
+    return undefined;
   }
 
   #report(trouble: Trouble): void {

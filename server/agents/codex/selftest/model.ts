@@ -43,6 +43,9 @@ function parse(body: string): ModelRequest {
         role: "user",
         content: [{ type: "tool_result", tool_use_id: call_id, content: output }],
       });
+    // A subagent's task, or its report. Either is a prompt to the one that gets it.
+    else if (type === "agent_message")
+      messages.push({ role: "user", content: [{ type: "text", text: JSON.stringify(content) }] });
     else if (role === "assistant" && last?.role === role) last.content.push(...blocks);
     else if (!tools) messages.push({ role, content: [...blocks] });
   }

@@ -60,6 +60,7 @@ export const Turn = z.object({
   id: z.string(),
   status: z.string(),
   items: z.array(TurnItem).default([]),
+  completedAt: z.number().nullish(),
   error: z.object({ message: z.string() }).nullish(),
 });
 export type Turn = z.infer<typeof Turn>;

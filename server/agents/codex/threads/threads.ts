@@ -21,6 +21,7 @@ import {
   type Turn,
   type TurnItem,
   TurnNews,
+  TurnPage,
   WithThread,
 } from "./protocol.ts";
 import { Thread } from "./thread.ts";
@@ -247,8 +248,17 @@ export class Threads extends EventEmitter<{
     thread.settings = resumed;
     this.listing.show(thread);
     const last = resumed.initialTurnsPage?.data[0];
-    if (last) await this.#catchUp(thread, last);
+    if (last) await this.#catchUp(thread, thread.missedTurn ? await this.#onceSaved(thread, last) : last);
     thread.missedTurn = false;
+  }
+
+  /** A turn that has just ended reads as interrupted, with no time, until its real end has been saved. */
+  async #onceSaved({ id: threadId }: Thread, turn: Turn): Promise<Turn> {
+    const isSaved = ({ status, completedAt }: Turn): boolean =>
+      status !== "interrupted" || Boolean(completedAt);
+    const read = async (): Promise<Turn | undefined> =>
+      (await this.#server.call("thread/turns/list", { threadId, limit: 1 }, TurnPage)).data.find(isSaved);
+    return isSaved(turn) ? turn : ((await poll(read, CONFIRM_MS, SUBSCRIBE_AGAIN_MS)) ?? turn);
   }
 
   async #catchUp(thread: Thread, turn: Turn): Promise<void> {

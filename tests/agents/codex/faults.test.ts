@@ -1,0 +1,92 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { daemonPids } from "../../../server/agents/codex/selftest/account.ts";
+import { type AgentDeck, startAgentDeck } from "../../support/agent-deck.ts";
+import { gated } from "../../support/asking.ts";
+import { startCodex } from "../../support/codex.ts";
+import { bash } from "../../support/model.ts";
+import { startOutsideTmux } from "../../support/outside-tmux.ts";
+import { openTerminal } from "../../support/terminal.ts";
+
+let deck: AgentDeck;
+beforeAll(async () => {
+  deck = await startAgentDeck(startCodex, { codex: true });
+});
+afterAll(() => deck?.sandbox.dispose());
+
+const signalDaemon = (signal: NodeJS.Signals) => process.kill(daemonPids(deck.sandbox.codexDir)[0], signal);
+
+test("a failed turn is an error, and the next turn clears it", async () => {
+  await deck.play({ status: 500 });
+  expect((await deck.state("error")).reason).toContain("high demand");
+  await deck.play({ text: "Back again." });
+  await deck.phone.reply("Back again.");
+});
+
+test("while the app server hangs, its session says so, nothing is sent, and Claude Code's go on", async () => {
+  await deck.play(bash("echo ran >> hung"));
+  const item = await deck.phone.item("hung");
+  signalDaemon("SIGSTOP");
+  const refused = Promise.all([deck.phone.answer(item, { decision: "deny" }), deck.send("Never sent.")]);
+
+  const { printed } = await startOutsideTmux(deck.sandbox).ask("Bash", { command: "make other" });
+  await deck.phone.answer(await deck.phone.item("make other"), { decision: "allow" });
+  expect(await printed).toContain('"allow"');
+
+  expect((await refused).map(({ body }) => body.error.code)).toEqual([
+    "agent_unreachable",
+    "agent_unreachable",
+  ]);
+  await deck.state("error", "Codex's app server does not answer");
+  signalDaemon("SIGCONT");
+  await deck.state("waiting", item.title);
+  expect((await deck.phone.answer(item, { decision: "allow" })).status).toBe(200);
+  await deck.state("idle", "Finished");
+  expect(readFileSync(join(deck.sandbox.project, "hung"), "utf8")).toBe("ran\n");
+  expect(deck.prompts().join()).not.toContain("Never sent.");
+});
+
+test("after the app server is killed and another starts, the same session goes on, and an old card answers nothing", async () => {
+  await deck.play(bash("touch before"));
+  const old = await deck.phone.item("before");
+  signalDaemon("SIGKILL");
+  expect((await deck.state("error")).reason).toContain("not running");
+  expect((await deck.stored(old)).status).toBe("gone");
+
+  await deck.sandbox.run("codex", ["app-server", "daemon", "start"]);
+  await deck.state("idle", "Interrupted");
+  await deck.send(deck.cue(bash("touch after")));
+  const fresh = await deck.phone.item("after");
+  expect((await deck.phone.answer(old, { decision: "allow" })).status).toBe(409);
+  await deck.phone.answer(fresh, { decision: "allow" });
+  await deck.state("idle", "Finished");
+  expect([deck.made("before"), deck.made("after")]).toEqual([false, true]);
+  // Whichever client came first, Codex does not speak to its model under our name.
+  expect(JSON.stringify(deck.sandbox.model.requests.at(-1).raw.client_metadata)).not.toContain('"pocketdeck');
+});
+
+test("a session in a plain terminal takes a prompt, and ends when that quits", async () => {
+  const cwd = deck.sandbox.folder("plain");
+  const terminal = openTerminal(deck.sandbox, [join(deck.sandbox.bin, "codex")], { cwd });
+  await terminal.sees("for agents");
+  const { id } = await deck.phone.session({ cwd, agent: "codex", pane: null, state: "idle" });
+  await deck.phone.post(`/api/sessions/${id}/prompt`, { id: "one", text: deck.cue({ text: "Heard." }) });
+  await terminal.sees("Heard.");
+  await deck.phone.session({ id, reason: "Finished" });
+  terminal.type("\x04");
+  await deck.phone.session({ id, state: "ended" });
+});
+
+test("ending a session stops its turn, which the app server would carry on with", async () => {
+  const asked = () => deck.sandbox.model.requests.length;
+  await deck.play(bash(gated("gate", "passed")), bash("touch next"));
+  await deck.phone.answer(await deck.phone.item("gate"), { decision: "allow" });
+  await deck.send(deck.cue({ text: "Queued." }));
+  const before = asked();
+  expect((await deck.phone.request("DELETE", `/api/sessions/${deck.id}`)).status).toBe(200);
+  await deck.state("ended");
+  const { body } = await deck.phone.get(`/api/sessions/${deck.id}/conversation`);
+  expect(JSON.stringify(body)).toMatch(/interrupted/i);
+  expect(asked()).toBe(before);
+});
