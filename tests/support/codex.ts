@@ -46,6 +46,7 @@ export async function startPlainCodex(
     output += data;
   });
   sandbox.onDispose(() => killGroup(terminal.pid));
-  await until(() => output.includes("agents"));
+  // The start of READY's line. Only changed cells are drawn, so a word can come in pieces.
+  await until(() => output.includes("←"));
   return { pid: terminal.pid, output: () => output, type: (keys: string) => terminal.write(keys) };
 }

@@ -114,7 +114,9 @@ export function Broadcast(props: Closable): JSX.Element {
                       delivery()?.why ? (
                         <Sentence text={delivery()?.why} />
                       ) : (
-                        [projectName(session), workspaceOf(session.id)?.name].filter(Boolean).join(" · ")
+                        [session.agentMark, projectName(session), workspaceOf(session.id)?.name]
+                          .filter(Boolean)
+                          .join(" · ")
                       )
                     }
                     checked={chosen().includes(session.id)}

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { MAX_DETAIL_BYTES } from "../../../../shared/inbox/limits.ts";
+import { steadyNow } from "../../../platform/clock.ts";
 import type { AppServer, ServerRequest } from "../app-server/client.ts";
 import { type FileUpdate, Resumed } from "../threads/protocol.ts";
 import type { Thread } from "../threads/thread.ts";
@@ -57,11 +58,13 @@ export class RequestReader {
   }
 
   /** The request names only its call. Of a call that began before we subscribed, only a resume tells. */
-  async #updatesOf({ id: threadId, calls }: Thread, itemId: string): Promise<FileUpdate[] | undefined> {
+  async #updatesOf(thread: Thread, itemId: string): Promise<FileUpdate[] | undefined> {
+    const { id: threadId, calls } = thread;
     if (calls.has(itemId) || this.#sought.has(itemId)) return calls.get(itemId)?.changes;
     this.#sought.add(itemId);
     const params = { threadId, excludeTurns: true, initialTurnsPage: { limit: 1, itemsView: "full" } };
     const { initialTurnsPage } = await this.#server.call("thread/resume", params, Resumed);
+    thread.resumedAt = steadyNow();
     this.#sought.delete(itemId);
     return initialTurnsPage?.data[0]?.items.find(({ id }) => id === itemId)?.changes;
   }

@@ -13,12 +13,17 @@ export function isTerminal({ command, tty }: Process): boolean {
   return Boolean(found && tty && !NO_TERMINAL.test(found[1] ?? ""));
 }
 
-/** Under its prompt box, and under none of the dialogs that come before that. */
-export const showsPrompt = (screen: string): boolean =>
-  /\? for shortcuts|for agents|context left/.test(screen);
+const SIGN_IN = "Sign in with ChatGPT";
+
+/** What a terminal that has no thread shows. It draws its prompt box while it is still loading. */
+export function readScreen(screen: string): "loading" | "dialog" | "prompt" {
+  if (/^ *› \d+\. /m.test(screen) || screen.includes(SIGN_IN)) return "dialog";
+  // Once it has loaded, its footer has a line such as "model · folder".
+  return screen.includes(" · ") && !/^ +loading *$/m.test(screen) ? "prompt" : "loading";
+}
 
 export const PROCESSES: Processes = {
   isOwn: isTerminal,
   // Its prompt and the chosen option of each dialog have this mark.
-  isOnScreen: (screen) => /^ *› /m.test(screen) || screen.includes("Sign in with ChatGPT"),
+  isOnScreen: (screen) => /^ *› /m.test(screen) || screen.includes(SIGN_IN),
 };

@@ -4,7 +4,7 @@ import { capturePane } from "../../../tmux/capture.ts";
 import type { SessionHost } from "../../agent.ts";
 import type { AgentSession } from "../../session.ts";
 import { AGENT_NAME } from "../settings/home.ts";
-import { showsPrompt } from "./processes.ts";
+import { readScreen } from "./processes.ts";
 
 const APART = "This Codex is not on the shared app server. Use its terminal";
 
@@ -27,9 +27,11 @@ export function watchThreadless(sessions: SessionHost): void {
     looks.set(process, look);
     const screen = await capturePane(pane).catch(() => undefined);
     if (!screen || !isThreadless(session)) return;
-    look.sawPrompt = showsPrompt(screen.text);
+    const showing = readScreen(screen.text);
+    look.sawPrompt = showing === "prompt";
     // A thread follows its terminal's prompt within a moment, so one look proves nothing.
-    if (look.sawPrompt) sessions.update(session, { status: null, trouble: last?.sawPrompt ? APART : null });
+    if (showing !== "dialog")
+      sessions.update(session, { status: null, trouble: look.sawPrompt && last?.sawPrompt ? APART : null });
     else if (!session.status)
       sessions.update(session, { status: { kind: "waiting", since: Date.now(), steadySince: steadyNow() } });
   });
