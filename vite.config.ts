@@ -36,7 +36,7 @@ export default defineConfig({
         id: "/",
         name: "pocketdeck",
         short_name: "pocketdeck",
-        description: "See every Claude Code session, and answer the one that waits.",
+        description: "See every coding agent's session, and answer the one that waits.",
         display: "standalone",
         background_color: "#111113",
         theme_color: "#111113",
