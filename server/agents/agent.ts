@@ -30,6 +30,8 @@ export interface Agent extends Pick<AgentKind, "name" | "label">, AgentParts {}
 export interface AgentParts {
   /** Begins to report sessions and raise requests. Before this, the agent may only listen to its host. */
   start(): void;
+  /** It raises a request only once all else that could answer has passed, so the push need not wait. */
+  asksLast?: boolean;
   processes?: Processes;
   launching?: Launching;
   accounts?: Accounts;

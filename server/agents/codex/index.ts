@@ -22,6 +22,7 @@ function create(host: AgentHost): AgentParts {
   watchThreadless(host.sessions);
   return {
     ...createMainJob(host, server, threads),
+    asksLast: true,
     processes: PROCESSES,
     launching: createLaunching(host.config, server),
     accounts: ACCOUNTS,

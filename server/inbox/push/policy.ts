@@ -64,7 +64,7 @@ export function applyPolicy(notifier: Notifier, link: Link, watched: Watched): v
           notifier.skip(notice, "You were at the desk, and went to its session.");
         else push();
       });
-    } else if (item.kind === "reply") push();
+    } else if (item.kind === "reply" || watched.sessionParts.agents.of(session)?.asksLast) push();
     else {
       // An agent that does not say that it waits may have had its answer from another hook.
       at(OTHER_HOOKS_MS, () =>
