@@ -21,6 +21,8 @@ export interface Rehearsal {
   askingArguments: string[];
   /** The option of its first dialog in a new folder that lets it go on, if it has such a dialog. */
   trustOption?: string;
+  /** For an agent that draws its prompt before it can take one: whether this screen is past that. */
+  hasStarted?(screen: string): boolean;
   /** Whether a request is up on this screen. */
   showsRequest(screen: string): boolean;
   /** The key that allows a request at the desk, and how long its dialog ignores keys. */

@@ -4,7 +4,17 @@ import { expect, test } from "vitest";
 import { listProcesses } from "../../server/platform/processes.ts";
 import { testSandbox } from "../support/deck.ts";
 
-// A pass is in the install test, from the installed package.
+/** `homes` is a file that names the self-test's scratch home. */
+async function expectNothingLeft(homes: string) {
+  const scratch = join(readFileSync(homes, "utf8").trim(), "..");
+  expect(scratch).toContain("pocketdeck-selftest-");
+  expect(() => readdirSync(scratch)).toThrow("ENOENT");
+  expect([...(await listProcesses()).values()].filter(({ command }) => command.includes(scratch))).toEqual(
+    [],
+  );
+}
+
+// A pass with Claude Code is in the install test, from the installed package.
 const BROKEN_PARTS = [
   { step: "programs", program: "claude", script: "echo 'Bad CPU type' >&2; exit 1", says: "Bad CPU type" },
   { step: "hooks", program: "curl", script: '[ "$1" = --version ]', says: "did not reach the server" },
@@ -15,6 +25,25 @@ const BROKEN_PARTS = [
     says: "fork failed",
   },
 ];
+
+test("the self-test passes with Codex, and leaves none of its daemons behind", async () => {
+  const sandbox = await testSandbox({ codex: true });
+  const homes = join(sandbox.root, "homes");
+  const real = realpathSync(join(sandbox.bin, "codex"));
+  rmSync(join(sandbox.bin, "codex"));
+  sandbox.write(
+    join(sandbox.bin, "codex"),
+    `#!/bin/sh\necho "$HOME" >'${homes}'\nexec '${real}' "$@"\n`,
+    0o755,
+  );
+  expect((await sandbox.pocketdeck("selftest", "--agent", "codx")).stderr).toContain("one of: claude, codex");
+
+  const { code, stdout } = await sandbox.pocketdeck("selftest", "--agent", "Codex", "--json");
+  const { steps } = JSON.parse(stdout);
+  expect(steps.filter(({ agent, status }) => agent !== "codex" || status !== "ok")).toEqual([]);
+  expect([code, steps.at(-1).id]).toEqual([0, "restart"]);
+  await expectNothingLeft(homes);
+});
 
 test.for(BROKEN_PARTS)(
   "with a broken $program, the self-test fails at $step and leaves nothing behind",
@@ -37,12 +66,7 @@ test.for(BROKEN_PARTS)(
       detail: expect.stringContaining(says),
     });
 
-    const scratch = join(readFileSync(homes, "utf8").trim(), "..");
-    expect(scratch).toContain("pocketdeck-selftest-");
-    expect(() => readdirSync(scratch)).toThrow("ENOENT");
-    expect([...(await listProcesses()).values()].filter(({ command }) => command.includes(scratch))).toEqual(
-      [],
-    );
+    await expectNothingLeft(homes);
     expect(files()).toEqual(before);
   },
 );

@@ -105,6 +105,7 @@ export function mainJob(scratch: Scratch, program: string, agent: Rehearsal): St
       );
       await answer(dialog, { option: agent.trustOption });
     }
+    await expectThat("the agent to start", async () => agent.hasStarted?.(await screenOf(session)) ?? true);
     await untilIdle();
   }
 

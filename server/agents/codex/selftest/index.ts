@@ -17,6 +17,8 @@ export async function rehearse({ home, project }: ScratchFolders): Promise<Rehea
   return {
     env: { ...scratchEnvironment(codexHome), TMPDIR },
     askingArguments: [],
+    // In a new home it first installs its app server.
+    hasStarted: (screen) => screen.includes("for agents"),
     showsRequest: (screen) => screen.includes("Yes, proceed"),
     deskAllow: { key: "y", afterMs: DEAF_MS },
     ...scriptedPrompts(model),
