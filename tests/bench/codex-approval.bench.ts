@@ -9,6 +9,8 @@ import { sleep, until } from "../support/wait.ts";
 import { type Figure, median } from "./figure.ts";
 
 const ROUNDS = 9;
+/** Codex holds back a dialog for a second after the person has typed. */
+const THINKING_MS = 1500;
 /** A word that both agents' dialogs have, and nothing before them. */
 const DIALOG = "proceed";
 
@@ -32,9 +34,9 @@ async function watchForDialog(
 async function timeRequest(deck: AgentDeck, name: string) {
   await deck.state("idle");
   const { shownAt } = await watchForDialog(deck, name);
-  await deck.play(bash(`touch ${name}`));
+  await deck.play(() => sleep(THINKING_MS, bash(`touch ${name}`)));
   // Polling meanwhile would compete with what is measured.
-  await sleep(1500);
+  await sleep(THINKING_MS + 1500);
   const item = await deck.phone.item(name);
   const push = await until(() =>
     deck.pushes.received.find(({ payload }) => JSON.stringify(payload).includes(name)),

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
+import { PR_POLL_MS } from "../../shared/repo/limits.ts";
 import { pairByLink, SIZES } from "../support/browser.ts";
 import { startClaude } from "../support/claude.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { startProbedServer } from "../support/server.ts";
-import { until } from "../support/wait.ts";
+import { sleep, until } from "../support/wait.ts";
 
 export interface Usage {
   at: number;
@@ -40,4 +41,26 @@ export async function openDesk(sandbox: Sandbox, browser: Browser, count: number
     return JSON.parse(await until(() => /usage (.*)\n/.exec(server.output().slice(from))?.[1]));
   }
   return { page, usage };
+}
+
+/** Each repository is looked at once when it is first listed. That is over by then. */
+const SETTLE_MS = PR_POLL_MS + 3000;
+const MINUTE_MS = 60_000;
+
+/** Long enough to take in a renewal of the client that watches tmux. */
+const WATCHED_MS = 130_000;
+
+function countInBusiestMinute({ started }: Usage, from: number): number {
+  const times = started.map(({ at }) => at).filter((at) => at >= from);
+  return Math.max(
+    0,
+    ...times.map((first) => times.filter((at) => at >= first && at < first + MINUTE_MS).length),
+  );
+}
+
+/** Leaves these desks alone, and counts what each one's server starts in its busiest minute. */
+export async function idleProcesses(desks: { usage(): Promise<Usage> }[]): Promise<number[]> {
+  const from = Date.now() + SETTLE_MS;
+  await sleep(SETTLE_MS + WATCHED_MS);
+  return Promise.all(desks.map(async ({ usage }) => countInBusiestMinute(await usage(), from)));
 }
