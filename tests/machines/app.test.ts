@@ -7,6 +7,7 @@ import { testSandbox } from "../support/deck.ts";
 import { startMachines } from "../support/machines.ts";
 import { startOutsideTmux } from "../support/outside-tmux.ts";
 import { until } from "../support/wait.ts";
+import { todoCommand } from "../todos/support.ts";
 
 test("the app shows another machine as the home, and says what a dropped link did", async () => {
   const {
@@ -118,6 +119,20 @@ test("the app shows another machine as the home, and says what a dropped link di
   await button(page, "Save").click();
   await until(() => readFileSync(join(repo.root, "notes.txt"), "utf8") === "two\n");
   expect(JSON.stringify((await home.phone.get("/api/audit?machine=far1")).body)).toContain("notes.txt");
+
+  await todoCommand(far.sandbox)("set", "Move the tables", "Check the counts");
+  await visit("/todos");
+  await sees(page, "Check the counts");
+  await sees(page, "far1");
+  await checkScreen(page, "machines-todos");
+
+  await visit("/loops");
+  await button(page, "New loop").click();
+  await page.getByLabel("Machine").selectOption({ label: "far1" });
+  await page.getByLabel("Git repo on far1").fill(repo.root);
+  await button(page, "Set it up").click();
+  await page.getByRole("heading", { name: "api on far1" }).waitFor();
+  await checkScreen(page, "machines-loop");
 
   await desktop.goto(`${home.server.url}/glance`);
   await sees(desktop, "api on far1");

@@ -57,6 +57,8 @@ export function sendNoticesHome(core: Core, { home, toHome, inbox, notifier }: D
     if (!home.current() || waiting.has(id) || settled.has(id)) return;
     if (api.admission.isLocked()) return settle(id);
     const notice = { id, topic, title: forLink(title), body: forLink(body), discreet, path, isReply };
+    // The home would refuse this machine for a notice that leads to any other page, and again on each link.
+    if (!MachineNotice.safeParse(notice).success) return;
     const one = { notice, isItem: Boolean(itemId), at: Date.now(), stillTrue };
     waiting.set(id, one);
     send(one);

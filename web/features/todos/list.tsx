@@ -4,6 +4,7 @@ import CircleCheck from "lucide-solid/icons/circle-check";
 import CirclePlay from "lucide-solid/icons/circle-play";
 import { Index, type JSX, type ParentProps, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
+import { machineOf } from "../../../shared/machines/ids.ts";
 import type { TodoList as List } from "../../../shared/todos/contract.ts";
 import { member } from "../../client/store.ts";
 import { Badge } from "../../ui/notice.tsx";
@@ -50,7 +51,7 @@ export function TodoList(props: { sessionId: string }): JSX.Element {
       {(list) => (
         <ListPanel list={list()}>
           <h2>Todos</h2>
-          <Show when={member("mirror", "mirror")?.state === "failing"}>
+          <Show when={!machineOf(props.sessionId) && member("mirror", "mirror")?.state === "failing"}>
             <a class="todo-origin" href="/todos">
               <Badge tone="bad">Mirror failing</Badge>
             </a>
