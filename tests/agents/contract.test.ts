@@ -141,13 +141,15 @@ describe.each([
     expect(await deck.phone.inbox()).toEqual([]);
   });
 
-  test("with the server down, the desk works as before, and the card closes afterwards", async () => {
-    const item = await ask("touch without-us");
+  test("with the server down, the desk works as before, and the inbox catches up afterwards", async () => {
+    await deck.play(bash("touch without-us"), { text: "Done without you." });
+    const item = await deck.phone.item("without-us");
     await deck.server.stop("SIGKILL");
     await deck.pane.choose("1");
-    await until(() => deck.made("without-us"));
+    await deck.pane.sees("Done without you.");
     await deck.server.start();
-    await deck.state("idle");
+    await deck.phone.reply("Done without you.");
+    expect(deck.made("without-us")).toBe(true);
     expect((await deck.phone.answer(item, { decision: "deny" })).status).toBe(409);
     expect(await deck.phone.sessions()).toHaveLength(1);
   });

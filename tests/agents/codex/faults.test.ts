@@ -1,13 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { Connection, findSocket } from "../../../server/agents/codex/app-server/connection.ts";
 import { daemonPids } from "../../../server/agents/codex/selftest/account.ts";
+import { listProcesses } from "../../../server/platform/processes.ts";
 import { type AgentDeck, startAgentDeck } from "../../support/agent-deck.ts";
 import { gated } from "../../support/asking.ts";
 import { startCodex } from "../../support/codex.ts";
 import { bash } from "../../support/model.ts";
 import { startOutsideTmux } from "../../support/outside-tmux.ts";
 import { openTerminal } from "../../support/terminal.ts";
+import { until } from "../../support/wait.ts";
 
 let deck: AgentDeck;
 beforeAll(async () => {
@@ -62,8 +65,19 @@ test("after the app server is killed and another starts, the same session goes o
   await deck.phone.answer(fresh, { decision: "allow" });
   await deck.state("idle", "Finished");
   expect([deck.made("before"), deck.made("after")]).toEqual([false, true]);
-  // Whichever client came first, Codex does not speak to its model under our name.
-  expect(JSON.stringify(deck.sandbox.model.requests.at(-1).raw.client_metadata)).not.toContain('"pocketdeck');
+});
+
+test("our connecting leaves alone the name under which Codex speaks to its model", async () => {
+  await deck.server.stop();
+  await deck.server.start();
+  await until(async () => (await deck.phone.post(`/api/sessions/${deck.id}/interrupt`)).status === 200);
+  const probe = new Connection(await findSocket(deck.sandbox.codexDir), () => {});
+  await probe.opened();
+  const welcome = await probe.call("initialize", {
+    clientInfo: { name: "codex_app_server_daemon", version: "1" },
+  });
+  probe.close();
+  expect(welcome.userAgent).toMatch(/^codex-tui\/.*\(codex-tui; [\d.]+\)$/);
 });
 
 test("a session in a plain terminal takes a prompt, and ends when that quits", async () => {
@@ -78,15 +92,21 @@ test("a session in a plain terminal takes a prompt, and ends when that quits", a
   await deck.phone.session({ id, state: "ended" });
 });
 
-test("ending a session stops its turn, which the app server would carry on with", async () => {
+test("ending a session stops its turn and its command, which the app server would carry on with", async () => {
   const asked = () => deck.sandbox.model.requests.length;
-  await deck.play(bash(gated("gate", "passed")), bash("touch next"));
-  await deck.phone.answer(await deck.phone.item("gate"), { decision: "allow" });
+  const gate = join(deck.sandbox.project, "gate");
+  const isRunning = async () =>
+    [...(await listProcesses()).values()].some(({ command }) => command.includes(gate));
+  await deck.play(bash(gated(gate, "passed")), bash("touch next"));
+  await deck.phone.answer(await deck.phone.item("until"), { decision: "allow" });
+  await until(isRunning);
   await deck.send(deck.cue({ text: "Queued." }));
   const before = asked();
   expect((await deck.phone.request("DELETE", `/api/sessions/${deck.id}`)).status).toBe(200);
   await deck.state("ended");
-  const { body } = await deck.phone.get(`/api/sessions/${deck.id}/conversation`);
-  expect(JSON.stringify(body)).toMatch(/interrupted/i);
+  await expect.poll(isRunning).toBe(false);
+  const conversation = async () =>
+    JSON.stringify((await deck.phone.get(`/api/sessions/${deck.id}/conversation`)).body);
+  await expect.poll(conversation).toMatch(/interrupted/i);
   expect(asked()).toBe(before);
 });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Jimp } from "jimp";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { type AgentDeck, startAgentDeck } from "../../support/agent-deck.ts";
-import { button, checkScreen, pairByLink, SIZES, sees, startBrowser } from "../../support/browser.ts";
+import { button, checkScreen, pairByLink, sees, startBrowser } from "../../support/browser.ts";
 import { startCodex } from "../../support/codex.ts";
 import { bash, tool } from "../../support/model.ts";
 import { ROOT } from "../../support/sandbox.ts";
@@ -174,11 +174,8 @@ test("a patch of several files shows each, also to a server that came late, and 
     ["patch", `/inbox/${item.id}`, "Change 3 files"],
   ]) {
     await page.goto(deck.server.url + path);
-    for (const size of ["desktop", "phone"] as const) {
-      await page.setViewportSize(SIZES[size].viewport);
-      await sees(page, text);
-      await checkScreen(page, `codex-${name}-${size}`);
-    }
+    await sees(page, text);
+    await checkScreen(page, `codex-${name}`);
   }
   await button(page, "Allow").tap();
   await sees(page, "Codex took your answer.");

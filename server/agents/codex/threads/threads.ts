@@ -1,49 +1,35 @@
 import { EventEmitter } from "node:events";
-import { z } from "zod";
 import { CODEX_START_MS } from "../../../../shared/agents/limits.ts";
 import { AppError } from "../../../../shared/errors.ts";
-import { CONFIRM_MS } from "../../../../shared/inbox/limits.ts";
 import { steadyNow } from "../../../platform/clock.ts";
 import type { Log } from "../../../platform/log.ts";
 import { poll } from "../../../platform/poll.ts";
-import type { AgentHost, SessionHost } from "../../agent.ts";
-import { type AgentSession, FINISHED, INTERRUPTED } from "../../session.ts";
+import type { AgentHost } from "../../agent.ts";
+import type { AgentSession } from "../../session.ts";
 import { type AppServer, LoadedThreads } from "../app-server/client.ts";
 import { unreachable } from "../app-server/connection.ts";
-import { itemCompleted, itemStarted, turnEnded } from "./happenings.ts";
 import { isStarting, Listing } from "./listing.ts";
-import {
-  ItemNews,
-  OfThread,
-  Resumed,
-  Settings,
-  ThreadStatus,
-  type Turn,
-  type TurnItem,
-  TurnNews,
-  TurnPage,
-  WithThread,
-} from "./protocol.ts";
+import { OfThread, ThreadStatus, WithThread } from "./protocol.ts";
+import { Subscriptions, type TurnEvents } from "./subscriptions.ts";
 import { Thread } from "./thread.ts";
 
-const SUBSCRIBE_AGAIN_MS = 30;
+const LOOK_AGAIN_MS = 30;
 
 /** Codex tells every client of a resume right after it has answered the one that asked. */
 const OWN_RESUME_MS = 1000;
 
-/** Follows every thread that the app server has loaded. */
-export class Threads extends EventEmitter<{
+type Events = TurnEvents & {
   /** Each thread that is loaded has been looked at, after a connection was made. */
   swept: [];
-  "turn-started": [Thread];
-  "turn-ended": [Thread, Turn, plan: string | undefined];
-  "call-ended": [Thread, TurnItem];
   /** Nothing more will be heard of it. */
   lost: [Thread];
-}> {
+};
+
+/** Follows every thread that the app server has loaded. */
+export class Threads extends EventEmitter<Events> {
   readonly listing: Listing;
   readonly #server: AppServer;
-  readonly #sessions: SessionHost;
+  readonly #subscriptions: Subscriptions;
   readonly #log: Log;
   readonly #threads = new Map<string, Thread>();
 
@@ -51,10 +37,9 @@ export class Threads extends EventEmitter<{
     super();
     this.listing = new Listing(sessions, server, this.#threads);
     this.#server = server;
-    this.#sessions = sessions;
+    this.#subscriptions = new Subscriptions(server, sessions, this);
     this.#log = log;
     this.#followServer();
-    this.#followTurns();
     sessions.on("changed", (session) => this.#dropOrphans(session));
     sessions.on("looked", ({ conversationId }) => {
       const thread = this.find(conversationId);
@@ -79,7 +64,7 @@ export class Threads extends EventEmitter<{
       !isStarting(session) ||
       Boolean(session.ending || session.trouble) ||
       session.status?.kind === "waiting";
-    await poll(isOver, CODEX_START_MS, SUBSCRIBE_AGAIN_MS);
+    await poll(isOver, CODEX_START_MS, LOOK_AGAIN_MS);
     if (!session.conversationId && session.status?.kind === "waiting") throw new AppError("dialog_up");
     return this.of(session);
   }
@@ -144,31 +129,6 @@ export class Threads extends EventEmitter<{
     });
   }
 
-  #followTurns(): void {
-    const follow = <Schema extends z.ZodType<{ threadId: string }>>(
-      method: string,
-      schema: Schema,
-      apply: (thread: Thread, news: z.output<Schema>) => unknown,
-    ): void =>
-      this.#server.onNotification(method, schema, (news) => {
-        const thread = this.find(news.threadId);
-        return thread && this.inOrder(thread, () => apply(thread, news));
-      });
-    follow("turn/started", TurnNews, (thread, { turn }) => this.#begin(thread, turn));
-    follow("turn/completed", TurnNews, (thread, { turn }) => this.#end(thread, turn));
-    follow("item/started", ItemNews, (thread, { item }) =>
-      this.listing.tell(thread, itemStarted(thread, item)),
-    );
-    follow("item/completed", ItemNews, (thread, { item }) => {
-      this.emit("call-ended", thread, item);
-      return this.listing.tell(thread, itemCompleted(thread, item));
-    });
-    follow("thread/settings/updated", OfThread.extend({ threadSettings: Settings }), (thread, news) => {
-      thread.settings = news.threadSettings;
-      this.listing.show(thread);
-    });
-  }
-
   async #sweep(): Promise<void> {
     const { data } = await this.#server.call("thread/loaded/list", {}, LoadedThreads);
     const threads = data.map((id) => this.#get(id));
@@ -229,84 +189,11 @@ export class Threads extends EventEmitter<{
         thread.listing = thread.parentId || (await this.listing.list(thread)) ? "listed" : "dropped";
       if (thread.listing !== "listed") return;
       this.listing.show(thread);
-      if (!thread.subscribed) await this.#subscribe(thread);
-      this.#letRest(thread);
+      if (!thread.subscribed) await this.#subscriptions.subscribe(thread);
+      // Its session may have ended meanwhile.
+      if (this.sessionOf(thread)) this.#subscriptions.letRest(thread);
+      else this.#subscriptions.unsubscribe(thread);
     });
-  }
-
-  async #subscribe(thread: Thread): Promise<void> {
-    const params = { threadId: thread.id, excludeTurns: true, initialTurnsPage: { limit: 1 } };
-    // Resuming a thread that has been unloaded meanwhile would load it again.
-    const resume = async (): Promise<z.infer<typeof Resumed> | undefined> =>
-      this.find(thread.id) && this.#server.call("thread/resume", params, Resumed).catch(() => undefined);
-    thread.resumedAt = steadyNow();
-    // Codex refuses until the thread's first turn has been saved.
-    const resumed = await (thread.missedTurn ? poll(resume, CONFIRM_MS, SUBSCRIBE_AGAIN_MS) : resume());
-    if (!resumed) return;
-    thread.resumedAt = steadyNow();
-    thread.subscribed = true;
-    thread.settings = resumed;
-    this.listing.show(thread);
-    const last = resumed.initialTurnsPage?.data[0];
-    if (last) await this.#catchUp(thread, thread.missedTurn ? await this.#onceSaved(thread, last) : last);
-    thread.missedTurn = false;
-  }
-
-  /** A turn that has just ended reads as interrupted, with no time, until its real end has been saved. */
-  async #onceSaved({ id: threadId }: Thread, turn: Turn): Promise<Turn> {
-    const isSaved = ({ status, completedAt }: Turn): boolean =>
-      status !== "interrupted" || Boolean(completedAt);
-    const read = async (): Promise<Turn | undefined> =>
-      (await this.#server.call("thread/turns/list", { threadId, limit: 1 }, TurnPage)).data.find(isSaved);
-    return isSaved(turn) ? turn : ((await poll(read, CONFIRM_MS, SUBSCRIBE_AGAIN_MS)) ?? turn);
-  }
-
-  async #catchUp(thread: Thread, turn: Turn): Promise<void> {
-    const session = this.listing.sessionOf(thread.id);
-    if (turn.id === thread.endedTurnId) return;
-    if (turn.status === "inProgress" || thread.missedTurn) {
-      this.#begin(thread, turn);
-      for (const item of turn.items) await this.listing.tell(thread, itemCompleted(thread, item));
-      if (turn.status !== "inProgress") await this.#end(thread, turn);
-    } else if (session) {
-      // It ended before this connection, so it is no news. Its reply is found in the transcript, if it is due.
-      thread.endedTurnId = turn.id;
-      const end = turnEnded(turn, undefined);
-      const rest = end.type === "interrupted" ? INTERRUPTED : FINISHED;
-      const activity = end.type === "failed" ? { state: "error" as const, reason: end.reason } : rest;
-      this.#sessions.update(session, { activity });
-    }
-  }
-
-  #begin(thread: Thread, { id }: Turn): void {
-    if (thread.turn?.id === id || thread.endedTurnId === id) return;
-    thread.turn = { id };
-    this.emit("turn-started", thread);
-  }
-
-  async #end(thread: Thread, turn: Turn): Promise<void> {
-    if (thread.endedTurnId === turn.id) return;
-    const heard = thread.turn;
-    thread.turn = undefined;
-    thread.endedTurnId = turn.id;
-    thread.calls.clear();
-    const plan = turn.status === "completed" ? heard?.plan : undefined;
-    // A plan is put to the person in place of a reply.
-    if (!plan) await this.listing.tell(thread, turnEnded(turn, heard));
-    this.emit("turn-ended", thread, turn, plan);
-    this.#letRest(thread);
-  }
-
-  /** A subscriber keeps a thread loaded. With no terminal to watch, only its unloading shows that it is over. */
-  #letRest(thread: Thread): void {
-    if (!thread.isActive && !thread.turn && !this.listing.sessionOf(thread.id)?.process)
-      this.#unsubscribe(thread);
-  }
-
-  #unsubscribe(thread: Thread): void {
-    if (!thread.subscribed) return;
-    thread.subscribed = false;
-    this.#server.call("thread/unsubscribe", { threadId: thread.id }, z.unknown()).catch(() => {});
   }
 
   #dropOrphans(changed: AgentSession): void {
@@ -317,7 +204,7 @@ export class Threads extends EventEmitter<{
       if (thread.listing !== "listed" || this.sessionOf(thread)) continue;
       thread.listing = "dropped";
       thread.turn = undefined;
-      this.#unsubscribe(thread);
+      this.#subscriptions.unsubscribe(thread);
       this.emit("lost", thread);
       // Its terminal has turned to another thread, and it works on with none.
       if (thread.isActive && !changed.ending) void this.#listAgain(thread);

@@ -25,6 +25,12 @@ const Queued = z.object({
   data: z.array(z.object({ id: z.string(), clientUserMessageId: z.string().nullish() })),
 });
 
+/** A thread that has had no turn refuses to list anything. */
+function noneYet(error: unknown): { data: never[] } {
+  if (error instanceof AppError && error.code === "agent_refused") return { data: [] };
+  throw error;
+}
+
 export const textInput = (text: string): object[] => [{ type: "text", text }];
 
 /** A picture that came with the prompt is attached, and named in the text as the terminal would. */
@@ -105,11 +111,12 @@ export class Turns {
   /** Stops all that works for a thread, which would otherwise go on in the app server with no terminal. */
   async halt(thread: Thread): Promise<void> {
     const threadId = thread.id;
-    const { data } = await this.#server.call("thread/queue/list", { threadId }, Queued);
+    const { data } = await this.#server.call("thread/queue/list", { threadId }, Queued).catch(noneYet);
     for (const { id } of data)
       await this.#server.call("thread/queue/delete", { threadId, queuedSubmissionId: id }, z.unknown());
     const working = [thread, ...this.#threads.below(thread)].filter(({ isActive }) => isActive);
     await Promise.all(working.map((one) => this.interrupt(one)));
+    await this.#server.call("thread/backgroundTerminals/clean", { threadId }, z.unknown());
   }
 
   /** Codex pauses its queue when a turn is stopped. A prompt from here was meant to follow either way. */
@@ -124,15 +131,10 @@ export class Turns {
   }
 
   async #wasTaken({ id: threadId }: Thread, id: string): Promise<boolean> {
-    // A thread that has had no turn refuses both.
-    const none = (error: unknown): { data: never[] } => {
-      if (error instanceof AppError && error.code === "agent_refused") return { data: [] };
-      throw error;
-    };
-    const queued = await this.#server.call("thread/queue/list", { threadId }, Queued).catch(none);
+    const queued = await this.#server.call("thread/queue/list", { threadId }, Queued).catch(noneYet);
     if (queued.data.some(({ clientUserMessageId }) => clientUserMessageId === id)) return true;
     const params = { threadId, limit: SEARCHED_TURNS };
-    const turns = await this.#server.call("thread/turns/list", params, TurnPage).catch(none);
+    const turns = await this.#server.call("thread/turns/list", params, TurnPage).catch(noneYet);
     return turns.data.some(({ items }) => items.some(({ clientId }) => clientId === id));
   }
 }

@@ -1,0 +1,152 @@
+import type { EventEmitter } from "node:events";
+import { z } from "zod";
+import { CONFIRM_MS } from "../../../../shared/inbox/limits.ts";
+import { steadyNow } from "../../../platform/clock.ts";
+import { poll } from "../../../platform/poll.ts";
+import type { SessionHost } from "../../agent.ts";
+import { FINISHED, INTERRUPTED } from "../../session.ts";
+import type { AppServer } from "../app-server/client.ts";
+import { itemCompleted, itemStarted, turnEnded } from "./happenings.ts";
+import type { Listing } from "./listing.ts";
+import {
+  ItemNews,
+  OfThread,
+  Resumed,
+  Settings,
+  type Turn,
+  type TurnItem,
+  TurnNews,
+  TurnPage,
+} from "./protocol.ts";
+import type { Thread } from "./thread.ts";
+
+const SUBSCRIBE_AGAIN_MS = 30;
+
+export type TurnEvents = {
+  "turn-started": [Thread];
+  "turn-ended": [Thread, Turn, plan: string | undefined];
+  "call-ended": [Thread, TurnItem];
+};
+
+interface LoadedThreads extends Pick<EventEmitter<TurnEvents>, "emit"> {
+  listing: Listing;
+  find(id: string): Thread | undefined;
+  inOrder(thread: Thread, work: () => unknown): Promise<unknown>;
+}
+
+/** Hears of threads' turns, and catches up on what happened before a subscription began. */
+export class Subscriptions {
+  readonly #server: AppServer;
+  readonly #sessions: SessionHost;
+  readonly #threads: LoadedThreads;
+  readonly #listing: Listing;
+
+  constructor(server: AppServer, sessions: SessionHost, threads: LoadedThreads) {
+    this.#server = server;
+    this.#sessions = sessions;
+    this.#threads = threads;
+    this.#listing = threads.listing;
+    this.#followTurns();
+  }
+
+  #followTurns(): void {
+    const follow = <Schema extends z.ZodType<{ threadId: string }>>(
+      method: string,
+      schema: Schema,
+      apply: (thread: Thread, news: z.output<Schema>) => unknown,
+    ): void =>
+      this.#server.onNotification(method, schema, (news) => {
+        const thread = this.#threads.find(news.threadId);
+        return thread && this.#threads.inOrder(thread, () => apply(thread, news));
+      });
+    follow("turn/started", TurnNews, (thread, { turn }) => this.#begin(thread, turn));
+    follow("turn/completed", TurnNews, (thread, { turn }) => this.#end(thread, turn));
+    follow("item/started", ItemNews, (thread, { item }) =>
+      this.#listing.tell(thread, itemStarted(thread, item)),
+    );
+    follow("item/completed", ItemNews, (thread, { item }) => {
+      this.#threads.emit("call-ended", thread, item);
+      return this.#listing.tell(thread, itemCompleted(thread, item));
+    });
+    follow("thread/settings/updated", OfThread.extend({ threadSettings: Settings }), (thread, news) => {
+      thread.settings = news.threadSettings;
+      this.#listing.show(thread);
+    });
+  }
+
+  async subscribe(thread: Thread): Promise<void> {
+    const params = { threadId: thread.id, excludeTurns: true, initialTurnsPage: { limit: 1 } };
+    // Resuming a thread that has been unloaded meanwhile would load it again.
+    const resume = async (): Promise<z.infer<typeof Resumed> | undefined> =>
+      this.#threads.find(thread.id) &&
+      this.#server.call("thread/resume", params, Resumed).catch(() => undefined);
+    thread.resumedAt = steadyNow();
+    // Codex refuses until the thread's first turn has been saved.
+    const resumed = await (thread.missedTurn ? poll(resume, CONFIRM_MS, SUBSCRIBE_AGAIN_MS) : resume());
+    if (!resumed) return;
+    thread.resumedAt = steadyNow();
+    thread.subscribed = true;
+    thread.settings = resumed;
+    this.#listing.show(thread);
+    const last = resumed.initialTurnsPage?.data[0];
+    if (last) await this.#catchUp(thread, thread.missedTurn ? await this.#onceSaved(thread, last) : last);
+    thread.missedTurn = false;
+  }
+
+  /** A turn that has just ended reads as interrupted, with no time, until its real end has been saved. */
+  async #onceSaved({ id: threadId }: Thread, turn: Turn): Promise<Turn> {
+    const isSaved = ({ status, completedAt }: Turn): boolean =>
+      status !== "interrupted" || Boolean(completedAt);
+    const read = async (): Promise<Turn | undefined> =>
+      (await this.#server.call("thread/turns/list", { threadId, limit: 1 }, TurnPage)).data.find(isSaved);
+    return isSaved(turn) ? turn : ((await poll(read, CONFIRM_MS, SUBSCRIBE_AGAIN_MS)) ?? turn);
+  }
+
+  async #catchUp(thread: Thread, turn: Turn): Promise<void> {
+    const session = this.#listing.sessionOf(thread.id);
+    if (turn.id === thread.endedTurnId) return;
+    if (turn.status === "inProgress" || thread.missedTurn) {
+      this.#begin(thread, turn);
+      for (const item of turn.items) await this.#listing.tell(thread, itemCompleted(thread, item));
+      if (turn.status !== "inProgress") await this.#end(thread, turn);
+    } else if (session) {
+      // It ended before this connection, so it is no news. Its reply is found in the transcript, if it is due.
+      thread.endedTurnId = turn.id;
+      const end = turnEnded(turn, undefined);
+      const rest = end.type === "interrupted" ? INTERRUPTED : FINISHED;
+      const activity = end.type === "failed" ? { state: "error" as const, reason: end.reason } : rest;
+      this.#sessions.update(session, { activity });
+    }
+  }
+
+  #begin(thread: Thread, { id }: Turn): void {
+    if (thread.turn?.id === id || thread.endedTurnId === id) return;
+    thread.turn = { id };
+    this.#threads.emit("turn-started", thread);
+  }
+
+  async #end(thread: Thread, turn: Turn): Promise<void> {
+    if (thread.endedTurnId === turn.id) return;
+    const heard = thread.turn;
+    thread.turn = undefined;
+    thread.endedTurnId = turn.id;
+    thread.calls.clear();
+    const plan = turn.status === "completed" ? heard?.plan : undefined;
+    // A plan is put to the person in place of a reply.
+    if (!plan) await this.#listing.tell(thread, turnEnded(turn, heard));
+    this.#threads.emit("turn-ended", thread, turn, plan);
+    this.letRest(thread);
+  }
+
+  /** A subscriber keeps a thread loaded. With no terminal to watch, only its unloading shows that it is over. */
+  letRest(thread: Thread): void {
+    if (!thread.isActive && !thread.turn && !this.#listing.sessionOf(thread.id)?.process)
+      this.unsubscribe(thread);
+  }
+
+  unsubscribe(thread: Thread): void {
+    if (!thread.subscribed) return;
+    thread.subscribed = false;
+    this.#server.call("thread/unsubscribe", { threadId: thread.id }, z.unknown()).catch(() => {});
+  }
+}
