@@ -69,8 +69,8 @@ export class Ledger {
   readonly guarded: Guarded[] = [];
   /** When the server was killed, frozen or out of reach. */
   readonly outages: { from: number; to: number }[] = [];
-  /** How far the server's wall clock was ahead, and from when. */
-  readonly clockSteps = [{ from: 0, aheadMs: 0 }];
+  /** How far the server's wall clock was ahead, and when it was set: some time from `from` to `setBy`. */
+  readonly clockSteps = [{ from: 0, setBy: 0, aheadMs: 0 }];
   readonly #owners = new Map<string, Asked | undefined>();
   stalest = { ms: 0, prompt: "" };
   /** Something was given up on, which takes a long time and is enough to fail. */
@@ -89,7 +89,7 @@ export class Ledger {
   #realTime(serverTime: number): number {
     const step = this.clockSteps.findLast(({ from, aheadMs }, at, all) => {
       const real = serverTime - aheadMs;
-      return from <= real && real <= (all[at + 1]?.from ?? Date.now()) + 50;
+      return from <= real && real <= (all[at + 1]?.setBy ?? Date.now()) + 50;
     });
     return serverTime - (step?.aheadMs ?? 0);
   }

@@ -125,6 +125,10 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
     await Promise.all(devices.map((device) => device.settled()));
     // Idle HTTP connections come and go with the traffic. Each device's link comes back.
     for (const { wire } of devices) wire.drop();
+    // A file thread holds four descriptors, and a blocked project may have cost the server its only one.
+    const call = { tool_name: "Read", tool_input: { file_path: "notes.txt" }, tool_use_id: "at-rest" };
+    await agents.at(-1).stage.tell("PreToolUse", call);
+    await agents.at(-1).stage.tell("PostToolBatch", { tool_calls: [call] });
     await sleep(size.restMs);
     process.kill(server.pid(), "SIGUSR2");
     await until(() => devices.every(({ link }) => link.isFresh()));

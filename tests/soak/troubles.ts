@@ -52,8 +52,9 @@ export function prepareTroubles({ sandbox, server, devices, ledger, clock, insta
   function setAhead(seconds: number): void {
     const before = ledger.clockSteps.at(-1)?.aheadMs ?? 0;
     if (seconds * 1000 === before) return;
-    ledger.clockSteps.push({ from: Date.now(), aheadMs: seconds * 1000 });
+    const from = Date.now();
     clock.step(seconds - before / 1000);
+    ledger.clockSteps.push({ from, setBy: Date.now(), aheadMs: seconds * 1000 });
   }
 
   const kinds = {
