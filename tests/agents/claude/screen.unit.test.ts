@@ -1,9 +1,6 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { pressOption } from "../../../server/agents/claude/requests/press-option.ts";
 import { isSameDialog, keyToward, readScreen } from "../../../server/agents/claude/screen/screen.ts";
-import { typeInPane } from "../../../server/tmux/input.ts";
-
-vi.mock("../../../server/tmux/input.ts");
 
 test("auto mode's notice behind a gateway can be passed, and offers no other mode", () => {
   const { dialog } = readScreen(`${"─".repeat(100)}
@@ -32,9 +29,12 @@ test("a dialog that refuses its first key is not taken for answered, and gets th
   const [refusing, again, moved] = [-1, 0, 1].map((cursor) => folderDialog(cursor));
   expect([refusing, again, moved].map((shown) => isSameDialog(shown, first))).toEqual([true, true, true]);
 
-  const keys = () => vi.mocked(typeInPane).mock.calls.map(([, key]) => key);
+  const keys = [];
   const opening = [first, refusing];
-  const onScreen = async () => opening.shift() ?? [first, again, moved][keys().length];
-  expect(await pressOption({}, first.options[1], onScreen)).toBe("taken");
-  expect(keys()).toEqual(["\x1b[B", "\x1b[B", "\r"]);
+  const look = async () => {
+    const dialog = opening.shift() ?? [first, again, moved][keys.length];
+    return dialog ? { dialog, type: async (key) => keys.push(key) > 0 } : "gone";
+  };
+  expect(await pressOption(first.options[1], look)).toBe("taken");
+  expect(keys).toEqual(["\x1b[B", "\x1b[B", "\r"]);
 });
