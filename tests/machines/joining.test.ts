@@ -170,6 +170,7 @@ test("a key that is held to accept-machine can be that one machine, and not the 
 
   const { stdout } = await third.sandbox.pocketdeck("machine", "join", "box", "--name", "loose");
   expect(stdout).toContain(keyOptionsFor("loose"));
+  await until(async () => (await machine(box, "ls")).machines.every(({ state }) => state === "up"));
   const { checks } = JSON.parse((await box.sandbox.pocketdeck("doctor", "--json")).stdout);
   const links = checks.filter(({ id }) => id === "link");
   expect(links).toMatchObject([

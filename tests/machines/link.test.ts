@@ -1,9 +1,12 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { testSandbox } from "../support/deck.ts";
 import { machineCommand, startMachines } from "../support/machines.ts";
 import { until } from "../support/wait.ts";
 
 const homeOf = async ({ sandbox }) => (await machineCommand(sandbox, "ls")).home;
+const logOf = ({ sandbox }) => readFileSync(join(sandbox.dataDir, "logs", "server.log"), "utf8");
 
 describe.each(["add", "join"] as const)("a link made with %s", (direction) => {
   test("is shown at both ends, outlives a cut, a sleep and a kill of either, and is removed at both", async () => {
@@ -23,8 +26,10 @@ describe.each(["add", "join"] as const)("a link made with %s", (direction) => {
     await far.is("up");
 
     far.link.freeze();
-    expect((await far.is("down")).problem.code).toBe("machine_silent");
+    await far.is("down");
     await until(async () => (await homeOf(far)).state === "down");
+    // The proxy passes a close on, so only the end that gives up first sees silence.
+    await until(() => [home, far].some((end) => logOf(end).includes("machine_silent")));
     far.link.heal();
     await far.is("up");
 
