@@ -8,6 +8,9 @@ import { until } from "./wait.ts";
 /** In the footer, once its thread has started. */
 const READY = "for agents";
 
+/** Codex refuses most slash commands until its terminal, too, has seen the turn end. */
+export const atRest = (pane: Pane) => until(async () => !(await pane.screen()).includes("esc to interrupt"));
+
 /** A pane with Codex in it, as the person at the desk uses it. */
 export function codexPane(pane: Pane): Pane {
   return {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { button, checkScreen, openTab, sees, startBrowser } from "../../support/browser.ts";
 import { startClaude } from "../../support/claude.ts";
-import { startCodex, startPlainCodex } from "../../support/codex.ts";
+import { atRest, startCodex, startPlainCodex } from "../../support/codex.ts";
 import { startDeck, testSandbox } from "../../support/deck.ts";
 import { bash, tool } from "../../support/model.ts";
 import { ROOT } from "../../support/sandbox.ts";
@@ -46,17 +46,21 @@ test("a phone reads and steers a Codex in a plain terminal, beside Claude Code",
     tool("exec_command", { cmd: "echo 안 돼; exit 3" }),
     tool("view_image", { path: picture }),
     bash("touch ../deployed"),
-    { text: "It listens on 7420 now.", headers: LIMITS },
+    { text: "It listens on 7420 now." },
   );
+  model.script("Then tidy up", { text: "Done.", headers: LIMITS });
   await page.getByLabel("Prompt", { exact: true }).fill("Move the port");
   await button(page, "Send").click();
   await sees(page.locator(".lead-up"), "I will");
+  await phone.post(`/api/sessions/${id}/prompt`, { id: "next", text: "Then tidy up" });
+  await sees(conversation, "Then tidy up");
   await page.goto(`${server.url}/inbox`);
   await sees(page.getByRole("article").locator(".card-origin"), /^Codex$/);
   await checkScreen(page, "codex-card-phone");
   await page.goto(`${server.url}/sessions/${id}`);
   await button(page, "Allow").click();
   await sees(conversation, "It listens on 7420 now.");
+  await sees(conversation, /^Done\.$/);
   await sees(conversation, "1 failed");
   await conversation.getByText("Read 2 files, edited 1, ran 1 command").click();
   await conversation.getByText("Edit: port.ts").click();
@@ -123,6 +127,8 @@ test("its plan reaches Reminders, and its conversation follows a step back", asy
   await phone.reply("Half way.");
 
   // Escape twice picks the last prompt, and Enter takes the thread back to before it.
+  await pane.sees("Half way.");
+  await atRest(pane);
   await pane.press("Escape");
   await pane.sees("esc again");
   await pane.press("Escape");

@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { paneAt, startPane } from "../../support/claude.ts";
-import { codexPane, startCodex, startPlainCodex } from "../../support/codex.ts";
+import { atRest, codexPane, startCodex, startPlainCodex } from "../../support/codex.ts";
 import { startDeck, testSandbox } from "../../support/deck.ts";
 import { bash, textOf } from "../../support/model.ts";
 import { type Client, startServer } from "../../support/server.ts";
@@ -39,12 +39,20 @@ test("each terminal in one folder is listed once, with its own thread, until it 
   expect(await phone.sessions()).toHaveLength(3);
 
   // A new thread in a terminal is the same session.
+  await late.sees("Worked for");
   await late.prompt("/clear");
   await phone.session({ id: second.id, title: basename(sandbox.project), pane: late.id });
   await late.prompt("Something else");
   await phone.session({ id: second.id, title: "Something else", reason: "Finished" });
+  await atRest(late);
   await late.prompt("/rename 새 이름");
   await phone.session({ id: second.id, title: "새 이름" });
+
+  // So is an earlier one that it goes back to, though Codex never unloaded that.
+  const idOf = async (search: string) =>
+    (await phone.get(`/api/conversations?search=${search}`)).body.conversations[0].id;
+  await late.prompt(`/resume ${await idOf("For the pane")}`);
+  await phone.session({ id: second.id, title: "For the pane", state: "idle" });
 
   process.kill(plain.pid, "SIGTERM");
   await phone.session({ id: third.id, state: "ended", takesPrompts: false });
@@ -54,7 +62,7 @@ test("each terminal in one folder is listed once, with its own thread, until it 
     200,
   );
   await early.sees("Again");
-  await phone.session({ id: second.id, title: "새 이름", state: "idle" });
+  await phone.session({ id: second.id, title: "For the pane", state: "idle" });
   expect((await liveOnes(phone)).map(({ id }) => id)).toEqual([first.id, second.id]);
 });
 

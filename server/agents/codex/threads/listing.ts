@@ -25,7 +25,8 @@ function kindOf({ status, waitingSince = Infinity }: Thread): AgentStatus["kind"
   return steadyNow() - waitingSince > CARD_FOLLOWS_MS ? "waiting" : "busy";
 }
 
-const lastOpened = ({ openedAt, info }: Thread): number => openedAt ?? (info?.recencyAt ?? 0) * 1000;
+const lastOpened = ({ openedAt, info }: Thread): number =>
+  Math.max(openedAt ?? 0, (info?.recencyAt ?? 0) * 1000);
 
 /** Whether its terminal was only just opened, and may still be on its way to a thread. */
 export function isStarting({ pane, heard, process, view }: AgentSession): boolean {

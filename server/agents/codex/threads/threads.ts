@@ -132,8 +132,12 @@ export class Threads extends EventEmitter<Events> {
   async #sweep(): Promise<void> {
     const { data } = await this.#server.call("thread/loaded/list", {}, LoadedThreads);
     const threads = data.map((id) => this.#get(id));
-    for (const session of this.listing.all())
-      if (!this.find(session.conversationId)) this.listing.lose(session, "unloaded");
+    for (const session of this.listing.all()) {
+      const thread = this.find(session.conversationId);
+      // Codex keeps no time of a resume, but its terminal showed this thread when the session last changed.
+      if (thread) thread.openedAt ??= session.view.since;
+      else this.listing.lose(session, "unloaded");
+    }
     await Promise.all(threads.map((thread) => this.#review(thread)));
     // A subagent is followed only once its parent has a session.
     await Promise.all(threads.filter(({ parentId }) => parentId).map((thread) => this.#review(thread)));
