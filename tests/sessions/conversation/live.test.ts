@@ -19,6 +19,8 @@ test("parallel tools, usage, MCP servers, roles and resuming, with the real CLI"
     (await phone.get(`/api/sessions/${session}/conversation`)).body.entries.map(({ text }) => text);
   expect(await activity()).toEqual({
     tools: [],
+    limits: [],
+    costCommand: "pocketdeck status-line install",
     reply: null,
     model: null,
     contextTokens: null,
