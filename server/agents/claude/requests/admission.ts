@@ -13,6 +13,7 @@ export interface Asking extends Pick<HookEvent, "askedBy" | "askedBefore" | "sub
   started: Pick<Started, "callId" | "at" | "hasEnded"> | undefined;
   /** No other call is under way, and no event has been missed since this one began. */
   isOnlyCall: boolean;
+  isHookGone: boolean;
   status: AgentStatus | null;
   inTmux: boolean;
 }
@@ -30,7 +31,9 @@ export function admit(others: Request[], asking: Asking, now: number): Facts | u
   const late = askedBefore || now > askedBy + LAG_MS;
   // Times are only a guess at whose wait it is: a busy machine or a step of the clock can put them out.
   const isItsWait = asking.isOnlyCall && status?.kind === "waiting";
-  if (late && !isItsWait && !stillAsks(askedBy, status)) return undefined;
+  const unproven = late && !isItsWait;
+  // A No in the terminal kills the hook.
+  if (unproven && (asking.isHookGone || !stillAsks(askedBy, status))) return undefined;
   if (others.filter(isWaiting).length >= MAX_PENDING_PER_SESSION || !fitsOnCard(call)) return undefined;
   return {
     call,
@@ -38,6 +41,7 @@ export function admit(others: Request[], asking: Asking, now: number): Facts | u
     callId: started?.callId ?? null,
     askedAt: Math.min(started?.at ?? askedBy, (late && status?.steadySince) || Infinity),
     askedBy,
+    unproven,
     seen: false,
     hidden: subagent !== null,
     waitingSince: null,

@@ -65,8 +65,8 @@ export function weigh(all: Request[], observation: Observation, now: number): Ma
   function isOver(request: Request): boolean {
     const hasMovedOn = movedOn(request, status, now);
     // Another request's dialog keeps the file at "waiting", so go by how many the dialog says are queued.
-    if (dialog && shown.length)
-      return inQueue > dialog.queued && (request.seen || request.stage.name === "sent" || hasMovedOn);
+    const mayBeOver = request.seen || request.unproven || request.stage.name === "sent" || hasMovedOn;
+    if (dialog && shown.length) return inQueue > dialog.queued && mayBeOver;
     if (request.unproven && !request.seen && dialog?.whole && dialog.queued === 1) return true;
     return status ? hasMovedOn : request.seen && screen?.showing === "prompt";
   }

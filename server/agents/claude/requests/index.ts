@@ -96,7 +96,8 @@ export function startRequests(parts: RequestParts, home: string): Requests {
       }
       const file = await readTarget(call, session.cwd);
       if (session.ending) return NO_DECISION;
-      item = requests.raise(ruling ? { ...arrival, call: { ...call, guard: ruling.why } } : arrival, file);
+      const guarded = ruling ? { ...arrival, call: { ...call, guard: ruling.why } } : arrival;
+      item = requests.raise(guarded, file, dropped.aborted);
     }
     requests.observeSoon();
     const reply = item ? await requests.holdHook(item.id, dropped) : NO_DECISION;

@@ -90,10 +90,14 @@ export class SessionRequests {
   }
 
   /** Undefined for a request that gets no card. `file` is from `readTarget`. */
-  raise({ key, call, event, started }: Arrival, file: TargetFile | undefined): Item | undefined {
+  raise(
+    { key, call, event, started }: Arrival,
+    file: TargetFile | undefined,
+    isHookGone: boolean,
+  ): Item | undefined {
     const { id: sessionId, status, pane } = this.session;
     const isOnlyCall = this.#started.isOnlyCall(started, this.#missedAt);
-    const asking = { ...event, call, started, isOnlyCall, status, inTmux: !!pane };
+    const asking = { ...event, call, started, isOnlyCall, isHookGone, status, inTmux: !!pane };
     const facts = admit(this.#requests, asking, steadyNow());
     if (!facts || this.unhooked.isBeingAnswered(status)) return undefined;
     const memo = { ...facts, wallAheadMs: wallAheadMs() };

@@ -273,6 +273,14 @@ describe("a hook gets no card", () => {
     expect(admitsLate("waiting")).toBe(false);
   });
 
+  test("if it is late and has been killed, and it loses its card if the only dialog is another's", () => {
+    expect([admits({ isHookGone: true }, 6000), admits({ isHookGone: true }, 1100)]).toEqual([false, true]);
+    const late = asked("a", 6000, admit([], asking, 6000));
+    const toldWith = (queued) =>
+      play(late, asked("b", 6000), [6100, observed(WAITING, dialogFor("b", queued))]).told;
+    expect([toldWith(1), toldWith(2)]).toEqual([closedElsewhere, []]);
+  });
+
   test("if it first asked a server that crashed, and there is a screen to go by", () => {
     expect(admits({ askedBefore: true }, 1100)).toBe(false);
     expect(admits({ askedBefore: true, inTmux: false }, 1100)).toBe(true);
