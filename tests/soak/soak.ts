@@ -49,6 +49,7 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
   const clock = settableClock(sandbox);
   const installed = installCopy(sandbox);
   const trace = openTrace(sandbox);
+  const logPath = join(sandbox.dataDir, "logs", "server.log");
   const probes = [join(import.meta.dirname, "collect-probe.mjs"), clock.probe, trace.probe];
   const NODE_OPTIONS = probes.map((probe) => `--import=${JSON.stringify(probe)}`).join(" ");
   const server = await startServer({ ...sandbox, cli: installed.cli, env: { ...sandbox.env, NODE_OPTIONS } });
@@ -117,9 +118,13 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
         await takeTurn(`p${++turns}`, diceFor(seed, `p${turns}`));
       }
     });
-    await Promise.all([...playing, ...upsetting]);
+    try {
+      await Promise.all([...playing, ...upsetting]);
+      if (!isAlive(server.pid())) throw new Error(`The server died by itself:\n${server.output()}`);
+    } catch (cause) {
+      throw new Error(`The soak broke off. Its trace is in ${trace.keep([], logPath)}`, { cause });
+    }
     troubles.resetClock();
-    if (!isAlive(server.pid())) throw new Error(`The server died by itself:\n${server.output()}`);
   }
   async function measureAtRest() {
     await Promise.all(devices.map((device) => device.settled()));
@@ -149,7 +154,6 @@ export async function soak(sandbox: Sandbox, size: SoakSize, progress = (_done: 
   const end = await measureAtRest();
 
   ledger.strayKeys.push(...agents.map(({ stage }) => stage.typed()).filter(Boolean));
-  const logPath = join(sandbox.dataDir, "logs", "server.log");
   const log = readFileSync(logPath, "utf8").split("\n");
   const answeredBy = { hook: 0, key: 0, terminal: 0, nobody: 0 };
   for (const { result } of ledger.asked) answeredBy[result?.by ?? "nobody"]++;

@@ -1,6 +1,7 @@
 import {
   closeSync,
   copyFileSync,
+  existsSync,
   mkdirSync,
   openSync,
   readFileSync,
@@ -53,7 +54,7 @@ export function openTrace(sandbox: Sandbox) {
       const told = stories.map((story) => [story, ...stepsAround(story, lines)].join("\n"));
       writeFileSync(join(folder, "stories.txt"), `${told.join("\n\n")}\n`);
       copyFileSync(path, join(folder, "trace.log"));
-      copyFileSync(logPath, join(folder, "server.log"));
+      if (existsSync(logPath)) copyFileSync(logPath, join(folder, "server.log"));
       return folder;
     },
   };
