@@ -176,6 +176,8 @@ test("Codex designs and recounts Claude Code's work, and can neither write nor s
 test("Codex's limit rests only its own roles, and its login is shared with the user's", async () => {
   const { sandbox, loop } = await startWithCodex({ implementer: CODEX }, { CODEX_API_KEY: "dummy-variable" });
   const login = sandbox.write(join(sandbox.codexDir, "auth.json"), '{"OPENAI_API_KEY": "dummy-login"}');
+  const config = join(sandbox.codexDir, "config.toml");
+  sandbox.write(config, `\uFEFF${readFileSync(config, "utf8").replaceAll("\n", "\r\n")}`);
   const seconds = Math.round(Date.now() / 60_000) * 60 + 2 * 86_400;
   loop.script("implementation", 1, bash('cat "$CODEX_HOME/auth.json"; echo "$CODEX_API_KEY"'), {
     status: 401,

@@ -6,7 +6,6 @@ import { mcpServersFor, readAllowances } from "../../server/agents/codex/headles
 import { resetTimeIn, resultOf } from "../../server/agents/codex/headless/output.ts";
 import { mayWrite, scriptFor } from "../../server/agents/codex/headless/policy.ts";
 import { parseStrictResult, strictSchema } from "../../server/agents/codex/headless/strict-schema.ts";
-import { settingsIn } from "../../server/agents/codex/settings/user-config.ts";
 import { parseLoopConfig, withPlayer } from "../../server/loop/config.ts";
 import { resultSchema } from "../../server/loop/results.ts";
 import { CONFIG_TEMPLATE } from "../../server/loop/templates.ts";
@@ -64,25 +63,6 @@ test("allow rules mean the same to Codex, or are refused by name", () => {
   expect(Object.entries(given).map(([name, { enabled_tools }]) => [name, enabled_tools])).toEqual([
     ["a", undefined],
     ["b", ["read"]],
-  ]);
-});
-
-test("the user's config.toml is split into settings, whatever its strings and comments hold", () => {
-  const lines = [
-    "model = 'a#b' # [not.a.table]",
-    'notes = """',
-    "[model_providers.quoted]",
-    'x = 1"""',
-    '[ model_providers."a=b" ]',
-    "list = [ # it's open",
-    '  "]", { k = 1 } ]',
-    "[[hooks.Stop]]",
-    'command = "x"',
-  ];
-  expect(settingsIn(lines.join("\r\n"))).toEqual([
-    { key: "model", value: "'a#b'" },
-    { key: "notes", value: '"""\r\n[model_providers.quoted]\r\nx = 1"""' },
-    { key: 'model_providers."a=b".list', value: '[ \n  "]", { k = 1 } ]' },
   ]);
 });
 

@@ -1,8 +1,9 @@
 // What a run takes from the user's Codex: the login, and which model it talks to. Nothing that grants or runs.
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import type { TomlTable } from "smol-toml";
 import { codexHome } from "../settings/home.ts";
-import { plainValue, readUserSettings, type Setting } from "../settings/user-config.ts";
+import { readUserConfig } from "../settings/user-config.ts";
 
 const ACCOUNT_KEYS = [
   "model",
@@ -19,17 +20,14 @@ const ACCOUNT_KEYS = [
 ];
 
 /** Links the login into `runHome`, and returns the settings that go with it. */
-export function shareAccount(runHome: string, env: NodeJS.ProcessEnv): Setting[] {
-  const settings = readUserSettings();
+export function shareAccount(runHome: string, env: NodeJS.ProcessEnv): TomlTable {
+  const config = readUserConfig();
   const login = join(codexHome(), "auth.json");
   // A link, not a copy: Codex writes a renewed token through it, and the old one stops working.
   if (existsSync(login)) symlinkSync(login, join(runHome, "auth.json"));
-  else if (
-    ["keyring", "auto"].includes(plainValue(settings, "cli_auth_credentials_store") ?? "") &&
-    !env.CODEX_API_KEY
-  )
+  else if (["keyring", "auto"].includes(String(config.cli_auth_credentials_store)) && !env.CODEX_API_KEY)
     throw new Error(
       'A role cannot use a Codex login that is in the keychain. Set cli_auth_credentials_store = "file" in its config.toml, and run `codex login`.',
     );
-  return settings.filter(({ key }) => ACCOUNT_KEYS.includes(/\w+/.exec(key)?.[0] ?? ""));
+  return Object.fromEntries(Object.entries(config).filter(([key]) => ACCOUNT_KEYS.includes(key)));
 }

@@ -1,5 +1,5 @@
 // A role's `allow` is written as Claude Code's rules, so that its config means the same with either agent.
-import type { TomlTable } from "../settings/toml.ts";
+import type { TomlTable } from "smol-toml";
 
 export interface Allowances {
   /** These may take further arguments. */

@@ -2,10 +2,10 @@
 // memories, leaves no conversation behind, and never meets the app server, which would list it as a session.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { stringify, type TomlTable } from "smol-toml";
 import { packagePath } from "../../../platform/package.ts";
 import { shellWord } from "../../../platform/shell-word.ts";
 import type { HeadlessCommand, HeadlessRun, RunPlace } from "../../headless.ts";
-import { type TomlTable, tomlPairs } from "../settings/toml.ts";
 import { shareAccount } from "./account.ts";
 import { mcpServersFor, readAllowances } from "./allowances.ts";
 import { isWithin, type RolePolicy, realPathOf } from "./policy.ts";
@@ -104,7 +104,8 @@ export function prepareRun(run: HeadlessRun, place: RunPlace, dataFolder: string
   };
   const variables = Object.keys(place.env).filter((name) => place.env[name] !== undefined);
   const config = {
-    model: run.model ?? undefined,
+    ...shareAccount(env.CODEX_HOME, place.env),
+    ...(run.model && { model: run.model }),
     developer_instructions: `${run.rolePrompt}\n${sandboxNote(policy, place)}`,
     approval_policy: "never",
     default_permissions: "role",
@@ -120,11 +121,7 @@ export function prepareRun(run: HeadlessRun, place: RunPlace, dataFolder: string
     mcp_servers: mcpServersFor(run.mcpServers, run.allow, variables),
     hooks: hooksFor(saved("policy.json", JSON.stringify(policy)), dataFolder),
   };
-  const account = shareAccount(env.CODEX_HOME, place.env).filter(
-    ({ key }) => !(run.model && key === "model"),
-  );
-  const lines = [...account.map(({ key, value }) => `${key} = ${value}`), ...tomlPairs(config)];
-  saved("codex/config.toml", `${lines.join("\n")}\n`);
+  saved("codex/config.toml", stringify(config));
   saved("codex/rules/role.rules", execRules(policy, run.deniedCommands));
   const args = [
     ["exec", "--json", "--ephemeral", "--skip-git-repo-check"],

@@ -8,8 +8,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { stringify, type TomlValue } from "smol-toml";
 import { lineage, listProcesses } from "../../../platform/processes.ts";
-import { type TomlValue, tomlPairs } from "../settings/toml.ts";
 
 /** A table is merged with the one that it replaces, and `undefined` leaves a setting to Codex. */
 export type CodexConfig = Record<string, TomlValue | undefined>;
@@ -65,12 +65,8 @@ export function writeConfig(
     if (value === undefined) delete config[key];
     else config[key] = isTable(before) && isTable(value) ? { ...before, ...value } : value;
   }
-  const sections = Object.entries(config).flatMap(([name, value]) =>
-    isTable(value) ? [`[${name}]`, ...tomlPairs(value)] : [],
-  );
-  const plain = Object.fromEntries(Object.entries(config).filter(([, value]) => !isTable(value)));
   mkdirSync(codexHome, { recursive: true });
-  writeFileSync(join(codexHome, "config.toml"), `${[...tomlPairs(plain), ...sections].join("\n")}\n`);
+  writeFileSync(join(codexHome, "config.toml"), stringify(config));
 }
 
 /** The daemon's comes first, and then its updater's, if it has one. */

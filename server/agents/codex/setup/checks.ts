@@ -9,7 +9,7 @@ import type { AgentChecks } from "../../setup.ts";
 import type { AppServer, Trouble } from "../app-server/client.ts";
 import { sandboxProblem } from "../headless/sandbox-probe.ts";
 import { codexHome } from "../settings/home.ts";
-import { plainValue, readUserSettings } from "../settings/user-config.ts";
+import { readUserConfig } from "../settings/user-config.ts";
 
 const TESTED_VERSION: string = TESTED_WITH["@openai/codex"];
 const RESTART = "Run `codex app-server daemon restart`, which interrupts the turns that are under way.";
@@ -38,13 +38,13 @@ async function checkSettings(command: Command): Promise<Finding> {
   );
   if (complaint?.includes("Error loading config"))
     return failed("Its config.toml has a mistake.", "Correct it.", complaint);
-  const settings = readUserSettings();
-  if (plainValue(settings, "features.daemon_auto_start") === "false") {
+  const config = readUserConfig();
+  if ((config.features as Record<string, unknown> | undefined)?.daemon_auto_start === false) {
     const fix = "Remove daemon_auto_start from its config.toml.";
     return warning("Codex starts no app server, so its requests may not get here.", fix, codexHome());
   }
   if (complaint === undefined) return ok("Codex is signed in when pocketdeck starts it.", codexHome());
-  return (plainValue(settings, "model_provider") ?? "openai") === "openai"
+  return (config.model_provider ?? "openai") === "openai"
     ? warning("Codex is not signed in when pocketdeck starts it.", "Run `codex login`.", codexHome())
     : note("It has a provider of its own, whose sign-in was not checked.", codexHome());
 }
