@@ -18,6 +18,7 @@ function Messages(props: { sessionId: string }): JSX.Element {
   onMount(() => scrolling.attach(scroller, content));
   return (
     <>
+      <h2 class="conversation-heading">Messages</h2>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <section ref={scroller} class="conversation-scroller" aria-label="Conversation" tabindex={0}>
         <div ref={content} class="conversation-entries">
