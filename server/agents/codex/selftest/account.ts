@@ -45,6 +45,8 @@ export function writeConfig(
     model_provider: "scripted",
     approval_policy: "on-request",
     sandbox_mode: "read-only",
+    // Codex puts an empty `.git` in each folder that it may write in, and other programs take that for a repo.
+    sandbox_workspace_write: { exclude_slash_tmp: true },
     check_for_update_on_startup: false,
     analytics: { enabled: false },
     feedback: { enabled: false },
