@@ -63,11 +63,10 @@ test("the app shows another machine as the home, and says what a dropped link di
   const second = await agent.ask("Bash", { command: "npm run seed" });
   await visit(`/inbox/${(await home.phone.item("seed")).id}`);
   await button(page, "Allow").click({ trial: true });
-  far.link.proxy.reshape({ roundTripMs: 3000 });
+  far.link.holdReplies();
   await button(page, "Allow").click();
   await second.printed;
   far.link.cut();
-  far.link.proxy.reshape({ roundTripMs: 20 });
   await far.is("down");
   far.link.heal();
   await sees(page, "took your answer");
@@ -137,6 +136,21 @@ test("the app shows another machine as the home, and says what a dropped link di
   await desktop.goto(`${home.server.url}/glance`);
   await sees(desktop, "api on far1");
   await checkScreen(desktop, "machines-glance");
+
+  // The loop's role is not logged in, so it stops at a gate.
+  const [loop] = (await home.phone.get("/api/loops")).body.loops;
+  await home.phone.post(`/api/loops/${loop.id}/orders`, { type: "start", ticket: "Tidy up" });
+  const gate = desktop.locator(".tile", { hasText: "Loop · api on far1" });
+  await sees(gate, "Needs you");
+  far.link.cut();
+  await sees(gate, "Stale");
+  await desktop.reload();
+  await sees(desktop, "Out of date: far1 is asleep or cut off");
+  await checkScreen(desktop, "machines-glance-down");
+  expect(await desktop.locator(".glance-stale").count()).toBe(0);
+  far.link.heal();
+  await sees(gate, "Needs you");
+  await sees(desktop.locator(".tile-screen"), "All is well on this one.");
 
   await visit("/settings");
   await page.getByText(/\d+ ms round trip/).scrollIntoViewIfNeeded();

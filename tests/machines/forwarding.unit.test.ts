@@ -254,6 +254,17 @@ test.each([
   },
 );
 
+test("only a write that is cut off is said to have perhaps taken effect", async () => {
+  const { far, phone } = await start();
+  far.script.reply = (request) => request.socket.destroy();
+  const read = await phone.get(`/api/sessions/${far.id}~s/names`);
+  const write = await phone.answer({ id: `${far.id}~card` }, { decision: "allow" });
+  expect([read.body.error, write.body.error]).toEqual([
+    { code: "machine_dropped", message: "The link to laptop dropped before it replied." },
+    { code: "machine_dropped", message: expect.stringContaining("once or not at all") },
+  ]);
+});
+
 test("a machine's terminal cannot sign the app out, or send it what is not a terminal's message", async () => {
   const { far, phone } = await start();
   const path = `/api/sessions/${far.id}~s/terminal?terminal=t&seat=desk`;

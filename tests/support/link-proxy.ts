@@ -20,6 +20,7 @@ export async function startLinkProxy(portOf: () => number, shape: Shape = {}) {
   let { bitsPerSecond = Infinity, roundTripMs = 0, connectRoundTrips = 0 } = shape;
   const sockets = new Set<Socket>();
   let state: "up" | "held" | "silent" | "down" = "up";
+  let heldOnly: "up" | "down" | undefined;
   const held = new Set<() => void>();
 
   function carry(from: Socket, to: Socket, direction: "up" | "down") {
@@ -27,7 +28,7 @@ export async function startLinkProxy(portOf: () => number, shape: Shape = {}) {
     let queued = 0;
     let freeAt = direction === "up" ? performance.now() + connectRoundTrips * roundTripMs : 0;
     function deliver() {
-      if (state === "held") return void held.add(deliver);
+      if (state === "held" && (heldOnly ?? direction) === direction) return void held.add(deliver);
       while (queue[0] && queue[0].dueAt <= performance.now()) {
         const { packet } = queue.shift() as (typeof queue)[0];
         queued -= packet.length;
@@ -69,11 +70,12 @@ export async function startLinkProxy(portOf: () => number, shape: Shape = {}) {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     bytes: { up: 0, down: 0 },
     /**
-     * `held` delivers nothing until the next state. `silent` keeps connections open and loses all that
-     * is sent. `down` cuts them, and refuses more.
+     * `held` delivers nothing until the next state, or nothing in the direction `only`. `silent` keeps
+     * connections open and loses all that is sent. `down` cuts them, and refuses more.
      */
-    set(next: typeof state) {
+    set(next: typeof state, only?: typeof heldOnly) {
       state = next;
+      heldOnly = only;
       if (next === "down") for (const socket of sockets) socket.destroy();
       for (const deliver of [...held]) if (held.delete(deliver)) deliver();
     },

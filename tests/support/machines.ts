@@ -68,6 +68,8 @@ export async function linkMachine(
     cut: () => proxy.set("down"),
     /** Holds every byte back, as a sleep does. */
     freeze: () => proxy.set("held"),
+    /** Calls reach the machine, and nothing comes back. */
+    holdReplies: () => proxy.set("held", direction === "add" ? "down" : "up"),
     heal: () => proxy.set("up"),
   };
 }

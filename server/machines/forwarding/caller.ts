@@ -138,7 +138,7 @@ export class Caller {
         async (head) =>
           [head, await readUpTo(head, head.statusCode === 200 ? maxBytes : MAX_FAR_JSON_BYTES)] as const,
       )
-      .catch(() => Promise.reject(machineError("machine_dropped", this.#machine)))
+      .catch(() => Promise.reject(this.#dropped(method)))
       .finally(() => {
         clearTimeout(deadline);
         stream.destroy();
@@ -146,6 +146,12 @@ export class Caller {
     if (!bytes) throw machineError("machine_bad_reply", this.#machine);
     if (response.statusCode !== 200) throw this.#refusalIn(bytes);
     return { bytes, headers: response.headers };
+  }
+
+  /** A read leaves no doubt about what took effect. */
+  #dropped(method: string): AppError {
+    if (method !== "GET") return machineError("machine_dropped", this.#machine);
+    return new AppError("machine_dropped", `The link to ${this.#machine.name} dropped before it replied.`);
   }
 
   #parse<Schema extends z.ZodType>(schema: Schema, bytes: Buffer): z.output<Schema> {

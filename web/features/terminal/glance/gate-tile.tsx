@@ -2,15 +2,16 @@ import { type JSX, Show } from "solid-js";
 import type { Loop } from "../../../../shared/loop/contract.ts";
 import { describeLoop } from "../../../../shared/loop/describe.ts";
 import { visibleText } from "../../../../shared/platform/visible-text.ts";
+import { isStale } from "../../../client/machines.ts";
 import { member } from "../../../client/store.ts";
 import { Elapsed } from "../../../ui/elapsed.tsx";
 import { Sentence } from "../../../ui/sentence.tsx";
-import { projectName } from "../../sessions/describe.ts";
+import { projectName, STALE } from "../../sessions/describe.ts";
 
 /** On the glance: a loop that waits for a person. A tap leads to its card. */
 export function GateTile(props: { loop: Loop }): JSX.Element {
   return (
-    <li class="tile" data-state="waiting">
+    <li class="tile" data-state={isStale(props.loop) ? "stale" : "waiting"}>
       <div class="tile-head">
         <h2>
           <a class="truncate" href={`/inbox/${props.loop.itemId}`}>
@@ -19,7 +20,7 @@ export function GateTile(props: { loop: Loop }): JSX.Element {
         </h2>
         <div class="standing">
           <p class="standing-state">
-            <strong>{describeLoop(props.loop).label}</strong>
+            <strong>{(isStale(props.loop) ? STALE : describeLoop(props.loop)).label}</strong>
             <Show when={member("inbox", props.loop.itemId)}>
               {(item) => <Elapsed since={item().createdAt} />}
             </Show>

@@ -5,6 +5,7 @@ import WifiOff from "lucide-solid/icons/wifi-off";
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
 import { createStore } from "solid-js/store";
 import type { Session } from "../../../../shared/sessions/contract.ts";
+import { isStale } from "../../../client/machines.ts";
 import { fresh, live, loaded, member } from "../../../client/store.ts";
 import { Dialog } from "../../../ui/dialog.tsx";
 import { Notice } from "../../../ui/notice.tsx";
@@ -43,10 +44,11 @@ export default function GlancePage(): JSX.Element {
   );
   const gated = createMemo(() => live.loops.filter(({ itemId }) => itemId));
   const count = (): number => gated().length + sessions().length;
+  // A machine that is away sends no picture, and the page would go on saying that it connects.
+  const hasPicture = (session: Session): boolean =>
+    Boolean(session.pane) && session.state !== "ended" && !isStale(session);
   const watched = createMemo(() =>
-    enlarged()
-      ? []
-      : live.sessions.flatMap(({ id, pane, state }) => (pane && state !== "ended" && inView[id] ? id : [])),
+    enlarged() ? [] : live.sessions.filter(hasPicture).flatMap(({ id }) => (inView[id] ? id : [])),
   );
   const pictures = watchPictures(watched);
   const dimWarning = keepAwake();
