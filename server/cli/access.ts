@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { AuditEntry } from "../../shared/access/contract.ts";
+import type { AuditEntry, Lock } from "../../shared/access/contract.ts";
 import { AppError } from "../../shared/errors.ts";
 import { setLockFile } from "../access/lock-file.ts";
 import { createDataFolder, dataFolder } from "../platform/home.ts";
@@ -13,7 +13,7 @@ import { type JsonFlag, jsonOption, report, table } from "./output.ts";
 const CONFIRM_LOCK_MS = 8000;
 
 /** Undefined while a server is running that cannot be reached. One that is down finds the lock when it starts. */
-async function trySetLock(locked: boolean): Promise<{ locked: boolean } | undefined> {
+async function trySetLock(locked: boolean): Promise<Lock | undefined> {
   try {
     return await callServer(locked ? "POST /local/lock" : "DELETE /local/lock");
   } catch (error) {
@@ -21,14 +21,30 @@ async function trySetLock(locked: boolean): Promise<{ locked: boolean } | undefi
     if (code !== "server_down" && code !== "server_silent") throw error;
     setLockFile(createDataFolder(), locked);
     if (code === "server_silent") throw new AppError("lock_unconfirmed");
-    return findMarker(await listProcesses(), serverMarker(dataFolder())) ? undefined : { locked };
+    if (findMarker(await listProcesses(), serverMarker(dataFolder()))) return undefined;
+    const { storedLinkNames } = await import("../machines/link/stored.ts");
+    const unaware = storedLinkNames(dataFolder(), "machine");
+    return { locked, unaware: unaware.length ? unaware : undefined };
   }
 }
 
-async function setLock(locked: boolean): Promise<{ locked: boolean }> {
+async function setLock(locked: boolean): Promise<Lock> {
   const confirmed = await poll(() => trySetLock(locked), CONFIRM_LOCK_MS);
   if (!confirmed) throw new AppError("lock_unconfirmed");
   return confirmed;
+}
+
+function describeLock({ unaware }: Lock): string {
+  const next = "Sessions go on. Revoke what you have lost, then run `pocketdeck unlock`.";
+  if (!unaware) return `Locked: no device gets in, and none is notified. ${next}`;
+  return `Locked: no device gets in here, and none is notified from here. ${next}
+Not yet confirmed on ${unaware.join(", ")}. Until the link is back, rules may allow there, and a device that is paired there gets in. To stop that now, run \`pocketdeck lock\` there.`;
+}
+
+function describeUnlock({ locked, unaware }: Lock): string {
+  if (locked) return "Still locked, because this machine's home is. Run `pocketdeck unlock` there.";
+  if (!unaware) return "Unlocked.";
+  return `Unlocked. Not yet confirmed on ${unaware.join(", ")}, where the lock may hold until the link is back.`;
 }
 
 function auditRow({ at, deviceId, deviceName, action, detail, outcome }: AuditEntry): string[] {
@@ -43,15 +59,18 @@ export function addAccessCommands(program: Command): void {
     .description("shut every device out at once, until `unlock`")
     .addOption(jsonOption())
     .action(async (options: JsonFlag) => {
-      const next = "Sessions go on. Revoke what you have lost, then run `pocketdeck unlock`.";
-      report(options, await setLock(true), `Locked: no device gets in, and none is notified. ${next}`);
+      const lock = await setLock(true);
+      report(options, lock, describeLock(lock));
     });
 
   program
     .command("unlock")
     .description("let paired devices in again")
     .addOption(jsonOption())
-    .action(async (options: JsonFlag) => report(options, await setLock(false), "Unlocked."));
+    .action(async (options: JsonFlag) => {
+      const lock = await setLock(false);
+      report(options, lock, describeUnlock(lock));
+    });
 
   program
     .command("audit")

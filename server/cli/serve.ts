@@ -27,7 +27,7 @@ const LAST_STOP_MS = 3000;
 function stopForLostData(server: RunningServer, path: string): void {
   const { api, log } = server.core;
   log.level = "silent";
-  api.admission.isLocked = () => true;
+  api.admission.isLockedHere = () => true;
   api.sockets.dispose();
   console.error(`pocketdeck: ${path} was deleted or replaced, so the server stops. Your sessions go on.`);
   setTimeout(() => process.exit(1), LAST_STOP_MS);

@@ -32,7 +32,13 @@ export type AuditEntry = z.infer<typeof AuditEntry>;
 const Options = z.looseObject({ challenge: z.string() });
 const Credential = z.looseObject({ id: z.string() });
 
-const Lock = z.object({ locked: z.boolean() });
+const Lock = z.object({
+  /** After an unlock, it is still true on a machine whose home is locked. */
+  locked: z.boolean(),
+  /** The other machines that have not confirmed the change, if there are any. */
+  unaware: z.array(z.string()).optional(),
+});
+export type Lock = z.infer<typeof Lock>;
 
 const audit = {
   query: z.object({

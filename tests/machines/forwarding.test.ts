@@ -152,11 +152,10 @@ describe.each([
     expect(lastPut(item.id).status).toBe("pending");
 
     // Taken there, with the reply lost.
-    far.link.proxy.reshape({ roundTripMs: 3000 });
+    far.link.holdReplies();
     const unheard = phone.answer(item, { decision: "allow" });
     expect((await printed).stdout).toContain('"allow"');
     far.link.cut();
-    far.link.proxy.reshape({});
     expect(await codeOf(unheard)).toBe("machine_dropped");
     far.link.heal();
     await until(() => page.messages.some(({ type, id }) => type === "remove" && id === item.id));
@@ -184,6 +183,24 @@ test("a machine that wakes up does not act on an answer that was sent while it w
   await sleep(sentAt + FAR_WRITE_FRESH_MS + 1000 - Date.now());
   resume();
   await until(async () => !(await phone.item("drop the table")).stale);
+  expect(await codeOf(phone.answer(item, { decision: "deny" }))).toBe("ok");
+  expect((await printed).stdout).toContain('"deny"');
+});
+
+test("a machine that is away stays listed when the home restarts, and leaves no copy once it is back", async () => {
+  const [far] = deck.far;
+  const { server, sandbox } = deck.home;
+  const { item, printed } = await ask(far, "over the restart");
+  far.link.cut();
+  await phone.session({ id: item.sessionId, stale: true });
+  await server.stop("SIGKILL");
+  await server.start();
+  expect(await phone.inbox()).toEqual([{ ...item, stale: true }]);
+  await phone.session({ id: item.sessionId, machine: far.name, stale: true });
+  expect(await codeOf(phone.answer(item, { decision: "allow" }))).toBe("machine_down");
+  far.link.heal();
+  await phone.session({ id: item.sessionId, stale: undefined });
+  expect(existsSync(join(sandbox.dataDir, `last-heard-${far.id}.json`))).toBe(false);
   expect(await codeOf(phone.answer(item, { decision: "deny" }))).toBe("ok");
   expect((await printed).stdout).toContain('"deny"');
 });

@@ -35,7 +35,7 @@ export async function startTransport() {
   Object.assign(api.admission, {
     authenticate: async () => device,
     isPaired: () => true,
-    isLocked: () => false,
+    isLockedHere: () => false,
     provenUntil: () => undefined,
   });
   const known = [];

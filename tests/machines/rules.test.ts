@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { CLOSE_CODES } from "../../shared/platform/close-codes.ts";
+import { openSocket } from "../access/sockets.ts";
 import { testSandbox } from "../support/deck.ts";
 import { fakeAgent } from "../support/fake-agent.ts";
 import { machineCommand, startMachines } from "../support/machines.ts";
@@ -69,9 +71,15 @@ test("the home's rules for all projects hold on a machine, linked or not, and on
   expect((await desk.request("DELETE", `/api/rules/${copied.id}`)).body.error.code).toBe("rule_of_home");
 
   await home.sandbox.pocketdeck("lock");
-  await until(async () => !(await allows("git status")));
+  await until(async () => (await desk.get("/api/rules")).status === 423);
+  const waiting = request("git status");
+  await until(async () => (await far.sandbox.pocketdeck("ls", "--json")).stdout.includes("git status"));
+  expect((await far.sandbox.pocketdeck("unlock")).stdout).toContain("Still locked");
   await home.sandbox.pocketdeck("unlock");
-  await until(() => allows("git status"));
+  await phone.answer(await phone.item("git status"), { decision: "deny" });
+  expect((await waiting).stdout).toContain('"deny"');
+  await until(async () => (await desk.get("/api/rules")).status === 200);
+  expect(await allows("git status")).toBe(true);
 
   far.link.cut();
   await far.is("down");
@@ -81,15 +89,30 @@ test("the home's rules for all projects hold on a machine, linked or not, and on
   await home.server.stop("SIGKILL");
   await home.server.start();
   expect(await behind()).toEqual([]);
+  expect((await home.sandbox.pocketdeck("lock")).stdout).toContain("Not yet confirmed on far1");
+  await home.sandbox.pocketdeck("unlock");
   await save({ effect: "deny", tool: "Bash", pattern: "git push" });
   expect([await behind(), await deniesCommand("git push")]).toEqual([[far.id], false]);
   far.link.heal();
   await until(async () => !(await behind()).length);
   expect(await deniesCommand("git push")).toBe(true);
 
+  // The home's lock outlasts the link, until someone at the machine's desk lifts it.
+  const deskSocket = await openSocket(desk, "/api/link");
+  await home.sandbox.pocketdeck("lock");
+  expect(await deskSocket.closed).toBe(CLOSE_CODES.locked);
+  await home.server.stop();
+  expect((await home.sandbox.pocketdeck("unlock")).stdout).toContain("Not yet confirmed on far1");
+  await until(async () => (await machineCommand(far.sandbox, "ls")).home.state === "down");
+  expect((await desk.get("/api/rules")).status).toBe(423);
+  expect((await far.sandbox.pocketdeck("unlock")).stdout).toBe("Unlocked.\n");
+  expect((await desk.get("/api/rules")).status).toBe(200);
+  await home.server.start();
+  await far.is("up");
+
   // A workspace holds any machine's sessions, for as long as they are listed.
   const deck = async () => (await phone.get("/api/deck")).body;
-  const { id } = await phone.session({ machine: "far1" });
+  const { id } = await phone.session({ machine: "far1", stale: undefined });
   await phone.request("PUT", `/api/sessions/${id}/place`, { workspaceId: (await deck()).workspaces[0].id });
   expect((await deck()).placements).toMatchObject([{ id }]);
 

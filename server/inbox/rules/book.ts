@@ -86,6 +86,11 @@ export class RuleBook {
     return this.#copy.locked && this.#hasHome();
   }
 
+  /** Until the home says otherwise. */
+  forgetHomesLock(): void {
+    if (this.#copy.locked) this.#keepCopy({ ...this.#copy, locked: false });
+  }
+
   #keepCopy(copy: Copy): void {
     this.#copy = copy;
     this.#file.write(copy);

@@ -1,5 +1,6 @@
 import { machineOf } from "../../../shared/machines/ids.ts";
 import type { Core } from "../../transport/core.ts";
+import { keepLastHeard } from "./last-heard.ts";
 import { pushForMachines } from "./notices.ts";
 import { sendNoticesHome } from "./outbox.ts";
 import type { DeckParts } from "./parts.ts";
@@ -19,6 +20,7 @@ function forgetOldPlaces({ others, placements }: DeckParts): void {
 
 /** What crosses a link with no device asking: pushes, presence and rules. Any server may become either end. */
 export function startOneDeck(core: Core, parts: DeckParts): void {
+  keepLastHeard(core, parts);
   pushForMachines(core, parts);
   reportPagesToMachines(core, parts);
   shareRules(core, parts);
@@ -26,5 +28,5 @@ export function startOneDeck(core: Core, parts: DeckParts): void {
 
   sendNoticesHome(core, parts);
   hearPagesAtHome(core, parts);
-  takeRulesFromHome(parts);
+  takeRulesFromHome(core, parts);
 }

@@ -55,7 +55,7 @@ export function sendNoticesHome(core: Core, { home, toHome, inbox, notifier }: D
   notifier.on("notice", ({ itemId, topic, title, body, discreet, path, isReply, stillTrue }) => {
     const id = itemId ?? newId();
     if (!home.current() || waiting.has(id) || settled.has(id)) return;
-    if (api.admission.isLocked()) return settle(id);
+    if (api.admission.isLockedHere()) return settle(id);
     const notice = { id, topic, title: forLink(title), body: forLink(body), discreet, path, isReply };
     // The home would refuse this machine for a notice that leads to any other page, and again on each link.
     if (!MachineNotice.safeParse(notice).success) return;

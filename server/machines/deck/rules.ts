@@ -19,7 +19,7 @@ export function shareRules(core: Core, { machines, others, ruleBook }: DeckParts
   const allMachines = (): string[] => machines.all().map(({ id }) => id);
   const makeCopy = (): HomeRules => ({
     rules: forOtherMachines(ruleBook.own()),
-    locked: api.admission.isLocked(),
+    locked: api.admission.isLockedHere(),
   });
   const file = jsonFile(
     join(core.home, "rules-on-machines.json"),
@@ -81,13 +81,28 @@ export function shareRules(core: Core, { machines, others, ruleBook }: DeckParts
     await Promise.race([Promise.all(behind.map(update)), sleep(SHARE_RULES_MS, null, { ref: false })]);
   }
   ruleBook.afterChange = spread;
-  api.sockets.on("lockedOut", spread).on("unlocked", spread);
+
+  let lockSpreading = Promise.resolve();
+  const spreadLock = (): void => {
+    lockSpreading = spread();
+  };
+  api.sockets.on("lockedOut", spreadLock).on("unlocked", spreadLock);
+  api.admission.unawareOfLock = async () => {
+    await lockSpreading;
+    const hasOwnLock = (id: string): boolean => others.get(id).fault?.code === "machine_locked";
+    return machines.all().flatMap(({ id, name }) => (isBehind(id) && !hasOwnLock(id) ? name : []));
+  };
 }
 
-/** On a machine. */
-export function takeRulesFromHome({ toHome, ruleBook }: DeckParts): void {
+/** On a machine. The home's lock comes with its rules, and holds here too: a lost phone may be paired with both. */
+export function takeRulesFromHome({ api }: Core, { home, toHome, ruleBook }: DeckParts): void {
+  api.admission.isHomeLocked = () => ruleBook.isHomeLocked();
   toHome.answer(HOME_RULES, (copy) => {
+    // Each new link brings a copy, which must not void a code that was made for after the unlock.
+    if (copy.locked && !ruleBook.isHomeLocked()) api.sockets.lockOut();
     ruleBook.copyFromHome(copy);
     return { ok: true } as const;
   });
+  // A home that is out of reach must not keep this machine locked for good.
+  api.sockets.on("unlocked", () => home.current()?.state !== "up" && ruleBook.forgetHomesLock());
 }

@@ -25,7 +25,7 @@ export class Feed {
     let knownItems: string[] | undefined;
 
     const advance = (): void => {
-      if (api.admission.isLocked()) {
+      if (api.admission.isLockedHere()) {
         // The home connects again, and that feed waits for the unlock.
         if (this.isReady) this.#endLocked();
       } else if (knownItems && !this.isReady && socket.readyState === socket.OPEN) {
@@ -44,7 +44,7 @@ export class Feed {
       const request = parseJson(String(data), FeedRequest);
       if (!request) return this.end();
       knownItems = request.items;
-      if (api.admission.isLocked()) this.#send({ type: "locked" });
+      if (api.admission.isLockedHere()) this.#send({ type: "locked" });
       else advance();
     });
     link.on("put", put).on("removed", remove);

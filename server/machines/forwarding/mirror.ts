@@ -86,6 +86,12 @@ export class Mirror {
     }
   }
 
+  /** Takes what an earlier server last had of a machine that is still away. */
+  restore(state: Pick<LinkState, Merged>): void {
+    for (const collection of MERGED)
+      for (const value of state[collection]) this.members.put(collection, value);
+  }
+
   clear(): void {
     this.#arriving = new Members();
     this.complete();

@@ -84,7 +84,7 @@ export class ToHome extends EventEmitter<{ linked: [] }> {
     const { admission, fromHome } = this.#core.api;
     fromHome.post(`${CALLS_PATH}/${name}`, async (context) => {
       const input = await readInput({ access: "full", body, maxBodyBytes: MAX_FAR_JSON_BYTES }, context);
-      if (admission.isLocked()) throw new AppError("locked");
+      if (admission.isLockedHere()) throw new AppError("locked");
       return context.json((await handler(input.body as z.output<Body>)) as object);
     });
   }
@@ -97,7 +97,7 @@ export class ToHome extends EventEmitter<{ linked: [] }> {
     this.#home.serve(`${BYTES_PATH}/${name}`, (stream, headers) => {
       stream.on("close", () => this.#streams.delete(stream));
       const openedWith = fromHeader(headers[OPENED_WITH_HEADER], schema);
-      if (openedWith === undefined || this.#core.api.admission.isLocked()) return void stream.destroy();
+      if (openedWith === undefined || this.#core.api.admission.isLockedHere()) return void stream.destroy();
       this.#streams.add(stream);
       stream.respond({ ":status": 200 });
       handler(stream, openedWith).catch(() => stream.destroy());

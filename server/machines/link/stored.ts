@@ -1,5 +1,6 @@
-// For `uninstall`, which also works with the server stopped, and must not migrate or repair the database.
+// For commands that also work with the server stopped, and must not migrate or repair the database.
 import { join } from "node:path";
+import type { Side } from "../../../shared/machines/contract.ts";
 import { type Database, openBackup } from "../../platform/database.ts";
 import { machines } from "./tables.ts";
 
@@ -13,9 +14,10 @@ function withDatabase<T>(home: string, use: (db: Database) => T): T {
 }
 
 /** None if the database is missing, damaged or from before there were links. */
-export function storedLinkNames(home: string): string[] {
+export function storedLinkNames(home: string, side?: Side): string[] {
   try {
-    return withDatabase(home, (db) => db.select().from(machines).all()).map(({ name }) => name);
+    const rows = withDatabase(home, (db) => db.select().from(machines).all());
+    return rows.filter((row) => !side || row.side === side).map(({ name }) => name);
   } catch {
     return [];
   }

@@ -22,7 +22,12 @@ export interface Pass {
 export class Admission {
   authenticate: (context: Context) => Promise<Device> = () => Promise.reject(new AppError("unpaired"));
   isPaired: (deviceId: string) => boolean = () => false;
-  isLocked: () => boolean = () => true;
+  /** This machine's own lock, which also shuts its home out. */
+  isLockedHere: () => boolean = () => true;
+  /** As last heard. `server/machines` supplies it, and the next. */
+  isHomeLocked: () => boolean = () => false;
+  /** Waits a moment for the other machines to hear of a lock or its end, and names those that have not. */
+  unawareOfLock: () => Promise<string[]> = async () => [];
   needsProof: (deviceId: string) => boolean = () => true;
   /** Undefined for a device that needs no proof. */
   provenUntil: (device: Device, context: Context) => number | undefined = () => 0;
@@ -30,6 +35,11 @@ export class Admission {
   vouchedFor: (context: Context) => Pass = () => ({});
   /** Throws to turn away a caller on the Unix socket. */
   checkLocalCaller: (key: RouteKey, context: Context) => Promise<void> = async () => {};
+
+  /** Whether the devices that are paired with this machine are shut out. */
+  isLocked(): boolean {
+    return this.isLockedHere() || this.isHomeLocked();
+  }
 
   /**
    * A `full` device that owes its passkey counts as `approve`. So a handler's own check for `full` also
@@ -47,7 +57,7 @@ export class Admission {
 
   /** Asked again after each wait, so that a slow body cannot outlast a lock, a revocation or a proof. */
   check(route: Route, { device, provenUntil = Infinity, fromHome, freshUntil = Infinity }: Pass): void {
-    this.#checkLock(route);
+    this.#checkLock(route, fromHome);
     if (route.access === "open" || route.access === "local") return;
     if (!device || !(fromHome || this.isPaired(device.id))) throw new AppError("unpaired");
     if (!roleAllows(device.role, route.access)) throw new AppError("role_too_low");
@@ -55,7 +65,9 @@ export class Admission {
     if (freshUntil < Date.now()) throw new AppError("machine_late");
   }
 
-  #checkLock({ access, whileLocked }: Route): void {
-    if (access !== "local" && !whileLocked && this.isLocked()) throw new AppError("locked");
+  /** A home that sends a call has checked its own lock, and knows it better. */
+  #checkLock({ access, whileLocked }: Route, fromHome = false): void {
+    if (access === "local" || whileLocked) return;
+    if (fromHome ? this.isLockedHere() : this.isLocked()) throw new AppError("locked");
   }
 }
