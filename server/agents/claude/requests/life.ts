@@ -210,12 +210,15 @@ function hear(draft: Draft, { happening, missedAt }: Heard): void {
   };
   switch (happening.type) {
     case "tool-ran": {
-      const isOwn =
-        callId && happening.callId
-          ? callId === happening.callId
-          : callSignature(call) === callSignature(happening.call);
+      const hasIds = callId && happening.callId;
+      const isOwn = hasIds
+        ? callId === happening.callId
+        : callSignature(call) === callSignature(happening.call);
       if (!isOwn) return;
-      confirm(draft, denied ? "overtaken" : "taken");
+      const delivery = denied ? "overtaken" : "taken";
+      // With no id, it may be a later call that looks the same.
+      if (hasIds) confirm(draft, delivery);
+      else infer(delivery);
       break;
     }
     case "batch-ended":

@@ -107,6 +107,12 @@ describe("a device against another device, or the terminal", () => {
     expect(told).toEqual([`a: hook says ${decision}`]);
   });
 
+  test("a denial of a call with no id is overturned by a like call's run only if no event was missed", () => {
+    const denied = [asked("a", 1000, { callId: null }), [2000, tap("a", "deny")]];
+    const toldWith = (missedAt) => play(...denied, [9000, { ...ran("a"), missedAt }]).told.slice(1);
+    expect([toldWith(0), toldWith(2500)]).toEqual([["a: overtaken"], []]);
+  });
+
   test("a request that is over does not stand for the next one's wait", () => {
     const { effects } = step(play(...onScreen).requests, observed(file("waiting", 3000)), 3100);
     expect(effects.map(({ type }) => type)).toEqual(["close-card", "end-hook"]);
