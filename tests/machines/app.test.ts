@@ -47,6 +47,8 @@ test("the app shows another machine as the home, and says what a dropped link di
   await desktop.goto(`${home.server.url}/settings`);
   await desktop.getByRole("list", { name: "Machines" }).getByText("Down").scrollIntoViewIfNeeded();
   await checkScreen(desktop, "machines-settings-down");
+  await button(desktop, "Lock").click();
+  await sees(desktop, "far1 is asleep or cut off, so it learns of this only when it is back.");
   await home.phone.post("/api/rules", { effect: "deny", tool: "Bash", pattern: "rm -rf" });
   await desktop.goto(`${home.server.url}/rules`);
   await sees(desktop, "Not yet confirmed on far1");

@@ -1,8 +1,9 @@
 import "./access.css";
 import ChevronRight from "lucide-solid/icons/chevron-right";
-import { createSignal, type JSX, Show } from "solid-js";
+import { createSignal, For, type JSX, Show } from "solid-js";
 import type { PasskeyStatus } from "../../../shared/access/contract.ts";
 import { api } from "../../client/client.ts";
+import { describeAbsence, everyMachine, isAway } from "../../client/machines.ts";
 import { prove } from "../../client/prove.ts";
 import { createQuery } from "../../client/query.ts";
 import { createAction } from "../../ui/action.ts";
@@ -70,6 +71,9 @@ export function TrustSettings(): JSX.Element {
           <p>
             This one is shut out too, until you run <code>pocketdeck unlock</code> at the desk.
           </p>
+          <For each={everyMachine().filter(isAway)}>
+            {(machine) => <p>{describeAbsence(machine)}, so it learns of this only when it is back.</p>}
+          </For>
         </FormDialog>
       </Show>
     </Section>
