@@ -104,6 +104,8 @@ export interface SessionHost {
 /** For an agent that runs one process for each session. Without this, sessions come from events alone. */
 export interface Processes {
   isOwn(process: Process): boolean;
+  /** Whether a process runs commands for every session, though it is the child of the one that started it. */
+  isShared?(process: Process): boolean;
   /**
    * By pid. A report stays the same object until it changes, and may outlive its process. Without them, the
    * agent names the pid in an event, and sets the status itself.

@@ -65,6 +65,11 @@ export class Agents {
     return this.all.find((agent) => agent.processes?.isOwn(process));
   }
 
+  /** As `Processes.isShared`, for any agent. */
+  isShared(process: Process): boolean {
+    return this.all.some((agent) => agent.processes?.isShared?.(process));
+  }
+
   /** What the processes of every agent say of themselves, by pid. */
   reports(): Map<number, AgentReport> {
     return new Map(this.all.flatMap((agent) => [...(agent.processes?.reports?.() ?? [])]));

@@ -19,7 +19,7 @@ const OPEN = "POST /api/sessions/:id/previews";
 /** Shows a session's dev servers on a device. Nothing runs until someone asks. */
 export function startPreviews(
   core: Core,
-  { sessions, reconciler }: SessionParts,
+  { agents, sessions, reconciler }: SessionParts,
   elsewhere: PreviewsElsewhere,
 ): void {
   const { api, addresses } = core;
@@ -27,6 +27,7 @@ export function startPreviews(
   /** Each preview, with a promise that resolves once it has its address. */
   const previews = new Map<Preview, Promise<void>>();
   let surveying: Promise<Survey> | undefined;
+  const isShared = agents.isShared.bind(agents);
 
   const previewsOf = (id: string): Preview[] =>
     [...previews.keys()].filter(({ subject }) => subject.sessionId === id);
@@ -36,7 +37,7 @@ export function startPreviews(
   }
 
   function survey(): Promise<Survey> {
-    surveying ??= surveyPorts().finally(() => {
+    surveying ??= surveyPorts(isShared).finally(() => {
       surveying = undefined;
     });
     return surveying;
@@ -89,7 +90,7 @@ export function startPreviews(
     if (machineOf(sessionId)) return elsewhere.wayTo(target, device);
     sessions.get(sessionId);
     // A fresh survey, since a shared one may have begun before the dev server started.
-    const seen = await surveyPorts();
+    const seen = await surveyPorts(isShared);
     if (ownPorts(seen).has(port)) throw new AppError("own_port");
     const server = devServerAt(target, seen);
     if (!server) throw new AppError("port_not_offered");

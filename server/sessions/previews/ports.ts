@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { oneLine } from "../../../shared/platform/visible-text.ts";
 import { MAX_PORT_COMMAND_CHARACTERS } from "../../../shared/sessions/previews/limits.ts";
 import { type Listener, SYSTEM } from "../../platform/listeners.ts";
-import { lineage, listProcesses, type ProcessTable } from "../../platform/processes.ts";
+import { lineage, listProcesses, type Process, type ProcessTable } from "../../platform/processes.ts";
 
 /** A live session, as far as its ports go. */
 export interface Owner {
@@ -22,10 +22,12 @@ export interface DevServer extends Listener {
   command: string;
 }
 
-export async function surveyPorts(): Promise<Survey> {
+/** What runs below a process that sessions share belongs to none of them, and so goes by its folder. */
+export async function surveyPorts(isShared: (process: Process) => boolean): Promise<Survey> {
   const listeners = await SYSTEM.listeners();
   const pids = [...new Set(listeners.map(({ pid }) => pid))];
   const [processes, folders] = await Promise.all([listProcesses(), SYSTEM.folders(pids)]);
+  for (const one of processes.values()) if (isShared(one)) one.parent = 0;
   return { listeners, processes, folders };
 }
 

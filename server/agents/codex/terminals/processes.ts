@@ -24,6 +24,7 @@ export function readScreen(screen: string): "loading" | "dialog" | "prompt" {
 
 export const PROCESSES: Processes = {
   isOwn: isTerminal,
+  isShared: ({ command }) => /\/codex app-server .*--managed-daemon/.test(command),
   // Its prompt and the chosen option of each dialog have this mark.
   isOnScreen: (screen) => /^ *› /m.test(screen) || screen.includes(SIGN_IN),
 };
