@@ -6,11 +6,12 @@ import type { AgentSession } from "../../session.ts";
 import { AGENT_NAME } from "../settings/home.ts";
 import { readScreen } from "./processes.ts";
 
-const APART = "This Codex is not on the shared app server. Use its terminal";
+const APART = "This Codex is not on the shared app server, or shows another terminal's thread";
 
 /**
  * Gives a state to a terminal in tmux that has no thread. It either asks something first, such as whether to
- * trust its folder, or runs apart, as with `--no-daemon` or another `CODEX_HOME`.
+ * trust its folder, or runs apart, as with `-c` or another `CODEX_HOME`. One that resumes a thread which
+ * another terminal shows looks the same.
  */
 export function watchThreadless(sessions: SessionHost): void {
   /** By process, since a pane's session goes on with its next agent. */
