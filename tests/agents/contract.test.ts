@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type AgentDeck, startAgentDeck } from "../support/agent-deck.ts";
-import { gated } from "../support/asking.ts";
+import { gated, waitsAt } from "../support/asking.ts";
 import { startClaude } from "../support/claude.ts";
 import { startCodex } from "../support/codex.ts";
 import { bash, tool } from "../support/model.ts";
@@ -120,14 +120,17 @@ describe.each([
     await deck.pane.sees("둘 다.");
   });
 
-  test("Stop ends the turn, and a prompt that was queued goes on", async () => {
+  test("Stop ends the turn and its command, and a prompt that was queued goes on", async () => {
     const interrupt = async () => (await deck.phone.post(`/api/sessions/${deck.id}/interrupt`)).body;
     expect(await interrupt()).toEqual({ stopped: false });
-    await deck.phone.answer(await ask(gated("never", "unstopped")), { decision: "allow" });
+    const gate = join(deck.sandbox.root, "no");
+    await deck.phone.answer(await ask(gated(gate, "unstopped")), { decision: "allow" });
     await deck.state("working");
+    await until(() => waitsAt(gate));
     expect((await deck.send(deck.cue({ text: "The queued one ran." }))).status).toBe(200);
     expect(await interrupt()).toEqual({ stopped: true });
     await deck.phone.reply("The queued one ran.");
+    await expect.poll(() => waitsAt(gate)).toBe(false);
   });
 
   test("a card outlives a killed server, and its answer runs the command once", async () => {

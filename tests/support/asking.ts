@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { listProcesses } from "../../server/platform/processes.ts";
 import { startClaude } from "./claude.ts";
 import { startDeck } from "./deck.ts";
 import type { Step } from "./model.ts";
@@ -27,3 +28,7 @@ export async function startWithClaude(options?: Parameters<typeof startClaude>[1
 /** A command that runs until the test makes the file `gate`, and then makes `result`. */
 export const gated = (gate: string, result: string) =>
   `sh -c 'until [ -e ${gate} ]; do sleep 0.1; done; touch ${result}'`;
+
+/** Whether a command waits for this gate. */
+export const waitsAt = async (gate: string) =>
+  [...(await listProcesses()).values()].some(({ command }) => command.includes(`[ -e ${gate} ]`));

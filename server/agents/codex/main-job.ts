@@ -11,19 +11,24 @@ import { Turns } from "./threads/turns.ts";
 /** The parts by which a person answers and steers a thread. */
 export function createMainJob(host: AgentHost, server: AppServer, threads: Threads): AgentParts {
   const turns = new Turns(server, threads);
+  const plans = new Plans(host, server, threads, turns);
   return {
     start() {
       new Requests(host.requests, server, threads, turns).start();
-      new Plans(host, server, threads, turns).start();
+      plans.start();
       void server.start();
     },
-    prompts: { send: async (session, prompt) => turns.send(await threads.whenStarted(session), prompt) },
+    prompts: {
+      async send(session, prompt) {
+        await turns.send(await threads.whenStarted(session), prompt, () => plans.makeWay(session));
+      },
+    },
     interrupt: async (session) => turns.interrupt(threads.of(session)),
     end: async (session) => turns.halt(threads.of(session)),
     modes: {
       offered: modesOnOffer,
       async set(session, typed) {
-        const { id, settings } = threads.of(session);
+        const { id, settings } = await threads.whenStarted(session);
         host.sessions.update(session, { mode: await setMode(server, id, typed, settings) });
       },
     },

@@ -3,11 +3,10 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Connection, findSocket } from "../../../server/agents/codex/app-server/connection.ts";
 import { daemonPids } from "../../../server/agents/codex/selftest/account.ts";
-import { listProcesses } from "../../../server/platform/processes.ts";
 import { type AgentDeck, startAgentDeck } from "../../support/agent-deck.ts";
-import { gated } from "../../support/asking.ts";
-import { startCodex } from "../../support/codex.ts";
-import { bash } from "../../support/model.ts";
+import { gated, waitsAt } from "../../support/asking.ts";
+import { atRest, startCodex } from "../../support/codex.ts";
+import { bash, tool } from "../../support/model.ts";
 import { startOutsideTmux } from "../../support/outside-tmux.ts";
 import { openTerminal } from "../../support/terminal.ts";
 import { until } from "../../support/wait.ts";
@@ -67,6 +66,21 @@ test("after the app server is killed and another starts, the same session goes o
   expect([deck.made("before"), deck.made("after")]).toEqual([false, true]);
 });
 
+test("a thread that its terminal had left is no session after the app server restarts", async () => {
+  await atRest(deck.pane);
+  await deck.pane.prompt("/clear");
+  await deck.state("idle", "Ready for a prompt");
+  await deck.play({ text: "Afresh." });
+  await deck.phone.reply("Afresh.");
+  await deck.sandbox.run("codex", ["app-server", "daemon", "restart"]);
+  const again = deck.cue({ text: "Still here." });
+  await until(async () => (await deck.send(again, "again")).status === 200);
+  await deck.pane.sees("Still here.");
+  await deck.phone.reply("Still here.");
+  const sessions = await deck.phone.sessions();
+  expect(sessions.filter(({ agent }) => agent === "codex")).toMatchObject([{ id: deck.id }]);
+});
+
 test("our connecting leaves alone the name under which Codex speaks to its model", async () => {
   await deck.server.stop();
   await deck.server.start();
@@ -78,6 +92,21 @@ test("our connecting leaves alone the name under which Codex speaks to its model
   });
   probe.close();
   expect(welcome.userAgent).toMatch(/^codex-tui\/.*\(codex-tui; [\d.]+\)$/);
+});
+
+test("Stop ends a command that began while the server was down, and spares an earlier turn's", async () => {
+  const [earlier, present] = ["earlier", "present"].map((name) => join(deck.sandbox.root, name));
+  const start = (gate: string, yield_time_ms: number) =>
+    tool("exec_command", { cmd: gated(gate, "/dev/null"), yield_time_ms });
+  await deck.play(start(earlier, 250), { text: "It is serving." });
+  await deck.phone.reply("It is serving.");
+  await deck.server.stop();
+  await deck.pane.prompt(deck.cue(start(present, 30_000), () => new Promise(() => {})));
+  await until(() => waitsAt(present));
+  await deck.server.start();
+  await until(async () => (await deck.phone.post(`/api/sessions/${deck.id}/interrupt`)).body.stopped);
+  await expect.poll(() => waitsAt(present)).toBe(false);
+  expect(await waitsAt(earlier)).toBe(true);
 });
 
 test("a session in a plain terminal takes a prompt, and ends when that quits", async () => {
@@ -95,8 +124,7 @@ test("a session in a plain terminal takes a prompt, and ends when that quits", a
 test("ending a session stops its turn and its command, which the app server would carry on with", async () => {
   const asked = () => deck.sandbox.model.requests.length;
   const gate = join(deck.sandbox.project, "gate");
-  const isRunning = async () =>
-    [...(await listProcesses()).values()].some(({ command }) => command.includes(gate));
+  const isRunning = () => waitsAt(gate);
   await deck.play(bash(gated(gate, "passed")), bash("touch next"));
   await deck.phone.answer(await deck.phone.item("until"), { decision: "allow" });
   await until(isRunning);

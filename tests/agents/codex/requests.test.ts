@@ -58,6 +58,16 @@ test("a command is shown as the model wrote it, and its card says that Deny stop
   await deck.state("idle", "Interrupted");
 });
 
+test("the reason for a Deny comes before the prompts that were queued, which then go on", async () => {
+  await deck.play(bash("touch refused"));
+  const item = await deck.phone.item("refused");
+  const queued = deck.cue({ text: "The queued one ran." });
+  await deck.send(queued);
+  await deck.phone.answer(item, { decision: "deny", message: "Not that file." });
+  await deck.phone.reply("The queued one ran.");
+  expect(deck.prompts().slice(-2)).toEqual(["Not that file.", queued]);
+});
+
 test("a question takes an option or a person's own words", async () => {
   const options = ["Red", "Blue"].map((label) => ({ label, description: `In ${label}` }));
   const questions = ["Wall", "Door"].map((id) => ({ id, header: id, question: `${id} colour?`, options }));
@@ -127,6 +137,23 @@ test("a picture is attached to its prompt, and a terminal's command is refused",
   await deck.told("data:image/png");
   await deck.told("[Image #1] what is it?");
   expect((await deck.send("/model other")).body.error.code).toBe("prompt_refused");
+});
+
+test("a plan's card closes with a No at the desk, and the desk's question with a prompt from the app", async () => {
+  await setMode("plan");
+  const propose = async (name: string) => {
+    await deck.play({ text: `<proposed_plan>\n# ${name}\n- Sort the files\n</proposed_plan>` });
+    await deck.pane.sees("Implement this plan?");
+    return deck.phone.item(`Plan: ${name}`);
+  };
+  const first = await propose("First");
+  await deck.pane.press("3");
+  await expect.poll(async () => (await deck.stored(first)).status).toBe("answered-elsewhere");
+
+  await propose("Second");
+  await deck.send(deck.cue({ text: "Thought again." }));
+  await deck.phone.reply("Thought again.");
+  await expect.poll(deck.pane.screen).not.toContain("Implement this plan?");
 });
 
 test("in plan mode a plan is a card, and approving it goes on in the chosen mode", async () => {

@@ -1,7 +1,9 @@
 // Which terminal shows which thread, on the real Codex.
 import { basename } from "node:path";
 import { expect, test } from "vitest";
-import { paneAt, startPane } from "../../support/claude.ts";
+import { freePort } from "../../../server/transport/tunnel/cloudflared.ts";
+import { ECHO_SERVER, previewsPath } from "../../sessions/previews/support.ts";
+import { type Pane, paneAt, startPane } from "../../support/claude.ts";
 import { atRest, codexPane, startCodex, startPlainCodex } from "../../support/codex.ts";
 import { startDeck, testSandbox } from "../../support/deck.ts";
 import { bash, textOf } from "../../support/model.ts";
@@ -122,6 +124,41 @@ test("Codex is started with a prompt, a model and a mode, in a worktree, and fro
     reason: "Finished",
   });
   expect(await liveOnes(phone)).toHaveLength(3);
+});
+
+test("a side chat leaves its terminal's session on the main thread, and its request comes there", async () => {
+  const { sandbox, phone, model } = await startDeck({ codex: true });
+  const pane = await startCodex(sandbox);
+  await pane.prompt("The main task");
+  const { id } = await phone.session({ title: "The main task", reason: "Finished" });
+  await pane.sees("Worked for");
+  model.script("An aside", bash("touch aside"));
+  await pane.prompt("/side An aside");
+  const item = await phone.item("touch aside");
+  expect(item).toMatchObject({ sessionId: id, detail: { agent: "Side chat" } });
+  expect((await phone.answer(item, { decision: "allow" })).status).toBe(200);
+
+  model.script("Go on", (request) => ({
+    text: `Aside heard: ${JSON.stringify(request).includes("An aside")}`,
+  }));
+  await phone.post(`/api/sessions/${id}/prompt`, { id, text: "Go on" });
+  expect((await phone.reply("Aside heard")).title).toBe("Aside heard: false");
+  expect(await phone.sessions()).toMatchObject([{ id, title: "The main task" }]);
+});
+
+test("a dev server is offered to the session whose folder it is in, whichever terminal started the app server", async () => {
+  const { sandbox, phone, model } = await startDeck({ codex: true });
+  const cwd = sandbox.folder("shop");
+  const first = await startCodex(sandbox);
+  const second = await startCodex(sandbox, { cwd });
+  const port = await freePort();
+  model.script("Serve it", bash(`node ${ECHO_SERVER} 127.0.0.1 ${port}`));
+  await second.prompt("Serve it");
+  await phone.answer(await phone.item("node"), { decision: "allow" });
+  const offeredTo = async ({ id: pane }: Pane) =>
+    (await phone.get(previewsPath((await phone.session({ pane })).id))).body.ports.map((one) => one.port);
+  await expect.poll(() => offeredTo(second), { interval: 200 }).toEqual([port]);
+  expect(await offeredTo(first)).toEqual([]);
 });
 
 test("a Codex with no thread says why, and is the same session once it has one", async () => {

@@ -2,12 +2,12 @@ import { z } from "zod";
 import type { Answer, Item } from "../../../../shared/inbox/contract.ts";
 import { MAX_DETAIL_BYTES } from "../../../../shared/inbox/limits.ts";
 import { newId } from "../../../platform/ids.ts";
-import { pressIf } from "../../../tmux/input.ts";
 import type { AgentHost } from "../../agent.ts";
 import type { Deliver, Ending, Source } from "../../requests.ts";
 import { type AgentSession, FINISHED } from "../../session.ts";
 import type { AppServer } from "../app-server/client.ts";
 import { unreachable } from "../app-server/connection.ts";
+import { dismissPlanDialog, PlanDialog } from "../terminals/plan-dialog.ts";
 import { modesOnOffer, PLAN_MODE, permissionsOf, setMode } from "../threads/modes.ts";
 import type { Thread } from "../threads/thread.ts";
 import type { Threads } from "../threads/threads.ts";
@@ -18,22 +18,21 @@ const SOURCE = "codex-plan";
 
 /** What the terminal sends for its own Yes. */
 const GO_AHEAD = "Implement the plan.";
-const DIALOG = /Implement this plan\?.*esc back\s*$/s;
-const ESCAPE = "\x1b";
 
 const Memo = z.object({ threadId: z.string(), turnId: z.string() });
 
-/**
- * A plan ends its turn, and the terminal then asks by itself whether to go ahead. The app server knows no such
- * request, so the card waits until the next turn begins, and its answer is that turn's prompt.
- */
+interface Waiting extends z.infer<typeof Memo> {
+  dialog: PlanDialog;
+}
+
+/** A plan ends its turn and is no request. So its card's answer is the next turn's prompt. */
 export class Plans implements Source {
   readonly #host: AgentHost;
   readonly #server: AppServer;
   readonly #threads: Threads;
   readonly #turns: Turns;
   /** By item. */
-  readonly #waiting = new Map<string, z.infer<typeof Memo> | undefined>();
+  readonly #waiting = new Map<string, Waiting | undefined>();
 
   constructor(host: AgentHost, server: AppServer, threads: Threads, turns: Turns) {
     this.#host = host;
@@ -45,10 +44,11 @@ export class Plans implements Source {
   start(): void {
     const { requests, sessions } = this.#host;
     for (const { item, memo } of requests.addSource(SOURCE, this))
-      this.#waiting.set(item.id, Memo.safeParse(memo).data);
+      this.#wait(item.id, Memo.safeParse(memo).data);
     const review = (): void => this.#review();
     this.#threads.on("turn-started", review).on("swept", review);
     sessions.on("changed", review);
+    sessions.on("looked", (session) => this.#lookAtDesk(session));
     this.#threads.on("turn-ended", (thread, { id }, plan) => plan && this.#raise(thread, id, plan));
   }
 
@@ -60,7 +60,7 @@ export class Plans implements Source {
     if (thread.isActive) this.#close(item.id, "answered-elsewhere");
     return async () => {
       this.#waiting.delete(item.id);
-      await this.#dismissDialog(session);
+      await dismissPlanDialog(session);
       const approved = answer.decision === "allow";
       if (approved)
         await setMode(this.#server, thread.id, answer.mode ?? item.detail.mode ?? "", thread.settings);
@@ -68,6 +68,12 @@ export class Plans implements Source {
       if (text) await this.#turns.submit(thread, textInput(text));
       return "taken";
     };
+  }
+
+  /** For a prompt that is about to take the place of a plan's answer. */
+  async makeWay(session: AgentSession): Promise<void> {
+    if ([...this.#waiting.values()].some((plan) => plan?.threadId === session.conversationId))
+      await dismissPlanDialog(session);
   }
 
   #raise(thread: Thread, turnId: string, markdown: string): void {
@@ -88,7 +94,20 @@ export class Plans implements Source {
     } as const;
     const memo = { threadId: thread.id, turnId };
     const request = { source: SOURCE, key: newId(), sessionId: session.id, card, path: "direct" } as const;
-    this.#waiting.set(this.#host.requests.raise({ ...request, memo }).id, memo);
+    this.#wait(this.#host.requests.raise({ ...request, memo }).id, memo);
+  }
+
+  #wait(id: string, memo: z.infer<typeof Memo> | undefined): void {
+    this.#waiting.set(id, memo && { ...memo, dialog: new PlanDialog() });
+  }
+
+  async #lookAtDesk(session: AgentSession): Promise<void> {
+    for (const [id, plan] of this.#waiting) {
+      const isDeclined =
+        plan?.threadId === session.conversationId && (await plan.dialog.wasDeclined(session));
+      // An answer from here closes the dialog too.
+      if (isDeclined && this.#waiting.has(id)) this.#close(id, "answered-elsewhere");
+    }
   }
 
   #review(): void {
@@ -103,10 +122,5 @@ export class Plans implements Source {
   #close(id: string, ending: Ending): void {
     this.#waiting.delete(id);
     this.#host.requests.close(id, ending);
-  }
-
-  /** The terminal leaves its question up when a turn starts from elsewhere, and a Yes there would start another. */
-  async #dismissDialog({ pane }: AgentSession): Promise<void> {
-    if (pane) await pressIf(pane, ESCAPE, (screen) => DIALOG.test(screen)).catch(() => {});
   }
 }

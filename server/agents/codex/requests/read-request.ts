@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { MAX_DETAIL_BYTES } from "../../../../shared/inbox/limits.ts";
-import { steadyNow } from "../../../platform/clock.ts";
 import type { AppServer, ServerRequest } from "../app-server/client.ts";
-import { type FileUpdate, Resumed } from "../threads/protocol.ts";
+import type { FileUpdate } from "../threads/protocol.ts";
 import type { Thread } from "../threads/thread.ts";
+import { readWholeTurn } from "../threads/whole-turn.ts";
 import { type Ask, leftToTerminal } from "./ask.ts";
 import { askAboutCommand } from "./command.ts";
 import { askForMcpServer } from "./elicitation.ts";
@@ -57,15 +57,13 @@ export class RequestReader {
     }
   }
 
-  /** The request names only its call. Of a call that began before we subscribed, only a resume tells. */
+  /** The request names only its call. */
   async #updatesOf(thread: Thread, itemId: string): Promise<FileUpdate[] | undefined> {
-    const { id: threadId, calls } = thread;
+    const { calls } = thread;
     if (calls.has(itemId) || this.#sought.has(itemId)) return calls.get(itemId)?.changes;
     this.#sought.add(itemId);
-    const params = { threadId, excludeTurns: true, initialTurnsPage: { limit: 1, itemsView: "full" } };
-    const { initialTurnsPage } = await this.#server.call("thread/resume", params, Resumed);
-    thread.resumedAt = steadyNow();
+    const items = await readWholeTurn(this.#server, thread);
     this.#sought.delete(itemId);
-    return initialTurnsPage?.data[0]?.items.find(({ id }) => id === itemId)?.changes;
+    return items.find(({ id }) => id === itemId)?.changes;
   }
 }

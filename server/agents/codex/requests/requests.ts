@@ -156,15 +156,24 @@ export class Requests implements Source {
   async #deliver(open: Open, answer: Answer, result: object): Promise<Delivery> {
     const { thread, threadId, turnId, ask } = open;
     const note = answer.message && textInput(answer.message);
-    const stopsTurn = ask?.card.kind === "permission" && ask.card.detail.denyStopsTurn;
-    // The note goes first, so that the model reads it together with the refusal.
-    const steer = { threadId, expectedTurnId: turnId, input: note };
-    const joined =
-      note &&
-      !stopsTurn &&
-      (await this.#server.call("turn/steer", steer, z.object({})).catch(() => undefined));
-    const delivery = await this.#send(open, answer, result);
-    if (note && !joined && delivery === "taken") await this.#turns.submit(this.#threads.rootOf(thread), note);
+    const stopsTurn =
+      answer.decision === "deny" && ask?.card.kind === "permission" && ask.card.detail.denyStopsTurn;
+    // A subagent takes no prompts.
+    const reader = thread.sideOf ? thread : this.#threads.rootOf(thread);
+    let delivery: Delivery = "unconfirmed";
+    const send = async (): Promise<boolean> => {
+      delivery = await this.#send(open, answer, result);
+      return delivery === "taken";
+    };
+    if (!note) await send();
+    else if (stopsTurn && thread === reader) await this.#turns.stopWith(thread, note, send);
+    else {
+      // The note goes first, so that the model reads it together with the refusal.
+      const steer = { threadId, expectedTurnId: turnId, input: note };
+      const joined =
+        !stopsTurn && (await this.#server.call("turn/steer", steer, z.object({})).catch(() => undefined));
+      if ((await send()) && !joined) await this.#turns.submit(reader, note);
+    }
     return delivery;
   }
 

@@ -28,7 +28,8 @@ interface ResponsesRequest {
 /** Such as the one for a title, which quotes the prompt and may offer tools. */
 function isSideRequest({ client_metadata }: ResponsesRequest): boolean {
   const { request_kind, thread_source } = JSON.parse(client_metadata?.["x-codex-turn-metadata"] ?? "{}");
-  return (request_kind ?? "turn") !== "turn" || !["user", "subagent", undefined].includes(thread_source);
+  const isConversation = ["user", "subagent", "tui_side_chat", undefined].includes(thread_source);
+  return (request_kind ?? "turn") !== "turn" || !isConversation;
 }
 
 /** A reply of several items counts once, and tool results come from the user, as in the Messages API. */

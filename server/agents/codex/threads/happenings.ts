@@ -10,6 +10,7 @@ export function itemStarted(thread: Thread, item: TurnItem): Happening | undefin
   const named = callTitle(item);
   if (!named) return undefined;
   thread.calls.set(item.id, item);
+  thread.turn?.callIds.add(item.id);
   return { type: "tool-started", callId: item.id, title: named };
 }
 

@@ -11,6 +11,9 @@ import type { Thread } from "./thread.ts";
 /** A request follows its thread's flag at once. If no card has come by then, only the terminal has it. */
 const CARD_FOLLOWS_MS = 1000;
 
+/** Codex unloads a thread a minute after it was left, so only the latest matter. */
+const REMEMBERED_THREADS = 100;
+
 const TROUBLES: Record<Trouble | "unloaded" | "unknown-status", string> = {
   absent: "Codex's app server is not running. Start any codex to bring it back",
   silent: "Codex's app server does not answer",
@@ -40,6 +43,8 @@ export class Listing {
   readonly #threads: ReadonlyMap<string, Thread>;
   /** Two threads of one terminal must not both find it free. */
   readonly #pairing = new Queue();
+  /** Threads that their terminals left. A restarted app server loads them again, as if they never had one. */
+  #left: string[] = [];
 
   constructor(sessions: SessionHost, server: AppServer, threads: ReadonlyMap<string, Thread>) {
     this.#sessions = sessions;
@@ -66,13 +71,18 @@ export class Listing {
       const session = this.sessionOf(thread.id);
       const terminal =
         typeof found === "object" && !session?.process && this.#isShownIn(thread, found) && found;
-      if (!session && !terminal && found !== "none" && !thread.isActive) return undefined;
+      const hadTerminal = found !== "none" || this.#left.includes(thread.id);
+      if (!session && !terminal && hadTerminal && !thread.isActive) return undefined;
       // It goes on as its terminal's session.
       const isReplaced = terminal && session && !session.pane;
       if (isReplaced) await this.#receive(thread, { happening: { type: "exited" } });
       const type = session && !isReplaced ? "other" : "started";
       return this.#receive(thread, { happening: { type }, ...(terminal || {}) });
     });
+  }
+
+  noteLeft({ id }: Thread): void {
+    this.#left = [id, ...this.#left].slice(0, REMEMBERED_THREADS);
   }
 
   /** Does nothing for a thread that has no session. */

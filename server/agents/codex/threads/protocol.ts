@@ -15,6 +15,7 @@ export const ThreadInfo = z.object({
   recencyAt: z.number().nullish(),
   ephemeral: z.boolean().nullish(),
   parentThreadId: z.string().nullish(),
+  attachedToThreadId: z.string().nullish(),
   source: z.unknown().optional(),
   agentRole: z.string().nullish(),
   agentNickname: z.string().nullish(),

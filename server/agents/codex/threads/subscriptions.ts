@@ -106,7 +106,7 @@ export class Subscriptions {
     const session = this.#listing.sessionOf(thread.id);
     if (turn.id === thread.endedTurnId) return;
     if (turn.status === "inProgress" || thread.missedTurn) {
-      this.#begin(thread, turn);
+      this.#begin(thread, turn, { joinedLate: true });
       for (const item of turn.items) await this.#listing.tell(thread, itemCompleted(thread, item));
       if (turn.status !== "inProgress") await this.#end(thread, turn);
     } else if (session) {
@@ -119,9 +119,9 @@ export class Subscriptions {
     }
   }
 
-  #begin(thread: Thread, { id }: Turn): void {
+  #begin(thread: Thread, { id }: Turn, { joinedLate = false } = {}): void {
     if (thread.turn?.id === id || thread.endedTurnId === id) return;
-    thread.turn = { id };
+    thread.turn = { id, joinedLate, callIds: new Set() };
     this.#threads.emit("turn-started", thread);
   }
 

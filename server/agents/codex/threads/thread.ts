@@ -1,6 +1,17 @@
 import { Queue } from "../../../platform/queue.ts";
 import type { Settings, ThreadInfo, ThreadStatus, TurnItem } from "./protocol.ts";
 
+/** What has been heard of a turn while it runs. */
+export interface TurnUnderWay {
+  id: string;
+  /** It began before we subscribed, so some of its calls were not heard. */
+  joinedLate: boolean;
+  callIds: Set<string>;
+  promptId?: string;
+  reply?: string;
+  plan?: string;
+}
+
 /** A conversation that the app server has loaded, as one connection knows it. */
 export class Thread {
   readonly id: string;
@@ -9,6 +20,8 @@ export class Thread {
   /** Undefined until it has been read. */
   info: ThreadInfo | undefined;
   status: ThreadStatus | undefined;
+  /** For a side chat, the thread beside which its terminal shows it. */
+  sideOf: string | undefined;
   /** When it began to wait for a person, by `steadyNow`. */
   waitingSince: number | undefined;
   /** Known once it has been subscribed to. */
@@ -23,8 +36,7 @@ export class Thread {
   subscribed = false;
   /** Whether a turn began while it was not subscribed to. */
   missedTurn = false;
-  /** The turn under way. */
-  turn: { id: string; promptId?: string; reply?: string; plan?: string } | undefined;
+  turn: TurnUnderWay | undefined;
   endedTurnId: string | undefined;
   /** The calls under way, by id. */
   readonly calls = new Map<string, TurnItem>();
@@ -38,18 +50,19 @@ export class Thread {
   }
 
   get parentId(): string | undefined {
-    return this.info?.parentThreadId ?? undefined;
+    return this.info?.parentThreadId ?? this.sideOf;
   }
 
-  /** Not one that Codex runs for itself, as for a title, nor a side conversation, which is never saved. */
+  /** Not one that Codex runs for itself, as for a title, nor any other that is never saved. */
   get isFollowed(): boolean {
     const { info } = this;
     if (!info || info.ephemeral) return false;
     return Boolean(this.parentId) || !(info.source instanceof Object && "subAgent" in info.source);
   }
 
-  /** What to call it, if it is a subagent. */
+  /** What to call it, if it is a subagent or a side chat. */
   get subagentName(): string | null {
+    if (this.sideOf) return "Side chat";
     return this.parentId ? (this.info?.agentRole ?? this.info?.agentNickname ?? "Subagent") : null;
   }
 }

@@ -152,6 +152,7 @@ export class Threads extends EventEmitter<Events> {
 
   #forget(thread: Thread): void {
     this.#threads.delete(thread.id);
+    if (thread.listing === "dropped") this.listing.noteLeft(thread);
     this.emit("lost", thread);
   }
 
@@ -189,6 +190,8 @@ export class Threads extends EventEmitter<Events> {
         ? (thread.waitingSince ?? steadyNow())
         : undefined;
       if (!thread.isFollowed) return;
+      // A side chat that is resumed by itself is a thread like any other.
+      if (!this.listing.sessionOf(threadId)) thread.sideOf = this.find(thread.info.attachedToThreadId)?.id;
       if (thread.listing === "new" && (!thread.parentId || this.sessionOf(thread)))
         thread.listing = thread.parentId || (await this.listing.list(thread)) ? "listed" : "dropped";
       if (thread.listing !== "listed") return;

@@ -8,8 +8,9 @@ import { IMAGE_PATH } from "../../image-path.ts";
 import type { AppServer } from "../app-server/client.ts";
 import { unreachable } from "../app-server/connection.ts";
 import { TurnPage } from "./protocol.ts";
-import type { Thread } from "./thread.ts";
+import type { Thread, TurnUnderWay } from "./thread.ts";
 import type { Threads } from "./threads.ts";
+import { readWholeTurn } from "./whole-turn.ts";
 
 /** Starts the id of each prompt sent from here. */
 const OURS = "pocketdeck-";
@@ -24,6 +25,8 @@ const SLASH_COMMAND = /^\/[a-z-]+(?=\s|$)/;
 const Queued = z.object({
   data: z.array(z.object({ id: z.string(), clientUserMessageId: z.string().nullish() })),
 });
+
+const Commands = z.object({ data: z.array(z.object({ itemId: z.string(), processId: z.string() })) });
 
 /** A thread that has had no turn refuses to list anything. */
 function noneYet(error: unknown): { data: never[] } {
@@ -48,6 +51,8 @@ function inputFor({ text, isUpload }: Prompt): object[] {
 export class Turns {
   readonly #server: AppServer;
   readonly #threads: Threads;
+  /** Their queues stay paused, since another prompt has to come first. */
+  readonly #held = new Set<Thread>();
 
   constructor(server: AppServer, threads: Threads) {
     this.#server = server;
@@ -55,7 +60,8 @@ export class Turns {
     threads.on("turn-ended", (thread, { status }) => status === "interrupted" && this.#goOn(thread));
   }
 
-  async send(thread: Thread, prompt: Prompt): Promise<void> {
+  /** `makeWay` runs once the prompt is sure to be sent. */
+  async send(thread: Thread, prompt: Prompt, makeWay: () => Promise<void>): Promise<void> {
     const { text, progress } = prompt;
     if (!text.trim()) throw new AppError("empty_prompt");
     const command = SLASH_COMMAND.exec(text)?.[0];
@@ -66,6 +72,7 @@ export class Turns {
     // What is written to a server that hangs would be taken whenever that woke.
     if (!(await this.#server.responds())) throw unreachable();
     if (progress.earlier && (await this.#wasTaken(thread, OURS + prompt.id))) return;
+    await makeWay();
     progress.reach("unconfirmed");
     try {
       if (command) await this.#server.call("thread/compact/start", { threadId: thread.id }, z.unknown());
@@ -92,19 +99,56 @@ export class Turns {
     if (method !== "turn/start" && !thread.isActive) await this.#goOn(thread);
   }
 
+  /** Has `input` follow at once on the turn that `stop` ends, ahead of the queue. `stop` says whether it did. */
+  async stopWith(thread: Thread, input: object[], stop: () => Promise<boolean>): Promise<void> {
+    this.#held.add(thread);
+    try {
+      if (!(await stop())) return;
+      await poll(async () => !thread.isActive && !thread.turn, STEER_CONFIRM_MS, LOOK_AGAIN_MS);
+      await this.submit(thread, input);
+    } finally {
+      this.#held.delete(thread);
+      if (!thread.isActive) await this.#goOn(thread);
+    }
+  }
+
   /** Says whether a turn was running. */
   async interrupt(thread: Thread): Promise<boolean> {
     if (!(await this.#server.responds())) throw unreachable();
     // A thread is active a moment before its turn is known.
     await poll(async () => !thread.isActive || thread.turn, STEER_CONFIRM_MS, LOOK_AGAIN_MS);
     if (!thread.isActive) return false;
-    if (!thread.turn) throw new AppError("stop_unconfirmed");
+    const { turn } = thread;
+    if (!turn) throw new AppError("stop_unconfirmed");
+    if (
+      turn.joinedLate &&
+      (await this.#runningCommands(thread)).some(({ itemId }) => !turn.callIds.has(itemId))
+    )
+      for (const { id } of await readWholeTurn(this.#server, thread)) turn.callIds.add(id);
     try {
-      await this.#server.call("turn/interrupt", { threadId: thread.id, turnId: thread.turn.id }, z.unknown());
-      return true;
+      await this.#server.call("turn/interrupt", { threadId: thread.id, turnId: turn.id }, z.unknown());
     } catch (error) {
       if (thread.isActive) throw error;
       return false;
+    }
+    await this.#endCommands(thread, turn);
+    return true;
+  }
+
+  async #runningCommands({ id: threadId }: Thread): Promise<z.infer<typeof Commands>["data"]> {
+    return (await this.#server.call("thread/backgroundTerminals/list", { threadId }, Commands).catch(noneYet))
+      .data;
+  }
+
+  /** Codex lets the commands of a stopped turn run on. Those of earlier turns, such as a dev server, are spared. */
+  async #endCommands(thread: Thread, { callIds }: TurnUnderWay): Promise<void> {
+    for (const { itemId, processId } of await this.#runningCommands(thread)) {
+      if (!callIds.has(itemId)) continue;
+      await this.#server.call(
+        "thread/backgroundTerminals/terminate",
+        { threadId: thread.id, processId },
+        z.unknown(),
+      );
     }
   }
 
@@ -120,7 +164,9 @@ export class Turns {
   }
 
   /** Codex pauses its queue when a turn is stopped. A prompt from here was meant to follow either way. */
-  async #goOn({ id: threadId }: Thread): Promise<void> {
+  async #goOn(thread: Thread): Promise<void> {
+    if (this.#held.has(thread)) return;
+    const threadId = thread.id;
     try {
       const { data } = await this.#server.call("thread/queue/list", { threadId }, Queued);
       if (data[0]?.clientUserMessageId?.startsWith(OURS))
