@@ -39,7 +39,7 @@ async function openPane(sandbox: Sandbox, name: string) {
 }
 
 function openPlainProcess(sandbox: Sandbox) {
-  const child = spawn("cat", { stdio: ["pipe", "ignore", "ignore"] });
+  const child = spawn("cat", { env: sandbox.env, stdio: ["pipe", "ignore", "ignore"] });
   sandbox.onDispose(() => child.kill());
   return { pid: String(child.pid), pane: "", tmux: "", draw() {}, typed: () => "" };
 }

@@ -8,7 +8,8 @@ import type { Client } from "./server.ts";
 
 /** A stand-in for Claude Code in a plain terminal: a process, its session file and the real hook script. */
 export function startOutsideTmux(sandbox: Sandbox, { cwd = sandbox.project, now = Date.now } = {}) {
-  const child = spawn("cat", { stdio: ["pipe", "ignore", "ignore"] });
+  // The server takes the account from this environment, which must not be that of whoever runs the tests.
+  const child = spawn("cat", { env: sandbox.env, stdio: ["pipe", "ignore", "ignore"] });
   sandbox.onDispose(() => child.kill());
   const agent = fakeAgent(sandbox, { CLAUDE_PID: String(child.pid) });
   const about = { pid: child.pid, sessionId: agent.conversationId, cwd, startedAt: now() };
