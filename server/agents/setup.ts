@@ -6,6 +6,8 @@ import type { Rehearsable } from "./rehearsal.ts";
 
 /** A check that gives nothing is left out, as for an agent that a machine need not have. */
 export interface AgentChecks {
+  /** Whether the person has it. If not, and they have another agent, its checks are left out. */
+  isPresent: Promise<boolean>;
   /** Whether it is installed, and recent enough. */
   program: Promise<Check | undefined>;
   /** Whether its settings connect it to pocketdeck. */

@@ -61,6 +61,21 @@ async function checkService(home: string, serverPid: number | undefined): Promis
       );
 }
 
+/** One agent is enough. With none, each says what it lacks. */
+export function ofAgentsInUse(all: AgentChecks[]): AgentChecks[] {
+  const anyPresent = Promise.all(all.map(({ isPresent }) => isPresent)).then((each) => each.includes(true));
+  return all.map(({ isPresent, program, settings, events }) => {
+    const ifInUse = async (one: Promise<Check | undefined>): Promise<Check | undefined> =>
+      (await isPresent) || !(await anyPresent) ? one : undefined;
+    return {
+      isPresent,
+      program: ifInUse(program),
+      settings: settings.map(ifInUse),
+      events: events.map(ifInUse),
+    };
+  });
+}
+
 /**
  * This machine's checks, in three groups: what a request needs to reach the server, agents' events, and the
  * rest.
@@ -72,7 +87,9 @@ export function machineChecks(
 ): Record<"before" | "events" | "beside", Promise<Check | undefined>[]> {
   const config = tryConfig(home);
   const isBroken = config instanceof Error;
-  const ofAgents = agents.flatMap((agent) => agent.checks?.(isBroken ? undefined : config) ?? []);
+  const ofAgents = ofAgentsInUse(
+    agents.flatMap((agent) => agent.checks?.(isBroken ? undefined : config) ?? []),
+  );
   return {
     before: [
       check("node", "Node", checkNode),

@@ -16,3 +16,8 @@ export async function claudeVersion([name = "claude", ...args]: string[]): Promi
   const output = await run(program, [...args, "--version"], options).catch(() => "");
   return /(\d+\.\d+\.\d+)\S* \(Claude Code\)/.exec(output)?.[1];
 }
+
+/** Whether the person has Claude Code, or has named a command for it, which may or may not run. */
+export async function hasClaude([name = "claude"]: string[]): Promise<boolean> {
+  return name !== "claude" || Boolean(await findUserProgram(name));
+}

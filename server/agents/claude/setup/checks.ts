@@ -9,7 +9,7 @@ import type { AgentSession } from "../../session.ts";
 import type { AgentChecks } from "../../setup.ts";
 import type { HookEvent } from "../hooks/events.ts";
 import type { HookIntake } from "../hooks/intake.ts";
-import { claudeVersion, TESTED_VERSION } from "../settings/version.ts";
+import { claudeVersion, hasClaude, TESTED_VERSION } from "../settings/version.ts";
 import { fireTestHook } from "./hook-probe.ts";
 import { hooksStatus, otherAccountsHooks } from "./install.ts";
 import { OLDEST_VERSION } from "./install-entries.ts";
@@ -53,6 +53,7 @@ function checkHooksInstalled(home: string, version: string | undefined): Finding
 export function checksWithoutServer(home: string, config: Config | undefined): AgentChecks {
   const version = claudeVersion(config?.claudeCommand ?? ["claude"]);
   return {
+    isPresent: hasClaude(config?.claudeCommand ?? []),
     program: check("claude", "Claude Code", async () => checkClaude(await version)),
     settings: [check("hooks", "Hooks", async () => checkHooksInstalled(home, await version))],
     events: [],

@@ -3,7 +3,7 @@ import type { AgentSetup, Removal } from "../../setup.ts";
 import { AGENT_NAME, SessionFiles } from "../sessions/session-files.ts";
 import { accountEnvironment } from "../settings/accounts.ts";
 import { claudeConfigDir } from "../settings/config-dir.ts";
-import { claudeVersion } from "../settings/version.ts";
+import { claudeVersion, hasClaude } from "../settings/version.ts";
 import { checksWithoutServer } from "./checks.ts";
 import { hooksProblem } from "./hooks-command.ts";
 import { hooksStatus, otherAccountsHooks, refreshHookScript, uninstallHooks } from "./install.ts";
@@ -64,8 +64,10 @@ export const setup: AgentSetup = {
     ),
   refresh: (home) => void checkHooks(home),
   // Claude Code takes a moment to give its version, so it is asked only when all else is in order.
-  problem: async (home, config) =>
-    checkHooks(home) ?? checkHooks(home, await claudeVersion(config.claudeCommand)),
+  async problem(home, { claudeCommand }) {
+    const problem = checkHooks(home) ?? checkHooks(home, await claudeVersion(claudeCommand));
+    return problem && (await hasClaude(claudeCommand)) ? problem : undefined;
+  },
   removals: (home) => [...settingsRemovals(home), ...todoRemovals(home)],
   checks: checksWithoutServer,
   serviceVariables: () => accountEnvironment(claudeConfigDir()),

@@ -80,6 +80,7 @@ export function checksFor(config: Config | undefined, appServer?: AppServer): Ag
   const connection = ({ trouble, version }: AppServer): Finding =>
     trouble ? TROUBLES[trouble] : ok(`Connected to version ${version}.`);
   return {
+    isPresent: found.then(Boolean),
     program: ifInstalled("codex", "Codex", checkVersion),
     settings: [
       ifInstalled("codex-settings", "Codex settings", checkSettings),
