@@ -38,7 +38,7 @@ async function terminate(
   reconciler.discovery.expectExit(session);
   if (session.pane) await killPane(session.pane);
   else if (session.process) process.kill(session.process.pid, "SIGTERM");
-  sessions.update(session, { pane: null, status: null, ending: "Ended from pocketdeck" });
+  sessions.update(session, { pane: null, status: null, ending: "Closed from pocketdeck" });
 }
 
 /** The reconciler is left for the caller to start, once every feature listens to it. */
