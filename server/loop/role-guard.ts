@@ -6,7 +6,7 @@ import type { Api } from "../transport/http/api.ts";
 import type { Ledger } from "./ledger.ts";
 import { isPersonsCall } from "./run-processes.ts";
 
-/** These stay open during a run: an agent's reports grant nothing, and a lock must always work. */
+/** These stay open during a run: an agent's reports and questions grant nothing, and a lock must always work. */
 const OPEN_TO_ALL: RouteKey[] = [
   "POST /local/hook",
   "POST /local/status-line",

@@ -65,7 +65,7 @@ test("a role cannot release a gate by the command, the socket, a new device or t
   other.edit((baton) => ({ ...baton, ticket: "1", round: 1, state: "review_requested", gate }));
   await other.gate();
   const writes = Object.keys(ROUTES).filter(
-    (key) => /^(?!GET)\w+ \/local\//.test(key) && !/^POST .*\/(hook|status-line|lock)$/.test(key),
+    (key) => /^(?!GET)\w+ \/local\//.test(key) && !/^POST .*\/(hook|status-line|loop-calls|lock)$/.test(key),
   );
   expect(writes).toEqual(expect.arrayContaining(["POST /local/invitations", "POST /local/sessions"]));
   const curl = `curl -s --unix-socket ${sandbox.dataDir}/pocketdeck.sock -H 'pocketdeck-marker: 1'`;
