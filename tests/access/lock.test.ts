@@ -1,5 +1,7 @@
 import { once } from "node:events";
 import { request } from "node:http";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { CLOSE_CODES } from "../../shared/platform/close-codes.ts";
 import { startDeck, testSandbox } from "../support/deck.ts";
@@ -25,6 +27,10 @@ test("a lock closes sockets, voids codes and stops pushes, through a restart, un
   const agent = fakeAgent(sandbox);
   agent.ask("cat secrets");
   await until(async () => (await sandbox.pocketdeck("ls")).stdout.includes("waiting"));
+  // Its push falls due a moment later, and no device can ask about that during the lock.
+  const sqlite = new Sqlite(join(sandbox.dataDir, "pocketdeck.db"), { readonly: true });
+  await until(() => sqlite.prepare("SELECT 1 FROM push_attempts").get());
+  sqlite.close();
   await sandbox.pocketdeck("unlock");
   expect((await phone.get("/api/push")).body.attempts).toMatchObject([{ outcome: "skipped" }]);
   expect(push.received).toEqual([]);

@@ -75,8 +75,11 @@ test("unsaved edits outlast their session and their worktree, and keep the keybo
   const { pane } = await phone.session({ id: session.id });
   expect((await sandbox.tmux("capture-pane", "-p", "-t", pane as string)).trim()).toBe("");
 
+  // The edits are listed a moment after the last key, which moves the button below them.
+  const listed = page.locator(".sidebar .unsaved-edits a");
+  await listed.waitFor();
   await button(page.locator(".sidebar"), "Remove worktree").click();
-  await page.locator(".sidebar .unsaved-edits a").click();
+  await listed.click();
   await sees(page, "This file's folder has been removed. Your edits are kept");
   await page.reload();
   await sees(text, "mine and more 1");
