@@ -145,7 +145,7 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
     (db, now) => pruneSome(db, config.historyDays, now),
     (db, now) => prunePushAttempts(db, config.historyDays, now),
     forgetOldSessions,
-    pruneAuditedTitles,
+    (db, now) => pruneAuditedTitles(db, config.historyDays, now),
   ]);
   daily(core, () => checkForDamage(db.$client, home));
   serveApp(api.remote);
