@@ -1,13 +1,6 @@
 import { execFile } from "node:child_process";
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { dirname, join, resolve as resolvePath } from "node:path";
 import which from "which";
 import { scratchEnvironment, skipFirstRun } from "../../server/agents/claude/selftest/account.ts";
@@ -142,7 +135,8 @@ export async function createSandbox({ homeName = "home", env: extraEnv = {}, cod
       await tmux("kill-server").catch(() => {});
       if (codex) await codexAccount.endDaemon(codexDir);
       model.stop();
-      rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+      // A hook may still be writing. Unlike `rmSync`, this lists the folder again for each retry.
+      await rm(root, { recursive: true, force: true, maxRetries: 10 });
     },
   };
 }
