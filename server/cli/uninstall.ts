@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, sep } from "node:path";
 import { AppError } from "../../shared/errors.ts";
@@ -93,7 +94,7 @@ function dataRemoval(home: string): Removal {
     async apply() {
       const stopped = await poll(async () => !(await runningServer()), SERVICE_WAIT_MS);
       if (!stopped) throw new AppError("already_running");
-      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+      await rm(folder, { recursive: true, force: true, maxRetries: 5 });
     },
   };
 }

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { SELFTEST_WAIT_MS } from "../../../shared/host/limits.ts";
 import { packagePath } from "../../platform/package.ts";
@@ -112,6 +113,6 @@ export class Scratch {
     }
     await poll(async () => !ours.some(isAlive), 1000, 20);
     await endRest();
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
+    await rm(this.root, { recursive: true, force: true, maxRetries: 10 });
   }
 }
