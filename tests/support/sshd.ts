@@ -1,11 +1,10 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { findTool } from "../../scripts/test-tools.mjs";
 import { shellWord } from "../../server/platform/shell-word.ts";
+import { freePort } from "../../server/transport/tunnel/cloudflared.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { until } from "./wait.ts";
 
@@ -17,14 +16,6 @@ export async function makeKey(sandbox: Sandbox, name: string, passphrase = "") {
   const { code, stderr } = await sandbox.run(join(dirname(SSH), "ssh-keygen"), args);
   if (code) throw new Error(stderr);
   return { path, publicKey: readFileSync(`${path}.pub`, "utf8").trim() };
-}
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
 }
 
 /** The real sshd on loopback, whose logins land in the sandbox. It reads nothing of this machine's own. */

@@ -1,20 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { Builder, By, type WebDriver, type WebElement } from "selenium-webdriver";
 import { findTool } from "../../scripts/test-tools.mjs";
+import { freePort } from "../../server/transport/tunnel/cloudflared.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { until } from "./wait.ts";
 
 const IS_MAC = process.platform === "darwin";
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
-}
 
 /** WebKitGTK needs a display and a session bus, and gets its own of each. Safari needs the login's. */
 function spawnDriver(sandbox: Sandbox, port: number) {

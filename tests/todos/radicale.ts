@@ -6,20 +6,13 @@ import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import ICAL from "ical.js";
 import which from "which";
+import { freePort } from "../../server/transport/tunnel/cloudflared.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { until } from "../support/wait.ts";
 
 export const PASSWORD = "s3cret-비밀-pass";
 
 const portOf = (server) => server.address().port as number;
-
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const port = portOf(probe);
-  await once(probe.close(), "close");
-  return port;
-}
 
 export function vtodo(uid: string, summary: string, description: string, stamp = "20200101T000000Z") {
   const fields = [`UID:${uid}`, `DTSTAMP:${stamp}`, `SUMMARY:${summary}`, `DESCRIPTION:${description}`];
