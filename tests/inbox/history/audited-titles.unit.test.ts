@@ -1,14 +1,11 @@
-import { fileURLToPath } from "node:url";
-import { drizzle } from "drizzle-orm/better-sqlite3";
-import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { expect, test } from "vitest";
 import { auditEntries } from "../../../server/access/audit/tables.ts";
 import { pruneAuditedTitles } from "../../../server/inbox/history/audited-titles.ts";
 import { DAY_MS } from "../../../server/transport/daily.ts";
+import { memoryDatabase } from "../../support/database.ts";
 
 test("an answer on another machine keeps its title in the home's audit log for as long as history is kept", () => {
-  const db = drizzle(":memory:");
-  migrate(db, { migrationsFolder: fileURLToPath(new URL("../../../migrations", import.meta.url)) });
+  const db = memoryDatabase();
   const answer = { deviceName: "phone", route: "POST /api/inbox/:id/answer", outcome: "ok" };
   db.insert(auditEntries)
     .values([

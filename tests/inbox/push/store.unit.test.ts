@@ -1,12 +1,9 @@
-import { fileURLToPath } from "node:url";
-import { drizzle } from "drizzle-orm/better-sqlite3";
-import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { expect, test } from "vitest";
 import { PushStore, WAS_LOCKED } from "../../../server/inbox/push/store.ts";
+import { memoryDatabase } from "../../support/database.ts";
 
 test("a push that a lock held back is still owed, and one that was sent or not wanted is not", () => {
-  const db = drizzle(":memory:");
-  migrate(db, { migrationsFolder: fileURLToPath(new URL("../../../migrations", import.meta.url)) });
+  const db = memoryDatabase();
   db.$client.pragma("foreign_keys = OFF");
   const store = new PushStore(db);
   store.prefer("phone", {});
