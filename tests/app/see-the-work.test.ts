@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Jimp } from "jimp";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { freePort } from "../../server/transport/tunnel/cloudflared.ts";
+import { freePort } from "../../server/platform/free-port.ts";
 import { createRepo } from "../repo/fixture.ts";
 import { VITE, writeViteApp } from "../sessions/previews/support.ts";
 import { button, checkScreen, SIZES, sees, startBrowser } from "../support/browser.ts";

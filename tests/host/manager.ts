@@ -1,6 +1,6 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { freePort } from "../../server/transport/tunnel/cloudflared.ts";
+import { freePort } from "../../server/platform/free-port.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 
 // macOS's privacy protection, for `ls`. Whatever descends from a launchd job, as a tmux server may,

@@ -3,8 +3,8 @@ import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { findTool } from "../../scripts/test-tools.mjs";
+import { freePort } from "../../server/platform/free-port.ts";
 import { shellWord } from "../../server/platform/shell-word.ts";
-import { freePort } from "../../server/transport/tunnel/cloudflared.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { until } from "./wait.ts";
 

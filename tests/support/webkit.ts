@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Builder, By, type WebDriver, type WebElement } from "selenium-webdriver";
 import { findTool } from "../../scripts/test-tools.mjs";
-import { freePort } from "../../server/transport/tunnel/cloudflared.ts";
+import { freePort } from "../../server/platform/free-port.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { until } from "./wait.ts";
 

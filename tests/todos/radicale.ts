@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import ICAL from "ical.js";
 import which from "which";
-import { freePort } from "../../server/transport/tunnel/cloudflared.ts";
+import { freePort } from "../../server/platform/free-port.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { until } from "../support/wait.ts";
 

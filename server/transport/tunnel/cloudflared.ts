@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { z } from "zod";
+import { freePort } from "../../platform/free-port.ts";
 import { childEnvironment } from "../../platform/programs.ts";
 import type { Launch } from "./connector.ts";
 import { probe } from "./probe.ts";
@@ -28,14 +27,6 @@ export function plainConfig(home: string): string {
   const path = join(home, "cloudflared.yml");
   writeFileSync(path, "no-autoupdate: true\n");
   return path;
-}
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
 
 /** `address` is asked only while cloudflared is connected, and gets the URL of its metrics server. */

@@ -1,7 +1,7 @@
 // Which terminal shows which thread, on the real Codex.
 import { basename } from "node:path";
 import { expect, test } from "vitest";
-import { freePort } from "../../../server/transport/tunnel/cloudflared.ts";
+import { freePort } from "../../../server/platform/free-port.ts";
 import { ECHO_SERVER, previewsPath } from "../../sessions/previews/support.ts";
 import { type Pane, paneAt, startPane } from "../../support/claude.ts";
 import { atRest, codexPane, startCodex, startPlainCodex } from "../../support/codex.ts";

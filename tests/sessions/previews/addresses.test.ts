@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { freePort } from "../../../server/platform/free-port.ts";
 import { isAlive } from "../../../server/platform/processes.ts";
-import { freePort } from "../../../server/transport/tunnel/cloudflared.ts";
 import { testSandbox } from "../../support/deck.ts";
 import type { Sandbox } from "../../support/sandbox.ts";
 import { clientFor, startServer } from "../../support/server.ts";

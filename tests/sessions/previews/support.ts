@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { freePort } from "../../../server/transport/tunnel/cloudflared.ts";
+import { freePort } from "../../../server/platform/free-port.ts";
 import { ROOT, type Sandbox } from "../../support/sandbox.ts";
 import type { Client } from "../../support/server.ts";
 import { until } from "../../support/wait.ts";

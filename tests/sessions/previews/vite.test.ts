@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { freePort } from "../../../server/transport/tunnel/cloudflared.ts";
+import { freePort } from "../../../server/platform/free-port.ts";
 import { button, checkScreen, pairByLink, SIZES, sees, startBrowser } from "../../support/browser.ts";
 import { startClaude } from "../../support/claude.ts";
 import { testSandbox } from "../../support/deck.ts";

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { freePort } from "../../../server/transport/tunnel/cloudflared.ts";
+import { freePort } from "../../../server/platform/free-port.ts";
 import { loopbackCertificate } from "../../support/certificate.ts";
 import type { Sandbox } from "../../support/sandbox.ts";
 
