@@ -53,13 +53,15 @@ test("a prompt joins nothing that is typed at the desk, and runs in no shell", a
   expect((await send()).error.code).toBe("prompt_in_use");
   await pane.press("C-u");
   await until(async () => !(await pane.screen()).includes("half a thought"));
+  const isInShellMode = async () => /^!/m.test(await pane.screen());
   await pane.press("!");
-  await until(async () => /^!/m.test(await pane.screen()));
+  await until(isInShellMode);
   expect((await send()).error.code).toBe("shell_mode");
   const shell = (await phone.post("/api/sessions", { cwd: sandbox.project, command: ["sh"] })).body.session;
   expect((await send(shell.id)).error.code).toBe("not_an_agent");
 
   await pane.press("BSpace");
+  await until(async () => !(await isInShellMode()));
   expect(await send()).toEqual({ ok: true });
   await pane.sees("touch ran");
   expect(made("ran")).toBe(false);
