@@ -20,6 +20,8 @@ const isFollowedWhole = ({ at }: Started, missedAt: number): boolean => at > mis
 /** A session's calls that have begun and not ended. Only their start carries their id. */
 export class StartedCalls {
   #calls: Started[] = [];
+  /** A Yes in the terminal leaves the hook running, so its request can arrive after the call has run. */
+  #lastRun: Started | undefined;
   #hearsBatches = false;
 
   /** Whether a request may be on its way. */
@@ -43,6 +45,7 @@ export class StartedCalls {
         break;
       }
       case "tool-ran":
+        this.#lastRun = this.#calls.find(({ callId }) => callId && callId === happening.callId);
         this.#end(({ callId, call }) =>
           callId ? callId === happening.callId : callSignature(call) === callSignature(happening.call),
         );
@@ -59,13 +62,16 @@ export class StartedCalls {
 
   /**
    * Call it as the request arrives, before any later event is noted. Of two like calls it gives the first,
-   * unless that one's end may have been among the events that were last missed, at `missedAt`.
+   * unless that one's end may have been among the events that were last missed, at `missedAt`. With none
+   * under way it gives the call that has just run, unless the start of another may have been missed.
    */
   take(call: ToolCall, subagentId: string | null, missedAt: number): Started | undefined {
     const signature = callSignature(call);
-    const like = this.#calls.filter(
-      (one) => !one.isTaken && one.subagentId === subagentId && callSignature(one.call) === signature,
-    );
+    const isLike = (one: Started): boolean =>
+      one.subagentId === subagentId && callSignature(one.call) === signature;
+    const lastRun = this.#lastRun && isFollowedWhole(this.#lastRun, missedAt) ? [this.#lastRun] : [];
+    const underWay = this.#calls.filter(isLike);
+    const like = (underWay.length ? underWay : lastRun.filter(isLike)).filter(({ isTaken }) => !isTaken);
     const match = like.find((one) => isFollowedWhole(one, missedAt)) ?? like.at(-1);
     if (match) match.isTaken = true;
     return match;

@@ -304,6 +304,31 @@ describe("a hook gets no card", () => {
     expect(admits({ started: calls.take(bash("a"), null, -Infinity) }, 1100)).toBe(true);
   });
 
+  test("if its call was allowed at the desk and has run before the hook got through", () => {
+    const calls = new StartedCalls();
+    const note = (type, callId) =>
+      calls.note({ happening: { type, callId, call: bash("a") }, subagent: null }, 60_000);
+    const admitsAfterRun = (callId, { command = "a", subagentId = null, missedAt = 0 } = {}) => {
+      note("tool-started", callId);
+      note("tool-ran", callId);
+      return admits({ started: calls.take(bash(command), subagentId, missedAt) }, 1100);
+    };
+    expect(admitsAfterRun("first")).toBe(false);
+
+    // Each of these may be for a call whose start went unheard.
+    expect(admits({ started: calls.take(bash("a"), null, 0) }, 1100)).toBe(true);
+    expect(admitsAfterRun("second", { missedAt: 61_000 })).toBe(true);
+    expect(admitsAfterRun("third", { command: "b" })).toBe(true);
+    expect(admitsAfterRun("fourth", { subagentId: "sub" })).toBe(true);
+
+    // With a like call under way, both requests get a card: either may be the one that waits.
+    note("tool-started", "fifth");
+    expect([calls.take(bash("a"), null, 0)?.callId, calls.take(bash("a"), null, 0)]).toEqual([
+      "fifth",
+      undefined,
+    ]);
+  });
+
   test("past the limits", () => {
     const { requests } = play(
       ...Array.from({ length: MAX_PENDING_PER_SESSION }, (_, n) => asked(`c${n}`, 1)),
