@@ -15,14 +15,15 @@ const shown = (page: Page, text: string) =>
     },
   );
 
-export default withRig<Figure>(async function* ({ sandbox, server, launch, ttyd }) {
+export default withRig<Figure>(async function* ({ sandbox, server, front, launch, ttyd }) {
   const lines = randomBytes(742_500).toString("base64").replace(/.{99}/g, "$&\n");
   sandbox.write(join(sandbox.project, "big.txt"), lines.repeat(50));
   const browser = await launchChromium();
   sandbox.onDispose(() => browser.close());
   const [ours, theirs] = [await browser.newPage(SIZES.desktop), await browser.newPage(SIZES.desktop)];
   const panes = [await launch(SHELL), await launch(SHELL)];
-  await pairByLink(ours, (await server.invite()).url, "Desk");
+  // ttyd is reached with no proxy, and a pairing holds for one port.
+  await pairByLink(ours, (await server.invite()).url.replace(front.url, server.url), "Desk");
   await ours.goto(`${server.url}/sessions/${panes[0].sessionId}/terminal`);
   await theirs.goto((await ttyd(panes[1])).url);
   for (const page of [ours, theirs]) await shown(page, PROMPT);
