@@ -6,8 +6,10 @@ import { json } from "node:stream/consumers";
 import { WebSocket } from "ws";
 import { SOCKET_NAME } from "../../server/platform/home.ts";
 import type { Item } from "../../shared/inbox/contract.ts";
+import { WATCH_MS } from "../../shared/inbox/limits.ts";
 import type { Role } from "../../shared/platform/roles.ts";
 import type { Session } from "../../shared/sessions/contract.ts";
+import { sparePort } from "./port.ts";
 import { CLI, killGroup, type Sandbox } from "./sandbox.ts";
 import { until } from "./wait.ts";
 
@@ -39,8 +41,11 @@ export function clientFor(url: string, cookie = "") {
     sessions,
     inbox,
     replies,
-    /** Waits for a pending reply whose title holds `text`. */
-    reply: (text = "") => until(async () => (await replies()).find(({ title }) => title.includes(text))),
+    /** Waits for a pending reply whose title holds `text`. A terminal that was just used puts it off by `WATCH_MS`. */
+    reply: (text = "") =>
+      until(async () => (await replies()).find(({ title }) => title.includes(text)), {
+        timeoutMs: 2 * WATCH_MS,
+      }),
     answer: (item: { id: string }, answer: object) => post(`/api/inbox/${item.id}/answer`, answer),
     /** Waits for a pending item whose title holds `text`. */
     item: (text = "") => until(async () => (await inbox()).find(({ title }) => title.includes(text))),
@@ -82,6 +87,7 @@ export async function startServer(sandbox: Sandbox & { cli?: string }, args: str
       stdio: ["ignore", "pipe", "pipe"],
     });
     const exited = once(child, "exit");
+    const drained = once(child, "close");
     for (const stream of [child.stdout, child.stderr]) {
       stream.on("data", (data) => {
         output += data;
@@ -97,11 +103,14 @@ export async function startServer(sandbox: Sandbox & { cli?: string }, args: str
     });
     const address = () => /http:\/\/127\.0\.0\.1:\d+/.exec(output)?.[0];
     await until(() => address() || child.exitCode !== null, { everyMs: 10 });
-    if (child.exitCode !== null) throw new Error(`pocketdeck did not start:\n${output}`);
+    if (child.exitCode !== null) {
+      await drained;
+      throw new Error(`pocketdeck did not start:\n${output}`);
+    }
     return { url: address() as string, pid: child.pid as number, stop };
   }
 
-  let running = await launch("0");
+  let running = await launch(String(await sparePort()));
   const { url } = running;
   const invite = (role: Role = "full") => createInvitation(sandbox, role);
   return {

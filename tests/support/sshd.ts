@@ -3,8 +3,8 @@ import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { findTool } from "../../scripts/test-tools.mjs";
-import { freePort } from "../../server/platform/free-port.ts";
 import { shellWord } from "../../server/platform/shell-word.ts";
+import { sparePort } from "./port.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { until } from "./wait.ts";
 
@@ -53,29 +53,25 @@ export async function startSshd(sandbox: Sandbox) {
   if (process.getuid?.() === 0 && process.platform === "linux")
     mkdirSync("/run/sshd", { recursive: true, mode: 0o755 });
 
-  for (let tries = 1; ; tries++) {
-    const port = await freePort();
-    const args = ["-D", "-e", "-f", config, "-o", `ListenAddress=127.0.0.1:${port}`];
-    const child = spawn(findTool("sshd") as string, args, { env: {}, stdio: ["ignore", "ignore", "pipe"] });
-    sandbox.onDispose(() => child.kill());
-    let log = "";
-    child.stderr.on("data", (data) => {
-      log += data;
-    });
-    await until(() => log.includes("Server listening") || child.exitCode !== null, { everyMs: 10 });
-    // Another test may have taken the port meanwhile.
-    if (child.exitCode !== null && tries < 3) continue;
-    if (child.exitCode !== null) throw new Error(`sshd did not start:\n${log}`);
-    return {
-      port,
-      hostKey: hostKey.publicKey,
-      authorizedKeys,
-      /** Is run, as a shell's start file would be, before the command of `add` or `join`. */
-      loginScript,
-      log: () => log,
-      authorize: (line: string) => appendFileSync(authorizedKeys, `${line}\n`),
-    };
-  }
+  const port = await sparePort();
+  const args = ["-D", "-e", "-f", config, "-o", `ListenAddress=127.0.0.1:${port}`];
+  const child = spawn(findTool("sshd") as string, args, { env: {}, stdio: ["ignore", "ignore", "pipe"] });
+  sandbox.onDispose(() => child.kill());
+  let log = "";
+  child.stderr.on("data", (data) => {
+    log += data;
+  });
+  await until(() => log.includes("Server listening") || child.exitCode !== null, { everyMs: 10 });
+  if (child.exitCode !== null) throw new Error(`sshd did not start:\n${log}`);
+  return {
+    port,
+    hostKey: hostKey.publicKey,
+    authorizedKeys,
+    /** Is run, as a shell's start file would be, before the command of `add` or `join`. */
+    loginScript,
+    log: () => log,
+    authorize: (line: string) => appendFileSync(authorizedKeys, `${line}\n`),
+  };
 }
 
 export type Sshd = Awaited<ReturnType<typeof startSshd>>;

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Builder, By, type WebDriver, type WebElement } from "selenium-webdriver";
 import { findTool } from "../../scripts/test-tools.mjs";
-import { freePort } from "../../server/platform/free-port.ts";
+import { sparePort } from "./port.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { until } from "./wait.ts";
 
@@ -20,7 +20,7 @@ function spawnDriver(sandbox: Sandbox, port: number) {
 }
 
 async function startDriver(sandbox: Sandbox): Promise<WebDriver> {
-  const port = await freePort();
+  const port = await sparePort();
   const child = spawnDriver(sandbox, port);
   const exited = once(child, "exit");
   sandbox.onDispose(async () => {

@@ -1,12 +1,12 @@
 // Which terminal shows which thread, on the real Codex.
 import { basename } from "node:path";
 import { expect, test } from "vitest";
-import { freePort } from "../../../server/platform/free-port.ts";
 import { ECHO_SERVER, previewsPath } from "../../sessions/previews/support.ts";
 import { type Pane, paneAt, startPane } from "../../support/claude.ts";
 import { atRest, codexPane, startCodex, startPlainCodex } from "../../support/codex.ts";
 import { startDeck, testSandbox } from "../../support/deck.ts";
 import { bash, textOf } from "../../support/model.ts";
+import { sparePort } from "../../support/port.ts";
 import { type Client, startServer } from "../../support/server.ts";
 import { until } from "../../support/wait.ts";
 
@@ -151,7 +151,7 @@ test("a dev server is offered to the session whose folder it is in, whichever te
   const cwd = sandbox.folder("shop");
   const first = await startCodex(sandbox);
   const second = await startCodex(sandbox, { cwd });
-  const port = await freePort();
+  const port = await sparePort();
   model.script("Serve it", bash(`node ${ECHO_SERVER} 127.0.0.1 ${port}`));
   await second.prompt("Serve it");
   await phone.answer(await phone.item("node"), { decision: "allow" });

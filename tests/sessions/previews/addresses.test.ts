@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { freePort } from "../../../server/platform/free-port.ts";
 import { isAlive } from "../../../server/platform/processes.ts";
 import { testSandbox } from "../../support/deck.ts";
+import { sparePort } from "../../support/port.ts";
 import type { Sandbox } from "../../support/sandbox.ts";
 import { clientFor, startServer } from "../../support/server.ts";
 import { until } from "../../support/wait.ts";
@@ -82,7 +82,7 @@ test("behind a proxy of one's own it says what to set, and then uses that addres
   });
   expect((await phone.post(dev.path, { port: dev.port })).body.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
 
-  const previewPort = await freePort();
+  const previewPort = await sparePort();
   await server.stop();
   const settings = { publicUrl, previewUrl: " https://Preview.test/", previewPort };
   sandbox.write(join(sandbox.dataDir, "config.json"), JSON.stringify(settings));

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { freePort } from "../../../server/platform/free-port.ts";
+import { sparePort } from "../../support/port.ts";
 import { ROOT, type Sandbox } from "../../support/sandbox.ts";
 import type { Client } from "../../support/server.ts";
 import { until } from "../../support/wait.ts";
@@ -15,7 +15,7 @@ export async function startDevServer(
   cwd: string,
   command = (port: string) => ["node", ECHO_SERVER, "127.0.0.1", port],
 ) {
-  const port = await freePort();
+  const port = await sparePort();
   const { id } = (await phone.post("/api/sessions", { cwd, command: command(String(port)) })).body.session;
   const path = previewsPath(id);
   const isOffered = async () => {

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { freePort } from "../../../server/platform/free-port.ts";
 import { button, checkScreen, pairByLink, SIZES, sees, startBrowser } from "../../support/browser.ts";
 import { startClaude } from "../../support/claude.ts";
 import { testSandbox } from "../../support/deck.ts";
 import { bash } from "../../support/model.ts";
+import { sparePort } from "../../support/port.ts";
 import { startServer } from "../../support/server.ts";
 import { until } from "../../support/wait.ts";
 import { installTunnels } from "../../transport/tunnel/edge.ts";
@@ -20,7 +20,7 @@ test("the agent's Vite app shows on the phone, and a note about it comes back by
   };
   sandbox.write(`${sandbox.dataDir}/config.json`, JSON.stringify(settings));
   writeViteApp(sandbox);
-  const port = await freePort();
+  const port = await sparePort();
   const [server, browser] = await Promise.all([
     startServer(sandbox),
     startBrowser(),
