@@ -22,14 +22,14 @@ export function startAudit(core: Core, nameOf: NameOf): void {
   function entryFor(call: Call, names: string[], outcome: string): NewEntry {
     const paired = call.key === "POST /api/pair" ? (call.reply as { device: Device }).device : undefined;
     const device = call.device ?? paired;
-    const detail = [...detailsOf(call), ...names, call.machine && `on ${call.machine.name}`]
-      .filter(Boolean)
-      .join(" · ");
+    const parts = [...detailsOf(call), ...names].filter(Boolean);
+    // Never cut off, or the entry would read as this machine's own.
+    const where = call.machine ? `${parts.length ? " · " : ""}on ${call.machine.name}` : "";
     return {
       deviceId: device?.id ?? null,
       deviceName: device?.name ?? "the desk",
       route: call.key,
-      detail: oneLine(detail, MAX_AUDIT_DETAIL_CHARACTERS),
+      detail: oneLine(parts.join(" · "), MAX_AUDIT_DETAIL_CHARACTERS - where.length) + where,
       outcome,
     };
   }
