@@ -74,25 +74,28 @@ export function pushForMachines(core: Core, parts: DeckParts): void {
     }
   }
 
+  async function push(machine: string, received: Received): Promise<void> {
+    const notice = toNotice(parts, machine, received);
+    await waitForRoom(machine);
+    if (notice.stillTrue?.() !== false) await notifier.notify(notice);
+    done.set(machine, [...(done.get(machine) ?? []), received.id].slice(-MAX_WAITING_NOTICES));
+    file.tryWrite([...done]);
+  }
+
+  /** A notice is under way until the machine has heard that it is done, so one that never replies piles up no calls. */
   async function receive(machine: string, received: Received): Promise<void> {
     const { id } = received;
     const ids = underWay.get(machine) ?? new Set();
     underWay.set(machine, ids);
     if (ids.has(id) || ids.size >= MAX_WAITING_NOTICES) return;
-    if (!done.get(machine)?.includes(id)) {
-      const notice = toNotice(parts, machine, received);
-      ids.add(id);
-      try {
-        await waitForRoom(machine);
-        if (notice.stillTrue?.() !== false) await notifier.notify(notice);
-      } finally {
-        ids.delete(id);
-      }
-      done.set(machine, [...(done.get(machine) ?? []), id].slice(-MAX_WAITING_NOTICES));
-      file.tryWrite([...done]);
+    ids.add(id);
+    try {
+      if (!done.get(machine)?.includes(id)) await push(machine, received);
+      // If this is lost, the machine sends the notice again.
+      await others.ask(machine, NOTICE_DONE, { id }).catch(() => {});
+    } finally {
+      ids.delete(id);
     }
-    // If this is lost, the machine sends the notice again.
-    await others.ask(machine, NOTICE_DONE, { id }).catch(() => {});
   }
 
   others.hear(NOTICE, (machine, received) => void receive(machine, received));
