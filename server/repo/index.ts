@@ -83,7 +83,7 @@ export function startRepos(core: Core, sessionParts: SessionParts, loops: OpenTi
     write(request, (git, checkout) => openPullRequest(git, checkout, request.body)),
   );
 
-  api.handle("POST /api/worktrees", ({ body: { job, ...request } }) =>
+  api.handle("POST /api/worktrees", ({ body: { job, machine: _machine, ...request } }) =>
     jobs.run(job, async () => ({ sessionId: (await worktrees.start(request)).id })),
   );
   api.handle("POST /api/worktrees/:id/remove", ({ params, body }) =>

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Done, OwnedId } from "../platform/contract.ts";
 import type { RouteTable } from "../platform/definitions.ts";
-import { NewSession } from "../sessions/contract.ts";
+import { NewSession, ON_MACHINE } from "../sessions/contract.ts";
 import { MAX_PATH_CHARACTERS } from "../sessions/limits.ts";
 import {
   MAX_BRANCH_CHARACTERS,
@@ -121,7 +121,7 @@ export const REPO_ROUTES = {
   "PUT /api/file": { access: "full", query: InTree, ...save },
   "POST /api/worktrees": {
     access: "full",
-    body: Job.extend(NewWorktree.shape),
+    body: Job.extend(NewWorktree.shape).extend(ON_MACHINE),
     reply: outcome(z.object({ sessionId: OwnedId })),
   },
   /** `undo` is for `POST /api/undo/:id`, and null if the folder was gone already. */

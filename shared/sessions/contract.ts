@@ -92,6 +92,9 @@ export const Screen = z.object({
 export type Screen = z.infer<typeof Screen>;
 
 const list = { reply: z.object({ sessions: z.array(Session) }) };
+/** In the body of each route that starts a session, which would otherwise drop it and start at the home. */
+export const ON_MACHINE = { machine: z.string().max(100).nullish() };
+
 const start = { body: NewSession, reply: z.object({ session: Session }) };
 
 export const SESSION_ROUTES = {
@@ -99,7 +102,7 @@ export const SESSION_ROUTES = {
   /** `machine` is a machine's name or id. Without it, the session starts at the home. */
   "POST /api/sessions": {
     access: "full",
-    body: NewSession.extend({ machine: z.string().max(100).nullish() }),
+    body: NewSession.extend(ON_MACHINE),
     reply: start.reply,
   },
   /** An empty title goes back to the agent's own. */

@@ -353,8 +353,8 @@ test("a loop and a worktree there are reached by the ids that their replies give
   for (const part of ["history", "config"])
     expect(await codeOf(phone.get(`/api/loops/${loop.id}/${part}`))).toBe("ok");
 
-  const start = { job: "one", cwd: repo, branch: "side", command: ["sh"] };
-  const made = await until(async () => (await phone.post("/api/worktrees?machine=far2", start)).body.result);
+  const start = { job: "one", cwd: repo, branch: "side", command: ["sh"], machine: "far2" };
+  const made = await until(async () => (await phone.post("/api/worktrees", start)).body.result);
   await phone.session({ id: made.sessionId, machine: far.name });
   expect(await codeOf(phone.request("DELETE", `/api/sessions/${made.sessionId}`))).toBe("ok");
 });
