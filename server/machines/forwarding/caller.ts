@@ -108,8 +108,9 @@ export class Caller {
       perMessageDeflate: false,
       maxPayload,
     });
-    // Each ping is answered, whether or not the machine reads.
-    socket.on("ping", () => socket.bufferedAmount > MAX_UNREAD_BYTES && socket.terminate());
+    // Each ping, and each frame of a glance, is answered whether or not the machine reads.
+    for (const event of ["ping", "message"])
+      socket.on(event, () => socket.bufferedAmount > MAX_UNREAD_BYTES && socket.terminate());
     return socket.on("error", () => {}).on("close", () => stream?.destroy());
   }
 
