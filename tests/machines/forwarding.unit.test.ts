@@ -265,6 +265,17 @@ test("only a write that is cut off is said to have perhaps taken effect", async 
   ]);
 });
 
+test("while a machine is away, only a write is said not to have been sent", async () => {
+  const { far, phone } = await start();
+  far.emit("down");
+  const read = await phone.get(`/api/sessions/${far.id}~s/names`);
+  const write = await phone.answer({ id: `${far.id}~card` }, { decision: "allow" });
+  expect([read.body.error, write.body.error]).toEqual([
+    { code: "machine_down", message: "laptop is asleep or cut off. It comes back by itself." },
+    { code: "machine_down", message: expect.stringContaining("nothing was sent") },
+  ]);
+});
+
 test("a machine's terminal cannot sign the app out, or send it what is not a terminal's message", async () => {
   const { far, phone } = await start();
   const path = `/api/sessions/${far.id}~s/terminal?terminal=t&seat=desk`;
@@ -297,6 +308,20 @@ test("a machine's glance hears only of its own sessions, and draws only those", 
   expect([...screens.pictures.keys()]).toEqual([`${far.id}~s`]);
   socket.send(deflateRawSync(`[${" ".repeat(20_000_000)}]`));
   await once(socket, "close");
+});
+
+test("a socket is closed when its machine goes on sending and does not read what it is sent", async () => {
+  const { home, far } = await start();
+  const own = home.others.get(far.id).reach().socket("/api/glance", home.device, 100);
+  await once(own, "open");
+  const { socket, send } = await far.accept("/api/glance");
+  socket.pause();
+  // Far more than the kernel's buffers take.
+  own.send(Buffer.alloc(64 * 2 ** 20));
+  send("more");
+  await once(own, "message");
+  expect(own.readyState).not.toBe(own.OPEN);
+  socket.terminate();
 });
 
 test("a machine refuses a write that is too old when it arrives", async () => {

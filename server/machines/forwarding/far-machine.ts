@@ -50,7 +50,10 @@ export class FarMachine {
   }
 
   /** Throws at once, with nothing sent, if it cannot be called now. */
-  reach(): Caller {
+  reach(method?: string): Caller {
+    // A page shows a failed read by itself, where "nothing was sent" would pass for news of an earlier write.
+    if (!this.#isUp && method === "GET")
+      throw new AppError("machine_down", `${this.name} is asleep or cut off. It comes back by itself.`);
     if (!this.#isUp) throw machineError("machine_down", this);
     // Whether it is still locked is for the machine to say.
     if (this.fault?.code === "machine_bad_reply") throw new AppError(this.fault.code, this.fault.message);

@@ -101,7 +101,7 @@ export class Router implements Forwarding {
       body,
       device: call.device,
     };
-    const caller = machine.reach();
+    const caller = machine.reach(req.method);
     return reply ? caller.json(request, reply) : inertReply(context, await caller.file(request));
   }
 
