@@ -21,6 +21,9 @@ export class ApiError extends Error {
   }
 }
 
+/** After these, the request may have taken effect. */
+export const LOST_REPLY: ApiError["code"][] = ["unreachable", "machine_dropped"];
+
 /** The one way to the server. `read` gets a response that is OK. Throws only `ApiError`. */
 export async function callRoute<T>(
   key: ApiRouteKey,

@@ -1,11 +1,9 @@
 import { sleep } from "../ui/events.ts";
 import { randomId } from "../ui/random-id.ts";
-import { ApiError } from "./http.ts";
+import { ApiError, LOST_REPLY } from "./http.ts";
 
 const LOST_REPLY_MS = 30_000;
 const RETRY_MS = 1000;
-
-const LOST_REPLY: ApiError["code"][] = ["unreachable", "machine_dropped"];
 
 /** These say that nothing was done, which is true only of the one call that gets them. */
 const NOT_DELIVERED: ApiError["code"][] = ["machine_down", "machine_late"];

@@ -1,6 +1,6 @@
 import type { NewPrompt } from "../../../shared/terminal/contract.ts";
 import { api } from "../../client/client.ts";
-import type { ApiError } from "../../client/http.ts";
+import { type ApiError, LOST_REPLY } from "../../client/http.ts";
 import { member } from "../../client/store.ts";
 import type { Tone } from "../../ui/notice.tsx";
 
@@ -21,6 +21,7 @@ export const OUTCOMES = {
   sending: { label: "Sending", tone: "neutral" },
   sent: { label: "Sent", tone: "good" },
   skipped: { label: "Skipped", tone: "waiting" },
+  unconfirmed: { label: "Not confirmed", tone: "waiting" },
   failed: { label: "Failed", tone: "bad" },
 } satisfies Record<string, { label: string; tone: Tone }>;
 
@@ -29,10 +30,15 @@ export interface Delivery {
   why: string | undefined;
 }
 
+function outcomeOf(code: ApiError["code"]): Delivery["outcome"] {
+  if (SKIPS.includes(code)) return "skipped";
+  return code === "not_confirmed" || LOST_REPLY.includes(code) ? "unconfirmed" : "failed";
+}
+
 function deliver(id: string, body: NewPrompt): Promise<Delivery> {
   return api("POST /api/sessions/:id/prompt", { params: { id }, body: { ...body, agentOnly: true } }).then(
     () => ({ outcome: "sent", why: undefined }),
-    ({ code, message }: ApiError) => ({ outcome: SKIPS.includes(code) ? "skipped" : "failed", why: message }),
+    ({ code, message }: ApiError) => ({ outcome: outcomeOf(code), why: message }),
   );
 }
 
@@ -56,12 +62,9 @@ export function describeDeliveries(deliveries: Record<string, Delivery>): string
     Object.entries(deliveries).flatMap(([id, { outcome }]) =>
       outcome === wanted ? `“${member("sessions", id)?.title ?? "A session that is gone"}”` : [],
     );
-  const [sent, skipped, failed] = [titles("sent"), titles("skipped"), titles("failed")];
-  return [
-    sent.length && `Sent to ${sent.length}.`,
-    skipped.length && `Skipped: ${skipped.join(", ")}.`,
-    failed.length && `Failed: ${failed.join(", ")}.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const sent = titles("sent").length;
+  const others = (["skipped", "unconfirmed", "failed"] as const)
+    .filter((outcome) => titles(outcome).length)
+    .map((outcome) => `${OUTCOMES[outcome].label}: ${titles(outcome).join(", ")}.`);
+  return [sent && `Sent to ${sent}.`, ...others].filter(Boolean).join(" ");
 }
