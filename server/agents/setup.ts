@@ -40,8 +40,12 @@ export interface TodoCaller {
 
 /** `home` is the data folder. */
 export interface AgentSetup {
+  /** As in `AgentChecks`, without running any check. */
+  isPresent(config: Config): Promise<boolean>;
   /** The steps of `pocketdeck setup` that connect the agent. Each runs even if the one before it failed. */
   steps: SetupStep[];
+  /** Whether the shell function starts this agent. */
+  hasShellFunction?: boolean;
   /** The step that has the agent keep todos. */
   todoStep?: SetupStep;
   /** Asked once, when a data folder is first served from a terminal. It reports its own failures. */

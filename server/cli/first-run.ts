@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { configPath, saveSetting } from "../platform/config.ts";
 import type { Core } from "../transport/core.ts";
-import { loadAgentSetups } from "./agents.ts";
+import { agentsToSetUp } from "./agents.ts";
 import { agrees } from "./questions.ts";
 import type { UpFlags } from "./up-config.ts";
 
@@ -24,7 +24,7 @@ export function markFirstRunDone(home: string): void {
 export async function askOnFirstRun(core: Core, flags: UpFlags): Promise<void> {
   const { home, config } = core;
   if (existsSync(markerIn(home))) return;
-  for (const agent of await loadAgentSetups()) await agent.firstRun?.(home, agrees);
+  for (const agent of await agentsToSetUp(config)) await agent.firstRun?.(home, agrees);
   if (!flags.tunnel && !config.publicUrl && config.tunnel === "none") await offerTunnel(core);
   markFirstRunDone(home);
 }

@@ -6,7 +6,7 @@ import { loadConfig } from "../platform/config.ts";
 import { createDataFolder } from "../platform/home.ts";
 import { applyChoice } from "./address-choice.ts";
 import { askForAddress } from "./address-questions.ts";
-import { loadAgentSetups } from "./agents.ts";
+import { agentsToSetUp } from "./agents.ts";
 import { markFirstRunDone } from "./first-run.ts";
 import { withProgress } from "./progress.ts";
 import { agrees, requireTerminal } from "./questions.ts";
@@ -60,7 +60,7 @@ export async function setup(): Promise<void> {
     "A script can run `hooks install`, `shell install`, `tunnel setup`, `service install` and `todo setup`.",
   );
   const home = createDataFolder();
-  loadConfig(home);
+  const config = loadConfig(home);
   // No later step is the worse for one that fails.
   const attempt = <T>(step: Promise<T>): Promise<T | undefined> =>
     step.catch(({ message }: Error) => {
@@ -68,12 +68,12 @@ export async function setup(): Promise<void> {
       return void log.error(message);
     });
 
-  const agents = await loadAgentSetups();
+  const agents = await agentsToSetUp(config);
   const dialog: SetupDialog = { allows, done: (text) => log.success(text) };
 
   intro("pocketdeck setup");
   for (const step of agents.flatMap(({ steps }) => steps)) await attempt(step(home, dialog));
-  await attempt(shell(home));
+  if (agents.some(({ hasShellFunction }) => hasShellFunction)) await attempt(shell(home));
   const addressChanged = await attempt(address(home));
   markFirstRunDone(home);
   await attempt(service(home, addressChanged === true));

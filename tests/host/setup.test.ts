@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startPane } from "../support/claude.ts";
@@ -120,6 +120,33 @@ test("No changes nothing, and a step that fails does not stop the rest", async (
   expect((await manager.status()).state).toBe("missing");
   expect((await sandbox.pocketdeck("tunnel", "status")).stdout).toContain("No tunnel");
 });
+
+/** pocketdeck looks in these folders whatever the PATH says, so no sandbox can hide what is there. */
+const hasSystemClaude = ["/usr/bin", "/usr/local/bin", "/opt/homebrew/bin"].some((folder) =>
+  existsSync(join(folder, "claude")),
+);
+
+test.skipIf(hasSystemClaude)(
+  "with only Codex, neither setup nor a first run offers anything of Claude Code's",
+  async () => {
+    const sandbox = await testSandbox({ codex: true });
+    await installTunnels(sandbox);
+    await installManager(sandbox);
+    rmSync(join(sandbox.bin, "claude"));
+    // A login shell would add other folders, where the real one may be.
+    sandbox.write(join(sandbox.home, ".profile"), `PATH=${sandbox.env.PATH}\n`);
+
+    const pane = await inTerminal(sandbox, "setup");
+    await pane.answer("How should your phone", "Enter");
+    await pane.answer("Set the address up?", "n");
+    await pane.answer("Install the service?", "n");
+    expect(await pane.sees("exit 0")).not.toMatch(/hooks|claude/i);
+
+    rmSync(join(sandbox.dataDir, "first-run-done"));
+    const firstRun = await inTerminal(sandbox, "up --port 0");
+    expect(await firstRun.sees("Open a tunnel?")).not.toMatch(/hooks/i);
+  },
+);
 
 test("uninstall deletes no folder that is in use, or that is more than pocketdeck's", async () => {
   const sandbox = await testSandbox();

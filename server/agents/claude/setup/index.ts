@@ -55,7 +55,9 @@ function runningConversations(): string[] {
 }
 
 export const setup: AgentSetup = {
+  isPresent: ({ claudeCommand }) => hasClaude(claudeCommand),
   steps: [hooksStep, otherAccountsStep],
+  hasShellFunction: true,
   todoStep,
   // Settings that cannot be edited do not stop the server.
   firstRun: (home, agrees) =>
