@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import which from "which";
 import { run } from "./run.ts";
+import { SharedReading } from "./shared-reading.ts";
 
 // Which pane or Claude Code this process was started in. Children must not take it for their own.
 export const IDENTITY_VARIABLES = [
@@ -31,16 +32,21 @@ export function findProgram(name: string): string | undefined {
   return which.sync(name, { path, nothrow: true }) ?? undefined;
 }
 
-/** Also asks the user's login shell, whose PATH is often the only one that has `claude`. */
-export async function findUserProgram(name: string): Promise<string | undefined> {
-  const found = findProgram(name);
-  if (found) return found;
+/** Shared, since a second such shell finds the terminal taken by the first, and suspends us along with itself. */
+const loginPath = new SharedReading(async () => {
   const shell = process.env.SHELL || "/bin/sh";
   // Without the `exit`, bash becomes `env` and never hands the terminal back, which suspends us.
   const output = await run(shell, ["-lic", "/usr/bin/env; exit"], { env: childEnvironment() }).catch(
     () => "",
   );
-  const path = /^PATH=(.+)$/m.exec(output)?.[1];
+  return /^PATH=(.+)$/m.exec(output)?.[1];
+});
+
+/** Also asks the user's login shell, whose PATH is often the only one that has `claude`. */
+export async function findUserProgram(name: string): Promise<string | undefined> {
+  const found = findProgram(name);
+  if (found) return found;
+  const path = await loginPath.get();
   return (path && which.sync(name, { path, nothrow: true })) || undefined;
 }
 
