@@ -28,17 +28,20 @@ async function terminate(
   { agents, sessions, reconciler }: SessionParts,
   session: ListedSession,
 ): Promise<void> {
+  let ending = "Closed from pocketdeck";
   await agents
     .of(session)
     ?.end?.(session)
     .catch((err: unknown) => {
       // Its terminal can be ended all the same. With none, nothing at all would have ended.
       if (!session.pane && !session.process) throw err;
+      if (session.conversationId && session.status?.kind !== "idle")
+        ending = "Closed, but its turn could not be stopped and may go on";
     });
   reconciler.discovery.expectExit(session);
   if (session.pane) await killPane(session.pane);
   else if (session.process) process.kill(session.process.pid, "SIGTERM");
-  sessions.update(session, { pane: null, status: null, ending: "Closed from pocketdeck" });
+  sessions.update(session, { pane: null, status: null, ending });
 }
 
 /** The reconciler is left for the caller to start, once every feature listens to it. */

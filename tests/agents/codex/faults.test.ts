@@ -138,3 +138,14 @@ test("ending a session stops its turn and its command, which the app server woul
   await expect.poll(conversation).toMatch(/interrupted/i);
   expect(asked()).toBe(before);
 });
+
+test("a session that is ended while the app server hangs says that its turn may go on", async () => {
+  const cwd = deck.sandbox.folder("unstopped");
+  const pane = await startCodex(deck.sandbox, { cwd });
+  await pane.prompt(deck.cue(bash("touch unstopped")));
+  const { sessionId: id } = await deck.phone.item("unstopped");
+  signalDaemon("SIGSTOP");
+  await deck.phone.session({ id, state: "error" });
+  await deck.phone.request("DELETE", `/api/sessions/${id}`);
+  expect((await deck.phone.session({ id, state: "ended" })).reason).toContain("may go on");
+});
