@@ -171,6 +171,8 @@ export interface Prompt {
   text: string;
   /** Whether a path in the text is a file that came with it, and so is to be attached. */
   isUpload(path: string): boolean;
+  /** Sent from outside the conversation, like a broadcast. It must displace nothing that waits there. */
+  isFromOutside: boolean;
   progress: PromptProgress;
 }
 

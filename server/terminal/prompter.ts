@@ -59,6 +59,7 @@ export class Prompter {
         id,
         text,
         progress,
+        isFromOutside: Boolean(agentOnly),
         isUpload: (path) => isUpload(home, path),
       });
     } else {

@@ -5,8 +5,6 @@ import type { Launching } from "../agent.ts";
 import type { AppServer } from "./app-server/client.ts";
 import { modesOnOffer } from "./threads/modes.ts";
 
-export const HOW_TO_INSTALL = "Install Codex, or set codexCommand in config.json.";
-
 /** Codex has no option that starts it in plan mode. */
 const MODE_ARGUMENTS: Record<string, string[]> = {
   "read-only": ["--sandbox", "read-only", "--ask-for-approval", "on-request"],
@@ -34,7 +32,7 @@ export function createLaunching({ codexCommand }: Config, server: AppServer): La
   let models: { value: string; label: string }[] = [];
   return {
     command: codexCommand,
-    howToInstall: HOW_TO_INSTALL,
+    howToInstall: "Install Codex, or set codexCommand in config.json.",
     async offers() {
       const listed = await server.callIfQuick("model/list", {}, Models);
       if (listed)

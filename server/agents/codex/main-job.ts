@@ -20,7 +20,7 @@ export function createMainJob(host: AgentHost, server: AppServer, threads: Threa
     },
     prompts: {
       async send(session, prompt) {
-        await turns.send(await threads.whenStarted(session), prompt, () => plans.makeWay(session));
+        await turns.send(await threads.whenStarted(session), prompt, () => plans.makeWay(session, prompt));
       },
     },
     interrupt: async (session) => turns.interrupt(threads.of(session)),

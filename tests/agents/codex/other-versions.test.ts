@@ -67,6 +67,25 @@ test("a deny holds for a command that is too large for a card", async () => {
   await expect.poll(() => codex.answers.at(-1)).toEqual({ id: 5, result: { decision: "decline" } });
 });
 
+test("a deny holds for a command whose choices are not known", async () => {
+  codex.ask(6, COMMAND, { command: "rm -rf x", availableDecisions: ["acceptForever"] });
+  await expect.poll(() => codex.answers.at(-1)).toEqual({ id: 6, result: { decision: "decline" } });
+});
+
+test("input that was denied stays denied when the command that it was for ends well", async () => {
+  const input = { kind: "writeStdin", itemId: "shell", approvalId: "input" };
+  codex.ask(7, COMMAND, { ...input, command: "write_stdin --session-id 1 yes" });
+  codex.onAnswer = () => codex.notify("serverRequest/resolved", { requestId: 7 });
+  const item = await phone.item("yes");
+  await phone.answer(item, { decision: "deny" });
+  codex.notify("item/completed", { item: { type: "commandExecution", id: "shell", status: "completed" } });
+  // A thread's news is applied in order, so this card shows that the end has been heard.
+  codex.ask(8, COMMAND, { command: "make later" });
+  await phone.item("later");
+  codex.notify("serverRequest/resolved", { requestId: 8 });
+  expect(await stored(item)).toMatchObject({ status: "answered", outcome: { delivery: "taken" } });
+});
+
 test("a state or a version that is not known is said to be, and the session recovers", async () => {
   setStatus("dreaming");
   expect((await phone.session({ state: "error" })).reason).toContain("a state that is not understood");

@@ -68,6 +68,15 @@ test("the reason for a Deny comes before the prompts that were queued, which the
   expect(deck.prompts().slice(-2)).toEqual(["Not that file.", queued]);
 });
 
+test("/compact is refused during a turn, which it would stop", async () => {
+  await deck.play(bash("touch kept"));
+  const item = await deck.phone.item("kept");
+  expect((await deck.send("/compact")).body.error.code).toBe("prompt_refused");
+  await deck.phone.answer(item, { decision: "allow" });
+  await deck.state("idle", "Finished");
+  expect(deck.made("kept")).toBe(true);
+});
+
 test("a question takes an option or a person's own words", async () => {
   const options = ["Red", "Blue"].map((label) => ({ label, description: `In ${label}` }));
   const questions = ["Wall", "Door"].map((id) => ({ id, header: id, question: `${id} colour?`, options }));
@@ -128,6 +137,20 @@ test("rules answer what Codex asks, and the session and each guard say what they
   await deck.state("idle", "Finished");
 });
 
+test("a deny holds for what Codex asks to type into a running shell", async () => {
+  await addRule("deny", "Bash", "touch typed");
+  const shell = { cmd: "sh", tty: true, sandbox_permissions: "require_escalated", justification: "To type" };
+  const type = (request) => {
+    const [, id] = [...JSON.stringify(request.messages).matchAll(/session ID (\d+)/g)].at(-1);
+    return tool("write_stdin", { session_id: Number(id), chars: "touch typed\n" });
+  };
+  await deck.play(tool("exec_command", { ...shell, yield_time_ms: 250 }), type, { text: "Not typed." });
+  await deck.phone.answer(await deck.phone.item("Bash: sh"), { decision: "allow" });
+  await deck.phone.reply("Not typed.");
+  const [last] = (await deck.phone.get("/api/history")).body.prompts;
+  expect([last.byRule, last.verdict, deck.made("typed")]).toEqual([true, "denied", false]);
+});
+
 test("a picture is attached to its prompt, and a terminal's command is refused", async () => {
   const png = await new Jimp({ width: 8, height: 8, color: 0xff0000ff }).getBuffer("image/png");
   const upload = { method: "POST", headers: { cookie: deck.phone.cookie }, body: png };
@@ -139,7 +162,7 @@ test("a picture is attached to its prompt, and a terminal's command is refused",
   expect((await deck.send("/model other")).body.error.code).toBe("prompt_refused");
 });
 
-test("a plan's card closes with a No at the desk, and the desk's question with a prompt from the app", async () => {
+test("a plan's card closes with a No at the desk, outlasts a broadcast, and gives way to a prompt", async () => {
   await setMode("plan");
   const propose = async (name: string) => {
     await deck.play({ text: `<proposed_plan>\n# ${name}\n- Sort the files\n</proposed_plan>` });
@@ -150,7 +173,10 @@ test("a plan's card closes with a No at the desk, and the desk's question with a
   await deck.pane.press("3");
   await expect.poll(async () => (await deck.stored(first)).status).toBe("answered-elsewhere");
 
-  await propose("Second");
+  const second = await propose("Second");
+  const broadcast = { id: "to-all", text: "Sum up.", agentOnly: true };
+  const skipped = await deck.phone.post(`/api/sessions/${deck.id}/prompt`, broadcast);
+  expect([skipped.body.error.code, (await deck.stored(second)).status]).toEqual(["dialog_up", "pending"]);
   await deck.send(deck.cue({ text: "Thought again." }));
   await deck.phone.reply("Thought again.");
   await expect.poll(deck.pane.screen).not.toContain("Implement this plan?");

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { PermissionDetail } from "../../../../shared/inbox/contract.ts";
 import type { Act } from "../../../../shared/inbox/rules/act.ts";
 import { shellWord } from "../../../platform/shell-word.ts";
-import { scriptOf } from "../threads/shell-line.ts";
+import { scriptOf, typedIn } from "../threads/shell-line.ts";
 import { title } from "../threads/titles.ts";
 import { type Ask, fieldsOf, leftToTerminal, permissionCard } from "./ask.ts";
 
@@ -25,6 +25,8 @@ const HostRule = z.object({
     network_policy_amendment: z.object({ host: z.string(), action: z.literal("allow") }),
   }),
 });
+
+const OTHER_CHOICES = "Codex asks about a command, with choices that only its terminal has.";
 
 const SAVED = "in Codex's rules, for every project";
 
@@ -51,10 +53,6 @@ export function askAboutCommand(params: unknown): Ask {
   const subject = network?.host ?? command;
   const offered = asked.availableDecisions ?? ["accept", "decline"];
   const refusal = ["decline", "cancel"].find((decision) => offered.includes(decision));
-  if (!subject || !refusal || !offered.includes("accept"))
-    return leftToTerminal(`Codex asks about a command, with choices that only its terminal has.`);
-
-  const lasting = offered.find((decision) => lastingEffect(decision, subject));
   const fields = fieldsOf({
     command: url && command,
     "typed into a running command": kind === "writeStdin" ? "yes" : undefined,
@@ -66,7 +64,15 @@ export function askAboutCommand(params: unknown): Ask {
   const acts: Act[] = [];
   if (url) acts.push({ tool: "WebFetch", type: "fetch", url, doubt });
   if (command) acts.push({ tool: "Bash", type: "command", command, doubt });
+  // The running command may be a shell.
+  const typed = kind === "writeStdin" && command && typedIn(command);
+  if (typed) acts.push({ tool: "Bash", type: "command", command: typed, doubt });
   const cwd = asked.cwd ?? undefined;
+  const forRules = { acts, cwd, quietRefusal: { decision: "decline" } };
+  if (!subject || !refusal || !offered.includes("accept"))
+    return { ...leftToTerminal(OTHER_CHOICES), ...forRules };
+
+  const lasting = offered.find((decision) => lastingEffect(decision, subject));
   return {
     card: permissionCard(title(url ? `Network: ${subject}` : `Bash: ${subject}`), {
       tool: url ? "WebFetch" : "Bash",
@@ -77,11 +83,9 @@ export function askAboutCommand(params: unknown): Ask {
       always: lastingEffect(lasting, subject),
       denyStopsTurn: refusal === "cancel",
     }),
-    acts,
-    cwd,
+    ...forRules,
     resultFor: ({ decision }) => ({
       decision: decision === "allow" ? "accept" : decision === "always" ? lasting : refusal,
     }),
-    quietRefusal: { decision: "decline" },
   };
 }

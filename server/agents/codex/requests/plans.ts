@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { AppError } from "../../../../shared/errors.ts";
 import type { Answer, Item } from "../../../../shared/inbox/contract.ts";
 import { MAX_DETAIL_BYTES } from "../../../../shared/inbox/limits.ts";
 import { newId } from "../../../platform/ids.ts";
-import type { AgentHost } from "../../agent.ts";
+import type { AgentHost, Prompt } from "../../agent.ts";
 import type { Deliver, Ending, Source } from "../../requests.ts";
 import { type AgentSession, FINISHED } from "../../session.ts";
 import type { AppServer } from "../app-server/client.ts";
@@ -57,6 +58,8 @@ export class Plans implements Source {
     if (!session || item.kind !== "plan") return undefined;
     if (!(await this.#server.responds())) throw unreachable();
     const thread = this.#threads.of(session);
+    // Just after a connection is made, a turn that followed the plan has yet to be read.
+    await this.#threads.inOrder(thread, () => this.#review());
     if (thread.isActive) this.#close(item.id, "answered-elsewhere");
     return async () => {
       this.#waiting.delete(item.id);
@@ -71,9 +74,10 @@ export class Plans implements Source {
   }
 
   /** For a prompt that is about to take the place of a plan's answer. */
-  async makeWay(session: AgentSession): Promise<void> {
-    if ([...this.#waiting.values()].some((plan) => plan?.threadId === session.conversationId))
-      await dismissPlanDialog(session);
+  async makeWay(session: AgentSession, { isFromOutside }: Prompt): Promise<void> {
+    if (![...this.#waiting.values()].some((plan) => plan?.threadId === session.conversationId)) return;
+    if (isFromOutside) throw new AppError("dialog_up");
+    await dismissPlanDialog(session);
   }
 
   #raise(thread: Thread, turnId: string, markdown: string): void {

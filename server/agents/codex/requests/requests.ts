@@ -26,7 +26,12 @@ import { ruleOn } from "./rules.ts";
 const SOURCE = "codex";
 const LOOK_AGAIN_MS = 5;
 
-const About = OfThread.extend({ turnId: z.string().nullish(), itemId: z.string().optional() });
+const About = OfThread.extend({
+  turnId: z.string().nullish(),
+  itemId: z.string().optional(),
+  /** Set if it is about only a part of its call, such as input. How the call ends then tells nothing of it. */
+  approvalId: z.string().nullish(),
+});
 
 /** `digest` is the same whenever the app server repeats a request, as it does for each new subscriber. */
 const Memo = z.object({ threadId: z.string(), digest: z.string() });
@@ -190,7 +195,7 @@ export class Requests implements Source {
     open.resolved = true;
     // Codex also resolves the requests of a turn that was stopped.
     this.#close(open, open.thread.isActive ? "answered-elsewhere" : "gone");
-    if (open.cardId && open.itemId && open.thread.isActive) this.#ended.add(open);
+    if (open.cardId && open.itemId && !open.approvalId && open.thread.isActive) this.#ended.add(open);
     if (open.cardId && open.allowed !== undefined) this.#host.settle(open.cardId, "taken");
   }
 

@@ -1,5 +1,5 @@
 /** The model can name any program as its shell. Only these are known to do what their script says. */
-export const SYSTEM_SHELL = /^((\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/)(ba|z|da)?sh$/;
+const SYSTEM_SHELL = /^((\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/)(ba|z|da)?sh$/;
 
 const PIECE = /'([^']*)'|"((?:[^"\\]|\\.)*)"|([^\s'"\\$`;&|<>()*?]+)|( )/sy;
 
@@ -15,8 +15,16 @@ function wordsOf(line: string): string[] | undefined {
   return words;
 }
 
-/** The script of `/bin/zsh -lc '…'`, which is what the model wrote. Any other command stays whole. */
-export function scriptOf(command: string): string {
-  const [shell = "", flags = "", script, ...more] = wordsOf(command) ?? [];
-  return SYSTEM_SHELL.test(shell) && /^-l?c$/.test(flags) && script && !more.length ? script : command;
+/** The script of `/bin/zsh -lc '…'`, which is what the model wrote. Undefined for any other command. */
+export function scriptIn([shell = "", flags = "", script, ...more]: string[]): string | undefined {
+  return SYSTEM_SHELL.test(shell) && /^-l?c$/.test(flags) && !more.length ? script : undefined;
+}
+
+/** The same for a command that Codex has joined into one line. Any other stays whole. */
+export const scriptOf = (command: string): string => scriptIn(wordsOf(command) ?? []) || command;
+
+/** The text of `write_stdin --session-id 7 '…'`, which is how Codex shows input for a running command. */
+export function typedIn(command: string): string | undefined {
+  const words = wordsOf(command);
+  return words?.length === 4 && words[0] === "write_stdin" ? words[3] : undefined;
 }

@@ -28,7 +28,7 @@ export type TurnEvents = {
   "call-ended": [Thread, TurnItem];
 };
 
-interface LoadedThreads extends Pick<EventEmitter<TurnEvents>, "emit"> {
+interface FollowedThreads extends Pick<EventEmitter<TurnEvents>, "emit"> {
   listing: Listing;
   find(id: string): Thread | undefined;
   inOrder(thread: Thread, work: () => unknown): Promise<unknown>;
@@ -38,10 +38,10 @@ interface LoadedThreads extends Pick<EventEmitter<TurnEvents>, "emit"> {
 export class Subscriptions {
   readonly #server: AppServer;
   readonly #sessions: SessionHost;
-  readonly #threads: LoadedThreads;
+  readonly #threads: FollowedThreads;
   readonly #listing: Listing;
 
-  constructor(server: AppServer, sessions: SessionHost, threads: LoadedThreads) {
+  constructor(server: AppServer, sessions: SessionHost, threads: FollowedThreads) {
     this.#server = server;
     this.#sessions = sessions;
     this.#threads = threads;

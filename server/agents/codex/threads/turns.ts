@@ -72,6 +72,9 @@ export class Turns {
     // What is written to a server that hangs would be taken whenever that woke.
     if (!(await this.#server.responds())) throw unreachable();
     if (progress.earlier && (await this.#wasTaken(thread, OURS + prompt.id))) return;
+    // Codex would drop the turn, and any request of it that waits.
+    if (command && thread.isActive)
+      throw new AppError("prompt_refused", "/compact would stop Codex's turn. Send it once that has ended.");
     await makeWay();
     progress.reach("unconfirmed");
     try {

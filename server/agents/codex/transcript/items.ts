@@ -12,7 +12,7 @@ import { MAX_PATH_CHARACTERS, MAX_TITLE_CHARACTERS } from "../../../../shared/se
 import { shellWord } from "../../../platform/shell-word.ts";
 import { commandAct, fittedDiff, inputText, note, readable, said } from "../../transcript-content.ts";
 import { hunksOf } from "../calls/patches.ts";
-import { SYSTEM_SHELL } from "../threads/shell-line.ts";
+import { scriptIn } from "../threads/shell-line.ts";
 
 const Text = z.string().catch("");
 const Path = z.string().max(MAX_PATH_CHARACTERS);
@@ -106,10 +106,7 @@ function actOf(command: string, parts: z.infer<typeof Command>["parsed_cmd"]): C
 }
 
 function commandContent(item: z.infer<typeof Command>): Content[] {
-  const [shell = "", flag, script, ...rest] = item.command;
-  const isScript =
-    script !== undefined && !rest.length && /^-l?c$/.test(flag ?? "") && SYSTEM_SHELL.test(shell);
-  const input = isScript ? script : item.command.map(shellWord).join(" ");
+  const input = scriptIn(item.command) ?? item.command.map(shellWord).join(" ");
   const output = item.aggregated_output + (item.exit_code ? `\nExit code ${item.exit_code}` : "");
   if (item.source === "user_shell")
     return [
