@@ -2,6 +2,7 @@
 import { EventEmitter } from "node:events";
 import {
   type FSWatcher,
+  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -94,13 +95,18 @@ export class HookSpool extends EventEmitter<{ event: [HookEvent]; lapse: [Lapse]
 
   #open(): void {
     this.#watcher?.close();
-    // What an earlier server left is out of date.
-    rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 });
+    // What an earlier server left is out of date. It is moved aside, since a folder in which hooks still write
+    // cannot be deleted.
+    const old = `${this.#folder}.old`;
+    const deleteOld = (): void => rmSync(old, { recursive: true, force: true });
+    deleteOld();
+    if (lstatSync(this.#folder, { throwIfNoEntry: false })) renameSync(this.#folder, old);
     mkdirSync(this.#folder, { mode: 0o700 });
     writeFileSync(this.#pidFile, `${process.pid}\n`);
     this.#watcher = watch(this.#folder, { persistent: false }, (_, name) => {
       if (name !== "server.pid") this.drain();
     }).on("error", (err) => this.#log.warn({ err }, "the hooks' spool cannot be watched"));
+    deleteOld();
   }
 
   #beat(): void {
