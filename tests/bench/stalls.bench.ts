@@ -122,7 +122,7 @@ export default async function* (): AsyncIterable<Figure> {
       await until(() => server.output().includes("Restart the server"));
     });
     yield await during("the data folder deleted, until it stops", async () => {
-      deleteDataFolder(sandbox);
+      await deleteDataFolder(sandbox);
       await until(() => !isAlive(server.pid()));
     });
   } finally {

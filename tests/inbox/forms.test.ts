@@ -49,6 +49,7 @@ test("a form is up in the terminal and on the phone, and the first answer wins",
 
   const third = await phone.item("third");
   expect(await phone.inbox()).toHaveLength(1);
+  await pane.sees("And the third?");
   await pane.choose("Escape");
   await state("idle");
   expect(await statusOf(third)).toBe("answered-elsewhere");

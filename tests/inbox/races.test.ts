@@ -57,12 +57,10 @@ test("requests pending together in one session are each answered on their own", 
   const waitFor = join(sandbox.root, "go");
   const titles = ["apples", "beans", "carrots"];
   // Until Claude Code has read the server's list of tools, it calls them one at a time.
-  await until(async () => {
-    await play({ text: "Ready." });
-    await sleep(1000);
-    await state("idle");
-    return JSON.stringify(model.requests).includes("mcp__notes__save");
-  });
+  for (let turn = 1; !JSON.stringify(model.requests).includes("mcp__notes__save"); turn++) {
+    await play({ text: `Ready ${turn}.` });
+    await phone.reply(`Ready ${turn}.`);
+  }
   await play({ tools: titles.map((title) => ({ name: "mcp__notes__save", input: { title, waitFor } })) });
   const items = await until(async () => (await phone.inbox()).length === 3 && phone.inbox());
   const screen = await pane.sees("1 of 3");
@@ -130,9 +128,11 @@ test("a request outlives kill -9 of the server, unless the terminal answered it 
 
   const stale = await phone.item("touch twice");
   expect(model.toolResults()).toEqual(["Still here."]);
+  await pane.sees("Do you want");
+  // Only the time at which it began tells the next dialog from this one.
   await sleep(1200);
   await server.stop("SIGKILL");
-  await pane.press("1");
+  await pane.choose("1");
   await until(() => model.toolResults().length === 2);
   await pane.sees("Do you want");
   await sleep(500);

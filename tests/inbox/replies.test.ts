@@ -27,7 +27,7 @@ const git = (...args: string[]) =>
 const nextPush = async () => (await pushes.next()).payload.notification;
 const prompts = () =>
   sandbox.model.requests
-    .at(-1)
+    .findLast(({ tools }) => tools?.length)
     .messages.filter(({ role }) => role === "user")
     .map(textOf);
 

@@ -89,7 +89,7 @@ test("gates are released by the command and by hand, and the round limit asks be
 });
 
 test("an invalid hand edit halts the loop, names its field and is never written over", async () => {
-  const { server, loop, pushed } = await startLoopDeck();
+  const { server, phone, loop, pushed } = await startLoopDeck();
   const design = held(returns(DESIGN));
   loop.script("design", 1, design.step);
   loop.script("implementation", 1, returns({ blocked: "Enough." }));
@@ -102,18 +102,22 @@ test("an invalid hand edit halts the loop, names its field and is never written 
   const valid = loop.read("_bus/state.json");
   const broken = valid.replace('"impl"', '"implementer"');
   loop.write("_bus/state.json", broken);
-  expect((await loop.when(({ problem }) => problem)).problem).toContain('line 4: "owner"');
+  await loop.when(({ problem }) => problem?.includes('line 4: "owner"'));
   for (const command of ["status", "resume", "stop"])
     expect((await loop.cli(command)).stderr).toContain('"owner"');
+  // A push that is on its way when the server stops is sent again.
+  await expect
+    .poll(async () => (await phone.get("/api/push")).body.attempts)
+    .toMatchObject([{ outcome: "sent" }]);
   await server.stop();
   await server.start();
   await loop.when(({ problem }) => problem);
   expect(loop.read("_bus/state.json")).toBe(broken);
-  await expect.poll(pushed).toEqual([expect.stringContaining('line 4: "owner"')]);
   expect(await loop.outcomes()).toEqual(["design ok"]);
 
   loop.write("_bus/state.json", valid.replace('"paused": true', '"paused": false'));
   await loop.gate("Enough.");
+  await expect.poll(pushed).toEqual([expect.stringContaining('line 4: "owner"'), "app: Enough."]);
 });
 
 test("a person's commands work during a run, and their edit takes effect once they own up to it", async () => {

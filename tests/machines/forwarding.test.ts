@@ -63,6 +63,9 @@ const answers = (far: Far) =>
 const auditOf = async ({ sandbox }: Pick<Far, "sandbox">) =>
   JSON.parse((await sandbox.pocketdeck("audit", "--json")).stdout).entries;
 
+const writeIsOnItsWay = () =>
+  until(async () => (await phone.get("/api/audit?limit=1")).body.entries[0].outcome === "unfinished");
+
 async function launch(far: Far, ...command: string[]) {
   const { body } = await phone.post("/api/sessions", {
     machine: far.name,
@@ -138,9 +141,8 @@ describe.each([
     // Lost on its way there.
     const { item, printed } = await ask(far, `deploy ${far.name}`);
     far.link.freeze();
-    const lastOutcome = async () => (await phone.get("/api/audit?limit=1")).body.entries[0].outcome;
     const lost = phone.answer(item, { decision: "deny" });
-    await until(async () => (await lastOutcome()) === "unfinished");
+    await writeIsOnItsWay();
     far.link.cut();
     expect(await codeOf(lost)).toBe("machine_dropped");
     await until(() => lastPut(item.id).stale);
@@ -176,8 +178,9 @@ test("a machine that wakes up does not act on an answer that was sent while it w
   const [far] = deck.far;
   const { item, printed } = await ask(far, "drop the table");
   const resume = suspend(far.sandbox, far.server.pid());
-  const sentAt = Date.now();
   const late = phone.answer(item, { decision: "allow" });
+  await writeIsOnItsWay();
+  const sentAt = Date.now();
   expect(await codeOf(phone.get("/api/sessions"))).toBe("ok");
   expect(await codeOf(late)).toBe("machine_dropped");
   await sleep(sentAt + FAR_WRITE_FRESH_MS + 1000 - Date.now());
@@ -243,6 +246,7 @@ test("the home's lock and a machine's own each end its terminals, and refuse its
   expect((await first.closed).code).toBe(CLOSE_CODES.locked);
   expect(await codeOf(phone.get(screen))).toBe("locked");
   await deck.home.sandbox.pocketdeck("unlock");
+  await answers(far);
 
   const second = await terminalOf(phone, id);
   await far.sandbox.pocketdeck("lock");

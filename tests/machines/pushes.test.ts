@@ -105,6 +105,10 @@ test("a page at the home that watches a machine's session, or is in use, counts 
   await pushes.next();
 
   report({ type: "presence", atDesk: true });
+  // The home has read that by its pong, and a call to the machine then follows it over the link.
+  page.ping();
+  await once(page, "pong");
+  await phone.get("/api/sessions?machine=far1");
   await agent.send("UserPromptSubmit", { prompt: "Once more" });
   agent.ask("echo at the desk");
   await phone.item();

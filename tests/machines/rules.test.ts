@@ -76,9 +76,9 @@ test("the home's rules for all projects hold on a machine, linked or not, and on
   await until(async () => (await far.sandbox.pocketdeck("ls", "--json")).stdout.includes("git status"));
   expect((await far.sandbox.pocketdeck("unlock")).stdout).toContain("Still locked");
   await home.sandbox.pocketdeck("unlock");
+  await until(async () => (await desk.get("/api/rules")).status === 200);
   await phone.answer(await phone.item("git status"), { decision: "deny" });
   expect((await waiting).stdout).toContain('"deny"');
-  await until(async () => (await desk.get("/api/rules")).status === 200);
   expect(await allows("git status")).toBe(true);
 
   far.link.cut();

@@ -56,6 +56,8 @@ test("an account is found by its session, offered by New session, and kept by Re
   const started = await until(async () => (await phone.sessions()).find((one) => one.mode === "acceptEdits"));
   expect(started).toMatchObject({ id, account, cwd: sandbox.project });
   await paneAt(sandbox, started.pane).sees("Done.");
+  // The transcript trails the screen.
+  await until(async () => (await phone.get(`/api/sessions/${id}/activity`)).body.reply);
   await phone.request("DELETE", `/api/sessions/${id}`);
 
   const past = await until(async () => (await phone.get("/api/conversations")).body.conversations[0]);

@@ -51,6 +51,7 @@ test("a session in a plain terminal goes on in tmux as it was, and that terminal
 
   const states: string[] = [];
   const link = phone.socket("/api/link").on("message", (data) => states.push(String(data)));
+  await until(() => states.length);
   const [first, second] = await Promise.all([phone.post(route), phone.post(route)]);
   link.terminate();
   expect(first.body).toMatchObject({ session: { id, account, cwd: sandbox.project, state: "idle" } });

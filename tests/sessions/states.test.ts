@@ -1,4 +1,5 @@
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { gated, startWithClaude } from "../support/asking.ts";
@@ -103,18 +104,31 @@ test("a session is its pane, through /compact, /clear, exit, --resume, kill -9 a
 });
 
 test("a rate limit is an error until the next prompt, and a restart keeps state and since", async () => {
-  const { server, phone, play, state } = await startWithClaude({ env: ["CLAUDE_CODE_MAX_RETRIES=0"] });
+  const { sandbox, server, phone, pane, play, state } = await startWithClaude({
+    env: ["CLAUDE_CODE_MAX_RETRIES=0"],
+  });
   await play({ status: 429 });
   const failed = await state("error", "Rate limit reached");
-  await sleep(1000);
+  // The next server has only the transcript to go by, which trails the event.
+  await expect
+    .poll(async () => (await phone.get(`/api/sessions/${failed.id}/conversation`)).body.entries)
+    .toContainEqual(expect.objectContaining({ title: "The request failed" }));
   await server.stop("SIGKILL");
   await server.start();
-  expect(await phone.sessions()).toEqual([await state("error")]);
-  expect(await state("error")).toMatchObject({ id: failed.id, since: failed.since, title: "Turn 1." });
+  const kept = {
+    id: failed.id,
+    state: "error",
+    reason: failed.reason,
+    since: failed.since,
+    title: "Turn 1.",
+  };
+  expect(await phone.sessions()).toMatchObject([kept]);
+  // The account is read from its process a moment later.
+  expect(await phone.session({ account: sandbox.claudeDir })).toMatchObject(kept);
 
   await server.stop();
   await play({ text: "Back again." });
-  await sleep(1500);
+  await pane.sees("Back again.");
   await server.start();
   await state("idle");
 });
@@ -181,7 +195,7 @@ test("a child `claude -p` and a dialog printed as text leave the session alone",
   await pane.sees("Do you want to proceed?");
   await state("idle", "Finished");
   // With its file gone, the screen is read on every turn.
-  rmSync(join(sandbox.claudeDir, "sessions"), { recursive: true });
+  await rm(join(sandbox.claudeDir, "sessions"), { recursive: true, maxRetries: 10 });
   await sleep(2500);
   expect(await phone.inbox()).toEqual([]);
 });

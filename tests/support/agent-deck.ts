@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Pane } from "./claude.ts";
+import { atRest } from "./codex.ts";
 import { type Step, textOf } from "./model.ts";
 import { startPushService } from "./push-service.ts";
 import { createSandbox, type Sandbox, type SandboxOptions } from "./sandbox.ts";
@@ -39,6 +40,7 @@ export async function startAgentDeck(start: (sandbox: Sandbox) => Promise<Pane>,
         await until(async () =>
           (await phone.sessions()).some((one) => one.id === id && ["idle", "error"].includes(one.state)),
         );
+        await atRest(pane);
         await pane.prompt(cue(...steps));
       },
       send: (text: string, promptId = `prompt-${++turns}`) =>

@@ -29,12 +29,19 @@ export function paneAt(sandbox: Sandbox, id: string) {
     },
     /** Types a line at Claude Code's prompt and sends it. */
     async prompt(text: string) {
+      const before = await screen();
       await press("-l", "--", text);
-      await until(async () =>
-        (await screen())
-          .split("❯")
-          .some((line, at, all) => at >= all.length - 2 && line.includes(text.slice(0, 30))),
-      );
+      await until(async () => {
+        const shown = await screen();
+        // The last prompt may have been the same.
+        return (
+          shown !== before &&
+          shown
+            .split("❯")
+            .slice(-2)
+            .some((line) => line.includes(text.slice(0, 30)))
+        );
+      });
       await press("Enter");
     },
   };
@@ -75,6 +82,9 @@ export async function sitAt(sandbox: Sandbox, pane: Pane) {
   });
   client.onData(() => {});
   sandbox.onDispose(() => client.kill());
-  await until(() => sandbox.tmux("list-clients"));
+  // The server has a client of its own.
+  await until(async () =>
+    (await sandbox.tmux("list-clients", "-F", "#{client_pid}")).split("\n").includes(String(client.pid)),
+  );
   return client;
 }

@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ROOT, type Sandbox } from "./sandbox.ts";
 
@@ -56,8 +57,9 @@ export async function blockOnOpen(sandbox: Sandbox, path: string): Promise<() =>
   return release;
 }
 
-export function deleteDataFolder(sandbox: Sandbox): void {
-  rmSync(sandbox.dataDir, { recursive: true, maxRetries: 10 });
+/** The server or a hook may still be writing. Unlike `rmSync`, this lists the folder again for each retry. */
+export function deleteDataFolder(sandbox: Sandbox): Promise<void> {
+  return rm(sandbox.dataDir, { recursive: true, maxRetries: 10 });
 }
 
 /** A copy of the build that can be replaced. Run it with `startServer({ ...sandbox, cli })`. */

@@ -105,11 +105,18 @@ export async function createLoop(sandbox: Sandbox, phone: Client, config: object
       },
       { timeoutMs: 120_000, everyMs: 100 },
     );
+  /** Waits for a gate whose question holds `text`, and returns its inbox item. */
+  async function gate(text = ""): Promise<ItemOf<"gate">> {
+    const { itemId } = await when((loop) => loop.itemId && loop.baton.gate?.question.includes(text));
+    const { item } = (await phone.get(`/api/inbox/${itemId}`)).body;
+    // The baton moves a moment before an earlier gate's item is replaced.
+    return item.detail.gate.question.includes(text) ? item : gate(text);
+  }
   // A role outlives the server on purpose.
   sandbox.onDispose(() => order("stop").catch(() => {}));
 
   return {
-    ...{ id, repo, remote, git, cli, read, write, configure, script, view, history, order, when },
+    ...{ id, repo, remote, git, cli, read, write, configure, script, view, history, order, when, gate },
     start: (ticket = "Speed up the list") => order("start", { ticket }),
     baton: () => JSON.parse(read("_bus/state.json")),
     edit: (change: (baton) => object) =>
@@ -117,11 +124,6 @@ export async function createLoop(sandbox: Sandbox, phone: Client, config: object
     done: () => when(({ baton }) => baton.state === "done"),
     outcomes: async () =>
       (await history()).runs.map(({ stage, outcome }) => `${stage.split("_")[0]} ${outcome}`),
-    /** Waits for a gate whose question holds `text`, and returns its inbox item. */
-    async gate(text = ""): Promise<ItemOf<"gate">> {
-      const { itemId } = await when((loop) => loop.itemId && loop.baton.gate?.question.includes(text));
-      return (await phone.get(`/api/inbox/${itemId}`)).body.item;
-    },
     /** All that the model was sent in a run. */
     requests: (stage: StageName, round = 1): ModelRequest[] =>
       sandbox.model.requests.filter(({ messages }) =>

@@ -123,7 +123,7 @@ test("its plan reaches Reminders, and its conversation follows a step back", asy
   await pane.prompt("Go on");
   await until(async () => String(await statuses()) === "completed,in_progress");
   await until(() => reminders.items().some(({ name, completed }) => name.includes("Read") && completed));
-  expect(reminders.titles().join()).toContain("고치기");
+  await expect.poll(() => reminders.titles().join()).toContain("고치기");
   await phone.reply("Half way.");
 
   // Escape twice picks the last prompt, and Enter takes the thread back to before it.

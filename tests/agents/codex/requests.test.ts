@@ -164,6 +164,7 @@ test("a picture is attached to its prompt, and a terminal's command is refused",
 
 test("a plan's card closes with a No at the desk, outlasts a broadcast, and gives way to a prompt", async () => {
   await setMode("plan");
+  await deck.pane.sees("Plan mode");
   const propose = async (name: string) => {
     await deck.play({ text: `<proposed_plan>\n# ${name}\n- Sort the files\n</proposed_plan>` });
     await deck.pane.sees("Implement this plan?");
@@ -193,7 +194,7 @@ test("in plan mode a plan is a card, and approving it goes on in the chosen mode
   await deck.phone.answer(plan, { decision: "allow", mode: "read-only", message: "Keep the tests." });
   await deck.told("Implement the plan.\\n\\nKeep the tests.");
   await deck.phone.session({ id: deck.id, mode: "read-only", state: "idle" });
-  expect(await deck.pane.screen()).not.toContain("Implement this plan?");
+  await expect.poll(deck.pane.screen).not.toContain("Implement this plan?");
 });
 
 test("a patch of several files shows each, also to a server that came late, and a phone allows it", async () => {

@@ -60,6 +60,8 @@ test("each terminal in one folder is listed once, with its own thread, until it 
   await phone.session({ id: third.id, state: "ended", takesPrompts: false });
   await server.stop();
   await server.start();
+  // The mode is not stored, so it shows that the server has found the thread again.
+  await until(async () => (await phone.session({ id: first.id })).mode);
   expect((await phone.post(`/api/sessions/${first.id}/prompt`, { id: "again", text: "Again" })).status).toBe(
     200,
   );
@@ -89,10 +91,11 @@ test("Codex is started with a prompt, a model and a mode, in a worktree, and fro
   const { conversations } = (await phone.get("/api/conversations?search=codex")).body;
   expect(conversations).toMatchObject([{ title: "review", cwd, agentMark: "Codex", sessionId: null }]);
   const resumed = (await phone.post(`/api/conversations/${conversations[0].id}/resume`)).body.session;
+  model.script("And now?", { text: "Still nothing." });
   // It is sent at once, while Codex is still starting.
   const sent = await phone.post(`/api/sessions/${resumed.id}/prompt`, { id: "more", text: "And now?" });
   expect(sent.status).toBe(200);
-  await paneAt(sandbox, resumed.pane).sees("And now?");
+  await paneAt(sandbox, resumed.pane).sees("Still nothing.");
   await phone.session({ id: resumed.id, reason: "Finished" });
   expect(model.requests.findLast(({ tools }) => tools?.length)?.messages.map(textOf)).toContain(
     "Nothing to mend.",

@@ -21,7 +21,7 @@ async function startSubscribed() {
 }
 
 test("each device is told what it chose, in a payload that Safari shows by itself", async () => {
-  const { server, phone, inbox, prefer, agent } = await startSubscribed();
+  const { server, phone, inbox, attempts, prefer, agent } = await startSubscribed();
   await agent.send("UserPromptSubmit", { prompt: "Ship it" });
   agent.ask("npm publish");
   const item = await phone.item();
@@ -35,7 +35,7 @@ test("each device is told what it chose, in a payload that Safari shows by itsel
   await prefer({ finished: false });
   await agent.send("Stop", { last_assistant_message: "Published." });
   await phone.reply();
-  await sleep(2000);
+  await expect.poll(attempts).toEqual(["skipped", "sent"]);
   expect(inbox.received).toHaveLength(1);
 
   await prefer({ finished: true });
@@ -120,7 +120,9 @@ test("input at the desk delays a push by 30 s; a page that is merely open does n
   expect((await inbox.next()).payload.notification.body).toBe("Bash: echo away");
 
   page.send(JSON.stringify({ type: "presence", atDesk: true }));
-  await sleep(200);
+  // The pong comes once the server has read what was sent before.
+  page.ping();
+  await once(page, "pong");
   agent.ask("echo answered");
   const answered = await phone.item("echo answered");
   agent.ask("echo left");

@@ -140,7 +140,8 @@ test("a rule's answer is not called taken without a sign, and gives way to what 
   const call = { tool_name: "Bash", tool_input: { command: "make" }, tool_use_id: "one" };
   const history = async () => (await phone.get("/api/history")).body.prompts;
   expect((await agent.send("PreToolUse", call)).stdout).toContain('"permissionDecision":"deny"');
-  expect(await history()).toMatchObject([{ answer: "Denied, not confirmed", byRule: true }]);
+  // The hook does not wait long for a new session to be found.
+  await expect.poll(history).toMatchObject([{ answer: "Denied, not confirmed", byRule: true }]);
   await agent.send("PostToolUse", call);
   await expect.poll(history).toMatchObject([{ answer: "Allowed in the terminal", byRule: false }]);
 });

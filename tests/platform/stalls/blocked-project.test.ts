@@ -39,9 +39,12 @@ test.runIf(CAN_BLOCK_FILES)(
   async () => {
     const { sandbox, phone } = await startDeck();
     const file_path = sandbox.write(join(sandbox.project, "notes.txt"), "old\n");
+    // Listed beforehand, so that only its request has to beat the blocked file's deadline.
+    const neighbour = startOutsideTmux(sandbox, { cwd: sandbox.folder("other") });
+    await neighbour.send("SessionStart");
     await blockOnOpen(sandbox, file_path);
     await startOutsideTmux(sandbox).ask("Write", { file_path, content: "new\n" });
-    await startOutsideTmux(sandbox, { cwd: sandbox.folder("other") }).ask("Bash", { command: "touch other" });
+    await neighbour.ask("Bash", { command: "touch other" });
 
     const [other, write] = [await phone.item("other"), await phone.item("notes.txt")];
     expect(other.createdAt).toBeLessThan(write.createdAt);

@@ -50,7 +50,7 @@ async function startWithTerminal() {
 test("a server whose data folder is deleted stops, and `lock` waits until it has", async () => {
   const { sandbox, server, socket } = await startWithTerminal();
   const resume = suspend(sandbox, server.pid());
-  deleteDataFolder(sandbox);
+  await deleteDataFolder(sandbox);
   expect(await sandbox.pocketdeck("lock")).toMatchObject({
     code: 1,
     stdout: "",

@@ -95,7 +95,7 @@ test("parallel tools, usage, MCP servers, roles and resuming, with the real CLI"
   await until(async () =>
     (await sandbox.tmux("capture-pane", "-p", "-t", resumed.pane)).includes("Both are saved."),
   );
-  expect(await said(resumed.id)).toContain("Both are saved.");
+  await expect.poll(() => said(resumed.id)).toContain("Both are saved.");
 });
 
 test("checking MCP servers starts none that a folder has approved for itself before it is trusted", async () => {

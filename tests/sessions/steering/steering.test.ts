@@ -62,7 +62,7 @@ test("a phone changes the mode, stops a turn, completes words and answers picker
   await page.getByRole("option", { name: "회의 notes.md" }).click();
   expect(await box.inputValue()).toBe('Read @"docs/회의 notes.md" ');
   await button(page, "Send").click();
-  await until(() => JSON.stringify(model.requests.at(-1)).includes("The launch is on Friday."));
+  await until(() => JSON.stringify(model.requests).includes("The launch is on Friday."));
   await state("idle");
   expect((await phone.sessions()).map((session) => session.id)).toEqual([id]);
 
