@@ -25,6 +25,7 @@ export class Tunnel extends EventEmitter<{ change: [TunnelStatus]; moved: [url: 
   readonly #core: Core;
   readonly #lastUrlPath: string;
   #lastUrl: string | undefined;
+  #lastUrlSaved: Promise<void> | undefined;
   #stopped = false;
   #close = async (): Promise<void> => {};
 
@@ -46,7 +47,7 @@ export class Tunnel extends EventEmitter<{ change: [TunnelStatus]; moved: [url: 
     else this.#start(kind);
     core.onStop(() => {
       this.#stopped = true;
-      return this.#close();
+      return Promise.all([this.#close(), this.#lastUrlSaved]);
     });
   }
 
@@ -96,7 +97,7 @@ export class Tunnel extends EventEmitter<{ change: [TunnelStatus]; moved: [url: 
     if (!url || url === this.#lastUrl) return;
     this.#lastUrl = url;
     // Should the disk be full, the worst outcome is that devices are told again.
-    writeFile(this.#lastUrlPath, url).catch(() => {});
+    this.#lastUrlSaved = writeFile(this.#lastUrlPath, url).catch(() => {});
     this.emit("moved", url);
   }
 }
