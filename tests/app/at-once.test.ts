@@ -90,6 +90,8 @@ test("a push shows its card with the network held back, and a forged link approv
   expect(page.url()).not.toContain("#");
   await button(page, "Allow").tap({ trial: true });
   await checkSizes(page, "pushed-card");
+  // The banner moves the card, which then takes no tap for a moment.
+  await sees(page, "Cannot reach your Mac");
   await button(page, "Allow").tap();
   link.set("up");
   expect((await asked).stdout).toContain('"allow"');

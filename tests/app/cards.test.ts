@@ -60,6 +60,7 @@ test("permission cards show all of a call, and take a reason, an allow and an al
 
   const edit = cardWith(page, "Edit a file");
   await command.waitFor({ state: "detached" });
+  await edit.waitFor();
   expect(await edit.locator('[data-sign="+"] .literal').allInnerTexts()).toEqual([
     "  attempts: 5,",
     "  backoff: 'exponential',",
@@ -77,6 +78,8 @@ test("permission cards show all of a call, and take a reason, an allow and an al
   await checkScreen(viewer, "inbox-tablet");
   await checkScreen(approver, "inbox-desktop");
 
+  // A card that leaves moves the next, which then takes no tap for a moment.
+  await edit.waitFor({ state: "detached" });
   const always = cardWith(page, "git init");
   const rule = await always.locator(".card-always .literal").innerText();
   await Promise.all([
@@ -86,6 +89,7 @@ test("permission cards show all of a call, and take a reason, an allow and an al
   ]);
   const settings = join(sandbox.project, ".claude", "settings.local.json");
   await expect.poll(() => JSON.parse(readFileSync(settings, "utf8")).permissions.allow).toEqual([rule]);
+  await always.waitFor({ state: "detached" });
   await button(cardWith(page, "Done."), "Dismiss").tap();
   await sees(page, "Nothing needs you");
   await checkScreen(page, "inbox-empty");
@@ -181,8 +185,7 @@ test("a tap meant for one prompt never answers the one that takes its place", as
       document.body.dataset.presses = `${document.body.dataset.presses ?? ""}x`;
     }).observe(document.body, { childList: true, subtree: true });
   });
-  await claude.sees("Do you want to proceed?");
-  await claude.press("1");
+  await claude.choose("1");
   await sees(cardWith(page, "touch first"), "Answered in the terminal");
   const second = cardWith(page, "touch second");
   await cardWith(page, "touch first").waitFor({ state: "detached" });

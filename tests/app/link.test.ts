@@ -39,8 +39,12 @@ test("a dead socket, a lost reply, a failing tunnel and no network each leave th
   proxy.freezeSockets();
   await claude.prompt("Count");
   await api.item("echo once");
+  // Noted by the page itself, since a new socket soon makes it fresh again.
+  await page.evaluate(`addEventListener("visibilitychange", () => {
+    queueMicrotask(() => { window.wasStale = document.querySelector(".shell.stale") !== null; });
+  }, { capture: true, once: true })`);
   await setHidden(page, false);
-  expect(await isStale(page)).toBe(true);
+  expect(await page.evaluate("wasStale")).toBe(true);
   await page.waitForURL(/\/inbox$/);
   expect(await isStale(page)).toBe(false);
 

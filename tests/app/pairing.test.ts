@@ -17,6 +17,7 @@ test("a phone pairs by link, invites a tablet by typed code, renames it and revo
   // A link preview that runs scripts does not spend the code.
   const preview = await browser.open("desktop");
   await preview.goto(url);
+  await button(preview, "Pair this device").waitFor();
   await checkScreen(preview, "pair-desktop");
   await preview.close();
 

@@ -22,6 +22,8 @@ test("WebKit pairs, answers a card and a reply, reads the conversation and types
   await expect.poll(() => made("approved")).toBe(true);
 
   await shows("article strong", "made");
+  // WebDriver would miss a button that moves as the answered card leaves.
+  await expect.poll(() => textOf("article.ended")).toBe("");
   model.script("네, keep it", { text: "It stays." });
   await (await find("textarea[aria-label='Your answer']")).sendKeys("네, keep it");
   await press("Send");

@@ -79,6 +79,7 @@ test("unsaved edits outlast their session and their worktree, and keep the keybo
   const listed = page.locator(".sidebar .unsaved-edits a");
   await listed.waitFor();
   await button(page.locator(".sidebar"), "Remove worktree").click();
+  await sees(page.locator(".sidebar"), "Removed the worktree of side.");
   await listed.click();
   await sees(page, "This file's folder has been removed. Your edits are kept");
   await page.reload();
@@ -105,7 +106,8 @@ test("unsaved edits do not hold up an answer, and stay with their file when the 
   await page.keyboard.type("mine ");
 
   await pane.prompt("Leave a marker");
-  await page.locator(".sidebar").getByRole("group", { name: "Waiting" }).waitFor();
+  // The session may be listed as waiting before it has a card, and the title counts cards.
+  await expect.poll(() => page.title()).toMatch(/^\(1\) Waiting/);
   await page.keyboard.press("Alt+j");
   await page.locator("article:focus").waitFor();
   expect(await page.getByRole("dialog").count()).toBe(0);

@@ -36,12 +36,17 @@ test("images are shown, scripts are only text, and hidden characters are spelled
   });
   await repo.git("mv", "old", "new");
   await visit("changes");
-  for (const path of ["new", "data", "icon.png", "a.svg", "sly.js"]) await unfold(page, path);
-  await sees(page, "Renamed from old");
-  await sees(page, "A binary file");
-  await sees(page, "Before · 192 × 192");
-  await sees(page, "After · 180 × 180");
-  await sees(page, script);
+  // One at a time, since a diff that arrives moves the rows below it.
+  for (const [path, ...texts] of [
+    ["new", "Renamed from old"],
+    ["data", "A binary file"],
+    ["icon.png", "Before · 192 × 192", "After · 180 × 180"],
+    ["a.svg", script],
+    ["sly.js"],
+  ]) {
+    await unfold(page, path);
+    for (const text of texts) await sees(page, text);
+  }
   await row(page, "sly.js").scrollIntoViewIfNeeded();
   await row(page, "sly.js").locator(".syntax-comment").first().waitFor();
   expect(await row(page, "sly.js").locator("mark").allInnerTexts()).toEqual(["U+202E", "U+001B"]);

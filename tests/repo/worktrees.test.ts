@@ -57,7 +57,13 @@ test("when its session ends, a worktree is offered for removal, and removed, onl
   expect(await button(page, "Remove worktree").count()).toBe(1);
   await checkScreen(page, "repo-worktree-offer");
 
-  const late = sandbox.write(join(tree("clean"), "late"), "work");
+  // Written after the tap: the page's next look would otherwise take the button away.
+  const late = join(tree("clean"), "late");
+  const writeFirst = (route) => {
+    sandbox.write(late, "work");
+    return route.continue();
+  };
+  await page.route(/\/remove(\?|$)/, writeFirst, { times: 1 });
   await button(page, "Remove worktree").tap();
   await sees(page, "The worktree of clean is kept.");
   expect(existsSync(late)).toBe(true);

@@ -48,6 +48,7 @@ test("a plan shows on the card, the row, the tile, the session and its own page,
     .getByRole("button", { name: /^Allow/ })
     .first()
     .tap();
+  await sees(card, "Allowed");
 
   await page.goto(`${server.url}/glance`);
   await sees(page.getByRole("listitem").filter({ hasText: "2/3" }), STEPS[2]);

@@ -13,7 +13,7 @@ test("groups are made, filled by drop and by menu, renamed, collapsed and delete
   await fleet[2].hook("UserPromptSubmit");
   await fleet[0].hook("UserPromptSubmit");
   await expect.poll(() => desk.rowsIn("Working")).toEqual(["alpha", "gamma"]);
-  expect(await desk.row("alpha").innerText()).toMatch(/Working.*Thinking.*\d+ s.*alpha.*main/s);
+  await expect.poll(() => desk.row("alpha").innerText()).toMatch(/Working.*Thinking.*\d+ s.*alpha.*main/s);
 
   await choose("Workspace actions", "New group…");
   await desk.fill("Backend");

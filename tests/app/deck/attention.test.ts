@@ -61,7 +61,7 @@ test("a key meant for the terminal never answers a card, nor does any key one th
 
   // The page itself presses the key in the instant that the next card gets the focus.
   agents[1].ask("make two");
-  await phone.item("make two");
+  await expect.poll(() => page.title()).toMatch(/^\(2\)/);
   await desk.press("Alt+KeyJ");
   await page.locator("article:focus", { hasText: "make one" }).waitFor();
   await page.evaluate(`new MutationObserver((_, observer) => {
