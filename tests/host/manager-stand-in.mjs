@@ -9,9 +9,17 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const file = (name) => join(homedir(), "manager", name);
-const read = (name) => (existsSync(file(name)) ? readFileSync(file(name), "utf8") : "");
 const words = process.argv.slice(2);
 mkdirSync(file(""), { recursive: true });
+
+/** Empty if there is no such file. The supervisor may remove one at any moment. */
+function read(name) {
+  try {
+    return readFileSync(file(name), "utf8");
+  } catch {
+    return "";
+  }
+}
 
 function die(status, message) {
   console.error(message);
@@ -75,7 +83,8 @@ async function start(job) {
 }
 
 async function stop({ wait }) {
-  if (read("supervisor")) process.kill(Number(read("supervisor")));
+  const supervisor = Number(read("supervisor"));
+  if (supervisor) process.kill(supervisor);
   while (wait && read("supervisor")) await sleep(20);
 }
 

@@ -219,8 +219,8 @@ test("full logs are rotated, and the oldest is dropped", async () => {
   await sandbox.pocketdeck("service", "install");
 
   for (const name of ["server.log", "service.log"]) {
-    expect(statSync(log(`${name}.1`)).size).toBe(MAX_LOG_BYTES);
     await expect.poll(() => readFileSync(log(name), "utf8")).toMatch(/^[^x].*serving/s);
+    expect(statSync(log(`${name}.1`)).size).toBe(MAX_LOG_BYTES);
   }
   expect(readFileSync(log(`server.log.${OLD_LOGS_KEPT}`), "utf8")).toBe(`was ${OLD_LOGS_KEPT - 1}`);
   expect(existsSync(log(`server.log.${OLD_LOGS_KEPT + 1}`))).toBe(false);

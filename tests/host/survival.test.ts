@@ -71,6 +71,14 @@ test("after a reboot the open sessions are offered, and come back with their con
   await sandbox.pocketdeck("hooks", "install");
   const server = await startServer(sandbox);
   const phone = await server.pair();
+  async function reboot() {
+    const pids = (await sandbox.tmux("list-panes", "-a", "-F", "#{pane_pid}")).split("\n").map(Number);
+    await sandbox.tmux("kill-server");
+    // One that is still ending would be taken for resumed.
+    await until(() => !pids.some(isAlive));
+    pretendReboot(sandbox);
+    await server.start();
+  }
   const offered = async () => (await phone.get("/api/interrupted")).body.sessions.map(({ cwd }) => cwd);
   const folders = ["shop", "blog", "unused"].map((name) => sandbox.folder(name));
   const panes = await Promise.all(folders.map((cwd) => startClaude(sandbox, { cwd })));
@@ -83,19 +91,14 @@ test("after a reboot the open sessions are offered, and come back with their con
   await server.stop();
   await server.start();
   expect(await offered()).toEqual([]);
+  const page = await (await startBrowser()).paired(server);
 
   // A shutdown ends one session before the server, and the others after it.
   await sandbox.tmux("kill-pane", "-t", panes[0].id);
   await phone.session({ cwd: folders[0], state: "ended" });
-  const browser = await startBrowser();
-  const page = await browser.paired(server);
   await phone.post("/api/push/subscription", pushes.subscription);
   await server.stop();
-  const pids = [await panes[1].pid(), await panes[2].pid()];
-  await sandbox.tmux("kill-server");
-  await until(() => !pids.some(isAlive));
-  pretendReboot(sandbox);
-  await server.start();
+  await reboot();
 
   const { notification } = (await pushes.next()).payload;
   expect(notification.body).toBe("2 sessions were open, and can be resumed.");
@@ -120,9 +123,7 @@ test("after a reboot the open sessions are offered, and come back with their con
   await expect.poll(offered).toEqual([]);
 
   await server.stop("SIGKILL");
-  await sandbox.tmux("kill-server");
-  pretendReboot(sandbox);
-  await server.start();
+  await reboot();
   await page.reload();
   await button(page, "Dismiss").tap();
   await sees(page, "Nothing is left to resume");

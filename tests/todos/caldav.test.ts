@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { MIRROR_MAX_RETRY_MS } from "../../shared/todos/limits.ts";
 import { testSandbox } from "../support/deck.ts";
 import { startServer } from "../support/server.ts";
 import { PASSWORD, startRadicale, vtodo } from "./radicale.ts";
@@ -106,7 +107,8 @@ test("a wrong password and a server that is down are named with the fix, and the
   expect(down.problem.message).toContain("ECONNREFUSED");
   said.push(down, await reports());
   await radicale.comeBack();
-  await expect.poll(() => radicale.titles()).toEqual(["[app·a1b2] a"]);
+  // Each try above has doubled the wait for the next, and a slow machine has made more of them.
+  await expect.poll(() => radicale.titles(), { timeout: MIRROR_MAX_RETRY_MS }).toEqual(["[app·a1b2] a"]);
 
   await server.stop();
   configure(sandbox, { caldav: { ...radicale.account, url: `http://dev:wr0ng-pass@127.0.0.1:1` } });
