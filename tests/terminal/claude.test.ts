@@ -146,7 +146,8 @@ test("a tablet's wall is live, stays awake, enlarges a tile, and says when it is
   await play(bash("touch made"));
   const waiting = page.locator(".tile[data-state=waiting]");
   await sees(waiting, "Do you want to proceed?");
-  expect(await waiting.locator(".standing").textContent()).toMatch(/^Waiting\d+ ?s.*touch made/);
+  // The session may be known to wait before it is known what for.
+  await expect.poll(() => waiting.locator(".standing").textContent()).toMatch(/^Waiting\d+ ?s.*touch made/);
   await checkScreen(page, "glance-tablet");
   await waiting.tap();
   await sees(page.getByRole("dialog"), "Do you want to proceed?");

@@ -106,6 +106,10 @@ test("output keeps its colours and wide characters, and a resize reaches the pro
   await until(async () => (await clientSize()) !== before);
   const [columns, rows] = (await clientSize()).split("x").map(Number);
   await expect.poll(vim.size).toBe(`${columns}x${rows - 1}`);
+  // tmux passes a size that soon follows another on to the program a moment later.
+  const tty = await vim.format("#{pane_tty}");
+  const ttySize = async () => (await sandbox.run("sh", ["-c", 'stty size <"$0"', tty])).stdout;
+  await expect.poll(ttySize).toBe(`${rows - 1} ${columns}\n`);
   await page.keyboard.type("i한글 ");
   await page.keyboard.press("Control+r");
   await page.keyboard.type("=&columns\n");

@@ -32,14 +32,15 @@ test("a dropped link comes back to the right screen, with no key sent twice or l
   pane.print(" and after a crash");
   await server.start();
   await shows(page, "and after a crash");
-  const clients = await clientsOf(sandbox);
+  // The client that the crash left is cleared away while the page attaches anew.
+  await expect.poll(() => clientsOf(sandbox)).toHaveLength(1);
   await setHidden(page, true);
   await expect.poll(() => sandbox.tmux("list-clients")).toContain("ignore-size");
   await setHidden(page, false);
   await expect.poll(() => sandbox.tmux("list-clients")).not.toContain("ignore-size");
   await page.keyboard.type("e");
   await pane.gets("e");
-  expect(clients).toHaveLength(1);
+  expect(await clientsOf(sandbox)).toHaveLength(1);
 });
 
 test("a switch that is lost with the link is made again, and one that arrived is not", async () => {

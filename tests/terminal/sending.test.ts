@@ -78,7 +78,10 @@ afterAll(() => sandbox.dispose());
 test("four lines are the person's own words, to the model, in the title and in the conversation", async () => {
   const text = "one\n  two\n\nthree\nfour";
   expect(await agent.exchange(text)).toBe(text);
-  expect((await agent.conversation()).entries[0]).toMatchObject({ kind: "prompt", text });
+  // The first turn makes the transcript, and can be over before that is written.
+  await expect
+    .poll(async () => (await agent.conversation()).entries[0])
+    .toMatchObject({ kind: "prompt", text });
   expect((await agent.state("idle")).title).not.toContain("pasted");
 });
 
@@ -95,7 +98,7 @@ test.each([
   Array.from({ length: 120 }, (_, row) => `row ${row} of a box that scrolls`).join("\n"),
 ])("the model gets exactly the text that was sent (%#)", async (text) => {
   expect(await agent.exchange(text)).toBe(text);
-  expect(await agent.box()).toBe("");
+  await expect.poll(agent.box).toBe("");
 });
 
 test("words that Claude Code would take for something else", async () => {
@@ -108,8 +111,9 @@ test("a very long prompt is a paste to the model, and the conversation and title
   await agent.send("/clear");
   const text = "a line of a long log\n".repeat(500).trim();
   expect(await agent.exchange(text)).toContain(text);
-  const { entries } = await agent.conversation();
-  expect(entries.findLast(({ kind }) => kind === "prompt").text).toBe(text);
+  const lastPrompt = async () =>
+    (await agent.conversation()).entries.findLast(({ kind }) => kind === "prompt");
+  await expect.poll(lastPrompt).toMatchObject({ text });
   expect((await agent.state("idle")).title).toMatch(/^a line of a long log/);
 });
 
@@ -163,6 +167,7 @@ test("a command's answer is in the conversation, and a mistyped one is refused i
 
   expect(await agent.send("/model")).toEqual({ ok: true });
   await agent.pane.choose("Escape");
+  await expect.poll(agent.box).toBe("");
   await agent.state("idle");
 });
 
