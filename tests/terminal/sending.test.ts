@@ -196,6 +196,7 @@ test("a phone sees its prompt queued while a tool runs, and clears what is in th
   await writeFile(join(sandbox.project, "gate"), "");
   await sees(page.locator(".entry[data-kind=prompt]").last(), "And format");
   await expect.poll(() => queued.count()).toBe(0);
+  await until(() => timesHeard("And format"));
   await agent.state("idle");
   expect([timesHeard("Then lint"), timesHeard("half a thought")]).toEqual([1, 0]);
 });

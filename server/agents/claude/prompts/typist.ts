@@ -92,9 +92,10 @@ export class PromptTypist {
 
   async erase(): Promise<void> {
     let before = await this.#write(ERASE);
+    // From the first look only: by a later one, a hint may have taken the draft's place.
+    const draft = before.box.text;
     // Text that is left has the cursor in it. What shows behind a cursor at the start is a hint.
-    const isClear = (now: View): boolean =>
-      isEmpty(now.box) || (!now.box.typedIn && now.box.text !== before.box.text);
+    const isClear = (now: View): boolean => isEmpty(now.box) || (!now.box.typedIn && now.box.text !== draft);
     await this.#until(async (now) => {
       if (isClear(now)) return true;
       if (now.text !== before.text) before = await this.#write(ERASE);
