@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { Jimp } from "jimp";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { freePort } from "../../server/platform/free-port.ts";
 import { createRepo } from "../repo/fixture.ts";
 import { VITE, writeViteApp } from "../sessions/previews/support.ts";
 import { button, checkScreen, SIZES, sees, startBrowser } from "../support/browser.ts";
@@ -12,6 +11,7 @@ import { testSandbox } from "../support/deck.ts";
 import { startFarPhone } from "../support/far-phone.ts";
 import { startLinkProxy } from "../support/link-proxy.ts";
 import { bash, tool } from "../support/model.ts";
+import { sparePort } from "../support/port.ts";
 
 const SLOW = { roundTripMs: 600, connectRoundTrips: 2 };
 const QUESTION = "I changed `heading.js:2`. To run it yourself:\n\n```\nnpx vite\n```\n\nDoes it look right?";
@@ -26,7 +26,7 @@ test("on a slow link, a push leads to the preview and the diff, and the answer c
   const mockup = sandbox.write(join(sandbox.project, "mockup.png"), await noise.getBuffer("image/png"));
   await createRepo(sandbox, { ".gitignore": "node_modules\n.vite\n" });
   // A preview has an origin of its own, so it gets a slow proxy of its own.
-  const previewPort = await freePort();
+  const previewPort = await sparePort();
   const previewLink = await startLinkProxy(() => previewPort, SLOW);
   sandbox.onDispose(previewLink.stop);
   const previewUrl = previewLink.url.replace("127.0.0.1", "localhost");
@@ -36,7 +36,7 @@ test("on a slow link, a push leads to the preview and the diff, and the answer c
   await page.context().grantPermissions(["notifications", "clipboard-read", "clipboard-write"]);
   link.reshape(SLOW);
 
-  const port = await freePort();
+  const port = await sparePort();
   const sell = (old_string: string, new_string: string) =>
     tool("Edit", { file_path, old_string, new_string });
   sandbox.model.script(

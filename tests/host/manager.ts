@@ -1,6 +1,6 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { freePort } from "../../server/platform/free-port.ts";
+import { sparePort } from "../support/port.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 
 // macOS's privacy protection, for `ls`. Whatever descends from a launchd job, as a tmux server may,
@@ -30,7 +30,7 @@ export async function installManager(sandbox: Sandbox, program: "launchctl" | "s
       `${JSON.stringify({ env: { ANTHROPIC_API_KEY } }, null, "\t")}\n`,
     );
   };
-  const port = await freePort();
+  const port = await sparePort();
   const settings = { port, todos: { mirror: "off" } };
   sandbox.write(join(sandbox.dataDir, "config.json"), JSON.stringify(settings));
   return {

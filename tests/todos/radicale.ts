@@ -6,13 +6,11 @@ import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import ICAL from "ical.js";
 import which from "which";
-import { freePort } from "../../server/platform/free-port.ts";
+import { sparePort } from "../support/port.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { until } from "../support/wait.ts";
 
 export const PASSWORD = "s3cret-비밀-pass";
-
-const portOf = (server) => server.address().port as number;
 
 export function vtodo(uid: string, summary: string, description: string, stamp = "20200101T000000Z") {
   const fields = [`UID:${uid}`, `DTSTAMP:${stamp}`, `SUMMARY:${summary}`, `DESCRIPTION:${description}`];
@@ -22,7 +20,7 @@ export function vtodo(uid: string, summary: string, description: string, stamp =
 
 /** A real Radicale with one account, behind a relay that counts requests and can lose them. */
 export async function startRadicale(sandbox: Sandbox) {
-  const port = await freePort();
+  const port = await sparePort();
   const storage = join(sandbox.root, "radicale");
   const users = sandbox.write(join(sandbox.root, "users"), `dev:${PASSWORD}\n`);
   const config = sandbox.write(
@@ -67,8 +65,9 @@ export async function startRadicale(sandbox: Sandbox) {
     });
     incoming.pipe(onward.on("error", () => outgoing.destroy()));
   });
-  await once(relay.listen(0, "127.0.0.1"), "listening");
-  const relayPort = portOf(relay);
+  const relayPort = await sparePort();
+  const comeBack = () => once(relay.listen(relayPort, "127.0.0.1"), "listening");
+  await comeBack();
   const goDown = () => {
     relay.close();
     relay.closeAllConnections();
@@ -107,7 +106,7 @@ export async function startRadicale(sandbox: Sandbox) {
     items,
     titles: (list?: string) => items(list).map(({ title }) => title),
     goDown,
-    comeBack: () => once(relay.listen(relayPort, "127.0.0.1"), "listening"),
+    comeBack,
     makeList: (folder: string, name: string, kind = "VTODO") =>
       direct(
         "MKCALENDAR",

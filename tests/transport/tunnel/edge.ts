@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { freePort } from "../../../server/platform/free-port.ts";
 import { loopbackCertificate } from "../../support/certificate.ts";
+import { sparePort } from "../../support/port.ts";
 import type { Sandbox } from "../../support/sandbox.ts";
 
 type Condition =
@@ -16,9 +16,9 @@ export async function installTunnels(sandbox: Sandbox) {
   const { key, cert } = loopbackCertificate(sandbox);
   sandbox.write(file("key.pem"), key);
   sandbox.write(file("cert.pem"), cert);
-  const port = await freePort();
+  const port = await sparePort();
   sandbox.write(file("port"), String(port));
-  const secondPort = await freePort();
+  const secondPort = await sparePort();
   sandbox.write(file("second-port"), String(secondPort));
   for (const program of ["cloudflared", "tailscale"]) {
     symlinkSync(join(import.meta.dirname, `${program}-stand-in.mjs`), join(sandbox.bin, program));
