@@ -1,6 +1,7 @@
 // Which terminal shows which thread, on the real Codex.
 import { basename } from "node:path";
 import { expect, test } from "vitest";
+import { OWN_RESUME_MS } from "../../../server/agents/codex/threads/threads.ts";
 import { ECHO_SERVER, previewsPath } from "../../sessions/previews/support.ts";
 import { type Pane, paneAt, startPane } from "../../support/claude.ts";
 import { atRest, codexPane, startCodex, startPlainCodex } from "../../support/codex.ts";
@@ -8,7 +9,7 @@ import { startDeck, testSandbox } from "../../support/deck.ts";
 import { bash, textOf } from "../../support/model.ts";
 import { sparePort } from "../../support/port.ts";
 import { type Client, startServer } from "../../support/server.ts";
-import { until } from "../../support/wait.ts";
+import { sleep, until } from "../../support/wait.ts";
 
 const liveOnes = async (phone: Client) => (await phone.sessions()).filter(({ state }) => state !== "ended");
 
@@ -53,6 +54,8 @@ test("each terminal in one folder is listed once, with its own thread, until it 
   // So is an earlier one that it goes back to, though Codex never unloaded that.
   const idOf = async (search: string) =>
     (await phone.get(`/api/conversations?search=${search}`)).body.conversations[0].id;
+  // Any sooner, it would be taken for the echo of the server's own resume of that thread.
+  await sleep(OWN_RESUME_MS);
   await late.prompt(`/resume ${await idOf("For the pane")}`);
   await phone.session({ id: second.id, title: "For the pane", state: "idle" });
 

@@ -16,7 +16,7 @@ import { Thread } from "./thread.ts";
 const LOOK_AGAIN_MS = 30;
 
 /** Codex tells every client of a resume right after it has answered the one that asked. */
-const OWN_RESUME_MS = 1000;
+export const OWN_RESUME_MS = 1000;
 
 type Events = TurnEvents & {
   /** Each thread that is loaded has been looked at, after a connection was made. */
