@@ -15,6 +15,8 @@ type RequestsFor = (item: Item) => SessionRequests | undefined;
 
 const OBSERVE_AGAIN_MS = 50;
 
+const EXIT_LABEL = "No, exit";
+
 /** Answers a hook's request through that hook, or else through its dialog. */
 export function hookSource(requestsFor: RequestsFor): Source {
   return {
@@ -64,6 +66,8 @@ function byKeys(requests: SessionRequests, dialog: Dialog | undefined, answer: A
   if (!pane || !dialog || !option || answer.message) return undefined;
   const look: LookForDialog = async () => {
     const observation = await requests.observe();
+    // An ended session's screen is not read. Its end bears out only an option that asks for that.
+    if (requests.session.ending && option.label === EXIT_LABEL) return "gone";
     if (observation.status?.since !== status?.since) return "gone";
     if (!observation.screen) return "unread";
     const shown = dialogIn(observation);
