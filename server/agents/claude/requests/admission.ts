@@ -11,6 +11,8 @@ export interface Asking extends Pick<HookEvent, "askedBy" | "askedBefore" | "sub
   call: ToolCall;
   /** The start of its call, if that was heard. */
   started: Pick<Started, "callId" | "at" | "hasEnded"> | undefined;
+  /** When events were last found to have gone missing. */
+  missedAt: number;
   /** No other call is under way, and no event has been missed since this one began. */
   isOnlyCall: boolean;
   isHookGone: boolean;
@@ -41,7 +43,7 @@ export function admit(others: Request[], asking: Asking, now: number): Facts | u
     callId: started?.callId ?? null,
     askedAt: Math.min(started?.at ?? askedBy, (late && status?.steadySince) || Infinity),
     askedBy,
-    unproven,
+    unproven: unproven || (started !== undefined && started.at < asking.missedAt),
     seen: false,
     hidden: subagent !== null,
     waitingSince: null,

@@ -48,7 +48,8 @@ export function stillAsks(askedBy: number, status: AgentStatus | null): boolean 
 export function needsScreen(open: Request[], status: AgentStatus, now: number): boolean {
   if (!open.length) return status.kind === "waiting";
   return open.some((request) => {
-    if (!request.hookOpen || (!request.seen && now - request.askedAt < RECONNECT_MS)) return true;
+    const isLookedFor = (request.unproven && !request.hidden) || now - request.askedAt < RECONNECT_MS;
+    if (!request.hookOpen || (!request.seen && isLookedFor)) return true;
     return request.hidden ? status.kind === "waiting" : open.length > 1 || movedOn(request, status, now);
   });
 }
@@ -64,10 +65,12 @@ export function weigh(all: Request[], observation: Observation, now: number): Ma
 
   function isOver(request: Request): boolean {
     const hasMovedOn = movedOn(request, status, now);
+    // At first, the screen may still show the dialog before its own.
+    const isInDoubt = request.unproven && now - request.askedAt > LAG_MS;
     // Another request's dialog keeps the file at "waiting", so go by how many the dialog says are queued.
-    const mayBeOver = request.seen || request.unproven || request.stage.name === "sent" || hasMovedOn;
+    const mayBeOver = request.seen || isInDoubt || request.stage.name === "sent" || hasMovedOn;
     if (dialog && shown.length) return inQueue > dialog.queued && mayBeOver;
-    if (request.unproven && !request.seen && dialog?.whole && dialog.queued === 1) return true;
+    if (isInDoubt && !request.seen && dialog?.whole && dialog.queued === 1) return true;
     return status ? hasMovedOn : request.seen && screen?.showing === "prompt";
   }
 

@@ -147,6 +147,7 @@ export function startRequests(parts: RequestParts, home: string): Requests {
   spool.on("event", (event) => hooks.receive(event).catch(logFailure)).on("lapse", host.rules.noteLapse);
   spool.on("missed", (since) => {
     missedAt = steadyNow();
+    for (const requests of bySession.values()) requests.dispatch({ type: "events-missed", since });
     sessions.eventsMissed(since);
   });
   spool.start();

@@ -48,6 +48,8 @@ export type RequestEvent =
   | { type: "answered-by-hook"; id: string; answer: Answer }
   | Observed
   | Heard
+  /** `since` is by the wall clock, as the session file's times are. */
+  | { type: "events-missed"; since: number }
   | { type: "session-ended" };
 
 export type Effect =
@@ -142,6 +144,11 @@ function advance(draft: Draft, event: RequestEvent, all: Request[], finding: Fin
       if (event.subagentId !== request.subagentId) break;
       hear(draft, event);
       if (request.awaitsRun) hearRun(draft, event, all);
+      break;
+    case "events-missed":
+      // The end of its call may be among them, and a wait that began since may be a later call's.
+      if (!request.seen && !request.hidden && (request.waitingSince ?? Infinity) >= event.since)
+        request.unproven = true;
       break;
     case "session-ended":
       end(draft, "gone");

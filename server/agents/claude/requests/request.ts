@@ -22,7 +22,7 @@ export interface Facts {
   askedBy: number;
   /** How far the wall clock was ahead of those two times. */
   wallAheadMs?: number;
-  /** It came late, or the server stopped before `waitingSince` was known: a later wait may pass for its own. */
+  /** It came late, or events were missed before `waitingSince` was known: a later wait may pass for its own. */
   unproven?: boolean;
   /** Its dialog has been on the screen. */
   seen: boolean;

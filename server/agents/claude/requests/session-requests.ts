@@ -96,8 +96,9 @@ export class SessionRequests {
     isHookGone: boolean,
   ): Item | undefined {
     const { id: sessionId, status, pane } = this.session;
-    const isOnlyCall = this.#started.isOnlyCall(started, this.#missedAt);
-    const asking = { ...event, call, started, isOnlyCall, isHookGone, status, inTmux: !!pane };
+    const missedAt = this.#missedAt;
+    const isOnlyCall = this.#started.isOnlyCall(started, missedAt);
+    const asking = { ...event, call, started, missedAt, isOnlyCall, isHookGone, status, inTmux: !!pane };
     const facts = admit(this.#requests, asking, steadyNow());
     if (!facts || this.unhooked.isBeingAnswered(status)) return undefined;
     const memo = { ...facts, wallAheadMs: wallAheadMs() };

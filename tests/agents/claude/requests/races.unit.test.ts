@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { parseHookEvent } from "../../../../server/agents/claude/hooks/events.ts";
 import { admit } from "../../../../server/agents/claude/requests/admission.ts";
+import { needsScreen } from "../../../../server/agents/claude/requests/evidence.ts";
 import { step } from "../../../../server/agents/claude/requests/life.ts";
 import { factsOf, LAG_MS, RECONNECT_MS } from "../../../../server/agents/claude/requests/request.ts";
 import { StartedCalls } from "../../../../server/agents/claude/requests/started-calls.ts";
@@ -190,6 +191,31 @@ describe("a background subagent", () => {
       [6200, observed(file("waiting", 6100), dialogFor("a")), tap("a", "allow", "screen")],
     );
     expect([told, paths.a]).toEqual([["a: hook says nothing", "a: keys"], "screen"]);
+  });
+});
+
+describe("a request whose dialog was never seen", () => {
+  const next = file("waiting", 1600);
+  const missed = (since) => ({ type: "events-missed", since });
+  const toldAfter = (...rows) => play(...rows, [5000, observed(next, dialogFor("next"))]).told;
+  const joinsWait = [1650, observed(next, dialogFor("next"))];
+
+  test("gives way to another's dialog if its call's end may have been missed", () => {
+    const started = { callId: "a", at: 1000 };
+    const asking = { call: bash("a"), askedBy: 1400, subagent: null, started, missedAt: 1300 };
+    expect(toldAfter(asked("a", 1400, admit([], asking, 1400)), joinsWait)).toEqual(closedElsewhere);
+    expect(toldAfter(asked("a", 1000), [1500, missed(1300)], joinsWait)).toEqual(closedElsewhere);
+    expect(toldAfter(asked("a", 1000), joinsWait, [3000, missed(1300)])).toEqual(closedElsewhere);
+  });
+
+  test("has the screen read until that is settled, and is first given time to be drawn", () => {
+    const { requests, told } = play(asked("a", 1000), [1500, missed(1300)], joinsWait);
+    expect([told, needsScreen(requests, next, 60_000)]).toEqual([[], true]);
+  });
+
+  test("keeps its card otherwise, since its dialog may only be hard to read", () => {
+    expect(toldAfter(asked("a", 1000), joinsWait)).toEqual([]);
+    expect(toldAfter(asked("a", 1000), joinsWait, [3000, missed(2000)])).toEqual([]);
   });
 });
 
