@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { createReadStream, unwatchFile, watchFile } from "node:fs";
+import { readFileSync, unwatchFile, watchFile } from "node:fs";
 import { packagePath } from "../platform/package.ts";
 import type { Core } from "../transport/core.ts";
 
@@ -9,11 +9,14 @@ const BUILD_FILES = [packagePath("dist", "up.js"), packagePath("dist", "web", "i
 
 const RESTART_DUE = "Another build of pocketdeck has been installed. Restart the server to use it.";
 
-/** Undefined while a file is missing, as in the middle of an installation. */
-async function installedBuild(): Promise<string | undefined> {
+/**
+ * Undefined while a file is missing, as in the middle of an installation. It reads at once, or an installation
+ * that begins just after the start would be taken for the running build.
+ */
+function installedBuild(): string | undefined {
   const hash = createHash("sha256");
   try {
-    for (const path of BUILD_FILES) for await (const chunk of createReadStream(path)) hash.update(chunk);
+    for (const path of BUILD_FILES) hash.update(readFileSync(path));
     return hash.digest("hex");
   } catch {
     return undefined;
@@ -26,11 +29,14 @@ export function watchForNewBuild({ link, log, onStop }: Core): () => boolean {
   let due = false;
   link.provide("restartDue", () => (due ? [{ id: "build" }] : []));
 
-  async function compare(): Promise<void> {
-    const [own, installed] = await Promise.all([running, installedBuild()]);
-    if (!installed || due === (installed !== own)) return;
+  function compare(): void {
+    const installed = installedBuild();
+    if (!installed || due === (installed !== running)) return;
     due = !due;
-    if (!due) return link.remove("restartDue", "build");
+    if (!due) {
+      link.remove("restartDue", "build");
+      return;
+    }
     link.put("restartDue", { id: "build" });
     log.warn(RESTART_DUE);
     console.log(RESTART_DUE);

@@ -60,8 +60,8 @@ test("under a newer build the server goes on as it was, and says that a restart 
   const sandbox = await testSandbox();
   const installed = installCopy(sandbox);
   const server = await startServer({ ...sandbox, cli: installed.cli });
-  const phone = await server.pair();
   installed.installNewerBuild();
+  const phone = await server.pair();
 
   // The rules and passkeys are loaded when first used.
   const rule = { effect: "deny", tool: "Bash", pattern: "rm -rf", project: null };
