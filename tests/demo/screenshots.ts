@@ -61,7 +61,7 @@ try {
 
   await desk.emulateMedia({ colorScheme: "light" });
   await desk.keyboard.press("Alt+KeyA");
-  await button(desk, "Allow").waitFor();
+  await button(desk, "Allow").first().waitFor();
   await save(desk, "board");
 
   // Six tiles fill the wall.
