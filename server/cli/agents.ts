@@ -14,7 +14,7 @@ export async function loadAgentSetups(): Promise<AgentSetup[]> {
 /** Those with steps to offer. As in the doctor, one that is missing is left out if the person has another. */
 export async function agentsToSetUp(config: Config): Promise<AgentSetup[]> {
   const all = await loadAgentSetups();
-  // Looking for a missing program starts the person's shell, which is slow, so no more look than must.
+  // Looking for a missing program starts the person's shell, which is slow, so it stops at the first one found.
   async function isInUse(agent: AgentSetup): Promise<boolean> {
     if (await agent.isPresent(config)) return true;
     for (const other of all) if (other !== agent && (await other.isPresent(config))) return false;
