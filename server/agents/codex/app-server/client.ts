@@ -60,6 +60,8 @@ export class AppServer extends EventEmitter<{
   trouble: Trouble | null = "absent";
   /** Of the app server that last answered, such as `0.177.3`. */
   version: string | null = null;
+  /** By the wall clock, when a connection last ended or none ran. Whatever happened after that was not heard. */
+  heardUntil: number | undefined;
   readonly #log: Log;
   readonly #listeners = new Map<string, ((params: unknown) => void)[]>();
   #connection: Connection | undefined;
@@ -74,9 +76,11 @@ export class AppServer extends EventEmitter<{
   }
 
   async start(): Promise<void> {
+    const lookedAt = Date.now();
     const path = await findSocket(this.home);
     const trouble = path && !this.#stopped ? await this.#serve(path) : "absent";
     if (this.#stopped) return;
+    if (trouble === "absent") this.heardUntil = lookedAt;
     if (trouble) this.#report(trouble);
     this.#retry = setTimeout(() => this.start(), APP_SERVER_RETRY_MS);
   }
@@ -165,6 +169,7 @@ export class AppServer extends EventEmitter<{
     const pings = setInterval(() => this.responds(), APP_SERVER_PING_EVERY_MS);
     await connection.closed;
     clearInterval(pings);
+    this.heardUntil = Date.now();
     this.#isGreeted = false;
     this.trouble = "absent";
     // When we stop, the requests go on waiting, and their cards stay for our next start.

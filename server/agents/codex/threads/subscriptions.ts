@@ -4,7 +4,7 @@ import { CONFIRM_MS } from "../../../../shared/inbox/limits.ts";
 import { steadyNow } from "../../../platform/clock.ts";
 import { poll } from "../../../platform/poll.ts";
 import type { SessionHost } from "../../agent.ts";
-import { FINISHED, INTERRUPTED } from "../../session.ts";
+import { type AgentSession, FINISHED, INTERRUPTED } from "../../session.ts";
 import type { AppServer } from "../app-server/client.ts";
 import { itemCompleted, itemStarted, turnEnded } from "./happenings.ts";
 import type { Listing } from "./listing.ts";
@@ -34,12 +34,18 @@ interface FollowedThreads extends Pick<EventEmitter<TurnEvents>, "emit"> {
   inOrder(thread: Thread, work: () => unknown): Promise<unknown>;
 }
 
+/** Codex's times are whole seconds. */
+const endedUnheard = ({ unheardSince = Infinity }: Thread, { completedAt }: Turn): boolean =>
+  (completedAt ?? 0) >= Math.floor(unheardSince / 1000);
+
 /** Hears of threads' turns, and catches up on what happened before a subscription began. */
 export class Subscriptions {
   readonly #server: AppServer;
   readonly #sessions: SessionHost;
   readonly #threads: FollowedThreads;
   readonly #listing: Listing;
+  /** By session, since a thread is forgotten with its connection. */
+  readonly #lastEnded = new WeakMap<AgentSession, string>();
 
   constructor(server: AppServer, sessions: SessionHost, threads: FollowedThreads) {
     this.#server = server;
@@ -82,15 +88,18 @@ export class Subscriptions {
       this.#server.call("thread/resume", params, Resumed).catch(() => undefined);
     thread.resumedAt = steadyNow();
     // Codex refuses until the thread's first turn has been saved.
-    const resumed = await (thread.missedTurn ? poll(resume, CONFIRM_MS, SUBSCRIBE_AGAIN_MS) : resume());
+    const hasTurn = thread.missedTurn || thread.isActive;
+    const resumed = await (hasTurn ? poll(resume, CONFIRM_MS, SUBSCRIBE_AGAIN_MS) : resume());
     if (!resumed) return;
     thread.resumedAt = steadyNow();
     thread.subscribed = true;
     thread.settings = resumed;
     this.#listing.show(thread);
     const last = resumed.initialTurnsPage?.data[0];
-    if (last) await this.#catchUp(thread, thread.missedTurn ? await this.#onceSaved(thread, last) : last);
+    const mayBeNews = thread.missedTurn || thread.unheardSince !== undefined;
+    if (last) await this.#catchUp(thread, mayBeNews ? await this.#onceSaved(thread, last) : last);
     thread.missedTurn = false;
+    thread.unheardSince = undefined;
   }
 
   /** A turn that has just ended reads as interrupted, with no time, until its real end has been saved. */
@@ -105,12 +114,13 @@ export class Subscriptions {
   async #catchUp(thread: Thread, turn: Turn): Promise<void> {
     const session = this.#listing.sessionOf(thread.id);
     if (turn.id === thread.endedTurnId) return;
-    if (turn.status === "inProgress" || thread.missedTurn) {
+    const wasTold = session && this.#lastEnded.get(session) === turn.id;
+    if (turn.status === "inProgress" || (!wasTold && (thread.missedTurn || endedUnheard(thread, turn)))) {
       this.#begin(thread, turn, { joinedLate: true });
       for (const item of turn.items) await this.#listing.tell(thread, itemCompleted(thread, item));
       if (turn.status !== "inProgress") await this.#end(thread, turn);
     } else if (session) {
-      // It ended before this connection, so it is no news. Its reply is found in the transcript, if it is due.
+      // It is no news. If its reply is still due, the inbox finds that in the transcript.
       thread.endedTurnId = turn.id;
       const end = turnEnded(turn, undefined);
       const rest = end.type === "interrupted" ? INTERRUPTED : FINISHED;
@@ -131,6 +141,8 @@ export class Subscriptions {
     thread.turn = undefined;
     thread.endedTurnId = turn.id;
     thread.calls.clear();
+    const session = this.#listing.sessionOf(thread.id);
+    if (session) this.#lastEnded.set(session, turn.id);
     const plan = turn.status === "completed" ? heard?.plan : undefined;
     // A plan is put to the person in place of a reply.
     if (!plan) await this.#listing.tell(thread, turnEnded(turn, heard));

@@ -36,6 +36,8 @@ export class Thread {
   subscribed = false;
   /** Whether a turn began while it was not subscribed to. */
   missedTurn = false;
+  /** For one that was loaded before the connection: a turn that ended after this time is still news. */
+  unheardSince: number | undefined;
   turn: TurnUnderWay | undefined;
   endedTurnId: string | undefined;
   /** The calls under way, by id. */

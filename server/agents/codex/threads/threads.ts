@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import { CODEX_START_MS } from "../../../../shared/agents/limits.ts";
 import { AppError } from "../../../../shared/errors.ts";
+import { RECENT_TURN_MS } from "../../../../shared/inbox/limits.ts";
 import { steadyNow } from "../../../platform/clock.ts";
 import type { Log } from "../../../platform/log.ts";
 import { poll } from "../../../platform/poll.ts";
@@ -32,6 +33,7 @@ export class Threads extends EventEmitter<Events> {
   readonly #subscriptions: Subscriptions;
   readonly #log: Log;
   readonly #threads = new Map<string, Thread>();
+  readonly #startedAt = Date.now();
 
   constructor({ sessions, log }: AgentHost, server: AppServer) {
     super();
@@ -132,6 +134,7 @@ export class Threads extends EventEmitter<Events> {
   async #sweep(): Promise<void> {
     const { data } = await this.#server.call("thread/loaded/list", {}, LoadedThreads);
     const threads = data.map((id) => this.#get(id));
+    for (const thread of threads) thread.unheardSince ??= this.#unheardSince(thread);
     for (const session of this.listing.all()) {
       const thread = this.find(session.conversationId);
       // Codex keeps no time of a resume, but its terminal showed this thread when the session last changed.
@@ -142,6 +145,11 @@ export class Threads extends EventEmitter<Events> {
     // A subagent is followed only once its parent has a session.
     await Promise.all(threads.filter(({ parentId }) => parentId).map((thread) => this.#review(thread)));
     this.emit("swept");
+  }
+
+  /** For a session that was listed before this server started, the inbox knows which earlier turns it has told. */
+  #unheardSince({ id }: Thread): number {
+    return this.#server.heardUntil ?? this.#startedAt - (this.listing.sessionOf(id) ? 0 : RECENT_TURN_MS);
   }
 
   #get(id: string): Thread {
@@ -194,6 +202,8 @@ export class Threads extends EventEmitter<Events> {
       if (!this.listing.sessionOf(threadId)) thread.sideOf = this.find(thread.info.attachedToThreadId)?.id;
       if (thread.listing === "new" && (!thread.parentId || this.sessionOf(thread)))
         thread.listing = thread.parentId || (await this.listing.list(thread)) ? "listed" : "dropped";
+      // Its terminal had left it, so whoever resumes it sees how its last turn ended.
+      if (thread.listing === "dropped") thread.unheardSince = undefined;
       if (thread.listing !== "listed") return;
       this.listing.show(thread);
       if (!thread.subscribed) await this.#subscriptions.subscribe(thread);
