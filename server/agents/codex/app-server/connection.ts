@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { realpath } from "node:fs/promises";
+import { realpath, stat } from "node:fs/promises";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { WebSocket } from "ws";
@@ -33,8 +33,14 @@ export const unreachable = (): AppError =>
   new AppError("agent_unreachable", "Codex does not answer just now. Try again, or use its terminal.");
 
 /** Undefined while no app server has made its socket. The link leads to a path short enough to connect to. */
-export function findSocket(home: string): Promise<string | undefined> {
-  return realpath(join(home, "app-server-control", "app-server-control.sock")).catch(() => undefined);
+export async function findSocket(home: string): Promise<string | undefined> {
+  try {
+    const path = await realpath(join(home, "app-server-control", "app-server-control.sock"));
+    // That path is in a shared temporary folder, where another user could take it after a reboot.
+    return (await stat(path)).uid === process.getuid?.() ? path : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** One WebSocket to the app server, speaking JSON-RPC. It is never reopened. */
