@@ -5,7 +5,7 @@ import { chosenOption } from "../../../../shared/inbox/role-needed.ts";
 import { steadyNow } from "../../../platform/clock.ts";
 import { typeInPane } from "../../../tmux/input.ts";
 import type { Deliver, Source } from "../../requests.ts";
-import { DEAF_MS, type Dialog, isSameDialog } from "../screen/screen.ts";
+import { DEAF_MS, type Dialog, endsAgent, isSameDialog } from "../screen/screen.ts";
 import { dialogIn } from "./evidence.ts";
 import { type LookForDialog, pressOption } from "./press-option.ts";
 import { routeOf } from "./route.ts";
@@ -14,8 +14,6 @@ import type { SessionRequests } from "./session-requests.ts";
 type RequestsFor = (item: Item) => SessionRequests | undefined;
 
 const OBSERVE_AGAIN_MS = 50;
-
-const EXIT_LABEL = "No, exit";
 
 /** Answers a hook's request through that hook, or else through its dialog. */
 export function hookSource(requestsFor: RequestsFor): Source {
@@ -67,7 +65,7 @@ function byKeys(requests: SessionRequests, dialog: Dialog | undefined, answer: A
   const look: LookForDialog = async () => {
     const observation = await requests.observe();
     // An ended session's screen is not read. Its end bears out only an option that asks for that.
-    if (requests.session.ending && option.label === EXIT_LABEL) return "gone";
+    if (requests.session.ending && endsAgent(option)) return "gone";
     if (observation.status?.since !== status?.since) return "gone";
     if (!observation.screen) return "unread";
     const shown = dialogIn(observation);

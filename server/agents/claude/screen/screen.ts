@@ -52,6 +52,8 @@ export const edgeRows = (lines: string[]): number[] =>
 
 export const squash = (text: string): string => text.replace(/^\s*│/gm, "").replace(/\s+/g, "");
 
+export const endsAgent = ({ label }: DialogOption): boolean => label === "No, exit";
+
 interface Menu {
   start: number;
   /** For each option, its first line and the lines that continue it. */
