@@ -18,6 +18,7 @@ import { startReplies } from "./inbox/replies/index.ts";
 import { startRequestHost } from "./inbox/request-host.ts";
 import { RuleBook } from "./inbox/rules/book.ts";
 import { startRules } from "./inbox/rules/index.ts";
+import { ToldTurns } from "./inbox/told-turns.ts";
 import { startLoops } from "./loop/index.ts";
 import { startOneDeck } from "./machines/deck/index.ts";
 import { farPreviews } from "./machines/forwarding/far-previews.ts";
@@ -109,18 +110,20 @@ export async function startServer(home: string, config: Config, kinds = AGENTS):
   toHome.lastOfItem = (id) => inbox.lastShown(id);
   startHistory(core, sessionParts, inbox);
   const ruleBook = new RuleBook(core, () => Boolean(links.home.current()));
-  const requests = startRequestHost(inbox, sessionParts.sessions, startRules(core, sessionParts, ruleBook));
+  const rules = startRules(core, sessionParts, ruleBook);
+  const toldTurns = new ToldTurns(db);
+  const requests = startRequestHost(inbox, sessionParts.sessions, rules, toldTurns);
   agents.create((name) => hostFor(name, core, sessionParts, requests));
   const prompter = startTerminal(
     core,
     sessionParts,
     (device, onChange) => new FarScreens(others, device, onChange),
   );
-  const turnEnds = startReplies(core, sessionParts, inbox, prompter);
+  const turnEnds = startReplies(core, sessionParts, inbox, prompter, toldTurns);
   for (const agent of agents.all) agent.start();
   const notifier = startPush(core, { inbox, sessionParts, turnEnds, devices: pairing.devices });
   startOneDeck(core, { ...links, others, toHome, inbox, notifier, ruleBook, placements });
-  const loops = startLoops(core, inbox, notifier, agents, requests.rules);
+  const loops = startLoops(core, inbox, notifier, agents, rules);
   const todos = startTodos(core, sessionParts);
   startConversations(core, sessionParts);
   serveLeadUps(core, sessionParts, inbox);

@@ -65,6 +65,8 @@ export interface RequestHost {
   recordRuling(request: Omit<NewRequest, "memo">, ruling: Ruling): Item;
   get(id: string): Item;
   findByKey(key: string): Item | undefined;
+  /** When a person was last told of a turn's end in that conversation, by this server or an earlier one. */
+  turnToldAt(conversationId: string): number;
   /** Changes a request that still waits. It does nothing to any other, and nor does `close`. */
   revise(id: string, changes: { path?: AnswerPath; detail?: Item["detail"]; memo?: unknown }): void;
   close(id: string, ending: Ending): void;

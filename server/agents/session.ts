@@ -109,6 +109,8 @@ export interface AgentEvent {
   tmux?: { socket: string; pane: string } | null;
   /** Run by a program: nobody is there to be asked. */
   headless?: boolean;
+  /** It happened a while ago, and has only now been read. */
+  late?: boolean;
   cwd?: string | null;
   transcriptPath?: string | null;
   /** The permission mode, in the events that name it. */

@@ -94,10 +94,14 @@ export class Inbox extends EventEmitter<Events> {
     return this.#rows(eq(inboxItems.key, key)).map(toItem)[0];
   }
 
-  open({ card, memo = null, ...rest }: NewItem): Item {
+  /** What `storeWith` writes is stored with the item, or neither is. */
+  open({ card, memo = null, ...rest }: NewItem, storeWith?: () => void): Item {
     const life = { status: "pending", createdAt: Date.now(), endedAt: null, outcome: null } as const;
     const row: Row = { id: newId(), ...rest, ...card, ...life, memo };
-    this.#core.db.insert(inboxItems).values(row).run();
+    this.#core.db.transaction((db) => {
+      db.insert(inboxItems).values(row).run();
+      storeWith?.();
+    });
     const item = toItem(row);
     this.#pending.set(item.id, item);
     this.#core.link.put("inbox", toLiveItem(item));

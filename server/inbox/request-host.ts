@@ -3,6 +3,7 @@ import { BY_RULE } from "../../shared/inbox/rules/describe.ts";
 import { answerByRule, type RequestHost, type Rules } from "../agents/requests.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import type { Inbox } from "./inbox.ts";
+import type { ToldTurns } from "./told-turns.ts";
 
 /** A session waits for as long as it has a request in the inbox, and gives the oldest as its reason. */
 function markWaitingSessions(inbox: Inbox, sessions: Sessions): void {
@@ -16,7 +17,12 @@ function markWaitingSessions(inbox: Inbox, sessions: Sessions): void {
 }
 
 /** The inbox and the rules, as every agent sees them. */
-export function startRequestHost(inbox: Inbox, sessions: Sessions, rules: Rules): RequestHost {
+export function startRequestHost(
+  inbox: Inbox,
+  sessions: Sessions,
+  rules: Rules,
+  told: ToldTurns,
+): RequestHost {
   markWaitingSessions(inbox, sessions);
   return {
     rules,
@@ -31,6 +37,7 @@ export function startRequestHost(inbox: Inbox, sessions: Sessions, rules: Rules)
       }),
     get: (id) => inbox.get(id),
     findByKey: (key) => inbox.findByKey(key),
+    turnToldAt: (conversationId) => told.lastAt(conversationId),
     revise: (id, changes) => inbox.revise(id, changes),
     close: (id, ending) => inbox.close(id, ending),
     settle: (id, delivery) => inbox.settle(id, delivery),

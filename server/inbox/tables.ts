@@ -23,3 +23,9 @@ export const inboxItems = sqliteTable(
   },
   (table) => [index("inbox_items_status").on(table.status, table.createdAt)],
 );
+
+/** By conversation, since a session can turn to another, and one that is resumed gets a new session. */
+export const toldTurns = sqliteTable("told_turns", {
+  conversationId: text("conversation_id").primaryKey(),
+  toldAt: integer("told_at").notNull(),
+});

@@ -135,6 +135,15 @@ export class Reconciler extends EventEmitter<{ looked: [ListedSession] }> {
     this.#readTranscript(session);
   }
 
+  /** For when its event may be lost: shows a failure that is newer than `after`, and returns its time. */
+  readFailure(session: ListedSession, after: number): number | undefined {
+    const { transcriptPath: path, process } = session;
+    const failure = path && this.#agents.of(session)?.transcripts?.summarise(path)?.failure;
+    if (!failure || failure.at <= Math.max(after, process?.startedAt ?? 0)) return undefined;
+    this.#sessions.update(session, { activity: { state: "error", reason: failure.reason } });
+    return failure.at;
+  }
+
   /** When a person last typed in the session's own terminal, or 0. */
   typedAt({ pane, process }: AgentSession): number {
     // Outside tmux, a terminal's access time is when it was last typed in.

@@ -17,12 +17,13 @@ function start() {
   };
   const sessions = Object.assign(new EventEmitter(), { live: () => [session] });
   const events = new EventEmitter();
-  const reconciler = { reports: new Map(), typedAt: () => 0 };
+  const reconciler = { reports: new Map(), typedAt: () => 0, readFailure() {} };
   const agents = { lastReply: async () => lastReply };
   const core = { link: { presence: { on() {}, touchedAt: () => 0 } }, onStop() {} };
   const told = [];
-  new TurnEnds(core, { sessions, events, reconciler, agents }).on("unwatched", (_, { text }) =>
-    told.push(text),
+  new TurnEnds(core, { sessions, events, reconciler, agents }, { lastAt: () => 0 }).on(
+    "unwatched",
+    (_, { text }) => told.push(text),
   );
 
   function report(state) {

@@ -1,12 +1,14 @@
-import { RECENT_TURN_MS } from "../../../shared/inbox/limits.ts";
 import { newId } from "../../platform/ids.ts";
+import { ifThereIsRoom } from "../../platform/storage-faults.ts";
 import type { SessionParts } from "../../sessions/index.ts";
 import type { ListedSession } from "../../sessions/sessions.ts";
 import type { Prompter } from "../../terminal/prompter.ts";
 import type { Core } from "../../transport/core.ts";
+import { daily } from "../../transport/daily.ts";
 import type { Inbox } from "../inbox.ts";
+import type { ToldTurns } from "../told-turns.ts";
 import { cardForReply } from "./card.ts";
-import { REPLY_SOURCE, ReplyItems, repliesOpenedSince } from "./reply-items.ts";
+import { REPLY_SOURCE, ReplyItems } from "./reply-items.ts";
 import { noteTurnStart, readTurnChanges, type TurnStart } from "./turn-changes.ts";
 import { TurnEnds } from "./turn-ends.ts";
 
@@ -16,9 +18,10 @@ export function startReplies(
   sessionParts: SessionParts,
   inbox: Inbox,
   prompter: Prompter,
+  told: ToldTurns,
 ): TurnEnds {
   const { agents, sessions, events, reconciler } = sessionParts;
-  const turnEnds = new TurnEnds(core, sessionParts);
+  const turnEnds = new TurnEnds(core, sessionParts, told);
   const items = new ReplyItems(inbox, async (id, prompt) => {
     const session = sessions.get(id);
     if (!session.pane && agents.of(session)?.prompts?.typing) await sessionParts.continueInTmux(session);
@@ -32,13 +35,8 @@ export function startReplies(
   async function open(session: ListedSession, text: string): Promise<void> {
     const card = cardForReply(text);
     items.close(session.id, "gone");
-    const { id } = inbox.open({
-      source: REPLY_SOURCE,
-      key: newId(),
-      sessionId: session.id,
-      card,
-      path: "direct",
-    });
+    const item = { source: REPLY_SOURCE, key: newId(), sessionId: session.id, card, path: "direct" } as const;
+    const { id } = inbox.open(item, () => told.note(session.conversationId));
     // The push does not wait for git.
     const start = await starts.get(session);
     const changes = start && (await readTurnChanges(start).catch(withoutChanges));
@@ -54,13 +52,18 @@ export function startReplies(
   }
 
   turnEnds.on("watched", ({ id }) => items.close(id, "gone"));
-  turnEnds.on("unwatched", (session, end) => end.type === "replied" && open(session, end.text));
+  turnEnds.on("unwatched", (session, end) =>
+    end.type === "replied" ? open(session, end.text) : ifThereIsRoom(() => told.note(session.conversationId)),
+  );
+  daily(core, () => told.forgetOld());
 
-  events.on("event", ({ happening, subagent, headless }, session) => {
+  events.on("event", ({ happening, subagent, headless, late }, session) => {
     // A prompt that the agent submits itself, as when a background task ends, does not close the reply.
     if (!session || subagent || headless || happening.type !== "prompted" || happening.text === null) return;
     items.close(session.id, "answered-elsewhere");
-    starts.set(session, noteTurnStart(session.cwd).catch(withoutChanges));
+    // By now the turn may have changed files, and its card would say that it had not.
+    if (late) starts.delete(session);
+    else starts.set(session, noteTurnStart(session.cwd).catch(withoutChanges));
   });
   sessions.on("changed", (session, before) => {
     const earlier = conversations.get(session);
@@ -75,13 +78,7 @@ export function startReplies(
   for (const { item } of inbox.addSource(REPLY_SOURCE, items)) {
     if (sessions.find(item.sessionId)?.ending !== null) inbox.close(item.id, "gone");
   }
-  // Catch up on turns that ended while the server was down, or just before it stopped.
-  const recently = Date.now() - RECENT_TURN_MS;
-  const toldAt = repliesOpenedSince(core.db, recently);
-  for (const session of sessions.live()) {
-    const { state, since } = session.view;
-    if (state === "idle") turnEnds.expectReply(session, toldAt.get(session.id) ?? Math.min(since, recently));
-    void closeIfPassed(session);
-  }
+  turnEnds.catchUpOnStored();
+  for (const session of sessions.live()) void closeIfPassed(session);
   return turnEnds;
 }

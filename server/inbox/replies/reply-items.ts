@@ -1,14 +1,11 @@
 import { createHash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
-import { and, eq, gt, inArray } from "drizzle-orm";
 import { AppError } from "../../../shared/errors.ts";
-import { type Answer, type Item, ItemStatus } from "../../../shared/inbox/contract.ts";
+import type { Answer, Item } from "../../../shared/inbox/contract.ts";
 import { NewPrompt } from "../../../shared/terminal/contract.ts";
 import type { Delivery, Source } from "../../agents/requests.ts";
-import type { Database } from "../../platform/database.ts";
 import { Queue } from "../../platform/queue.ts";
 import type { Inbox } from "../inbox.ts";
-import { inboxItems } from "../tables.ts";
 
 export const REPLY_SOURCE = "reply";
 
@@ -16,15 +13,6 @@ type Closed = Parameters<Inbox["close"]>[1];
 
 /** Resolves once the agent has taken the prompt, and otherwise rejects with the reason. */
 type SendPrompt = (sessionId: string, prompt: NewPrompt) => Promise<unknown>;
-
-/** By session: when its latest reply was opened, whatever became of it. */
-export function repliesOpenedSince(db: Database, since: number): Map<string | null, number> {
-  const { sessionId, createdAt, status, kind } = inboxItems;
-  // Naming every status lets the index be used.
-  const recent = and(inArray(status, ItemStatus.options), gt(createdAt, since), eq(kind, "reply"));
-  const rows = db.select({ sessionId, createdAt }).from(inboxItems).where(recent).orderBy(createdAt).all();
-  return new Map(rows.map((row) => [row.sessionId, row.createdAt]));
-}
 
 /** The replies in the inbox, and the answers on their way to them. */
 export class ReplyItems implements Source {

@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { BACKLOG_MS } from "../../../shared/agents/limits.ts";
-import { TURN_SETTLE_MS } from "../../../shared/inbox/limits.ts";
+import { RECENT_TURN_MS, TURN_SETTLE_MS } from "../../../shared/inbox/limits.ts";
 import type { Session } from "../../../shared/sessions/contract.ts";
 import type { Agents } from "../../agents/agents.ts";
 import type { AgentEvent } from "../../agents/session.ts";
@@ -8,6 +8,7 @@ import { steadyNow, toSteady } from "../../platform/clock.ts";
 import type { SessionParts } from "../../sessions/index.ts";
 import type { ListedSession } from "../../sessions/sessions.ts";
 import type { Core } from "../../transport/core.ts";
+import type { ToldTurns } from "../told-turns.ts";
 import { whoWatched } from "./watching.ts";
 
 const LOOK_AGAIN_MS = 500;
@@ -48,38 +49,57 @@ export class TurnEnds extends EventEmitter<{
 }> {
   readonly #core: Core;
   readonly #sessionParts: SessionParts;
+  readonly #told: ToldTurns;
+  /** A turn that ended after this, and before the server started, is still news. */
+  readonly #recently = Date.now() - RECENT_TURN_MS;
   readonly #endings = new Map<ListedSession, Ending>();
   /** The last turn that was dealt with: the `since` of the status that it left, and its reply if that was told. */
   readonly #settled = new WeakMap<ListedSession, { since: number; text?: string }>();
   /** Set while events that were held up may still come. */
   #catchUp: { since: number; timer: NodeJS.Timeout } | undefined;
+  /** When events last went unheard: at the start, or since. */
+  #missedAt = Date.now();
+  readonly #foundLate = new Map<ListedSession, NodeJS.Timeout>();
 
-  constructor(core: Core, sessionParts: SessionParts) {
+  constructor(core: Core, sessionParts: SessionParts, told: ToldTurns) {
     super();
     this.#core = core;
     this.#sessionParts = sessionParts;
+    this.#told = told;
     sessionParts.events.on("event", (event, session) => session && this.#hear(session, event));
     sessionParts.events.on("missed", (since) => this.#catchUpSoon(since));
-    sessionParts.sessions.on("changed", (session, before) => before && this.#follow(session, before));
+    sessionParts.sessions.on("changed", (session, before) =>
+      before ? this.#follow(session, before) : this.#catchUpIfFoundLate(session),
+    );
     core.link.presence.on("touched", (sessionId) => {
       const session = sessionParts.sessions.find(sessionId);
       const ending = session && this.#endings.get(session);
       if (ending?.restedAt) ending.touchedAt = steadyNow();
     });
     core.onStop(() => {
-      clearTimeout(this.#catchUp?.timer);
+      for (const timer of [this.#catchUp?.timer, ...this.#foundLate.values()]) clearTimeout(timer);
       for (const session of this.#endings.keys()) this.#forget(session);
     });
   }
 
-  /** Looks in the transcript for a reply newer than `begunAt`, as when no event can have told of it. */
-  expectReply(session: ListedSession, begunAt: number): void {
-    if (!this.#endings.has(session)) this.#begin(session, { begunAt });
+  /** For turns that ended while the server was down, or just before. Call it before states are first read. */
+  catchUpOnStored(): void {
+    for (const session of this.#sessionParts.sessions.live()) {
+      const { state, since } = session.view;
+      const isNew = since > Math.max(this.#recently, this.#told.lastAt(session.conversationId));
+      if (state === "idle" || (isNew && session.activity.state === "error"))
+        this.#expectEnd(session, Math.min(since, this.#recently));
+    }
   }
 
   /** When a person last used the session, by the steady clock. */
   usedAt(session: ListedSession): number {
     return Math.max(this.#typedAt(session), this.#core.link.presence.touchedAt(session.id));
+  }
+
+  /** Looks in the transcript for a reply newer than `begunAt`, as when no event can have told of it. */
+  #expectEnd(session: ListedSession, begunAt: number): void {
+    if (!this.#endings.has(session)) this.#begin(session, { begunAt });
   }
 
   #typedAt(session: ListedSession): number {
@@ -114,13 +134,29 @@ export class TurnEnds extends EventEmitter<{
     const run = (): void => {
       const begunAt = this.#catchUp?.since ?? since;
       this.#catchUp = undefined;
-      for (const session of this.#sessionParts.sessions.live()) {
-        if (session.view.state !== "idle" || !session.status || this.#isHeadless(session)) continue;
-        this.expectReply(session, Math.max(begunAt, this.#settled.get(session)?.since ?? 0));
-      }
+      for (const session of this.#sessionParts.sessions.live()) this.#catchUpOn(session, begunAt);
     };
+    this.#missedAt = Date.now();
     this.#catchUp ??= { since, timer: setTimeout(run, BACKLOG_MS) };
     this.#catchUp.since = Math.min(this.#catchUp.since, since);
+  }
+
+  /** An agent that began while nothing was heard may have had a whole turn before it was listed. */
+  #catchUpIfFoundLate(session: ListedSession): void {
+    const startedAt = session.process?.startedAt ?? Infinity;
+    if (startedAt > this.#missedAt) return;
+    const run = (): void => {
+      this.#foundLate.delete(session);
+      this.#catchUpOn(session, Math.max(startedAt, this.#recently));
+    };
+    this.#foundLate.set(session, setTimeout(run, BACKLOG_MS));
+  }
+
+  #catchUpOn(session: ListedSession, since: number): void {
+    if (session.view.state !== "idle" || !session.status || this.#isHeadless(session)) return;
+    const begunAt = Math.max(since, this.#settled.get(session)?.since ?? 0);
+    const failedAt = this.#sessionParts.reconciler.readFailure(session, begunAt);
+    if (!failedAt || failedAt > this.#told.lastAt(session.conversationId)) this.#expectEnd(session, begunAt);
   }
 
   #isHeadless({ process }: ListedSession): boolean {
@@ -177,7 +213,8 @@ export class TurnEnds extends EventEmitter<{
   }
 
   async #tell(session: ListedSession, ending: Ending): Promise<void> {
-    const end = await describeEnd(this.#sessionParts.agents, session, ending);
+    const begunAt = Math.max(ending.begunAt, this.#told.lastAt(session.conversationId));
+    const end = await describeEnd(this.#sessionParts.agents, session, { ...ending, begunAt });
     if (this.#endings.get(session) !== ending) return;
     this.#forget(session);
     if (!end) return;

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { AppError } from "../../../../shared/errors.ts";
 import type { Answer, Item } from "../../../../shared/inbox/contract.ts";
 import { MAX_DETAIL_BYTES } from "../../../../shared/inbox/limits.ts";
-import { newId } from "../../../platform/ids.ts";
 import type { AgentHost, Prompt } from "../../agent.ts";
 import type { Deliver, Ending, Source } from "../../requests.ts";
 import { type AgentSession, FINISHED } from "../../session.ts";
@@ -84,7 +83,9 @@ export class Plans implements Source {
     const session = this.#threads.listing.sessionOf(thread.id);
     if (!session || !thread.settings) return;
     this.#host.sessions.update(session, { activity: FINISHED });
-    if (Buffer.byteLength(markdown) > MAX_DETAIL_BYTES) return;
+    const key = `${SOURCE} ${thread.id} ${turnId}`;
+    // A recent turn is read again after a restart.
+    if (this.#host.requests.findByKey(key) || Buffer.byteLength(markdown) > MAX_DETAIL_BYTES) return;
     const mode = permissionsOf(thread.settings);
     const modes = modesOnOffer(mode).filter(({ name }) => name !== PLAN_MODE);
     const heading = markdown
@@ -97,7 +98,7 @@ export class Plans implements Source {
       detail: { markdown, mode, modes },
     } as const;
     const memo = { threadId: thread.id, turnId };
-    const request = { source: SOURCE, key: newId(), sessionId: session.id, card, path: "direct" } as const;
+    const request = { source: SOURCE, key, sessionId: session.id, card, path: "direct" } as const;
     this.#wait(this.#host.requests.raise({ ...request, memo }).id, memo);
   }
 

@@ -61,6 +61,8 @@ export const Turn = z.object({
   id: z.string(),
   status: z.string(),
   items: z.array(TurnItem).default([]),
+  /** These two are in whole seconds. */
+  startedAt: z.number().nullish(),
   completedAt: z.number().nullish(),
   error: z.object({ message: z.string() }).nullish(),
 });

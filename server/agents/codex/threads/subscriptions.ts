@@ -1,10 +1,11 @@
 import type { EventEmitter } from "node:events";
 import { z } from "zod";
+import { BACKLOG_MS } from "../../../../shared/agents/limits.ts";
 import { CONFIRM_MS } from "../../../../shared/inbox/limits.ts";
 import { steadyNow } from "../../../platform/clock.ts";
 import { poll } from "../../../platform/poll.ts";
-import type { SessionHost } from "../../agent.ts";
-import { type AgentSession, FINISHED, INTERRUPTED } from "../../session.ts";
+import type { AgentHost } from "../../agent.ts";
+import { FINISHED, INTERRUPTED } from "../../session.ts";
 import type { AppServer } from "../app-server/client.ts";
 import { itemCompleted, itemStarted, turnEnded } from "./happenings.ts";
 import type { Listing } from "./listing.ts";
@@ -34,22 +35,16 @@ interface FollowedThreads extends Pick<EventEmitter<TurnEvents>, "emit"> {
   inOrder(thread: Thread, work: () => unknown): Promise<unknown>;
 }
 
-/** Codex's times are whole seconds. */
-const endedUnheard = ({ unheardSince = Infinity }: Thread, { completedAt }: Turn): boolean =>
-  (completedAt ?? 0) >= Math.floor(unheardSince / 1000);
-
 /** Hears of threads' turns, and catches up on what happened before a subscription began. */
 export class Subscriptions {
   readonly #server: AppServer;
-  readonly #sessions: SessionHost;
+  readonly #host: AgentHost;
   readonly #threads: FollowedThreads;
   readonly #listing: Listing;
-  /** By session, since a thread is forgotten with its connection. */
-  readonly #lastEnded = new WeakMap<AgentSession, string>();
 
-  constructor(server: AppServer, sessions: SessionHost, threads: FollowedThreads) {
+  constructor(server: AppServer, host: AgentHost, threads: FollowedThreads) {
     this.#server = server;
-    this.#sessions = sessions;
+    this.#host = host;
     this.#threads = threads;
     this.#listing = threads.listing;
     this.#followTurns();
@@ -114,19 +109,33 @@ export class Subscriptions {
   async #catchUp(thread: Thread, turn: Turn): Promise<void> {
     const session = this.#listing.sessionOf(thread.id);
     if (turn.id === thread.endedTurnId) return;
-    const wasTold = session && this.#lastEnded.get(session) === turn.id;
-    if (turn.status === "inProgress" || (!wasTold && (thread.missedTurn || endedUnheard(thread, turn)))) {
+    if (turn.status === "inProgress" || thread.missedTurn || this.#endedUntold(thread, turn)) {
+      const isOver = turn.status !== "inProgress";
+      const late = isOver || Date.now() - (turn.startedAt ?? 0) * 1000 > BACKLOG_MS;
       this.#begin(thread, turn, { joinedLate: true });
-      for (const item of turn.items) await this.#listing.tell(thread, itemCompleted(thread, item));
-      if (turn.status !== "inProgress") await this.#end(thread, turn);
+      for (const item of turn.items) await this.#listing.tell(thread, itemCompleted(thread, item), { late });
+      if (turn.status === "completed" && thread.turn) thread.turn.plan = await this.#planOf(thread, turn);
+      if (isOver) await this.#end(thread, turn);
     } else if (session) {
       // It is no news. If its reply is still due, the inbox finds that in the transcript.
       thread.endedTurnId = turn.id;
       const end = turnEnded(turn, undefined);
       const rest = end.type === "interrupted" ? INTERRUPTED : FINISHED;
       const activity = end.type === "failed" ? { state: "error" as const, reason: end.reason } : rest;
-      this.#sessions.update(session, { activity });
+      this.#host.sessions.update(session, { activity });
     }
+  }
+
+  #endedUntold({ id, unheardSince = Infinity }: Thread, { completedAt }: Turn): boolean {
+    const second = completedAt ?? 0;
+    return second >= Math.floor(unheardSince / 1000) && second * 1000 > this.#host.requests.turnToldAt(id);
+  }
+
+  /** A turn's summary leaves its plan out. */
+  async #planOf({ id: threadId }: Thread, { id }: Turn): Promise<string | undefined> {
+    const params = { threadId, limit: 1, itemsView: "full" };
+    const page = await this.#server.call("thread/turns/list", params, TurnPage).catch(() => undefined);
+    return page?.data.find((turn) => turn.id === id)?.items.findLast(({ type }) => type === "plan")?.text;
   }
 
   #begin(thread: Thread, { id }: Turn, { joinedLate = false } = {}): void {
@@ -141,8 +150,6 @@ export class Subscriptions {
     thread.turn = undefined;
     thread.endedTurnId = turn.id;
     thread.calls.clear();
-    const session = this.#listing.sessionOf(thread.id);
-    if (session) this.#lastEnded.set(session, turn.id);
     const plan = turn.status === "completed" ? heard?.plan : undefined;
     // A plan is put to the person in place of a reply.
     if (!plan) await this.#listing.tell(thread, turnEnded(turn, heard));

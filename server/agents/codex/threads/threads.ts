@@ -33,13 +33,15 @@ export class Threads extends EventEmitter<Events> {
   readonly #subscriptions: Subscriptions;
   readonly #log: Log;
   readonly #threads = new Map<string, Thread>();
-  readonly #startedAt = Date.now();
+  /** A turn that ended after this, and before the server started, is still news. */
+  readonly #recently = Date.now() - RECENT_TURN_MS;
 
-  constructor({ sessions, log }: AgentHost, server: AppServer) {
+  constructor(host: AgentHost, server: AppServer) {
     super();
+    const { sessions, log } = host;
     this.listing = new Listing(sessions, server, this.#threads);
     this.#server = server;
-    this.#subscriptions = new Subscriptions(server, sessions, this);
+    this.#subscriptions = new Subscriptions(server, host, this);
     this.#log = log;
     this.#followServer();
     sessions.on("changed", (session) => this.#dropOrphans(session));
@@ -134,7 +136,7 @@ export class Threads extends EventEmitter<Events> {
   async #sweep(): Promise<void> {
     const { data } = await this.#server.call("thread/loaded/list", {}, LoadedThreads);
     const threads = data.map((id) => this.#get(id));
-    for (const thread of threads) thread.unheardSince ??= this.#unheardSince(thread);
+    for (const thread of threads) thread.unheardSince ??= this.#server.heardUntil ?? this.#recently;
     for (const session of this.listing.all()) {
       const thread = this.find(session.conversationId);
       // Codex keeps no time of a resume, but its terminal showed this thread when the session last changed.
@@ -145,11 +147,6 @@ export class Threads extends EventEmitter<Events> {
     // A subagent is followed only once its parent has a session.
     await Promise.all(threads.filter(({ parentId }) => parentId).map((thread) => this.#review(thread)));
     this.emit("swept");
-  }
-
-  /** For a session that was listed before this server started, the inbox knows which earlier turns it has told. */
-  #unheardSince({ id }: Thread): number {
-    return this.#server.heardUntil ?? this.#startedAt - (this.listing.sessionOf(id) ? 0 : RECENT_TURN_MS);
   }
 
   #get(id: string): Thread {
