@@ -64,7 +64,8 @@ test("a Codex that ran while the server was down gets its reply, and not again o
 
   await pane.press("C-d");
   await phone.session({ id: sessionId, state: "ended" });
-  const resumed = await down(() => shows(startCodex(sandbox, { args: ["resume", "--last"] }), "Keep both?"));
+  const [{ id }] = (await phone.get("/api/conversations")).body.conversations;
+  const resumed = await down(() => shows(startCodex(sandbox, { args: ["resume", id] }), "Keep both?"));
   await phone.session({ pane: resumed.id, reason: "Finished" });
   await sleep(CAUGHT_UP_MS);
   expect([await phone.replies(), pushes.received.length]).toEqual([[], 1]);
@@ -72,9 +73,10 @@ test("a Codex that ran while the server was down gets its reply, and not again o
 
 test("a plan that Codex ends with while the server is down is a card, once", async () => {
   const { sandbox, phone, pushes, down } = await start({ codex: true });
-  const pane = await startCodex(sandbox);
-  await phone.session({ pane: pane.id, state: "idle" });
-  await pane.press("BTab");
+  const pane = await startCodex(sandbox, { args: ["Look around"] });
+  const { sessionId } = await phone.reply();
+  await pushes.next();
+  expect((await phone.post(`/api/sessions/${sessionId}/mode`, { mode: "plan" })).status).toBe(200);
   await pane.sees("Plan mode");
   await atRest(pane);
   sandbox.model.script(TASK, PLAN);
