@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { PAGE_SCAN_BYTES } from "../../../../shared/sessions/conversation/limits.ts";
 import { SIGN_WITHIN_MS } from "../../../../shared/terminal/limits.ts";
 import { steadyNow } from "../../../platform/clock.ts";
 import { readLines } from "../../../platform/lines.ts";
+import { tries } from "../../../platform/poll.ts";
 import type { AgentSession } from "../../session.ts";
 import { isCommand } from "../screen/prompt-text.ts";
 import { type Intake, readIntake } from "../transcript/prompt-records.ts";
@@ -56,7 +56,7 @@ export async function awaitIntake({
   isHeard,
 }: Submitted): Promise<Intake | undefined> {
   let signAt = Infinity;
-  for (const deadline = steadyNow() + SIGN_WITHIN_MS; steadyNow() < deadline; await sleep(LOOK_AGAIN_MS)) {
+  for await (const _ of tries(SIGN_WITHIN_MS, LOOK_AGAIN_MS)) {
     const path = session.transcriptPath;
     const intake = await findIntake(path, sent, since);
     if (intake) return intake;
