@@ -6,7 +6,7 @@ beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] 
 afterEach(() => void vi.useRealTimers());
 
 /** One session that nobody watches. `clock` is the agent's: it moves on with each thing that the agent does. */
-function start() {
+function start({ toldAt = 0 } = {}) {
   let clock = 1;
   let lastReply = null;
   const session = {
@@ -21,7 +21,7 @@ function start() {
   const agents = { lastReply: async () => lastReply };
   const core = { link: { presence: { on() {}, touchedAt: () => 0 } }, onStop() {} };
   const told = [];
-  new TurnEnds(core, { sessions, events, reconciler, agents }, { lastAt: () => 0 }).on(
+  new TurnEnds(core, { sessions, events, reconciler, agents }, { lastAt: () => toldAt }).on(
     "unwatched",
     (_, { text }) => told.push(text),
   );
@@ -84,4 +84,12 @@ test("a whole turn that went unseen is told, and the one before it is not told a
   missEvents();
   await wait();
   expect(told).toEqual(["First.", "Second."]);
+});
+
+test("a turn whose last event is lost is told, though the clock was set back since the one before it", async () => {
+  const { told, endTurn, missEvents, wait } = start({ toldAt: 10_000 });
+  missEvents();
+  endTurn("Done.");
+  await wait();
+  expect(told).toEqual(["Done."]);
 });

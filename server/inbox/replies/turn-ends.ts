@@ -86,9 +86,10 @@ export class TurnEnds extends EventEmitter<{
   catchUpOnStored(): void {
     for (const session of this.#sessionParts.sessions.live()) {
       const { state, since } = session.view;
-      const isNew = since > Math.max(this.#recently, this.#told.lastAt(session.conversationId));
-      if (state === "idle" || (isNew && session.activity.state === "error"))
-        this.#expectEnd(session, Math.min(since, this.#recently));
+      const toldAt = this.#told.lastAt(session.conversationId);
+      const hasJustFailed = session.activity.state === "error" && since > Math.max(this.#recently, toldAt);
+      if (state === "idle" || hasJustFailed)
+        this.#expectEnd(session, Math.max(toldAt, Math.min(since, this.#recently)));
     }
   }
 
@@ -147,16 +148,22 @@ export class TurnEnds extends EventEmitter<{
     if (startedAt > this.#missedAt) return;
     const run = (): void => {
       this.#foundLate.delete(session);
-      this.#catchUpOn(session, Math.max(startedAt, this.#recently));
+      const toldAt = this.#told.lastAt(session.conversationId);
+      this.#catchUpOn(session, Math.max(startedAt, this.#recently), toldAt);
     };
     this.#foundLate.set(session, setTimeout(run, BACKLOG_MS));
   }
 
-  #catchUpOn(session: ListedSession, since: number): void {
+  /**
+   * Pass `toldAt` only where no turn was seen to begin. After the clock is set back, it lies past the end of a
+   * newer turn.
+   */
+  #catchUpOn(session: ListedSession, since: number, toldAt = 0): void {
     if (session.view.state !== "idle" || !session.status || this.#isHeadless(session)) return;
     const begunAt = Math.max(since, this.#settled.get(session)?.since ?? 0);
     const failedAt = this.#sessionParts.reconciler.readFailure(session, begunAt);
-    if (!failedAt || failedAt > this.#told.lastAt(session.conversationId)) this.#expectEnd(session, begunAt);
+    if (!failedAt || failedAt > this.#told.lastAt(session.conversationId))
+      this.#expectEnd(session, Math.max(begunAt, toldAt));
   }
 
   #isHeadless({ process }: ListedSession): boolean {
@@ -213,8 +220,7 @@ export class TurnEnds extends EventEmitter<{
   }
 
   async #tell(session: ListedSession, ending: Ending): Promise<void> {
-    const begunAt = Math.max(ending.begunAt, this.#told.lastAt(session.conversationId));
-    const end = await describeEnd(this.#sessionParts.agents, session, { ...ending, begunAt });
+    const end = await describeEnd(this.#sessionParts.agents, session, ending);
     if (this.#endings.get(session) !== ending) return;
     this.#forget(session);
     if (!end) return;
