@@ -161,6 +161,26 @@ test("a turn that ends while the server is down is told of when it is back", asy
   expect((await nextPush()).body).toBe("Anyone there?");
 });
 
+test("a prompt at the desk ends the reply, also when its event is lost", async () => {
+  await play({ text: "Shall I build it?" });
+  expect((await nextPush()).body).toBe("Shall I build it?");
+  const earlier = await phone.reply("Shall I build it?");
+  let finish: ((step: Step) => void) | undefined;
+  process.kill(server.pid(), "SIGSTOP");
+  try {
+    // With this note there, the hook script sends nothing to a suspended server.
+    sandbox.write(join(sandbox.dataDir, "spool", "unanswered"), "");
+    await play(() => new Promise((resolve) => (finish = resolve)));
+    await until(() => finish);
+  } finally {
+    process.kill(server.pid(), "SIGCONT");
+  }
+  const statusOf = async () => (await phone.get(`/api/inbox/${earlier.id}`)).body.item.status;
+  await expect.poll(statusOf).toBe("answered-elsewhere");
+  finish?.({ text: "It is built." });
+  expect((await nextPush()).body).toBe("It is built.");
+});
+
 test("a turn that is watched, in a page or at the desk, leaves no item and rings nobody", async () => {
   const page = phone.socket("/api/link");
   const { id } = await phone.session({ state: "idle" });

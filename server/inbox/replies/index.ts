@@ -71,8 +71,14 @@ export function startReplies(
     if (session.ending || (earlier && earlier !== session.conversationId)) items.close(session.id, "gone");
     else if (!session.heard && session.view.state !== before?.state) void closeIfPassed(session);
   });
+  let missedAt = 0;
+  events.on("missed", () => {
+    missedAt = Date.now();
+  });
+  const mayHaveMissedPrompt = ({ id, heard }: ListedSession): boolean =>
+    !heard || items.of(id).some(({ createdAt }) => createdAt < missedAt);
   reconciler.on("looked", (session) => {
-    if (!session.heard && session.view.state === "working") void closeIfPassed(session);
+    if (session.view.state === "working" && mayHaveMissedPrompt(session)) void closeIfPassed(session);
   });
 
   for (const { item } of inbox.addSource(REPLY_SOURCE, items)) {
