@@ -35,9 +35,10 @@ function start({ toldAt = 0 } = {}) {
   return {
     told,
     report,
-    endTurn(text) {
+    /** `seenLate` are states that the server gets to only after the reply was written. */
+    endTurn(text, seenLate = []) {
       lastReply = { text, at: ++clock };
-      report("idle");
+      for (const state of [...seenLate, "idle"]) report(state);
     },
     hear: (type, reply?) => events.emit("event", { happening: { type, reply } }, session),
     missEvents: () => events.emit("missed", 1),
@@ -90,6 +91,14 @@ test("a turn whose last event is lost is told, though the clock was set back sin
   const { told, endTurn, missEvents, wait } = start({ toldAt: 10_000 });
   missEvents();
   endTurn("Done.");
+  await wait();
+  expect(told).toEqual(["Done."]);
+});
+
+test("a turn whose last event is lost is told, though it was seen to be working after its end", async () => {
+  const { told, endTurn, missEvents, wait } = start();
+  missEvents();
+  endTurn("Done.", ["waiting", "working"]);
   await wait();
   expect(told).toEqual(["Done."]);
 });

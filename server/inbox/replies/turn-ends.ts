@@ -100,7 +100,10 @@ export class TurnEnds extends EventEmitter<{
 
   /** Looks in the transcript for a reply newer than `begunAt`, as when no event can have told of it. */
   #expectEnd(session: ListedSession, begunAt: number): void {
-    if (!this.#endings.has(session)) this.#begin(session, { begunAt });
+    const ending = this.#endings.get(session);
+    // A state that was seen late makes its turn seem to have begun after its own reply.
+    if (ending) ending.begunAt = Math.min(ending.begunAt, begunAt);
+    else this.#begin(session, { begunAt });
   }
 
   #typedAt(session: ListedSession): number {
