@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { TurnEnds } from "../../server/inbox/replies/turn-ends.ts";
+import { BACKLOG_MS } from "../../shared/agents/limits.ts";
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] }));
 afterEach(() => void vi.useRealTimers());
@@ -98,6 +99,17 @@ test("a turn whose last event is lost is told, though the clock was set back sin
 test("a turn whose last event is lost is told, though it was seen to be working after its end", async () => {
   const { told, endTurn, missEvents, wait } = start();
   missEvents();
+  endTurn("Done.", ["waiting", "working"]);
+  await wait();
+  expect(told).toEqual(["Done."]);
+});
+
+test("events that are missed just before a catch-up is due get their own time to show", async () => {
+  const { told, endTurn, missEvents, wait } = start();
+  missEvents();
+  await wait(BACKLOG_MS - 10);
+  missEvents();
+  await wait(300);
   endTurn("Done.", ["waiting", "working"]);
   await wait();
   expect(told).toEqual(["Done."]);

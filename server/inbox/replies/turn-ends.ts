@@ -134,15 +134,16 @@ export class TurnEnds extends EventEmitter<{
   }
 
   /** A turn whose last event is lost can be cancelled by its earlier ones, so each is looked for after those. */
-  #catchUpSoon(since: number): void {
+  #catchUpSoon(missedSince: number): void {
+    const since = Math.min(missedSince, this.#catchUp?.since ?? Infinity);
     const run = (): void => {
-      const begunAt = this.#catchUp?.since ?? since;
       this.#catchUp = undefined;
-      for (const session of this.#sessionParts.sessions.live()) this.#catchUpOn(session, begunAt);
+      for (const session of this.#sessionParts.sessions.live()) this.#catchUpOn(session, since);
     };
     this.#missedAt = Date.now();
-    this.#catchUp ??= { since, timer: setTimeout(run, BACKLOG_MS) };
-    this.#catchUp.since = Math.min(this.#catchUp.since, since);
+    // After a stall the earlier timer is overdue, and would run before the states are current.
+    clearTimeout(this.#catchUp?.timer);
+    this.#catchUp = { since, timer: setTimeout(run, BACKLOG_MS) };
   }
 
   /** An agent that began while nothing was heard may have had a whole turn before it was listed. */
