@@ -8,6 +8,7 @@ import {
   QUICK_ANSWER_MS,
 } from "../../../../shared/agents/limits.ts";
 import { AppError } from "../../../../shared/errors.ts";
+import { RECENT_TURN_MS } from "../../../../shared/inbox/limits.ts";
 import type { Log } from "../../../platform/log.ts";
 import { VERSION } from "../../../platform/package.ts";
 import { Connection, findSocket, type Incoming, type RequestId, unreachable } from "./connection.ts";
@@ -60,8 +61,8 @@ export class AppServer extends EventEmitter<{
   trouble: Trouble | null = "absent";
   /** Of the app server that last answered, such as `0.177.3`. */
   version: string | null = null;
-  /** By the wall clock, when a connection last ended or none ran. Whatever happened after that was not heard. */
-  heardUntil: number | undefined;
+  /** By the wall clock, when a connection last ended or none ran. At first it reaches back before our start. */
+  unheardSince = Date.now() - RECENT_TURN_MS;
   readonly #log: Log;
   readonly #listeners = new Map<string, ((params: unknown) => void)[]>();
   #connection: Connection | undefined;
@@ -80,7 +81,7 @@ export class AppServer extends EventEmitter<{
     const path = await findSocket(this.home);
     const trouble = path && !this.#stopped ? await this.#serve(path) : "absent";
     if (this.#stopped) return;
-    if (trouble === "absent") this.heardUntil = lookedAt;
+    if (trouble === "absent") this.unheardSince = lookedAt;
     if (trouble) this.#report(trouble);
     this.#retry = setTimeout(() => this.start(), APP_SERVER_RETRY_MS);
   }
@@ -169,7 +170,7 @@ export class AppServer extends EventEmitter<{
     const pings = setInterval(() => this.responds(), APP_SERVER_PING_EVERY_MS);
     await connection.closed;
     clearInterval(pings);
-    this.heardUntil = Date.now();
+    this.unheardSince = Date.now();
     this.#isGreeted = false;
     this.trouble = "absent";
     // When we stop, the requests go on waiting, and their cards stay for our next start.

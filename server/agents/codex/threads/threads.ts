@@ -1,7 +1,6 @@
 import { EventEmitter } from "node:events";
 import { CODEX_START_MS } from "../../../../shared/agents/limits.ts";
 import { AppError } from "../../../../shared/errors.ts";
-import { RECENT_TURN_MS } from "../../../../shared/inbox/limits.ts";
 import { steadyNow } from "../../../platform/clock.ts";
 import type { Log } from "../../../platform/log.ts";
 import { poll } from "../../../platform/poll.ts";
@@ -33,8 +32,6 @@ export class Threads extends EventEmitter<Events> {
   readonly #subscriptions: Subscriptions;
   readonly #log: Log;
   readonly #threads = new Map<string, Thread>();
-  /** A turn that ended after this, and before the server started, is still news. */
-  readonly #recently = Date.now() - RECENT_TURN_MS;
 
   constructor(host: AgentHost, server: AppServer) {
     super();
@@ -136,7 +133,7 @@ export class Threads extends EventEmitter<Events> {
   async #sweep(): Promise<void> {
     const { data } = await this.#server.call("thread/loaded/list", {}, LoadedThreads);
     const threads = data.map((id) => this.#get(id));
-    for (const thread of threads) thread.unheardSince ??= this.#server.heardUntil ?? this.#recently;
+    for (const thread of threads) thread.unheardSince ??= this.#server.unheardSince;
     for (const session of this.listing.all()) {
       const thread = this.find(session.conversationId);
       // Codex keeps no time of a resume, but its terminal showed this thread when the session last changed.
