@@ -4,6 +4,7 @@ export interface RunOptions {
   env?: NodeJS.ProcessEnv;
   cwd?: string;
   input?: string | Uint8Array;
+  /** `Infinity` for no limit. */
   timeoutMs?: number;
   signal?: AbortSignal;
 }
@@ -33,12 +34,13 @@ export function run(file: string, args: string[], options: RunOptions = {}): Pro
     });
     // Not execFile's own `timeout`: after this process was suspended, that drops the unread output of a
     // program that has already ended, and reports success. An empty list of panes would end every session.
-    const timer = setTimeout(() => {
+    const giveUp = (): void => {
       isLate = true;
       child.stdout?.destroy();
       child.stderr?.destroy();
       child.kill("SIGKILL");
-    }, timeoutMs);
+    };
+    const timer = timeoutMs === Infinity ? undefined : setTimeout(giveUp, timeoutMs);
     // A program that exits before reading reports that through its exit status.
     child.stdin?.on("error", () => {}).end(input);
   });

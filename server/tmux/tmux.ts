@@ -58,7 +58,7 @@ const silent = new Map<string | undefined, Promise<unknown>>();
 function markSilent(socket: string | undefined): void {
   if (silent.has(socket)) return;
   const ask = tmuxArguments(socket, [["display-message", "-p", ""]]);
-  const answered = run(tmuxPath(), ask, { env: childEnvironment(), timeoutMs: 0 })
+  const answered = run(tmuxPath(), ask, { env: childEnvironment(), timeoutMs: Infinity })
     .catch(() => {})
     .then(() => silent.delete(socket));
   silent.set(socket, Promise.race([answered, sleep(PROBE_GRACE_MS)]));
