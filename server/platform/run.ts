@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { limitTime } from "./time-limit.ts";
 
 export interface RunOptions {
   env?: NodeJS.ProcessEnv;
@@ -27,20 +28,19 @@ export function run(file: string, args: string[], options: RunOptions = {}): Pro
     const settings = { env, signal, killSignal: "SIGKILL" as const, maxBuffer: MAX_OUTPUT_BYTES };
     let isLate = false;
     const child = execFile(program, words, settings, (error, stdout, stderr) => {
-      clearTimeout(timer);
+      liftLimit();
       if (!error && !isLate) return resolve(stdout);
       const failure = error ?? new Error(`${file} did not end in time`);
       reject(Object.assign(failure, { stdout, stderr }, isLate && { killed: true }));
     });
     // Not execFile's own `timeout`: after this process was suspended, that drops the unread output of a
     // program that has already ended, and reports success. An empty list of panes would end every session.
-    const giveUp = (): void => {
+    const liftLimit = limitTime(timeoutMs, () => {
       isLate = true;
       child.stdout?.destroy();
       child.stderr?.destroy();
       child.kill("SIGKILL");
-    };
-    const timer = timeoutMs === Infinity ? undefined : setTimeout(giveUp, timeoutMs);
+    });
     // A program that exits before reading reports that through its exit status.
     child.stdin?.on("error", () => {}).end(input);
   });

@@ -2,12 +2,12 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { run } from "../../server/platform/run.ts";
 
-test("a program that ends while this process stands still is never taken to have printed nothing", async () => {
+test("a program that ends while this process stands still is not late, and its output is whole", async () => {
   // From here, timers come before the program's output is read.
   await nextTurn();
-  const result = run("echo", ["panes"], { timeoutMs: 20 }).catch(({ killed }) => killed && "late");
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
-  expect(["panes\n", "late"]).toContain(await result);
+  const result = run("echo", ["panes"], { timeoutMs: 1000 });
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1200);
+  expect(await result).toBe("panes\n");
 });
 
 test("a program that does not end is killed", async () => {

@@ -4,6 +4,7 @@ import { withoutCredentials } from "../../../shared/repo/github.ts";
 import { MAX_OUTPUT_BYTES } from "../../../shared/repo/limits.ts";
 import { childEnvironment, findProgram } from "../../platform/programs.ts";
 import { inFolder } from "../../platform/run.ts";
+import { limitTime } from "../../platform/time-limit.ts";
 
 export interface SpawnOptions {
   cwd: string;
@@ -57,12 +58,17 @@ export function spawnGit(args: string[], options: SpawnOptions): Promise<Finishe
     const chunks: Buffer[] = [];
     let size = 0;
     let said = Buffer.alloc(0);
+    let grace: NodeJS.Timeout | undefined;
 
     function say(chunk: Buffer): void {
       said = Buffer.concat([said, chunk]).subarray(-MAX_OUTPUT_BYTES);
     }
+    function stopWaiting(): void {
+      liftLimit();
+      clearTimeout(grace);
+    }
     function finish(): void {
-      clearTimeout(timer);
+      stopWaiting();
       const stdout = Buffer.concat(chunks, Math.min(size, maxBytes ?? 0));
       const output = withoutCredentials(said.toString()).trim();
       resolve({
@@ -73,12 +79,12 @@ export function spawnGit(args: string[], options: SpawnOptions): Promise<Finishe
         output,
       });
     }
-    let timer = setTimeout(() => {
+    const liftLimit = limitTime(timeoutMs, () => {
       say(Buffer.from(`\ngit was stopped after ${timeoutMs / 1000} s.`));
       // Not SIGKILL, which would leave index.lock behind.
       process.kill(-(child.pid as number), "SIGTERM");
-      timer = setTimeout(finish, PIPE_GRACE_MS);
-    }, timeoutMs);
+      grace = setTimeout(finish, PIPE_GRACE_MS);
+    });
 
     child.stdout.on("data", (chunk: Buffer) => {
       if (maxBytes === undefined) return say(chunk);
@@ -90,12 +96,12 @@ export function spawnGit(args: string[], options: SpawnOptions): Promise<Finishe
     child.stderr.on("data", say);
     child.stdin.on("error", () => {}).end(input);
     child.on("exit", () => {
-      clearTimeout(timer);
-      if (maxBytes === undefined) timer = setTimeout(finish, PIPE_GRACE_MS);
+      stopWaiting();
+      if (maxBytes === undefined) grace = setTimeout(finish, PIPE_GRACE_MS);
     });
     child.on("close", finish);
     child.on("error", (error) => {
-      clearTimeout(timer);
+      stopWaiting();
       reject(error);
     });
   });

@@ -8,6 +8,7 @@ import { APP_SERVER_CALL_MS, MAX_APP_SERVER_MESSAGE_BYTES } from "../../../../sh
 import { AppError } from "../../../../shared/errors.ts";
 import { oneLine } from "../../../../shared/platform/visible-text.ts";
 import { parseJson } from "../../../platform/json.ts";
+import { limitTime } from "../../../platform/time-limit.ts";
 
 const MAX_ERROR_CHARACTERS = 300;
 
@@ -87,9 +88,9 @@ export class Connection {
   call(method: string, params: object, withinMs = APP_SERVER_CALL_MS): Promise<unknown> {
     const id = ++this.#lastId;
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => this.#calls.get(id)?.(unreachable()), withinMs);
+      const liftLimit = limitTime(withinMs, () => this.#calls.get(id)?.(unreachable()));
       this.#calls.set(id, (outcome) => {
-        clearTimeout(timer);
+        liftLimit();
         this.#calls.delete(id);
         if (outcome instanceof AppError) reject(outcome);
         else resolve(outcome.result);
