@@ -105,7 +105,10 @@ export class Discovery {
       this.#silent = [...processes.values()].flatMap((process) => {
         const agent = this.#agents.running(process);
         const pane = agent && this.#panes.holding(process.pid, processes);
-        return pane ? { agent, process, pane } : [];
+        // Until a child has started its own program, it has its parent's command line.
+        const isChild = (): boolean =>
+          lineage(processes, process.parent).some((above) => this.#agents.running(above));
+        return pane && !isChild() ? { agent, process, pane } : [];
       });
     }
     await this.#admitSilent(reports);
