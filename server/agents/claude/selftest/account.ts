@@ -10,6 +10,8 @@ export function scratchEnvironment(configDir: string, modelUrl: string): Record<
     ANTHROPIC_API_KEY: DUMMY_KEY,
     ANTHROPIC_BASE_URL: modelUrl,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    // In a new account, it would otherwise clone its plugin catalogue from GitHub.
+    CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
     DISABLE_AUTOUPDATER: "1",
   };
 }
