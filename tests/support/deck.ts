@@ -1,11 +1,17 @@
+import { existsSync } from "node:fs";
 import { onTestFinished } from "vitest";
+import { evidenceIn } from "./evidence.ts";
 import { createSandbox, type SandboxOptions } from "./sandbox.ts";
 import { startServer } from "./server.ts";
 
-/** A sandbox that is cleaned up when the test ends. */
+/** A sandbox that is cleaned up when the test ends. A failure is told what the server last knew. */
 export async function testSandbox(options?: SandboxOptions) {
   const sandbox = await createSandbox(options);
-  onTestFinished(() => sandbox.dispose());
+  onTestFinished(({ task }) => {
+    const failure = task.result?.errors?.[0];
+    if (failure && existsSync(sandbox.dataDir)) failure.message += `\n\n${evidenceIn(sandbox)}`;
+    return sandbox.dispose();
+  });
   return sandbox;
 }
 

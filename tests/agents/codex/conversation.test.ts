@@ -82,7 +82,7 @@ test("a phone reads and steers a Codex in a plain terminal, beside Claude Code",
 
   await openTab(page, "Sessions");
   const marks = page.locator(".session-row .agent-mark");
-  await until(async () => String((await marks.allTextContents()).sort()) === "Claude Code,Codex");
+  await expect.poll(async () => (await marks.allTextContents()).sort()).toEqual(["Claude Code", "Codex"]);
   await checkScreen(page, "codex-sessions-phone");
   await button(page, "New session").click();
   await page.getByRole("combobox", { name: "Mode", exact: true }).selectOption("Accept edits");
