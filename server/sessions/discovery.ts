@@ -31,6 +31,12 @@ export interface Candidate {
   headless: boolean;
 }
 
+interface AgentInPane {
+  agent: Agent;
+  process: Process;
+  pane: Pane;
+}
+
 export function isSameProcess(
   known: NonNullable<ListedSession["process"]>,
   now: Process | undefined,
@@ -59,7 +65,7 @@ export class Discovery {
   readonly #passedOver = new Map<number, number>();
   #signatures: Map<string, string> | undefined;
   /** Agents that have no report yet, as while they ask whether to trust a folder. */
-  #silent: { agent: Agent; process: Process; pane: Pane }[] = [];
+  #silent: AgentInPane[] = [];
 
   constructor(sessions: Sessions, panes: Panes, agents: Agents) {
     this.#agents = agents;
@@ -102,14 +108,7 @@ export class Discovery {
         else this.#passedOver.set(report.pid, Infinity);
       }
       if (candidate) this.#admit(candidate, processes, reports);
-      this.#silent = [...processes.values()].flatMap((process) => {
-        const agent = this.#agents.running(process);
-        const pane = agent && this.#panes.holding(process.pid, processes);
-        // Until a child has started its own program, it has its parent's command line.
-        const isChild = (): boolean =>
-          lineage(processes, process.parent).some((above) => this.#agents.running(above));
-        return pane && !isChild() ? { agent, process, pane } : [];
-      });
+      this.#silent = this.#agentsInPanes(processes);
     }
     await this.#admitSilent(reports);
   }
@@ -120,6 +119,19 @@ export class Discovery {
     if (lineage(processes, candidate.pid).some(isTmuxServer)) return false;
     this.#admit(candidate, processes, reports);
     return true;
+  }
+
+  #agentsInPanes(processes: ProcessTable): AgentInPane[] {
+    const found = [...processes.values()].flatMap((process) => {
+      const agent = this.#agents.running(process);
+      const pane = agent && this.#panes.holding(process.pid, processes);
+      return pane ? { agent, process, pane } : [];
+    });
+    // Until a child has started its own program, it has its parent's command line.
+    const pids = new Set(found.map(({ process }) => process.pid));
+    return found.filter(
+      ({ process }) => !lineage(processes, process.parent).some(({ pid }) => pids.has(pid)),
+    );
   }
 
   #panesChanged(): boolean {

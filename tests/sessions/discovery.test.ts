@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startPane } from "../support/claude.ts";
-import { testSandbox } from "../support/deck.ts";
+import { startDeck, testSandbox } from "../support/deck.ts";
 import { startServer } from "../support/server.ts";
 
 test("a child that still has an agent's command line is not taken for a session", async () => {
@@ -23,4 +23,20 @@ test("a child that still has an agent's command line is not taken for a session"
   const later = await startPane(sandbox, ["claude"]);
   await phone.session({ pane: later.id });
   expect((await phone.sessions()).map((session) => session.pane)).toEqual([real.id, later.id]);
+});
+
+test("behind a wrapper script, the session is Claude Code's own from the trust dialog on", async () => {
+  const { sandbox, phone, model } = await startDeck();
+  const script = `#!/bin/sh\n'${join(sandbox.bin, "claude")}' "$@"\necho Bye\n`;
+  const wrapper = sandbox.write(join(sandbox.home, "bin", "claude"), script, 0o755);
+  const pane = await startPane(sandbox, [wrapper], sandbox.folder("new", { trust: false }));
+  const { id } = await phone.session({ pane: pane.id, state: "waiting" });
+  await phone.answer(await phone.item("Trust"), { decision: "allow" });
+  await pane.sees(" mode on");
+  await phone.session({ id, state: "idle" });
+
+  model.script("Hello", { text: "Hello to you." });
+  expect((await phone.post(`/api/sessions/${id}/prompt`, { id: "first", text: "Hello" })).status).toBe(200);
+  await phone.reply("Hello to you.");
+  expect(await phone.sessions()).toMatchObject([{ id, reason: "Finished" }]);
 });

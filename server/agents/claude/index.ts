@@ -12,7 +12,8 @@ import { interrupt } from "./sessions/interrupt.ts";
 import { choiceArguments, LAUNCH_MODES, OFFERED } from "./sessions/launch-arguments.ts";
 import { checkMcpServers } from "./sessions/mcp-check.ts";
 import { createMoving } from "./sessions/moving.ts";
-import { AGENT_NAME, isClaudeProcess, SessionFiles } from "./sessions/session-files.ts";
+import { isClaudeProcess } from "./sessions/process.ts";
+import { AGENT_NAME, SessionFiles } from "./sessions/session-files.ts";
 import {
   accountEnvironment,
   accountOfTranscript,

@@ -1,9 +1,8 @@
 import { type FSWatcher, readdirSync, readFileSync, statSync, watch } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { z } from "zod";
 import { steadyNow, toSteady } from "../../../platform/clock.ts";
 import { parseJson } from "../../../platform/json.ts";
-import type { Process } from "../../../platform/processes.ts";
 import type { AgentReport, AgentStatus } from "../../session.ts";
 import { knownAccounts } from "../settings/accounts.ts";
 import { isHeadless } from "../transcript/entrypoints.ts";
@@ -61,11 +60,6 @@ function read(path: string, modifiedAt: number, before?: AgentStatus | null): Fi
       status: file.status && { kind: KINDS[file.status], since, steadySince },
     }
   );
-}
-
-export function isClaudeProcess({ command }: Process): boolean {
-  const program = basename(command.split(" -")[0] ?? "");
-  return /^claude(\.exe)?( |$)/.test(program) || /\/claude\/versions\/|\/claude-code\/cli\.js/.test(command);
 }
 
 /** Claude Code's `sessions/<pid>.json` files, of every account. They are undocumented, and may not exist at all. */
